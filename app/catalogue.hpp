@@ -1,0 +1,18 @@
+#pragma once
+
+#include "common/scene.hpp"
+
+namespace gsplay {
+
+/// The folder that holds `examples/` and `shaders/`: the checkout, or the installed copy.
+std::filesystem::path data_folder();
+
+/// The shipped examples, in order.
+std::vector<SceneRef> examples();
+
+/// The scenes that command-line arguments stand for. Throws `Refusal`.
+std::vector<SceneRef> find_scenes(const std::vector<std::string>& arguments);
+/// The same, for a command that takes exactly one.
+SceneRef find_scene(const std::vector<std::string>& arguments);
+
+}  // namespace gsplay

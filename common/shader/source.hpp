@@ -1,0 +1,26 @@
+#pragma once
+
+#include "common/program.hpp"
+#include "common/scene.hpp"
+
+namespace gsplay {
+
+/// One entry of a draw's `shaders`.
+struct ShaderEntry {
+    std::filesystem::path file{};
+    std::optional<Stage> stage{};        ///< From the file's name, unless given.
+    std::string version{};               ///< "330 core". It replaces the file's own.
+    std::string prelude{};               ///< Text that goes after `#version` and the defines.
+    std::vector<std::string> defines{};  ///< NAME or NAME=VALUE
+    bool ported = false;                 ///< An entry of `vk_shaders`, which may be a `.spv` file.
+    Location where{};                    ///< Where the scene names it.
+};
+
+/// The stage that a file's name stands for.
+std::optional<Stage> stage_of(const std::filesystem::path& file);
+
+/// Reads a shader and puts version, defines, prelude and includes in place. Throws `Refusal`.
+ShaderSource read_shader(const ShaderEntry& entry, const SceneOptions& options, FileSet& files,
+                         Diagnostics& warnings);
+
+}  // namespace gsplay

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+
+#include "common/renderer.hpp"
+#include "vk/instance.hpp"
+
+namespace gsplay::vulkan {
+
+/// What the device offers of the optional features that we use. All that it offers is switched on.
+struct Features {
+    vk::PhysicalDeviceFeatures core{};
+    bool depth_clip_control = false;
+    bool provoking_vertex_last = false;
+    bool bresenham_lines = false;
+    bool rectangular_lines = false;
+    bool transform_feedback = false;
+    bool transform_feedback_draw = false;
+    bool draw_parameters = false;
+};
+
+/// Gives the OpenGL device once that is open, or null. It is called only when there is a choice of devices,
+/// so that the two APIs can start side by side.
+using Peer = std::function<const DeviceInfo*()>;
+
+/// A device with geometry shaders, and its queues.
+class Device {
+public:
+    /// Takes the device that `options` name, else the peer's, else the fastest kind. With a surface it can
+    /// present to that. Throws `MachineError`.
+    Device(Instance& instance, const DeviceOptions& options, const Peer& peer = {},
+           vk::SurfaceKHR surface = nullptr);
+
+    void submit(const vk::SubmitInfo& submission, vk::Fence fence);
+    void wait_idle();
+
+    Instance& instance;
+    vk::raii::PhysicalDevice physical{nullptr};
+    vk::PhysicalDeviceLimits limits;
+    Features features;
+    DeviceInfo info;
+    std::uint32_t graphics_family = 0;
+    std::uint32_t present_family = 0;
+    vk::raii::Device handle{nullptr};
+    vk::raii::Queue graphics_queue{nullptr};
+    vk::raii::Queue present_queue{nullptr};
+    std::mutex queue_mutex;  ///< Held around every use of either queue.
+};
+
+}  // namespace gsplay::vulkan

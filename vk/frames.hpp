@@ -1,0 +1,38 @@
+#pragma once
+
+#include "vk/device.hpp"
+
+namespace gsplay::vulkan {
+
+/// Frames in flight: the CPU records one while the GPU works on the others. Each has a command pool, and a
+/// fence that says when what it used is free again.
+class Frames {
+public:
+    Frames(Device& device, int count);
+    ~Frames();
+    Frames(const Frames&) = delete;
+    Frames& operator=(const Frames&) = delete;
+
+    /// Moves to the next frame, waits until its last use is over, and starts recording. A frame that is
+    /// begun and never submitted is simply dropped.
+    const vk::raii::CommandBuffer& begin();
+    /// Ends and submits the frame. `submission` brings the semaphores, if any.
+    void submit(vk::SubmitInfo submission = {});
+    /// Waits for every frame that was submitted.
+    void wait() const;
+
+    [[nodiscard]] std::size_t index() const { return index_; }
+    [[nodiscard]] std::size_t count() const { return frames_.size(); }
+
+private:
+    struct Slot {
+        vk::raii::CommandPool pool;
+        vk::raii::CommandBuffer commands;
+        vk::raii::Fence done;
+    };
+    Device& device_;
+    std::vector<Slot> frames_;
+    std::size_t index_ = 0;
+};
+
+}  // namespace gsplay::vulkan

@@ -1,0 +1,1 @@
+#include "vk/glsl/compiler.hpp"

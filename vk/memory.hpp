@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "vk/device.hpp"
+
+namespace gsplay::vulkan {
+
+enum class Access {
+    device,    ///< Only the GPU touches it.
+    upload,    ///< Mapped and coherent, for the CPU to write.
+    download,  ///< Mapped and coherent, and cached where possible, for the CPU to read.
+};
+
+struct Buffer {
+    Buffer() = default;
+    Buffer(Device& device, vk::DeviceSize bytes, vk::BufferUsageFlags usage, Access access);
+
+    vk::raii::DeviceMemory memory{nullptr};
+    vk::raii::Buffer handle{nullptr};
+    vk::DeviceSize size = 0;
+    std::uint8_t* mapped = nullptr;
+};
+
+struct DeviceImage {
+    DeviceImage() = default;
+    DeviceImage(Device& device, const vk::ImageCreateInfo& info);
+
+    vk::raii::DeviceMemory memory{nullptr};
+    vk::raii::Image handle{nullptr};
+};
+
+/// Records commands, submits them and waits. For loading, never for a frame.
+void run_once(Device& device, const std::function<void(const vk::raii::CommandBuffer&)>& record);
+
+/// A device-local buffer that holds `bytes`.
+Buffer upload(Device& device, std::span<const std::byte> bytes, vk::BufferUsageFlags usage);
+
+/// Moves all of an image to another layout, after all earlier use of it and before all later use.
+void transition(const vk::raii::CommandBuffer& commands, vk::Image image, vk::ImageAspectFlags aspects,
+                vk::ImageLayout from, vk::ImageLayout to);
+
+/// Puts all earlier commands, and their writes, before all later ones and before the CPU's reads.
+void full_barrier(const vk::raii::CommandBuffer& commands);
+
+}  // namespace gsplay::vulkan

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "common/renderer.hpp"
+#include "vk/glsl/compiler.hpp"
+
+namespace gsplay::vulkan {
+
+class Device;
+class Target;
+
+class Renderer : public gsplay::Renderer {
+public:
+    /// The image of a target of the loaded plan, for a presenter on the same device. It holds until the next
+    /// `load`.
+    [[nodiscard]] virtual const Target& target(std::size_t index) const = 0;
+};
+
+/// The device and the compiler outlive the renderer.
+std::unique_ptr<Renderer> make_renderer(Device& device, glsl::Compiler& compiler, int frames_in_flight);
+
+/// The options under which a draw's program is compiled, on a device with every extension.
+glsl::Options compile_options(const Draw& draw, const Pass& pass, Conventions conventions);
+
+}  // namespace gsplay::vulkan

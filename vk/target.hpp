@@ -1,0 +1,45 @@
+#pragma once
+
+#include "common/plan.hpp"
+#include "vk/memory.hpp"
+
+namespace gsplay::vulkan {
+
+/// An image to draw into, to sample and to read back.
+class Target {
+public:
+    /// The layout of every target between passes, where it is ready to be sampled or copied from.
+    static constexpr vk::ImageLayout layout = vk::ImageLayout::eGeneral;
+
+    Target(Device& device, const gsplay::Target& description);
+
+    [[nodiscard]] vk::Image image() const { return *image_.handle; }
+    [[nodiscard]] vk::ImageView sampled_view() const { return *sampled_view_; }
+    [[nodiscard]] vk::ImageView attachment_view() const { return *attachment_view_; }
+
+    /// Sets colour to zero and depth to 1, whatever layout the image was in.
+    void wipe(const vk::raii::CommandBuffer& commands);
+    /// Stores the rows in the other order, where they are not already in the wanted one.
+    void turn(const vk::raii::CommandBuffer& commands, bool wanted_top_first);
+    /// Copies or resolves all of `source`.
+    void copy_from(const vk::raii::CommandBuffer& commands, const Target& source);
+
+    void start_read();
+    ImageView finish_read();
+
+    const TextureShape shape;
+    const int samples;
+    /// False under `row-order`, where the picture's bottom row comes first, as in OpenGL.
+    bool top_first = false;
+
+private:
+    struct Readback;
+    Device& device_;
+    DeviceImage image_;
+    DeviceImage spare_;  ///< For `turn`, made when first needed.
+    vk::raii::ImageView sampled_view_{nullptr};
+    vk::raii::ImageView attachment_view_{nullptr};
+    std::shared_ptr<Readback> readback_;
+};
+
+}  // namespace gsplay::vulkan
