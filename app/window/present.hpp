@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+
+#include "app/options.hpp"
+#include "app/session.hpp"
+
+namespace gsplay::window {
+
+/// For `--present`: a session whose APIs each have a window. It stays on the main thread, which must have no
+/// other OpenGL context.
+class PresentedSession {
+public:
+    /// Opens `options.api`, or both. Throws `MachineError` where there is no display. An API that cannot
+    /// present is left out of the session.
+    explicit PresentedSession(const Options& options);
+    ~PresentedSession();
+    PresentedSession(const PresentedSession&) = delete;
+    PresentedSession& operator=(const PresentedSession&) = delete;
+
+    /// Load and draw with this as with any other.
+    [[nodiscard]] Session& session();
+    /// In place of `Session::read(api, plan.screen)`: presents the last frame in a window of its size, and
+    /// returns the swapchain image or the back buffer, as opaque RGBA8. Throws `MachineError`.
+    [[nodiscard]] Image read_screen(Api api, const Plan& plan);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+/// What a window's Vulkan surface offers, and what the swapchain takes of it: "capabilities", "formats",
+/// "present_modes" and "chosen". Where there is no display or no Vulkan it has only "unavailable", the
+/// reason. Call it on the main thread; it opens no OpenGL context.
+nlohmann::ordered_json describe_surface(const Options& options);
+/// The same description as lines for `info`, each indented by two spaces and ending with a newline.
+std::string surface_text(const nlohmann::ordered_json& description);
+
+}  // namespace gsplay::window
