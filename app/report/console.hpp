@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+
+#include "app/options.hpp"
+#include "common/diagnostic.hpp"
+
+namespace gsplay {
+
+/// Prints to standard error.
+void print(const Diagnostic& diagnostic);
+void print(const Diagnostics& diagnostics);
+
+/// Prints `gsplay: note: text` to standard error. A note never changes the exit code.
+void print_note(std::string_view text);
+
+/// Prints to standard error, and gives the exit code that they call for: 2 after an error, 1 after a warning
+/// under `--strict`, else 0.
+Exit report(const Diagnostics& diagnostics, const Options& options);
+
+}  // namespace gsplay

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "tests/support/places.hpp"
+
+namespace gsplay::test {
+
+struct Launch {
+    /// Changes to this process's environment. No value removes the variable.
+    std::map<std::string, std::optional<std::string>> environment{};
+    std::filesystem::path folder{};  ///< The working folder, where it is not ours.
+    std::size_t memory_cap = 0;      ///< Bytes of data that it may map; 0 for no cap.
+    std::size_t file_size_cap = 0;   ///< Bytes past which a write fails, as on a full disk; 0 for no cap.
+};
+
+struct Finished {
+    int exit_code = 0;  ///< 128 plus the signal's number where one ended it.
+    std::string out{};
+    std::string err{};
+};
+
+/// For `EXPECT_EQ(result.exit_code, 0) << result`.
+std::ostream& operator<<(std::ostream& stream, const Finished& finished);
+
+/// A running program in a process group of its own, which is killed if the test ends first.
+class Process {
+public:
+    /// `command[0]` is looked for in PATH.
+    explicit Process(const std::vector<std::string>& command, const Launch& launch = {});
+    ~Process();
+    Process(const Process&) = delete;
+    Process& operator=(const Process&) = delete;
+
+    [[nodiscard]] int pid() const { return pid_; }
+    [[nodiscard]] bool running();
+    /// What it has written so far.
+    [[nodiscard]] std::string out() const;
+    [[nodiscard]] std::string err() const;
+    void signal(int number) const;
+    /// Throws, which fails the test, if it is still running after `patience`.
+    Finished wait(std::chrono::seconds patience = std::chrono::seconds(240));
+
+private:
+    Scratch streams_;
+    int pid_ = 0;
+    std::optional<int> exit_code_;
+};
+
+Finished run_program(const std::vector<std::string>& command, const Launch& launch = {});
+/// Runs the gsplay that was built with the tests.
+Finished run_gsplay(std::vector<std::string> arguments, const Launch& launch = {});
+
+}  // namespace gsplay::test
