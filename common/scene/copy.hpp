@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "common/scene.hpp"
+
+namespace gsplay {
+
+/// The bytes of files, by their paths within a folder.
+using FolderContents = std::map<std::filesystem::path, std::string>;
+
+/// What a copy adds to one draw: `vk_shaders` and a `[draw.vulkan]` table.
+struct PortEntry {
+    std::vector<std::filesystem::path> vk_shaders{};  ///< Relative to the copy's folder.
+    Conventions conventions = Conventions::none();
+    bool flipped_viewport = false;
+};
+
+struct CopyOptions {
+    /// Where the shaders, includes, meshes and images go within the copy. The scene is always "scene.toml".
+    std::filesystem::path subfolder{};
+    /// By index in `Plan::draws`. The objects of one `[[draw]]` all take the entry of the first. Where there
+    /// are any, they replace the scene's own ports.
+    std::vector<std::optional<PortEntry>> ports{};
+};
+
+/// A scene that draws the same as `ref` under `options` and needs no file outside its folder. Every input,
+/// uniform and sampler that got its value unasked is written out. Throws `Refusal`.
+FolderContents copy_scene(const SceneRef& ref, const SceneOptions& options, const Inspect& inspect,
+                          Assets& assets, const CopyOptions& how = {});
+
+/// Unless `overwrite`, throws `Refusal` and writes nothing where one of the files exists already.
+void write_folder(const std::filesystem::path& folder, const FolderContents& contents, bool overwrite);
+
+}  // namespace gsplay
