@@ -21,6 +21,7 @@ struct Options {
     bool program_point_size = false;  ///< Otherwise `point_size` replaces what the shader writes.
     std::uint32_t clip_planes = 0;    ///< A distance whose bit is clear must not clip.
     int color_count = 1;              ///< The colour attachments that `gl_FragColor` goes to.
+    int target_height = 0;            ///< For a `gl_FragCoord` with `origin_upper_left`. Others ignore it.
 
     bool operator==(const Options&) const = default;
 };
