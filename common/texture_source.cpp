@@ -16,6 +16,7 @@
 #include "common/texture_levels.hpp"
 
 namespace gsplay {
+Image decode_picture(std::string_view bytes, const Location& where);
 namespace {
 
 bool has_faces(TextureKind kind) {
@@ -51,7 +52,8 @@ TextureShape shape_for(const Sampler& sampler, Format format, glm::ivec3 size, c
     if (kind == TextureKind::d1) require(size.y == 1 && size.z == 1, "one row");
     if (kind == TextureKind::d2 || kind == TextureKind::rectangle) require(size.z == 1, "one layer");
     if (kind == TextureKind::cube) require(size.z == 6 && size.x == size.y, "six square faces");
-    if (kind == TextureKind::cube_array) require(size.z % 6 == 0 && size.x == size.y, "square faces in sixes");
+    if (kind == TextureKind::cube_array)
+        require(size.z % 6 == 0 && size.x == size.y, "square faces in sixes");
     return {kind, format, size.x, size.y, size.z};
 }
 
@@ -77,10 +79,13 @@ Texture texture_from_texels(const TextureSource& source, const Sampler& sampler,
                fmt::format("{} texels do not fill a size of {}x{}x{}", count, size.x, size.y, size.z));
     if (has_faces(sampler.kind) && size.z == 1) size.z = 6;
 
-    const auto is_byte = [](double v) { return v >= 0 && v <= 1 && std::abs(v * 255 - std::round(v * 255)) < 1e-3; };
-    const bool fits_bytes =
-        std::ranges::all_of(source.texels, [&](const auto& texel) { return std::ranges::all_of(texel, is_byte); });
-    Texture texture = blank_texture(shape_for(sampler, format_for(sampler, source.srgb, fits_bytes), size, where));
+    const auto is_byte = [](double v) {
+        return v >= 0 && v <= 1 && std::abs(v * 255 - std::round(v * 255)) < 1e-3;
+    };
+    const bool fits_bytes = std::ranges::all_of(
+        source.texels, [&](const auto& texel) { return std::ranges::all_of(texel, is_byte); });
+    Texture texture =
+        blank_texture(shape_for(sampler, format_for(sampler, source.srgb, fits_bytes), size, where));
     const std::size_t bytes = texel_bytes(texture.shape.format);
     for (std::size_t index = 0; index < texture.levels[0].size() / bytes; ++index) {
         const auto& texel = source.texels[index % source.texels.size()];
@@ -99,7 +104,8 @@ TextureSource checkerboard_for(const Sampler& sampler, TextureSource source) {
     for (int z = 0; z < (*source.size)[2]; ++z)
         for (int y = 0; y < height; ++y)
             for (int x = 0; x < side; ++x) {
-                const double grey = ((x * 8 / side + y * 8 / side + z * 8 / side) % 2 == 0 ? 90 : 230) * scale;
+                const double grey =
+                    ((x * 8 / side + y * 8 / side + z * 8 / side) % 2 == 0 ? 90 : 230) * scale;
                 source.texels.push_back({grey, grey, grey, 255 * scale});
             }
     return source;
@@ -145,7 +151,8 @@ Texture texture_from_pictures(const TextureSource& source, const Sampler& sample
             refuse("wrong-texture", where,
                    fmt::format("{} is {}x{}, and {} is {}x{}", source.files[layer].string(), picture.width,
                                picture.height, source.files[0].string(), size.x, size.y));
-        copy_picture(picture, source, texture.shape, &texture.levels[0][texture.levels[0].size() / layers * layer]);
+        copy_picture(picture, source, texture.shape,
+                     &texture.levels[0][texture.levels[0].size() / layers * layer]);
     }
     return texture;
 }
@@ -164,10 +171,11 @@ Texture make_texture(const TextureSource& source, const Sampler& sampler, const 
     if (sampler.multisampled)
         refuse("wrong-texture", where,
                fmt::format("{} is multisampled, so it can read only a target with samples", sampler.name));
-    Texture texture = !source.files.empty() || source.embedded
-                          ? texture_from_pictures(source, sampler, where)
-                          : texture_from_texels(source.texels.empty() ? checkerboard_for(sampler, source) : source,
-                                                sampler, where);
+    Texture texture =
+        !source.files.empty() || source.embedded
+            ? texture_from_pictures(source, sampler, where)
+            : texture_from_texels(source.texels.empty() ? checkerboard_for(sampler, source) : source, sampler,
+                                  where);
     if (source.mipmaps && sampler.kind != TextureKind::rectangle && sampler.kind != TextureKind::buffer)
         add_mipmaps(texture);
     return texture;
