@@ -18,7 +18,14 @@ public:
 /// The device and the compiler outlive the renderer.
 std::unique_ptr<Renderer> make_renderer(Device& device, glsl::Compiler& compiler, int frames_in_flight);
 
+/// A renderer with an instance and a device of its own. `peer` is as for `Device`. Throws `MachineError`.
+std::unique_ptr<Renderer> open_renderer(const DeviceOptions& options, glsl::Compiler& compiler,
+                                        const std::function<const DeviceInfo*()>& peer);
+
+/// Prepares the environment for `--validate`. Call it before other threads start, which may be reading it.
+void validate_submissions();
+
 /// The options under which a draw's program is compiled, on a device with every extension.
-glsl::Options compile_options(const Draw& draw, const Pass& pass, Conventions conventions);
+glsl::Options compile_options(const Plan& plan, const Draw& draw, const Pass& pass, Conventions conventions);
 
 }  // namespace gsplay::vulkan

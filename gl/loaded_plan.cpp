@@ -1,0 +1,271 @@
+#include "gl/loaded_plan.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "gl/state.hpp"
+
+namespace gsplay::gl {
+namespace {
+
+std::vector<GLenum> all_colors(const Pass& pass) {
+    std::vector<GLenum> buffers(pass.colors.size());
+    std::iota(buffers.begin(), buffers.end(), GL_COLOR_ATTACHMENT0);
+    return buffers;
+}
+
+void set_draw_buffers(const std::vector<GLenum>& buffers) {
+    if (buffers.empty())
+        glDrawBuffer(GL_NONE);
+    else
+        glDrawBuffers(static_cast<GLsizei>(buffers.size()), buffers.data());
+}
+
+/// Routes each fragment output to its colour: a driver numbers those with no location as it likes.
+std::vector<GLenum> route_outputs(const Program& program, GLuint linked, const Pass& pass) {
+    const StageInterface* const fragment = program.interface.find(Stage::fragment);
+    if (fragment == nullptr) return {};
+    if (fragment->outputs.empty()) {
+        const bool writes = std::ranges::any_of(program.source.shaders, [](const ShaderSource& shader) {
+            const auto has = [&](const char* word) { return shader.text.find(word) != std::string::npos; };
+            return shader.stage == Stage::fragment &&
+                   (has("gl_FragColor") || has("gl_FragData") || has("out "));
+        });
+        return writes ? all_colors(pass) : std::vector<GLenum>{};
+    }
+
+    std::set<int> taken;
+    for (const Varying& output : fragment->outputs)
+        for (int element = 0; output.location && element < output.type.elements(); ++element)
+            taken.insert(*output.location + element);
+    std::vector<GLenum> buffers;
+    for (const Varying& output : fragment->outputs) {
+        const int elements = output.type.elements();
+        int color = output.location.value_or(0);
+        while (!output.location && taken.lower_bound(color) != taken.lower_bound(color + elements)) ++color;
+        const GLint slot = output.used ? glGetFragDataLocation(linked, output.name.c_str()) : -1;
+        for (int element = 0; element < elements; ++element) {
+            taken.insert(color + element);
+            if (slot < 0 || color + element >= std::ssize(pass.colors)) continue;
+            buffers.resize(std::max<std::size_t>(buffers.size(), slot + element + 1), GL_NONE);
+            buffers[slot + element] = GL_COLOR_ATTACHMENT0 + color + element;
+        }
+    }
+    return buffers;
+}
+
+void check_output_vertices(const ProgramInterface& interface) {
+    const GLint limit = integer(GL_MAX_GEOMETRY_OUTPUT_VERTICES);
+    if (interface.geometry && interface.geometry->max_vertices > limit)
+        refuse(device_lacks, interface.geometry->output_where,
+               fmt::format("max_vertices is {}, and the device's GL_MAX_GEOMETRY_OUTPUT_VERTICES is {}",
+                           interface.geometry->max_vertices, limit));
+}
+
+/// The state that no `DrawState` covers, and that another user of the context may have changed.
+void enter_frame() {
+    for (const GLenum off : {GL_DITHER, GL_SCISSOR_TEST, GL_PRIMITIVE_RESTART}) glDisable(off);
+    for (const GLenum on : {GL_FRAMEBUFFER_SRGB, GL_MULTISAMPLE, GL_TEXTURE_CUBE_MAP_SEAMLESS}) glEnable(on);
+    glPrimitiveRestartIndex(restart_index);
+    apply_state({});
+}
+
+void leave_frame() {
+    glDisable(GL_FRAMEBUFFER_SRGB);
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glBindVertexArray(0);
+    glUseProgram(0);
+    glActiveTexture(GL_TEXTURE0);
+    glBindSampler(0, 0);
+}
+
+}  // namespace
+
+std::shared_ptr<LinkedProgram> Caches::link(const ProgramSource& source) {
+    return programs.get(source, [&] { return std::make_shared<LinkedProgram>(source); });
+}
+
+void Caches::sweep() {
+    programs.sweep(program_patience);
+    textures.sweep();
+    buffers.sweep();
+}
+
+LoadedPlan::LoadedPlan(std::shared_ptr<const Plan> plan, Caches& caches, const LoadedPlan* previous)
+    : plan_(std::move(plan)), draws_(plan_->draws.size()), framebuffers_(plan_->steps.size()) {
+    for (const gsplay::Target& target : plan_->targets) {
+        const std::size_t index = targets.size();
+        const bool fits = previous != nullptr && index < previous->targets.size() &&
+                          previous->targets[index]->texture.shape == target.shape &&
+                          previous->targets[index]->samples == target.samples;
+        targets.push_back(fits ? previous->targets[index] : std::make_shared<Target>(target));
+    }
+    for (const FeedbackBuffer& buffer : plan_->buffers) feedback.emplace_back(buffer);
+    for (std::size_t step = 0; step < plan_->steps.size(); ++step)
+        if (const auto* pass = std::get_if<Pass>(&plan_->steps[step]))
+            load_pass(*pass, framebuffers_[step], caches);
+}
+
+void LoadedPlan::load_pass(const Pass& pass, FramebufferObject& framebuffer, Caches& caches) {
+    glBindFramebuffer(GL_FRAMEBUFFER, *framebuffer);
+    int slot = 0;
+    for (const std::size_t color : pass.colors) targets[color]->attach(slot++);
+    if (pass.depth) targets[*pass.depth]->attach(0);
+    set_draw_buffers(all_colors(pass));
+    glReadBuffer(GL_NONE);
+    const GLenum status = glCheckFramebufferStatus(GL_FRAMEBUFFER);
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    if (status != GL_FRAMEBUFFER_COMPLETE)
+        refuse(device_lacks, {},
+               fmt::format("the OpenGL device cannot draw into the targets of pass '{}' (status {:#x})",
+                           pass.name, status));
+
+    std::optional<std::size_t> before;
+    for (const std::size_t index : pass.draws) {
+        const Draw& draw = plan_->draws[index];
+        const Program& program = *draw.bindings.program;
+        const bool same_program = before && plan_->draws[*before].bindings.program == draw.bindings.program;
+        if (!same_program) check_output_vertices(program.interface);
+        const std::shared_ptr<LinkedProgram> linked =
+            same_program ? draws_[*before]->program : caches.link(program.source);
+        LoadedDraw& loaded =
+            draws_[index].emplace(LoadedDraw{linked, VertexInput(draw, **linked, caches.buffers)});
+        bind_uniforms(draw.bindings, loaded);
+        bind_textures(draw.bindings, loaded, caches);
+        loaded.draw_buffers =
+            same_program ? draws_[*before]->draw_buffers : route_outputs(program, **linked, pass);
+        loaded.same_state = same_program && plan_->draws[*before].state == draw.state;
+        before = index;
+    }
+}
+
+void LoadedPlan::bind_uniforms(const Bindings& bindings, LoadedDraw& loaded) {
+    LinkedProgram& program = *loaded.program;
+    for (const GLint size : program.block_sizes) {
+        loaded.block_offsets.push_back(round_up(blocks_.size(), integer(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT)));
+        blocks_.resize(loaded.block_offsets.back() + size);
+    }
+    const std::vector<Uniform>& declared = bindings.program->interface.uniforms;
+    for (std::size_t index = 0; index < declared.size(); ++index) {
+        const Uniform& uniform = declared[index];
+        ActiveUniform* const active = program.find(uniform);
+        if (active == nullptr) continue;
+        if (active->type.words() > uniform.type.words())
+            refuse("shader-link", uniform.where,
+                   fmt::format("'{}' is {} to OpenGL's compiler and {} to Vulkan's", uniform.name,
+                               name_of(active->type), name_of(uniform.type)));
+        const std::size_t offset = bindings.uniforms.at(index).offset;
+        if (active->block >= 0) {
+            const GLuint block = glGetUniformBlockIndex(*program, uniform.block.c_str());
+            if (block != GL_INVALID_INDEX)
+                block_writer_.add(offset, active->type, loaded.block_offsets[block], active->spread);
+            continue;
+        }
+        // Until the value changes, the driver's own reading of an initialiser stands: it is the reference.
+        if (active->current.empty() && !uniform.initialiser.empty()) {
+            active->current = to_words(uniform.type.scalar, uniform.initialiser);
+            active->current.resize(active->type.words());
+        }
+        loaded.uniforms.push_back({active, offset});
+    }
+}
+
+void LoadedPlan::bind_textures(const Bindings& bindings, LoadedDraw& loaded, Caches& caches) {
+    const std::vector<Sampler>& active = loaded.program->samplers;
+    for (const TextureBinding& binding : bindings.textures) {
+        const auto sampler = std::ranges::find(active, binding.name, &Sampler::name);
+        if (sampler == active.end()) continue;
+        std::shared_ptr<const DeviceTexture> texture;
+        if (const auto* target = std::get_if<std::size_t>(&binding.source)) {
+            texture = {targets[*target], &targets[*target]->texture};
+        } else {
+            const auto& texels = std::get<std::shared_ptr<const Texture>>(binding.source);
+            texture = caches.textures.get(texels, [&] { return std::make_shared<DeviceTexture>(*texels); });
+        }
+        loaded.textures.push_back({static_cast<GLuint>(sampler - active.begin()), texture,
+                                   sampler_for(binding.sampling, texture->shape)});
+    }
+}
+
+GLuint LoadedPlan::sampler_for(const Sampling& wanted, const TextureShape& shape) {
+    const Sampling sampling = fitted_sampling(wanted, shape);
+    for (const SharedSampler& made : samplers_)
+        if (made.sampling == sampling && made.format == shape.format) return *made.object;
+    samplers_.push_back({sampling, shape.format, make_sampler(sampling, shape.format)});
+    return *samplers_.back().object;
+}
+
+void LoadedPlan::rewind() {
+    enter_frame();
+    for (const auto& target : targets) target->wipe();
+    for (Feedback& buffer : feedback) buffer.rewind();
+    leave_frame();
+}
+
+void LoadedPlan::draw(const Frame& frame, const DrawOptions& options, Queries& queries) {
+    enter_frame();
+    if (!blocks_.empty()) {
+        block_writer_.write(frame.words, blocks_.data());
+        glBindBuffer(GL_UNIFORM_BUFFER, *block_buffer_);
+        glBufferData(GL_UNIFORM_BUFFER, static_cast<GLsizeiptr>(blocks_.size()), blocks_.data(),
+                     GL_STREAM_DRAW);
+    }
+    queries.begin_frame(options, draws_.size());
+    for (const std::size_t step : steps_to_run(*plan_, options.last_draw)) {
+        if (const auto* copy = std::get_if<Copy>(&plan_->steps[step])) {
+            targets[copy->to]->copy_from(*targets[copy->from]);
+        } else {
+            glBindFramebuffer(GL_FRAMEBUFFER, *framebuffers_[step]);
+            run_pass(std::get<Pass>(plan_->steps[step]), frame, options.last_draw.value_or(draws_.size()),
+                     queries);
+        }
+    }
+    queries.end_frame();
+    leave_frame();
+    glFlush();
+}
+
+void LoadedPlan::clear(const Pass& pass) const {
+    set_draw_buffers(all_colors(pass));
+    for (int slot = 0; pass.clear_color && slot < std::ssize(pass.colors); ++slot)
+        targets[pass.colors[slot]]->clear_color(slot, *pass.clear_color);
+    if (pass.clear_depth) glClearBufferfv(GL_DEPTH, 0, &*pass.clear_depth);
+    if (pass.clear_stencil)
+        glClearBufferiv(GL_STENCIL, 0, reinterpret_cast<const GLint*>(&*pass.clear_stencil));
+}
+
+void LoadedPlan::run_pass(const Pass& pass, const Frame& frame, std::size_t last_draw, Queries& queries) {
+    const TextureShape& shape = first_attachment(*plan_, pass).shape;
+    glViewport(0, 0, shape.width, shape.height);
+    clear(pass);
+    bool state_is_set = false;
+    for (const std::size_t index : pass.draws) {
+        const LoadedDraw& draw = *draws_[index];
+        state_is_set = state_is_set && draw.same_state;
+        if (index > last_draw || (index < frame.culled.size() && frame.culled[index])) continue;
+        if (!std::exchange(state_is_set, true)) {
+            glUseProgram(**draw.program);
+            apply_state(plan_->draws[index].state);
+            set_draw_buffers(draw.draw_buffers);
+        }
+        for (const auto& [uniform, offset] : draw.uniforms) uniform->set(&frame.words[offset]);
+        for (GLuint block = 0; block < draw.block_offsets.size(); ++block)
+            glBindBufferRange(GL_UNIFORM_BUFFER, block, *block_buffer_,
+                              static_cast<GLintptr>(draw.block_offsets[block]),
+                              draw.program->block_sizes[block]);
+        for (const BoundTexture& bound : draw.textures) {
+            glActiveTexture(GL_TEXTURE0 + bound.unit);
+            bound.texture->bind();
+            glBindSampler(bound.unit, bound.sampler);
+        }
+        queries.begin_draw(index);
+        draw.input.draw(feedback);
+        queries.end_draw();
+    }
+    apply_state({});
+}
+
+}  // namespace gsplay::gl

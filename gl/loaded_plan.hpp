@@ -1,0 +1,74 @@
+#pragma once
+
+#include "gl/mesh.hpp"
+#include "gl/program.hpp"
+#include "gl/queries.hpp"
+#include "gl/target.hpp"
+
+namespace gsplay::gl {
+
+/// What outlives a plan, so that a reload makes only what changed.
+struct Caches {
+    Cache<ProgramSource, LinkedProgram, ProgramSourceHash> programs;
+    Cache<std::shared_ptr<const Texture>, DeviceTexture> textures;
+    BufferCache buffers;
+
+    std::shared_ptr<LinkedProgram> link(const ProgramSource& source);
+    void sweep();
+};
+
+/// A plan as OpenGL objects.
+class LoadedPlan {
+public:
+    /// Shares the targets of `previous` that fit, and leaves their contents alone. Throws `Refusal`.
+    LoadedPlan(std::shared_ptr<const Plan> plan, Caches& caches, const LoadedPlan* previous);
+
+    void rewind();
+    void draw(const Frame& frame, const DrawOptions& options, Queries& queries);
+
+    std::vector<std::shared_ptr<Target>> targets;
+    std::vector<Feedback> feedback;
+
+private:
+    struct LooseUniform {
+        ActiveUniform* uniform;
+        std::size_t offset;
+    };
+    struct BoundTexture {
+        GLuint unit;
+        std::shared_ptr<const DeviceTexture> texture;
+        GLuint sampler;
+    };
+    struct LoadedDraw {
+        std::shared_ptr<LinkedProgram> program;
+        VertexInput input;
+        std::vector<LooseUniform> uniforms{};
+        std::vector<std::size_t> block_offsets{};
+        std::vector<BoundTexture> textures{};
+        std::vector<GLenum> draw_buffers{};
+        /// Whether it sets the state and draw buffers that the draw before it in its pass did.
+        bool same_state = false;
+    };
+    struct SharedSampler {
+        Sampling sampling;
+        Format format;
+        SamplerObject object;
+    };
+
+    void load_pass(const Pass& pass, FramebufferObject& framebuffer, Caches& caches);
+    void bind_uniforms(const Bindings& bindings, LoadedDraw& loaded);
+    void bind_textures(const Bindings& bindings, LoadedDraw& loaded, Caches& caches);
+    GLuint sampler_for(const Sampling& wanted, const TextureShape& shape);
+    void clear(const Pass& pass) const;
+    void run_pass(const Pass& pass, const Frame& frame, std::size_t last_draw, Queries& queries);
+
+    std::shared_ptr<const Plan> plan_;
+    std::vector<std::optional<LoadedDraw>> draws_;
+    std::vector<FramebufferObject> framebuffers_;  ///< By step.
+    std::vector<SharedSampler> samplers_;
+    BlockWriter block_writer_;
+    std::vector<std::uint8_t> blocks_;  ///< The uniform blocks of all draws.
+    BufferObject block_buffer_;
+};
+
+}  // namespace gsplay::gl

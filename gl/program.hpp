@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+
+#include "common/drawing_rules.hpp"
+#include "gl/object.hpp"
+
+namespace gsplay::gl {
+
+/// An active uniform, as the driver describes it.
+struct ActiveUniform {
+    GLenum gl_type = 0;
+    ValueType type{};  ///< Its array ends at the last element that is used.
+    GLint location = -1;
+    GLint block = -1;
+    Spread spread{};
+    std::vector<std::uint32_t> current{};  ///< What a loose one holds. Empty where that is not known.
+
+    /// Sets a loose uniform of the program in use, unless it has this value.
+    void set(const std::uint32_t* words);
+};
+
+/// The user's text, compiled and linked by the driver.
+class LinkedProgram {
+public:
+    /// Throws `Refusal`.
+    explicit LinkedProgram(const ProgramSource& source);
+
+    GLuint operator*() const { return *program_; }
+
+    /// Null where it is not active.
+    ActiveUniform* find(const Uniform& uniform);
+
+    /// By name, with no "[0]" at the end.
+    std::map<std::string, ActiveUniform> uniforms;
+    /// The active samplers. Each reads the texture unit of its place in the list.
+    std::vector<Sampler> samplers;
+    /// The bytes of each active block. Each reads the binding point of its place in the list.
+    std::vector<GLint> block_sizes;
+
+private:
+    void list_uniforms();
+    ProgramObject program_{glCreateProgram()};
+};
+
+}  // namespace gsplay::gl

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "common/renderer.hpp"
+#include "gl/object.hpp"
+
+namespace gsplay::gl {
+
+/// The counts and the time that `DrawOptions` ask for.
+class Queries {
+public:
+    void begin_frame(const DrawOptions& options, std::size_t draws);
+    void begin_draw(std::size_t draw);
+    void end_draw() const;
+    void end_frame() const;
+
+    /// Waits for the results of the last frame.
+    [[nodiscard]] FrameStats results() const;
+
+private:
+    DrawOptions options_;
+    std::vector<bool> drawn_;
+    std::vector<QueryObject> samples_;
+    std::vector<QueryObject> primitives_;
+    QueryObject time_;
+};
+
+}  // namespace gsplay::gl

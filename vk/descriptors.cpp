@@ -1,0 +1,133 @@
+#include "vk/descriptors.hpp"
+
+#include <algorithm>
+
+namespace gsplay::vulkan {
+
+std::size_t Descriptors::add(const Bindings& bindings, const glsl::Compiled& program,
+                             const Pipeline& pipeline, const std::vector<std::shared_ptr<Target>>& targets,
+                             TextureCache& cache) {
+    DrawEntry draw{*pipeline.layout, pipeline.stages, set_layouts_.size(),
+                   static_cast<std::uint32_t>(pipeline.set_layouts.size())};
+    for (const auto& layout : pipeline.set_layouts) set_layouts_.push_back(*layout);
+    for (const glsl::BlockLayout& block : program.blocks) add_block(block, bindings, draw);
+
+    for (const glsl::SamplerLayout& sampler : program.samplers) {
+        const auto binding = std::ranges::find(bindings.textures, sampler.name, &TextureBinding::name);
+        if (binding == bindings.textures.end())
+            refuse("missing-texture", {}, "the sampler '" + sampler.name + "' has no texture");
+        Descriptor& descriptor = descriptors_.emplace_back(
+            Descriptor{static_cast<std::uint32_t>(draw.first_set + sampler.set),
+                       {nullptr, sampler.binding, sampler.element, 1, descriptor_type(sampler)}});
+        if (const auto* index = std::get_if<std::size_t>(&binding->source)) {
+            const Target& target = *targets[*index];
+            descriptor.image = vk::DescriptorImageInfo(sampler_for(binding->sampling, target.shape),
+                                                       target.sampled_view(), Target::layout);
+            continue;
+        }
+        const auto& texels = std::get<std::shared_ptr<const Texture>>(binding->source);
+        const DeviceTexture& texture = *textures_.emplace_back(
+            cache.get(texels, [&] { return std::make_shared<DeviceTexture>(device_, *texels); }));
+        descriptor.image = vk::DescriptorImageInfo(sampler_for(binding->sampling, texels->shape),
+                                                   *texture.view, DeviceTexture::layout);
+        descriptor.texels = *texture.buffer_view;
+    }
+    draws_.push_back(draw);
+    return draws_.size() - 1;
+}
+
+void Descriptors::add_block(const glsl::BlockLayout& block, const Bindings& bindings, DrawEntry& draw) {
+    std::size_t start = 0;
+    if (block.push_constant) {
+        // The stages' blocks are views of one range.
+        if (draw.push.size == 0) draw.push.start = pushed_.size();
+        draw.push.size = std::max<std::uint32_t>(draw.push.size, block.defaults.size());
+        start = draw.push.start;
+        pushed_.resize(start + draw.push.size);
+    } else {
+        start = round_up(blocks_.size(),
+                         std::max<std::size_t>(device_.limits.minUniformBufferOffsetAlignment, 16));
+        // Drivers read whole rows of four components.
+        const std::size_t size = round_up(std::max<std::size_t>(block.defaults.size(), 1), 16);
+        blocks_.resize(start + size);
+        std::ranges::copy(block.defaults, blocks_.data() + start);
+        descriptors_.push_back(
+            {static_cast<std::uint32_t>(draw.first_set + block.set),
+             {nullptr, block.binding, block.element, 1, vk::DescriptorType::eUniformBuffer},
+             {nullptr, start, size}});
+    }
+    // Members and slots mostly come in the same order, so the search goes on from the last one found.
+    const std::vector<UniformSlot>& slots = bindings.uniforms;
+    auto slot = slots.begin();
+    for (const glsl::MemberLayout& member : block.members) {
+        slot = std::ranges::find(slot, slots.end(), member.name, &UniformSlot::name);
+        if (slot == slots.end()) slot = std::ranges::find(slots, member.name, &UniformSlot::name);
+        if (slot == slots.end()) continue;
+        (block.push_constant ? push_writer_ : block_writer_)
+            .add(slot->offset, member.type.words() < slot->type.words() ? member.type : slot->type, start,
+                 {member.offset, member.array_stride, member.matrix_stride, member.row_major});
+    }
+}
+
+vk::Sampler Descriptors::sampler_for(const Sampling& wanted, const TextureShape& shape) {
+    const Sampling sampling = fitted_sampling(wanted, shape);
+    for (const SharedSampler& made : samplers_)
+        if (made.sampling == sampling && made.format == shape.format) return *made.handle;
+    samplers_.push_back({sampling, shape.format, make_sampler(device_, sampling, shape.format)});
+    return *samplers_.back().handle;
+}
+
+void Descriptors::build() {
+    if (set_layouts_.empty()) return;
+    blocks_.resize(round_up(blocks_.size(), device_.limits.minUniformBufferOffsetAlignment));
+    uniforms_ =
+        Buffer(device_, blocks_.size() * frames_, vk::BufferUsageFlagBits::eUniformBuffer, Access::upload);
+
+    // An array's binding has room for every element up to the last that is used.
+    std::map<vk::DescriptorType, std::uint32_t> counts;
+    for (const Descriptor& descriptor : descriptors_)
+        counts[descriptor.write.descriptorType] += (descriptor.write.dstArrayElement + 1) * frames_;
+    std::vector<vk::DescriptorPoolSize> sizes;
+    sizes.reserve(counts.size());
+    for (const auto& [type, count] : counts) sizes.emplace_back(type, count);
+    pool_ = device_.handle.createDescriptorPool(
+        {{}, static_cast<std::uint32_t>(set_layouts_.size() * frames_), sizes});
+
+    for (std::size_t slot = 0; slot < frames_; ++slot) {
+        std::ranges::copy(blocks_, uniforms_.mapped + slot * blocks_.size());
+        const std::vector<vk::DescriptorSet> sets =
+            (*device_.handle).allocateDescriptorSets({*pool_, set_layouts_}, *device_.handle.getDispatcher());
+        sets_.insert(sets_.end(), sets.begin(), sets.end());
+        for (Descriptor descriptor : descriptors_) {
+            descriptor.buffer.buffer = *uniforms_.handle;
+            descriptor.buffer.offset += slot * blocks_.size();
+            descriptor.write.setDstSet(sets[descriptor.set])
+                .setPBufferInfo(&descriptor.buffer)
+                .setPImageInfo(&descriptor.image)
+                .setPTexelBufferView(&descriptor.texels);
+            device_.handle.updateDescriptorSets(descriptor.write, {});
+        }
+    }
+    descriptors_ = {};
+}
+
+void Descriptors::write(const Frame& frame, std::size_t slot) {
+    push_writer_.write(frame.words, pushed_.data());
+    if (blocks_.empty()) return;
+    // Mapped device memory takes one long copy far better than many short ones.
+    block_writer_.write(frame.words, blocks_.data());
+    std::ranges::copy(blocks_, uniforms_.mapped + slot * blocks_.size());
+}
+
+void Descriptors::bind(const vk::raii::CommandBuffer& commands, std::size_t draw, std::size_t slot) const {
+    const DrawEntry& entry = draws_[draw];
+    if (entry.set_count > 0)
+        commands.bindDescriptorSets(vk::PipelineBindPoint::eGraphics, entry.layout, 0,
+                                    {entry.set_count, &sets_[slot * set_layouts_.size() + entry.first_set]},
+                                    {});
+    if (entry.push.size > 0)
+        commands.pushConstants<std::uint8_t>(entry.layout, entry.stages, 0,
+                                             {entry.push.size, &pushed_[entry.push.start]});
+}
+
+}  // namespace gsplay::vulkan

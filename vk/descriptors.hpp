@@ -1,0 +1,72 @@
+#pragma once
+
+#include "common/drawing_rules.hpp"
+#include "vk/pipeline.hpp"
+#include "vk/target.hpp"
+#include "vk/texture.hpp"
+
+namespace gsplay::vulkan {
+
+using TextureCache = Cache<std::shared_ptr<const Texture>, DeviceTexture>;
+
+/// The uniforms and textures of every draw of a plan. Each frame in flight has its own copy of the uniforms
+/// and its own descriptor sets, so the CPU never writes what the GPU may be reading.
+class Descriptors {
+public:
+    Descriptors(Device& device, std::size_t frames) : device_(device), frames_(frames) {}
+
+    /// Notes what a draw binds, and returns the number that `bind` takes. The pipeline outlives this.
+    std::size_t add(const Bindings& bindings, const glsl::Compiled& program, const Pipeline& pipeline,
+                    const std::vector<std::shared_ptr<Target>>& targets, TextureCache& cache);
+    /// Makes the buffer and the sets, after the last `add`.
+    void build();
+
+    /// Stores the values for the frame in flight that is being recorded.
+    void write(const Frame& frame, std::size_t slot);
+    void bind(const vk::raii::CommandBuffer& commands, std::size_t draw, std::size_t slot) const;
+
+private:
+    struct Descriptor {
+        std::uint32_t set = 0;
+        vk::WriteDescriptorSet write{};
+        vk::DescriptorBufferInfo buffer{};
+        vk::DescriptorImageInfo image{};
+        vk::BufferView texels{};
+    };
+    struct PushRange {
+        std::size_t start = 0;
+        std::uint32_t size = 0;
+    };
+    struct DrawEntry {
+        vk::PipelineLayout layout;
+        vk::ShaderStageFlags stages;
+        std::size_t first_set = 0;
+        std::uint32_t set_count = 0;
+        PushRange push{};
+    };
+    struct SharedSampler {
+        Sampling sampling;
+        Format format;
+        vk::raii::Sampler handle;
+    };
+
+    void add_block(const glsl::BlockLayout& block, const Bindings& bindings, DrawEntry& draw);
+    vk::Sampler sampler_for(const Sampling& wanted, const TextureShape& shape);
+
+    Device& device_;
+    std::size_t frames_;
+    std::vector<DrawEntry> draws_;
+    std::vector<vk::DescriptorSetLayout> set_layouts_;  ///< Of one frame's sets.
+    std::vector<Descriptor> descriptors_;               ///< Their `set` is an index in that list.
+    std::vector<std::uint8_t> blocks_;                  ///< One frame's uniform blocks, with their defaults.
+    BlockWriter block_writer_;
+    std::vector<std::uint8_t> pushed_;
+    BlockWriter push_writer_;
+    std::vector<std::shared_ptr<DeviceTexture>> textures_;
+    std::vector<SharedSampler> samplers_;
+    Buffer uniforms_;
+    vk::raii::DescriptorPool pool_{nullptr};
+    std::vector<vk::DescriptorSet> sets_;  ///< Frame after frame. The pool frees them.
+};
+
+}  // namespace gsplay::vulkan

@@ -1,0 +1,202 @@
+#include "vk/device.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "common/drawing_rules.hpp"
+
+namespace gsplay::vulkan {
+namespace {
+
+struct Candidate {
+    vk::raii::PhysicalDevice physical;
+    DeviceInfo info;
+    int speed = 0;
+    std::optional<std::uint32_t> graphics_family{};
+    std::optional<std::uint32_t> present_family{};
+};
+
+#define GSPLAY_VK_LIMIT(name) \
+    { #name, limits.name }
+
+std::map<std::string, std::int64_t> named_limits(const vk::PhysicalDeviceLimits& limits) {
+    return {
+        GSPLAY_VK_LIMIT(maxGeometryOutputVertices),
+        GSPLAY_VK_LIMIT(maxGeometryTotalOutputComponents),
+        GSPLAY_VK_LIMIT(maxGeometryInputComponents),
+        GSPLAY_VK_LIMIT(maxGeometryOutputComponents),
+        GSPLAY_VK_LIMIT(maxGeometryShaderInvocations),
+        GSPLAY_VK_LIMIT(maxVertexInputAttributes),
+        GSPLAY_VK_LIMIT(maxVertexOutputComponents),
+        GSPLAY_VK_LIMIT(maxFragmentInputComponents),
+        GSPLAY_VK_LIMIT(maxClipDistances),
+        GSPLAY_VK_LIMIT(maxColorAttachments),
+        GSPLAY_VK_LIMIT(maxImageDimension2D),
+        GSPLAY_VK_LIMIT(maxImageDimension3D),
+        GSPLAY_VK_LIMIT(maxImageDimensionCube),
+        GSPLAY_VK_LIMIT(maxImageArrayLayers),
+        GSPLAY_VK_LIMIT(maxUniformBufferRange),
+        GSPLAY_VK_LIMIT(maxTessellationPatchSize),
+    };
+}
+
+Candidate describe_candidate(vk::raii::PhysicalDevice physical, vk::SurfaceKHR surface) {
+    const vk::PhysicalDeviceProperties properties = physical.getProperties();
+    Candidate candidate{std::move(physical), {.name = properties.deviceName.data()}};
+    DeviceInfo& info = candidate.info;
+    info.version = static_cast<int>(VK_API_VERSION_MAJOR(properties.apiVersion) * 10 +
+                                    VK_API_VERSION_MINOR(properties.apiVersion));
+    info.software = properties.deviceType == vk::PhysicalDeviceType::eCpu;
+    info.limits = named_limits(properties.limits);
+    candidate.speed = properties.deviceType == vk::PhysicalDeviceType::eDiscreteGpu ? 2
+                      : info.software                                               ? 0
+                                                                                    : 1;
+    if (info.version < 12) return candidate;
+
+    const auto chain =
+        candidate.physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceIDProperties,
+                                          vk::PhysicalDeviceDriverProperties>();
+    const auto& driver = chain.get<vk::PhysicalDeviceDriverProperties>();
+    info.driver = fmt::format("{} {}", driver.driverName.data(), driver.driverInfo.data());
+    info.uuid = chain.get<vk::PhysicalDeviceIDProperties>().deviceUUID;
+    for (const vk::ExtensionProperties& extension : candidate.physical.enumerateDeviceExtensionProperties())
+        info.extensions.emplace_back(extension.extensionName.data());
+
+    // One family that does both spares the swapchain's images a change of owner.
+    const std::vector<vk::QueueFamilyProperties> families = candidate.physical.getQueueFamilyProperties();
+    for (std::uint32_t family = 0; family < families.size(); ++family) {
+        const bool draws = static_cast<bool>(families[family].queueFlags & vk::QueueFlagBits::eGraphics);
+        const bool presents =
+            surface ? candidate.physical.getSurfaceSupportKHR(family, surface) == VK_TRUE : draws;
+        if (draws && (presents || !candidate.graphics_family)) candidate.graphics_family = family;
+        if (presents && (draws || !candidate.present_family)) candidate.present_family = family;
+        if (draws && presents) break;
+    }
+    return candidate;
+}
+
+/// Empty for a device that will do.
+std::string objection_to(const Candidate& candidate, const DeviceOptions& options) {
+    if (!names_device(options.name, candidate.info.name))
+        return fmt::format("is not named '{}'", options.name);
+    if (options.software && !candidate.info.software) return "is not a software device";
+    if (candidate.info.version < 12) return "is older than Vulkan 1.2";
+    if (!candidate.physical.getFeatures().geometryShader) return "has no geometry shaders (geometryShader)";
+    if (!candidate.graphics_family) return "has no graphics queue";
+    return candidate.present_family ? "" : "cannot present to this window";
+}
+
+Candidate choose_device(const Instance& instance, const DeviceOptions& options, const Peer& peer,
+                        vk::SurfaceKHR surface) {
+    std::vector<Candidate> fit;
+    std::vector<std::string> objections;
+    try {
+        for (vk::raii::PhysicalDevice& physical : instance.handle().enumeratePhysicalDevices()) {
+            Candidate candidate = describe_candidate(std::move(physical), surface);
+            const std::string objection = objection_to(candidate, options);
+            if (objection.empty())
+                fit.push_back(std::move(candidate));
+            else
+                objections.push_back(candidate.info.name + " " + objection);
+        }
+    } catch (const vk::InitializationFailedError&) {
+        objections.emplace_back("no driver found a device");
+    }
+    if (fit.empty())
+        throw MachineError(
+            fmt::format("no Vulkan device will do: {}. Mesa's software driver runs anywhere (Debian: "
+                        "mesa-vulkan-drivers)",
+                        objections.empty() ? "there is none" : fmt::to_string(fmt::join(objections, "; "))));
+
+    const DeviceInfo* const other = fit.size() > 1 && peer ? peer() : nullptr;
+    return std::move(*std::ranges::max_element(fit, {}, [&](const Candidate& candidate) {
+        return std::pair(other != nullptr && is_same_device(*other, candidate.info), candidate.speed);
+    }));
+}
+
+/// The features that a device offers, chained so that the same structures switch them on.
+struct FeatureChain {
+    explicit FeatureChain(const Candidate& candidate) {
+        const auto link = [&](auto& features, const char* extension) {
+            if (std::ranges::find(candidate.info.extensions, extension) == candidate.info.extensions.end())
+                return;
+            extensions.push_back(extension);
+            features.pNext = std::exchange(head.pNext, &features);
+        };
+        head.pNext = &draw_parameters;
+        draw_parameters.pNext = &block_layout;
+        link(depth_clip, VK_EXT_DEPTH_CLIP_CONTROL_EXTENSION_NAME);
+        link(provoking, VK_EXT_PROVOKING_VERTEX_EXTENSION_NAME);
+        link(lines, VK_EXT_LINE_RASTERIZATION_EXTENSION_NAME);
+        link(feedback, VK_EXT_TRANSFORM_FEEDBACK_EXTENSION_NAME);
+        candidate.physical.getDispatcher()->vkGetPhysicalDeviceFeatures2(
+            *candidate.physical, reinterpret_cast<VkPhysicalDeviceFeatures2*>(&head));
+        if (!feedback.transformFeedback) provoking.transformFeedbackPreservesProvokingVertex = VK_FALSE;
+    }
+
+    std::vector<const char*> extensions;
+    vk::PhysicalDeviceFeatures2 head;
+    vk::PhysicalDeviceShaderDrawParametersFeatures draw_parameters;
+    vk::PhysicalDeviceUniformBufferStandardLayoutFeatures block_layout;
+    vk::PhysicalDeviceDepthClipControlFeaturesEXT depth_clip;
+    vk::PhysicalDeviceProvokingVertexFeaturesEXT provoking;
+    vk::PhysicalDeviceLineRasterizationFeaturesEXT lines;
+    vk::PhysicalDeviceTransformFeedbackFeaturesEXT feedback;
+};
+
+}  // namespace
+
+Device::Device(Instance& instance, const DeviceOptions& options, const Peer& peer, vk::SurfaceKHR surface)
+    : instance(instance) {
+    Candidate chosen = choose_device(instance, options, peer, surface);
+    FeatureChain chain(chosen);
+    if (surface) chain.extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+    physical = std::move(chosen.physical);
+    info = std::move(chosen.info);
+    limits = physical.getProperties().limits;
+    graphics_family = chosen.graphics_family.value();
+    present_family = chosen.present_family.value();
+    features = {.core = chain.head.features,
+                .depth_clip_control = chain.depth_clip.depthClipControl == VK_TRUE,
+                .provoking_vertex_last = chain.provoking.provokingVertexLast == VK_TRUE,
+                .bresenham_lines = chain.lines.bresenhamLines == VK_TRUE,
+                .rectangular_lines = chain.lines.rectangularLines == VK_TRUE,
+                .transform_feedback = chain.feedback.transformFeedback == VK_TRUE,
+                .draw_parameters = chain.draw_parameters.shaderDrawParameters == VK_TRUE};
+    if (features.transform_feedback) {
+        const auto feedback = physical
+                                  .getProperties2<vk::PhysicalDeviceProperties2,
+                                                  vk::PhysicalDeviceTransformFeedbackPropertiesEXT>()
+                                  .get<vk::PhysicalDeviceTransformFeedbackPropertiesEXT>();
+        features.transform_feedback_draw = feedback.transformFeedbackDraw == VK_TRUE;
+        info.limits["maxTransformFeedbackBufferDataStride"] = feedback.maxTransformFeedbackBufferDataStride;
+    }
+
+    const float priority = 1;
+    std::vector<vk::DeviceQueueCreateInfo> queues;
+    for (const std::uint32_t family : std::set{graphics_family, present_family})
+        queues.emplace_back(vk::DeviceQueueCreateFlags{}, family, 1, &priority);
+    try {
+        handle = physical.createDevice(
+            vk::DeviceCreateInfo({}, queues, {}, chain.extensions).setPNext(&chain.head));
+    } catch (const vk::SystemError& error) {
+        throw MachineError(fmt::format("the Vulkan device {} does not open: {}", info.name, error.what()));
+    }
+    graphics_queue = handle.getQueue(graphics_family, 0);
+    present_queue = handle.getQueue(present_family, 0);
+}
+
+void Device::submit(const vk::SubmitInfo& submission, vk::Fence fence) {
+    const std::lock_guard lock(queue_mutex);
+    graphics_queue.submit(submission, fence);
+}
+
+void Device::wait_idle() {
+    const std::lock_guard lock(queue_mutex);
+    handle.waitIdle();
+}
+
+}  // namespace gsplay::vulkan

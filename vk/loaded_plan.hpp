@@ -1,0 +1,77 @@
+#pragma once
+
+#include "vk/descriptors.hpp"
+#include "vk/queries.hpp"
+#include "vk/render_pass.hpp"
+
+namespace gsplay::vulkan {
+
+/// What outlives a plan, so that a reload makes only what changed.
+struct Caches {
+    Cache<PipelineKey, Pipeline, PipelineKeyHash> pipelines;
+    TextureCache textures;
+    BufferCache buffers;
+
+    void sweep();
+};
+
+/// The corner of a listed triangle, with or without adjacency, at which the device starts `gl_in`.
+using Rotation = std::function<int(Primitive)>;
+
+/// What loading a plan draws on.
+struct Workshop {
+    Device& device;
+    glsl::Compiler& compiler;
+    Caches& caches;
+    Rotation rotation;
+    std::size_t frames_in_flight = 1;
+};
+
+/// A plan as Vulkan objects. No frame that uses it may be in flight when it goes.
+class LoadedPlan {
+public:
+    /// Shares the targets of `previous` that fit, and leaves their contents alone. Throws `Refusal`.
+    LoadedPlan(std::shared_ptr<const Plan> plan, Conventions conventions, const Workshop& workshop,
+               const LoadedPlan* previous);
+
+    void rewind(const vk::raii::CommandBuffer& commands);
+    void record(const vk::raii::CommandBuffer& commands, std::size_t slot, const Frame& frame,
+                const DrawOptions& options, Queries& queries);
+
+    std::vector<std::shared_ptr<Target>> targets;
+    std::vector<Feedback> feedback;
+
+private:
+    struct LoadedDraw {
+        std::shared_ptr<Pipeline> pipeline;
+        VertexInput input;
+        std::size_t descriptors = 0;
+        Conventions conventions{};
+        bool flipped_viewport = false;
+        bool captures = false;
+        std::vector<Target*> sampled{};
+        /// Whether it can go on in the render pass of the draw before it, and with that draw's buffers.
+        bool continues = false;
+        bool same_buffers = false;
+    };
+    struct Recording;
+
+    LoadedDraw load_draw(const Draw& draw, const Pass& pass, const RenderPass& render_pass,
+                         Conventions allowed, const Workshop& workshop);
+    void record_pass(const Recording& recording, const Pass& pass, const RenderPass& render_pass);
+
+    std::shared_ptr<const Plan> plan_;
+    VertexStore vertices_;
+    std::vector<std::optional<RenderPass>> passes_;  ///< By step.
+    std::vector<std::optional<LoadedDraw>> draws_;
+    Descriptors descriptors_;
+
+    /// The last program that was compiled, which the next draw most often wants too.
+    struct {
+        const Program* program = nullptr;
+        glsl::Options options;
+        std::shared_ptr<const glsl::Compiled> compiled;
+    } last_;
+};
+
+}  // namespace gsplay::vulkan

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <map>
+
+#include "common/cache.hpp"
+#include "common/plan.hpp"
+#include "vk/glsl/compiler.hpp"
+#include "vk/memory.hpp"
+
+namespace gsplay::vulkan {
+
+/// The two halves of a `FeedbackBuffer`. Each has a counter of its bytes, which only the GPU needs to read.
+class Feedback {
+public:
+    Feedback(Device& device, const FeedbackBuffer& description);
+
+    void rewind(const vk::raii::CommandBuffer& commands);
+    /// Records the draws up to `end`, after which they are what it holds.
+    void begin(const vk::raii::CommandBuffer& commands) const;
+    void end(const vk::raii::CommandBuffer& commands);
+
+    [[nodiscard]] vk::Buffer front() const { return *halves_.at(front_).handle; }
+    void draw(const vk::raii::CommandBuffer& commands, std::uint32_t instances) const;
+    [[nodiscard]] std::vector<std::uint32_t> read() const;
+
+private:
+    Device* device_;
+    std::uint32_t stride_;
+    std::array<Buffer, 2> halves_;
+    std::array<Buffer, 2> counters_;
+    Buffer initial_;
+    std::size_t front_ = 0;
+};
+
+using BufferCache = Cache<Words, Buffer>;
+
+/// Places the vertex data and indices of one plan. Large arrays get a buffer each, which outlives the plan.
+/// Small ones share one, since a device may allow as few as 4,096 allocations.
+class VertexStore {
+public:
+    struct Place {
+        const Buffer* buffer = nullptr;
+        vk::DeviceSize offset = 0;
+        bool operator==(const Place&) const = default;
+    };
+
+    Place place(Device& device, const Words& words, BufferCache& cache);
+    /// Makes the places valid. Nothing is placed after it.
+    void upload_shared(Device& device);
+
+private:
+    std::map<Words, Place> places_;
+    std::vector<std::shared_ptr<Buffer>> own_;
+    std::vector<std::uint32_t> shared_words_;
+    Buffer shared_;
+};
+
+/// How a pipeline takes its vertices.
+struct VertexLayout {
+    Topology topology = Topology::triangles;
+    bool restart = false;
+    int patch_vertices = 0;
+    std::vector<vk::VertexInputBindingDescription> bindings{};
+    std::vector<vk::VertexInputAttributeDescription> attributes{};
+    bool operator==(const VertexLayout&) const = default;
+};
+
+/// A draw's vertices and indices, bound to a program's inputs.
+class VertexInput {
+public:
+    /// `list` is a list of indices that replaces the draw's own topology and indices, or null.
+    VertexInput(Device& device, const Draw& draw, const Words& list, const glsl::Compiled& program,
+                VertexStore& store, BufferCache& cache);
+
+    /// Whether the buffers that `other` binds would serve this draw.
+    [[nodiscard]] bool binds_like(const VertexInput& other) const;
+    void bind(const vk::raii::CommandBuffer& commands, const std::vector<Feedback>& feedback) const;
+    void draw(const vk::raii::CommandBuffer& commands, std::vector<Feedback>& feedback) const;
+
+    VertexLayout layout;
+
+private:
+    struct Source {
+        VertexStore::Place place;
+        std::optional<std::size_t> feedback;
+        bool operator==(const Source&) const = default;
+    };
+    std::vector<Source> sources_;
+    VertexStore::Place indices_;
+    std::uint32_t first_;
+    std::uint32_t count_;
+    std::uint32_t instances_;
+    std::optional<std::size_t> count_from_;
+    std::optional<std::size_t> capture_;
+};
+
+}  // namespace gsplay::vulkan

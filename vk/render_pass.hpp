@@ -1,0 +1,26 @@
+#pragma once
+
+#include "vk/target.hpp"
+
+namespace gsplay::vulkan {
+
+/// The attachments of a `Pass`. OpenGL's counterpart is a framebuffer object and calls of `glClearBuffer`.
+class RenderPass {
+public:
+    RenderPass(const Device& device, const Pass& pass, const std::vector<std::shared_ptr<Target>>& targets);
+
+    /// Begins it with the pass's clears, or, to go on after a break, with none.
+    void begin(const vk::raii::CommandBuffer& commands, bool clear) const;
+    [[nodiscard]] vk::RenderPass handle() const { return *clearing_; }
+
+    std::vector<Target*> attachments;  ///< The colours, then the depth.
+    vk::Extent2D extent;
+
+private:
+    vk::raii::RenderPass clearing_{nullptr};
+    vk::raii::RenderPass resuming_{nullptr};
+    vk::raii::Framebuffer framebuffer_{nullptr};
+    std::vector<vk::ClearValue> clear_values_;
+};
+
+}  // namespace gsplay::vulkan

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "vk/pipeline.hpp"
+
+namespace gsplay::vulkan {
+
+/// Throws `Refusal`, naming the feature or limit, where a device could not make a draw's pipeline, or would
+/// draw a wrong picture with it.
+void check_support(const Features& features, const vk::PhysicalDeviceLimits& limits, const Draw& draw,
+                   const PipelineKey& key);
+
+}  // namespace gsplay::vulkan
