@@ -16,6 +16,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 
 add_compile_options(-Wall -Wextra $<$<BOOL:${GSPLAY_WERROR}>:-Werror>)

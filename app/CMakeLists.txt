@@ -3,10 +3,13 @@ list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 add_library(gsplay_app STATIC ${sources})
 target_link_libraries(gsplay_app
     PUBLIC gsplay_gl gsplay_vk nlohmann_json::nlohmann_json
-    PRIVATE CLI11::CLI11 glfw PkgConfig::imgui)
+    PRIVATE CLI11::CLI11 cereal::cereal glfw PkgConfig::imgui)
 target_precompile_headers(gsplay_app PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp)
-set_source_files_properties(catalogue.cpp PROPERTIES
-    COMPILE_DEFINITIONS GSPLAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SKIP_PRECOMPILE_HEADERS ON)
+file(RELATIVE_PATH data_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/gsplay)
+set_source_files_properties(catalogue.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON
+    COMPILE_DEFINITIONS "GSPLAY_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";GSPLAY_DATA_FROM_BIN=\"${data_from_bin}\"")
+set_source_files_properties(usage.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON
+    COMPILE_DEFINITIONS "GSPLAY_VERSION=\"${PROJECT_VERSION}\"")
 
 add_executable(gsplay main.cpp)
 target_link_libraries(gsplay PRIVATE gsplay_app)

@@ -1,3 +1,36 @@
-int main() {
-    return 2;
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "app/batch/worker.hpp"
+#include "app/cli.hpp"
+#include "app/report/console.hpp"
+#include "app/system/process.hpp"
+
+namespace gsplay {
+namespace {
+
+Exit run_command_line(const std::vector<std::string>& words) {
+    try {
+        if (words.size() == 1 && words.front() == trial_worker_argument) serve_trials();
+        system::clean_up_on_interrupt();
+        const std::optional<Invocation> invocation = parse_command_line(words);
+        const Exit exit = invocation ? invocation->command->run(invocation->options) : Exit::yes;
+        if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return exit;
+        print(Diagnostic{"machine-failed", {}, std::string("cannot write to standard output: ") + std::strerror(errno)});
+    } catch (const Refusal& refusal) {
+        print(refusal.diagnostic);
+    } catch (const std::bad_alloc&) {
+        print(Diagnostic{"out-of-memory", {}, "there is not enough memory"});
+    } catch (const std::exception& error) {
+        print(Diagnostic{"machine-failed", {}, error.what()});
+    }
+    return Exit::no_answer;
+}
+
+}  // namespace
+}  // namespace gsplay
+
+int main(int count, char** words) {
+    return static_cast<int>(gsplay::run_command_line({words + 1, words + count}));
 }

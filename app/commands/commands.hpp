@@ -18,5 +18,7 @@ Exit explain(const Options& options);
 Exit export_port(const Options& options);
 Exit record(const Options& options);
 Exit bench(const Options& options);
+Exit manual(const Options& options);
+Exit completion(const Options& options);
 
 }  // namespace gsplay::commands

@@ -3,13 +3,15 @@
 #include <cstdio>
 #include <string>
 
+#include "app/report/text.hpp"
+
 namespace gsplay {
 namespace {
 
 /// Standard output goes first, so that the two keep their order in one log.
 void write_to_standard_error(const std::string& text) {
     std::fflush(stdout);
-    std::fwrite(text.data(), 1, text.size(), stderr);
+    std::fputs(printable(text).c_str(), stderr);
 }
 
 }  // namespace
@@ -24,6 +26,14 @@ void print(const Diagnostics& diagnostics) {
 
 void print_note(std::string_view text) {
     write_to_standard_error("gsplay: note: " + std::string(text) + "\n");
+}
+
+void print_note(const Diagnostic& note) {
+    Diagnostic shown = note;
+    shown.severity = Severity::warning;
+    std::string text = to_text(shown);
+    constexpr std::string_view severity = ": warning: ";
+    write_to_standard_error(text.replace(text.find(severity, note.where.file.native().size()), severity.size(), ": note: "));
 }
 
 Exit report(const Diagnostics& diagnostics, const Options& options) {

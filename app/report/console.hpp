@@ -13,6 +13,8 @@ void print(const Diagnostics& diagnostics);
 
 /// Prints `gsplay: note: text` to standard error. A note never changes the exit code.
 void print_note(std::string_view text);
+/// Prints `file:line: note: cause`, and the rest as for any diagnostic.
+void print_note(const Diagnostic& note);
 
 /// Prints to standard error, and gives the exit code that they call for: 2 after an error, 1 after a warning
 /// under `--strict`, else 0.

@@ -2,6 +2,7 @@
 
 #include <glm/vec2.hpp>
 #include <optional>
+#include <vector>
 
 #include "common/image.hpp"
 #include "common/plan.hpp"
@@ -29,6 +30,15 @@ struct Difference {
 /// `memcmp`.
 Difference difference(const ImageView& a, const ImageView& b, const Tolerance& tolerance = {},
                       Alpha alpha = Alpha::ignore);
+
+struct PixelDelta {
+    int x = 0;
+    double delta = 0;
+};
+
+/// Fills `found` with the differing pixels of one row, from the left.
+void row_differences(const ImageView& a, const ImageView& b, int y, Alpha alpha,
+                     std::vector<PixelDelta>& found);
 
 /// The largest delta among the channels of one pixel.
 double delta_at(const ImageView& a, const ImageView& b, glm::ivec2 pixel, Alpha alpha = Alpha::ignore);

@@ -1,0 +1,103 @@
+#include "app/batch/picture_names.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+#include <set>
+
+namespace gsplay {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// FNV-1a, which unlike `std::hash` is the same everywhere.
+std::string short_hash(std::string_view text) {
+    std::uint32_t hash = 2166136261U;
+    for (const unsigned char letter : text) hash = (hash ^ letter) * 16777619U;
+    return fmt::format("{:08x}", hash);
+}
+
+fs::path resolved_folder(const fs::path& folder) {
+    std::error_code error;
+    const fs::path resolved = fs::weakly_canonical(fs::absolute(folder), error);
+    return error ? fs::absolute(folder) : resolved;
+}
+
+fs::path resolved_file(const fs::path& file) {
+    return resolved_folder(fs::absolute(file).parent_path()) / file.filename();
+}
+
+/// The file's path, with no ".toml". A "scene.toml" goes by its folder.
+fs::path scene_place(const SceneRef& scene) {
+    const fs::path file = resolved_file(*std::ranges::min_element(scene.files));
+    if (file.extension() != ".toml" && file.extension() != ".shader_test") return file;
+    return file.filename() == "scene.toml" ? file.parent_path() : file.parent_path() / file.stem();
+}
+
+std::string name_from(const SceneRef& scene, const fs::path& anchor) {
+    const fs::path place = scene_place(scene);
+    if (scene.shipped) return file_name_part(place.filename().string());
+    std::string name;
+    for (const fs::path& part : place.lexically_relative(anchor))
+        if (part != ".." && part != ".") name += (name.empty() ? "" : "__") + part.string();
+    if (scene.files.size() > 1) {
+        const std::set<fs::path> sorted(scene.files.begin(), scene.files.end());
+        for (auto other = std::next(sorted.begin()); other != sorted.end(); ++other)
+            name += "_" + other->filename().string();
+    }
+    return file_name_part(name.empty() ? "scene" : name);
+}
+
+std::string folded_case(std::string name) {
+    for (char& letter : name) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    return name;
+}
+
+/// Scenes that would share a name all get a mark of their own path, so that none depends on the order.
+std::vector<std::string> names_from(const std::vector<SceneRef>& scenes, const fs::path& anchor) {
+    std::vector<std::string> names;
+    std::map<std::string, std::set<fs::path>> owners;
+    for (const SceneRef& scene : scenes) {
+        names.push_back(name_from(scene, anchor));
+        owners[folded_case(names.back())].insert(resolved_file(scene.files.front()));
+    }
+    for (std::size_t index = 0; index < scenes.size(); ++index)
+        if (owners[folded_case(names[index])].size() > 1)
+            names[index] +=
+                "-" + short_hash(resolved_file(scenes[index].files.front()).lexically_relative(anchor).generic_string());
+    return names;
+}
+
+}  // namespace
+
+std::vector<std::string> picture_names(const std::vector<SceneRef>& scenes) {
+    std::optional<fs::path> shared;
+    for (const SceneRef& scene : scenes) {
+        if (scene.shipped) continue;
+        const fs::path folder = scene_place(scene).parent_path();
+        if (!shared) shared = folder;
+        while (shared->has_relative_path() && *folder.lexically_relative(*shared).begin() == "..")
+            shared = shared->parent_path();
+    }
+    return names_from(scenes, shared.value_or("/"));
+}
+
+std::vector<std::string> golden_names(const std::vector<SceneRef>& scenes, const fs::path& golden) {
+    return names_from(scenes, resolved_folder(golden));
+}
+
+std::string file_name_part(std::string_view text) {
+    std::string name;
+    for (const unsigned char letter : text)
+        name += letter >= 128 || std::isalnum(letter) != 0 || letter == '-' ? static_cast<char>(letter) : '_';
+    // A picture's name has two of these, and a file system allows 255 bytes.
+    constexpr std::size_t longest = 100;
+    if (name.size() <= longest) return name;
+    std::size_t start = name.size() - longest + 9;
+    while ((name[start] & 0xc0) == 0x80) ++start;
+    return short_hash(text) + "_" + name.substr(start);
+}
+
+}  // namespace gsplay

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/options.hpp"
+#include "common/picture/difference.hpp"
+
+namespace gsplay {
+
+/// The worst comes first.
+enum class Verdict { error, wrong, different, blank, close, skipped, identical, passed };
+
+std::string_view name_of(Verdict verdict);
+/// `identical`, `close` or `different`.
+Verdict verdict_of(const Difference& difference, const Tolerance& tolerance);
+
+struct TargetResult {
+    std::string name{};  ///< Empty for the final picture.
+    Difference difference{};
+};
+
+/// A PNG file that a worker made, and the process in charge writes.
+struct PictureFile {
+    std::filesystem::path file{};
+    std::string bytes{};  ///< Dropped once written.
+    std::string target{};  ///< Empty for the final picture.
+    std::string role{};   ///< "gl", "vk", "diff"; "golden" and "changes" from it; "stored" by `--update`.
+};
+
+/// Where an input, a uniform or a sampler gets its value.
+struct ValueSource {
+    std::string draw{};
+    std::string kind{};
+    std::string type{};
+    std::string name{};
+    std::string source{};
+};
+
+struct Devices {
+    std::string gl{};  ///< Empty for an API that is not open.
+    std::string vk{};
+    bool same = true;
+};
+
+/// All that became of one scene.
+struct SceneResult {
+    std::string name{};
+    std::string title{};
+    Verdict verdict = Verdict::error;
+    std::string reason{};  ///< In one line, where the counts do not say it all.
+    Diagnostics diagnostics{};
+    Diagnostics notes{};  ///< Worth knowing, and no fault even under `--strict`.
+    /// The final picture and then the named targets. Empty where no pixels were compared.
+    std::vector<TargetResult> targets{};
+    std::optional<std::size_t> drawn{};
+    std::size_t culled = 0;  ///< Draws that frustum culling left out.
+    std::string golden{};    ///< "matches", "differs", "missing" or "updated".
+    std::vector<PictureFile> pictures{};
+    std::vector<ValueSource> sources{};
+    Devices devices{};
+    double seconds = 0;
+
+    /// The counts of all targets together.
+    [[nodiscard]] std::optional<Difference> total() const;
+    /// Takes the verdict and the reason, unless it has a verdict as bad.
+    void worsen(Verdict worse, std::string why);
+    /// Makes this an `error`.
+    void fail(const Diagnostic& error);
+};
+
+Exit exit_code(const SceneResult& result, const Options& options);
+/// The highest of the scenes' codes, or 2 where all were skipped.
+Exit exit_code(const std::vector<SceneResult>& results, const Options& options);
+
+}  // namespace gsplay

@@ -1,0 +1,71 @@
+#include <fmt/core.h>
+
+#include "app/catalogue.hpp"
+#include "app/commands/commands.hpp"
+#include "app/report/console.hpp"
+#include "app/report/json.hpp"
+#include "app/session.hpp"
+#include "app/usage.hpp"
+#include "app/window/present.hpp"
+
+namespace gsplay::commands {
+namespace {
+
+using InfoJson = nlohmann::ordered_json;
+
+InfoJson describe_api(const Session& session, Api api) {
+    const Renderer* renderer = session.renderer(api);
+    if (renderer == nullptr) return {{"unavailable", session.why_not(api)}};
+    const DeviceInfo& device = renderer->device();
+    InfoJson described{{"device", device.name},
+                       {"driver", device.driver},
+                       {"version", fmt::format("{}.{}", device.version / 10, device.version % 10)},
+                       {"software", device.software}};
+    if (api == Api::gl) described["glsl"] = device.glsl_version;
+    described["limits"] = device.limits;
+    described["extensions"] = device.extensions;
+    return described;
+}
+
+void print_api(Api api, const InfoJson& described) {
+    fmt::print("\n{}\n", name_of(api));
+    for (const auto& entry : described.items()) {
+        const InfoJson& value = entry.value();
+        if (value.is_primitive())
+            fmt::print("  {:<12} {}\n", entry.key(), value.is_string() ? value.get<std::string>() : value.dump());
+    }
+    if (!described.contains("limits")) return;
+    fmt::print("  {:<12} {} (--json names them)\n  limits\n", "extensions", described["extensions"].size());
+    for (const auto& limit : described["limits"].items()) fmt::print("    {:<52} {}\n", limit.key(), limit.value().dump());
+}
+
+}  // namespace
+
+Exit info(const Options& options) {
+    InfoJson described{{"version", version()}, {"data", data_folder().string()}};
+    Diagnostics diagnostics;
+    {
+        Session session({options.device});
+        described["gl"] = describe_api(session, Api::gl);
+        described["vk"] = describe_api(session, Api::vk);
+        described["same_device"] = session.gl() != nullptr && session.vk() != nullptr ? InfoJson(session.same_device()) : InfoJson();
+        session.collect_validation(diagnostics);
+        if (session.gl() == nullptr && session.vk() == nullptr)
+            diagnostics.error("no-device", {}, "neither API is available", session.why_not(Api::gl) + "\n  " + session.why_not(Api::vk));
+    }
+    described["surface"] = window::describe_surface(options);
+
+    if (options.json) {
+        fmt::print("{}", json_text(described));
+    } else {
+        fmt::print("gsplay {}, with its examples in {}\n", version(), data_folder().string());
+        print_api(Api::gl, described["gl"]);
+        print_api(Api::vk, described["vk"]);
+        if (const InfoJson& same = described["same_device"]; !same.is_null())
+            fmt::print("\nThe two APIs run on {}.\n", same.get<bool>() ? "the same device" : "different devices");
+        fmt::print("\nSurface\n{}", window::surface_text(described["surface"]));
+    }
+    return report(diagnostics, options);
+}
+
+}  // namespace gsplay::commands

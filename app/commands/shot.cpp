@@ -1,0 +1,74 @@
+#include <fmt/core.h>
+
+#include "app/batch/pool.hpp"
+#include "app/batch/studio.hpp"
+#include "app/catalogue.hpp"
+#include "app/commands/commands.hpp"
+#include "app/report/outputs.hpp"
+#include "app/report/results.hpp"
+#include "common/picture/pixels.hpp"
+#include "common/picture/png.hpp"
+#include "common/picture/probes.hpp"
+
+namespace gsplay::commands {
+namespace {
+
+void take_picture(Studio& studio, Api api, const Loaded& loaded, SceneResult& result) {
+    const Plan& plan = *loaded.plan;
+    const std::filesystem::path& file = studio.options().out;
+    refuse_to_overwrite(file, loaded.files);
+    const Diagnostics unseen_draws = studio.draw(plan, {plan.screen}, result);
+    const ImageView picture = studio.picture(api, plan, plan.screen);
+    result.pictures.push_back({file, encode_png(picture, studio.alpha()), "", api == Api::gl ? "gl" : "vk"});
+    result.drawn = count_drawn(picture, plan.clear, studio.alpha());
+
+    // A shot is often of a scene that options have changed on purpose, so a probe only warns.
+    for (const Probe& probe : plan.probes)
+        if (probe.target == plan.screen)
+            if (const std::optional<Diagnostic> failure = check_probe(probe, picture))
+                result.diagnostics.warning(failure->id, failure->where, failure->cause);
+
+    if (result.drawn == std::size_t{0} && should_draw_something(plan))
+        judge_blank(studio, loaded.plan, result);
+    else
+        result.diagnostics.add(unseen_draws);
+}
+
+SceneResult shoot_scene(Studio& studio, const SceneRef& ref) {
+    if (const Diagnostics missing = studio.missing_apis(); missing.failed()) throw Refusal(missing.all().front());
+    Loaded loaded;
+    SceneResult result = studio.load(ref, loaded);
+    if (result.verdict == Verdict::skipped)
+        result.fail({device_lacks, {ref.files.front()}, result.reason});
+    else if (result.verdict == Verdict::passed && !loaded.plan)
+        result.fail({"no-picture", {ref.files.front()}, "this test expects a link error, so it has no picture"});
+    else if (result.verdict == Verdict::passed)
+        take_picture(studio, studio.apis().front(), loaded, result);
+    studio.add_validation(result);
+    return result;
+}
+
+}  // namespace
+
+Exit shot(const Options& options) {
+    require_png_name(options.out);
+    Options one_api = options;
+    one_api.api = options.api.value_or(Api::gl);
+
+    Batch batch{{find_scene(options.arguments)}};
+    batch.open = [&]() -> SceneWork {
+        return [&, studio = std::make_shared<Studio>(one_api)](std::size_t index) {
+            return shoot_scene(*studio, batch.scenes[index]);
+        };
+    };
+    const SceneResult result = run_batch(batch, options).front();
+
+    ResultPrinter(batch.scenes, options).print_diagnostics(result);
+    if (options.json)
+        fmt::print("{}", result_json(result));
+    else if (!result.pictures.empty() && options.out.has_extension())
+        fmt::print("{}: {}\n", options.out.string(), result_text(result));
+    return exit_code(result, options);
+}
+
+}  // namespace gsplay::commands

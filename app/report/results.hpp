@@ -1,0 +1,38 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "app/batch/result.hpp"
+
+/// Results as text for a person, and as JSON.
+namespace gsplay {
+
+/// "12 differing pixels, 3 beyond tolerance, max delta 40 at (7, 9)".
+std::string difference_text(const Difference& difference);
+/// All that follows the verdict on a scene's line.
+std::string result_text(const SceneResult& result);
+/// "9 scenes: 1 different, 8 identical; 12 differing pixels".
+std::string summary_text(const std::vector<SceneResult>& results);
+/// Those of the first scene that got as far as the devices.
+Devices devices_of(const std::vector<SceneResult>& results);
+
+/// Prints the scenes of a batch as they come: diagnostics to standard error and, but for `--json`, a line each to
+/// standard output.
+class ResultPrinter {
+public:
+    ResultPrinter(const std::vector<SceneRef>& scenes, const Options& options);
+    void print_diagnostics(const SceneResult& result);
+    void print_line(const SceneResult& result, std::string_view verdict, std::string_view detail) const;
+
+private:
+    bool quiet_;
+    std::size_t name_width_ = 0;
+    bool devices_told_ = false;
+    std::set<std::string> told_;  ///< A missing driver is every scene's error, and is told once.
+};
+
+std::string result_json(const SceneResult& result);
+std::string batch_json(const std::vector<SceneResult>& results);
+
+}  // namespace gsplay

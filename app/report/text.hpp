@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+/// Users' text made fit for where it is going, so that it stays text.
+namespace gsplay {
+
+/// Valid UTF-8 with no control character but tab and newline. What is not becomes U+FFFD.
+std::string printable(std::string_view text);
+/// The same, with spaces for tabs and newlines.
+std::string one_line(std::string_view text);
+/// For the content of an HTML or XML element, or an attribute in double quotes.
+std::string markup_text(std::string_view text);
+/// A file's name as part of a URL.
+std::string url_text(std::string_view name);
+
+/// "1 pixel", "2 pixels".
+std::string counted(std::size_t count, std::string_view noun);
+
+}  // namespace gsplay

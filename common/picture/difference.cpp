@@ -1,0 +1,125 @@
+#include "common/picture/difference.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <stdexcept>
+#include <type_traits>
+
+namespace gsplay {
+namespace {
+
+constexpr double widest_delta = 255;
+
+/// Pixels that one `memcmp` may clear in a row that has a difference somewhere.
+constexpr int pixels_in_a_run = 32;
+
+double float_delta(float a, float b) {
+    if (a == b || (std::isnan(a) && std::isnan(b))) return 0;
+    if (!std::isfinite(a) || !std::isfinite(b)) return widest_delta;
+    const double scale = std::max({1.0F, std::abs(a), std::abs(b)});
+    return std::min(std::abs(static_cast<double>(a) - b) / scale * 255, widest_delta);
+}
+
+template <typename Channel>
+double pixel_delta(const std::uint8_t* a, const std::uint8_t* b, int channels) {
+    std::conditional_t<std::is_same_v<Channel, float>, double, int> largest = 0;
+    for (int channel = 0; channel < channels; ++channel) {
+        Channel left;
+        Channel right;
+        std::memcpy(&left, a + channel * sizeof(Channel), sizeof(Channel));
+        std::memcpy(&right, b + channel * sizeof(Channel), sizeof(Channel));
+        if constexpr (std::is_same_v<Channel, float>)
+            largest = std::max(largest, float_delta(left, right));
+        else if constexpr (std::is_same_v<Channel, std::uint32_t>)
+            largest = left == right ? largest : 255;
+        else
+            largest = std::max(largest, std::abs(left - right));
+    }
+    return std::is_same_v<Channel, std::uint16_t> ? largest / 257.0 : largest;
+}
+
+/// Calls `use` with a value of the C++ type that holds one channel.
+template <typename Use>
+auto with_channel_type(ChannelType type, const Use& use) {
+    if (type == ChannelType::u8) return use(std::uint8_t{});
+    if (type == ChannelType::u16) return use(std::uint16_t{});
+    if (type == ChannelType::f32) return use(float{});
+    return use(std::uint32_t{});
+}
+
+int compared_channels(const ImageView& a, const ImageView& b, Alpha alpha) {
+    if (static_cast<const ImageLayout&>(a) != static_cast<const ImageLayout&>(b))
+        throw std::invalid_argument("the two pictures differ in size, channels or type");
+    const bool has_alpha = a.channels % 2 == 0;
+    return has_alpha && alpha == Alpha::ignore ? a.channels - 1 : a.channels;
+}
+
+/// Calls `visit(x, delta)` for each differing pixel of a row, from the left.
+template <typename Visit>
+void visit_differences(const ImageView& a, const ImageView& b, int y, int channels, const Visit& visit) {
+    const std::uint8_t* left = a.row(y);
+    const std::uint8_t* right = b.row(y);
+    if (std::memcmp(left, right, a.row_bytes()) == 0) return;
+    const std::size_t size = a.pixel_bytes();
+    with_channel_type(a.type, [&](auto channel) {
+        for (int first = 0; first < a.width; first += pixels_in_a_run) {
+            const int end = std::min(first + pixels_in_a_run, a.width);
+            if (std::memcmp(left + first * size, right + first * size, (end - first) * size) == 0) continue;
+            for (int x = first; x < end; ++x) {
+                const double delta =
+                    pixel_delta<decltype(channel)>(left + x * size, right + x * size, channels);
+                if (delta > 0) visit(x, delta);
+            }
+        }
+    });
+}
+
+}  // namespace
+
+Difference difference(const ImageView& a, const ImageView& b, const Tolerance& tolerance, Alpha alpha) {
+    const int channels = compared_channels(a, b, alpha);
+    Difference found;
+    for (int y = 0; y < a.height; ++y) {
+        visit_differences(a, b, y, channels, [&](int x, double delta) {
+            ++found.differing;
+            found.beyond_tolerance += delta > tolerance.max_delta ? 1 : 0;
+            if (delta <= found.max_delta) return;
+            found.max_delta = delta;
+            found.worst = glm::ivec2(x, y);
+        });
+    }
+    return found;
+}
+
+void row_differences(const ImageView& a, const ImageView& b, int y, Alpha alpha,
+                     std::vector<PixelDelta>& found) {
+    found.clear();
+    visit_differences(a, b, y, compared_channels(a, b, alpha),
+                      [&](int x, double delta) { found.push_back({x, delta}); });
+}
+
+double delta_at(const ImageView& a, const ImageView& b, glm::ivec2 pixel, Alpha alpha) {
+    const int channels = compared_channels(a, b, alpha);
+    const std::size_t offset = pixel.x * a.pixel_bytes();
+    return with_channel_type(a.type, [&](auto channel) {
+        return pixel_delta<decltype(channel)>(a.row(pixel.y) + offset, b.row(pixel.y) + offset, channels);
+    });
+}
+
+std::optional<glm::ivec2> next_difference(const ImageView& a, const ImageView& b,
+                                          std::optional<glm::ivec2> after, Alpha alpha) {
+    if (a.height == 0) return std::nullopt;
+    const glm::ivec2 start = after && after->y >= 0 && after->y < a.height ? *after : glm::ivec2(-1, 0);
+    std::vector<PixelDelta> row;
+    // The starting row comes twice: first for what is right of the start, and last for the rest.
+    for (int step = 0; step <= a.height; ++step) {
+        const int y = (start.y + step) % a.height;
+        row_differences(a, b, y, alpha, row);
+        for (const PixelDelta& pixel : row)
+            if (step > 0 || pixel.x > start.x) return glm::ivec2(pixel.x, y);
+    }
+    return std::nullopt;
+}
+
+}  // namespace gsplay

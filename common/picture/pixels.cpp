@@ -1,0 +1,115 @@
+#include "common/picture/pixels.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+namespace gsplay {
+namespace {
+
+template <typename Channel>
+double stored_channel(const std::uint8_t* pixel, int channel) {
+    Channel value;
+    std::memcpy(&value, pixel + channel * sizeof(Channel), sizeof(Channel));
+    return value;
+}
+
+double channel_value(const std::uint8_t* pixel, int channel, ChannelType type) {
+    switch (type) {
+        case ChannelType::u8:
+            return pixel[channel] / 255.0;
+        case ChannelType::u16:
+            return stored_channel<std::uint16_t>(pixel, channel) / 65535.0;
+        case ChannelType::f32:
+            return stored_channel<float>(pixel, channel);
+        case ChannelType::i32:
+            return stored_channel<std::int32_t>(pixel, channel);
+        case ChannelType::u32:
+            break;
+    }
+    return stored_channel<std::uint32_t>(pixel, channel);
+}
+
+void store_channel(double value, std::uint8_t* pixel, int channel, ChannelType type) {
+    const double unit = value > 0 ? std::min(value, 1.0) : 0;
+    if (type == ChannelType::u8) {
+        pixel[channel] = static_cast<std::uint8_t>(std::lround(unit * 255));
+    } else if (type == ChannelType::u16) {
+        const auto stored = static_cast<std::uint16_t>(std::lround(unit * 65535));
+        std::memcpy(pixel + channel * sizeof stored, &stored, sizeof stored);
+    } else {
+        const auto stored = static_cast<float>(value);
+        std::memcpy(pixel + channel * sizeof stored, &stored, sizeof stored);
+    }
+}
+
+constexpr int opaque_alpha = -1;
+
+/// For each channel of the result, the channel that it is taken from.
+std::array<int, 4> channel_sources(int from, int to) {
+    std::array<int, 4> sources = from >= 3 ? std::array{0, 1, 2, 0} : std::array{0, 0, 0, 0};
+    if (to % 2 == 0) sources.at(to - 1) = from % 2 == 0 ? from - 1 : opaque_alpha;
+    return sources;
+}
+
+void copy_colour_row(const std::uint8_t* from, int from_channels, std::uint8_t* to, int to_channels,
+                     int width) {
+    for (int x = 0; x < width; ++x, from += from_channels, to += to_channels) {
+        std::memcpy(to, from, 3);
+        if (to_channels == 4) to[3] = from_channels == 4 ? from[3] : 255;
+    }
+}
+
+}  // namespace
+
+std::array<double, 4> channels_at(const ImageView& picture, glm::ivec2 pixel) {
+    const std::uint8_t* bytes = picture.row(pixel.y) + pixel.x * picture.pixel_bytes();
+    std::array<double, 4> values{};
+    for (int channel = 0; channel < picture.channels; ++channel)
+        values.at(channel) = channel_value(bytes, channel, picture.type);
+    return values;
+}
+
+std::size_t count_drawn(const ImageView& picture, const std::array<float, 4>& clear, Alpha alpha) {
+    // Direct3D's rule, which drivers keep to on every API: within 0.6 of a step.
+    const auto is_drawn = [&](const std::uint8_t* pixel) {
+        for (int channel = 0; channel < (alpha == Alpha::keep ? 4 : 3); ++channel)
+            if (std::abs(std::clamp(clear[channel], 0.0F, 1.0F) * 255 - pixel[channel]) > 0.6F) return true;
+        return false;
+    };
+    std::size_t drawn = 0;
+    for (int y = 0; y < picture.height; ++y) {
+        const std::uint8_t* pixel = picture.row(y);
+        bool last_drawn = false;
+        for (int x = 0; x < picture.width; ++x, pixel += 4) {
+            if (x == 0 || std::memcmp(pixel, pixel - 4, 4) != 0) last_drawn = is_drawn(pixel);
+            drawn += last_drawn ? 1 : 0;
+        }
+    }
+    return drawn;
+}
+
+Image converted(const ImageView& picture, int channels, ChannelType type) {
+    Image result(ImageLayout{picture.width, picture.height, channels, type});
+    const bool colour_bytes =
+        picture.type == ChannelType::u8 && type == ChannelType::u8 && picture.channels >= 3 && channels >= 3;
+    const std::array<int, 4> sources = channel_sources(picture.channels, channels);
+    for (int y = 0; y < picture.height; ++y) {
+        const std::uint8_t* from = picture.row(y);
+        std::uint8_t* to = result.row(y);
+        if (colour_bytes) {
+            copy_colour_row(from, picture.channels, to, channels, picture.width);
+            continue;
+        }
+        for (int x = 0; x < picture.width; ++x, from += picture.pixel_bytes(), to += result.pixel_bytes()) {
+            for (int channel = 0; channel < channels; ++channel) {
+                const int source = sources[channel];
+                const double value = source == opaque_alpha ? 1 : channel_value(from, source, picture.type);
+                store_channel(value, to, channel, type);
+            }
+        }
+    }
+    return result;
+}
+
+}  // namespace gsplay
