@@ -18,6 +18,7 @@ foreach(suite unit render cli window)
         add_executable(${suite}_tests ${sources})
         target_link_libraries(${suite}_tests PRIVATE test_support GTest::gtest_main)
         target_precompile_headers(${suite}_tests REUSE_FROM test_support)
+        compile_folders_as_one(${suite}_tests)
         add_dependencies(${suite}_tests gsplay)
         gtest_discover_tests(${suite}_tests TEST_PREFIX ${suite}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                              PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")

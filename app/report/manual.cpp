@@ -52,7 +52,8 @@ std::string option_help(const OptionUsage& option) {
 }
 
 std::string example_line(const CommandUsage& command, const ExampleUsage& example) {
-    return fmt::format("gsplay {}{}{}", command.name, example.arguments.empty() ? "" : " ", example.arguments);
+    return fmt::format("gsplay {}{}{}", command.name, example.arguments.empty() ? "" : " ",
+                       example.arguments);
 }
 
 std::string roff_text(std::string_view text) {
@@ -77,7 +78,8 @@ std::string synopsis(const CommandUsage& command) {
 }
 
 std::string overview_help() {
-    std::string help = wrapped(what_gsplay_is) + "\nUsage: gsplay COMMAND [ARGUMENTS] [OPTIONS]\n\nCommands:\n";
+    std::string help =
+        wrapped(what_gsplay_is) + "\nUsage: gsplay COMMAND [ARGUMENTS] [OPTIONS]\n\nCommands:\n";
     for (const CommandUsage& command : all_commands())
         help += fmt::format("  {:<12}{}", command.name, wrapped(command.summary, 14));
     return help + fmt::format(
@@ -102,13 +104,15 @@ std::string man_page() {
     std::string page = fmt::format(
         ".TH GSPLAY 1 \"\" \"gsplay {}\" \"User Commands\"\n.nh\n.ad l\n.SH NAME\n"
         "gsplay \\- a geometry shader playground for OpenGL and Vulkan\n"
-        ".SH SYNOPSIS\n.B gsplay\n.I COMMAND\n[ARGUMENTS] [OPTIONS]\n.br\n.B gsplay\n\\-\\-help | \\-\\-version\n"
+        ".SH SYNOPSIS\n.B gsplay\n.I COMMAND\n[ARGUMENTS] [OPTIONS]\n.br\n.B gsplay\n\\-\\-help | "
+        "\\-\\-version\n"
         ".SH DESCRIPTION\n{}\n.PP\n{}\n.SH COMMANDS\n",
         version(), roff_text(what_gsplay_is), roff_text(what_a_scene_is));
     for (const CommandUsage& command : all_commands()) {
         page += fmt::format(".SS {}\n{}.\n", roff_text(synopsis(command)), roff_text(command.summary));
         for (const OptionUsage& option : command.options)
-            page += fmt::format(".TP\n.B {}\n{}.\n", roff_text(option_label(option)), roff_text(option_help(option)));
+            page += fmt::format(".TP\n.B {}\n{}.\n", roff_text(option_label(option)),
+                                roff_text(option_help(option)));
         for (const ExampleUsage& example : command.examples)
             page += fmt::format(".TP\n.I {}\n{}\n", roff_text(example_line(command, example)),
                                 roff_text(example.purpose));
@@ -116,7 +120,7 @@ std::string man_page() {
     return page + fmt::format(
                       ".SH EXIT STATUS\n{}\n.SH FILES\n.TP\n.I PREFIX/share/gsplay\n"
                       "The examples, their shaders, and the JSON Schema of scene files.\n"
-                      ".TP\n.I PREFIX/share/doc/gsplay\nThe full manual.\n",
+                      ".TP\n.I PREFIX/share/gsplay/docs\nThe full manual.\n",
                       roff_text(what_exit_codes_mean));
 }
 

@@ -165,7 +165,10 @@ Child::Child(std::string_view argument) {
 
 Child::~Child() {
     if (pid_ != 0 && !dismissed_) kill(pid_, SIGKILL);
-    if (pid_ != 0) wait_for_exit(pid_);
+    [[maybe_unused]] const int status = pid_ != 0 ? wait_for_exit(pid_) : 0;
+#ifdef GSPLAY_SANITIZED
+    if (dismissed_ && status != 0) std::abort();
+#endif
     close(channel_.descriptor());
 }
 
@@ -211,13 +214,15 @@ void serve_parent(const Child::Serve& serve) {
 #endif
 }
 
-std::optional<std::size_t> wait_for_any(std::span<const Channel> channels, std::chrono::milliseconds patience) {
+std::optional<std::size_t> wait_for_any(std::span<const Channel> channels,
+                                        std::chrono::milliseconds patience) {
     std::vector<pollfd> watched;
     watched.reserve(channels.size());
     for (const Channel& channel : channels) watched.push_back({channel.descriptor(), POLLIN, 0});
     const auto milliseconds = static_cast<int>(std::clamp<std::int64_t>(patience.count(), 0, 3'600'000));
     if (poll(watched.data(), watched.size(), milliseconds) <= 0) return std::nullopt;
-    return std::ranges::find_if(watched, [](const pollfd& entry) { return entry.revents != 0; }) - watched.begin();
+    return std::ranges::find_if(watched, [](const pollfd& entry) { return entry.revents != 0; }) -
+           watched.begin();
 }
 
 }  // namespace gsplay::system

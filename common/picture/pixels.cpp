@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "common/drawing_rules.hpp"
+
 namespace gsplay {
 namespace {
 
@@ -71,20 +73,25 @@ std::array<double, 4> channels_at(const ImageView& picture, glm::ivec2 pixel) {
 }
 
 std::size_t count_drawn(const ImageView& picture, const std::array<float, 4>& clear, Alpha alpha) {
-    // Direct3D's rule, which drivers keep to on every API: within 0.6 of a step.
-    const auto is_drawn = [&](const std::uint8_t* pixel) {
-        for (int channel = 0; channel < (alpha == Alpha::keep ? 4 : 3); ++channel)
-            if (std::abs(std::clamp(clear[channel], 0.0F, 1.0F) * 255 - pixel[channel]) > 0.6F) return true;
-        return false;
+    const auto word_of = [](const std::uint8_t* bytes) {
+        std::uint32_t word = 0;
+        std::memcpy(&word, bytes, sizeof word);
+        return word;
     };
+    const std::array<float, 4> exact = exact_clear(clear, Format::rgba8);
+    std::array<std::uint8_t, 4> stored{};
+    for (int channel = 0; channel < 4; ++channel)
+        store_channel(exact[channel], stored.data(), channel, ChannelType::u8);
+    const std::array<std::uint8_t, 4> counted{255, 255, 255,
+                                              static_cast<std::uint8_t>(alpha == Alpha::keep ? 255 : 0)};
+    const std::uint32_t clear_word = word_of(stored.data());
+    const std::uint32_t mask = word_of(counted.data());
+
     std::size_t drawn = 0;
     for (int y = 0; y < picture.height; ++y) {
-        const std::uint8_t* pixel = picture.row(y);
-        bool last_drawn = false;
-        for (int x = 0; x < picture.width; ++x, pixel += 4) {
-            if (x == 0 || std::memcmp(pixel, pixel - 4, 4) != 0) last_drawn = is_drawn(pixel);
-            drawn += last_drawn ? 1 : 0;
-        }
+        const std::uint8_t* row = picture.row(y);
+        for (int x = 0; x < picture.width; ++x)
+            drawn += ((word_of(row + x * 4) ^ clear_word) & mask) != 0 ? 1 : 0;
     }
     return drawn;
 }

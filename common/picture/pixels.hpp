@@ -11,7 +11,7 @@ namespace gsplay {
 /// A pixel's channels as stored: 0 to 1 for `u8` and `u16`, else the number itself. Those it lacks are 0.
 std::array<double, 4> channels_at(const ImageView& picture, glm::ivec2 pixel);
 
-/// How many pixels of an 8-bit RGBA picture are not the clear colour, however a driver rounds that.
+/// How many pixels of an 8-bit RGBA picture are not the clear colour.
 std::size_t count_drawn(const ImageView& picture, const std::array<float, 4>& clear,
                         Alpha alpha = Alpha::ignore);
 

@@ -1,0 +1,41 @@
+# gsplay finds this folder from its own file, so an installed copy may be moved as a whole.
+set(data ${CMAKE_INSTALL_DATADIR}/gsplay)
+install(TARGETS gsplay)
+install(DIRECTORY ../examples ../shaders ../docs DESTINATION ${data} PATTERN ".*" EXCLUDE)
+install(FILES ../README.md ../LICENSE DESTINATION ${data})
+install(FILES ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
+
+# The program prints its own man page and completions.
+function(install_printed file destination)
+    set(printed ${CMAKE_CURRENT_BINARY_DIR}/${file})
+    list(JOIN ARGN " " arguments)
+    install(CODE "execute_process(COMMAND \"$<TARGET_FILE:gsplay>\" ${arguments} OUTPUT_FILE \"${printed}\"
+                                  COMMAND_ERROR_IS_FATAL ANY)")
+    install(FILES ${printed} DESTINATION ${destination})
+endfunction()
+install_printed(gsplay.1 ${CMAKE_INSTALL_MANDIR}/man1 manual)
+install_printed(gsplay ${CMAKE_INSTALL_DATADIR}/bash-completion/completions completion bash)
+install_printed(_gsplay ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions completion zsh)
+install_printed(gsplay.fish ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d completion fish)
+
+function(packages_of group result)
+    file(STRINGS debian-packages.txt lines REGEX "^${group} ")
+    list(TRANSFORM lines REPLACE "^${group} +" "")
+    string(REGEX REPLACE "[ ;]+" ", " names "${lines}")
+    set(${result} ${names} PARENT_SCOPE)
+endfunction()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS debian-packages.txt)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The gsplay maintainers")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "geometry-shader playground for OpenGL and Vulkan")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Draws the same unedited GLSL on OpenGL and on Vulkan, reloads it as you edit,
+compares the two pictures to the pixel, and says why when they differ.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+packages_of(run CPACK_DEBIAN_PACKAGE_DEPENDS)
+packages_of(validate CPACK_DEBIAN_PACKAGE_RECOMMENDS)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS ffmpeg)
+include(CPack)

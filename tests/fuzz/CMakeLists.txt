@@ -1,0 +1,13 @@
+# One libFuzzer program for each file. Without GSPLAY_FUZZ they are only compiled, so that they do not rot.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source ${sources})
+    get_filename_component(name ${source} NAME_WE)
+    if(GSPLAY_FUZZ)
+        add_executable(fuzz_${name} ${source})
+        target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        add_library(fuzz_${name} OBJECT ${source})
+        target_compile_options(fuzz_${name} PRIVATE -O0)
+    endif()
+    target_link_libraries(fuzz_${name} PRIVATE gsplay_gl gsplay_glsl)
+endforeach()
