@@ -1,0 +1,125 @@
+#include "vk/glsl/decompile.hpp"
+
+#include <spirv_cross_c.h>
+
+#include <algorithm>
+#include <memory>
+#include <set>
+
+#include "vk/glsl/spirv/types.hpp"
+#include "vk/glsl/text/dialect.hpp"
+#include "vk/glsl/unit.hpp"
+
+namespace gsplay::vulkan::glsl {
+namespace {
+
+/// SPIRV-Cross gives every block an instance name. This one marks those that had none, and is cut out of its
+/// text.
+constexpr std::string_view nameless_mark = "gsplayNameless";
+
+/// One run of SPIRV-Cross.
+class CrossCompiler {
+public:
+    explicit CrossCompiler(const Spirv& module) {
+        spvc_context made = nullptr;
+        if (spvc_context_create(&made) != SPVC_SUCCESS) throw std::bad_alloc();
+        context_.reset(made);
+        const std::vector<std::uint32_t> words = module.words();
+        spvc_parsed_ir parsed = nullptr;
+        spvc_compiler_options options = nullptr;
+        const char* source = nullptr;
+        check(spvc_context_parse_spirv(made, words.data(), words.size(), &parsed));
+        check(spvc_context_create_compiler(made, SPVC_BACKEND_GLSL, parsed, SPVC_CAPTURE_MODE_TAKE_OWNERSHIP,
+                                           &compiler_));
+        check(spvc_compiler_create_compiler_options(compiler_, &options));
+        check(spvc_compiler_options_set_uint(options, SPVC_COMPILER_OPTION_GLSL_VERSION, 450));
+        check(spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_VULKAN_SEMANTICS, SPVC_TRUE));
+        check(spvc_compiler_install_compiler_options(compiler_, options));
+        check(spvc_compiler_compile(compiler_, &source));
+        text = source;
+    }
+
+    /// Whether it took a name for a word of GLSL's, which it marks with an underscore.
+    [[nodiscard]] bool has_renamed(const Spirv::Name& name) const {
+        const std::string_view now = name.member == no_member
+                                         ? spvc_compiler_get_name(compiler_, name.id)
+                                         : spvc_compiler_get_member_name(compiler_, name.id, name.member);
+        return !name.text.empty() && now.starts_with("_" + name.text);
+    }
+
+    std::string text;
+
+private:
+    void check(spvc_result result) const {
+        if (result != SPVC_SUCCESS)
+            refuse("shader-unsupported", {},
+                   std::string("SPIRV-Cross cannot write this shader as GLSL: ") +
+                       spvc_context_get_last_error_string(context_.get()));
+    }
+
+    std::unique_ptr<spvc_context_s, decltype(&spvc_context_destroy)> context_{nullptr, spvc_context_destroy};
+    spvc_compiler compiler_ = nullptr;
+};
+
+/// Words of Vulkan GLSL 450 that OpenGL leaves free for names, and that SPIRV-Cross may not know.
+bool is_vulkan_word(std::string_view name) {
+    if (is_among(name, "sampler samplerShadow")) return true;
+    if (name.starts_with('i') || name.starts_with('u')) name.remove_prefix(1);
+    return is_among(
+        name,
+        "subpassInput subpassInputMS texture1D texture1DArray texture2D texture2DArray texture2DRect "
+        "texture2DMS texture2DMSArray texture3D textureCube textureCubeArray textureBuffer");
+}
+
+void escape(Spirv& module, const Spirv::Name& name) {
+    module.set_name(name.id, std::string(escape_prefix) + name.text, name.member);
+}
+
+/// The members of a block with no instance name are global names, which nothing else may have or hide.
+void mark_nameless_blocks(Spirv& module) {
+    std::set<std::string> members;
+    for (const auto& variable : module.variables) {
+        const Id type = module.type_in(variable.first);
+        if (!module.name(variable.first).empty() || !module.decoration(type, spv::DecorationBlock) ||
+            module.decoration(type, spv::DecorationBuiltIn, 0))
+            continue;
+        module.set_name(variable.first, std::string(nameless_mark) + std::to_string(variable.first));
+        for (const Type& member : describe(module, type).parts) members.insert(member.field);
+    }
+    for (const Spirv::Name& name : module.names())
+        if (name.member == no_member && members.contains(name.text))
+            module.set_name(name.id, name.text + "_local");
+}
+
+std::string without_nameless_marks(std::string text) {
+    for (std::size_t at = 0; (at = text.find(nameless_mark, at)) != std::string::npos;) {
+        std::size_t end = text.find_first_not_of("0123456789", at + nameless_mark.size());
+        if (text.at(end) == '.') {
+            ++end;
+        } else {
+            --at;
+        }
+        text.erase(at, end - at);
+    }
+    return text;
+}
+
+}  // namespace
+
+std::string to_vulkan_glsl(const Module& compiled) {
+    Spirv module(compiled.spirv, model_of(compiled.stage));
+    for (const Spirv::Name& name : module.names())
+        if (is_vulkan_word(name.text) || name.text.starts_with(escape_prefix)) escape(module, name);
+    mark_nameless_blocks(module);
+
+    const CrossCompiler trial(module);
+    bool escaped = false;
+    for (const Spirv::Name& name : module.names()) {
+        if (name.text.starts_with("gl_") || !trial.has_renamed(name)) continue;
+        escape(module, name);
+        escaped = true;
+    }
+    return without_nameless_marks(escaped ? CrossCompiler(module).text : trial.text);
+}
+
+}  // namespace gsplay::vulkan::glsl

@@ -1,0 +1,236 @@
+#include "vk/glsl/front_end.hpp"
+
+#include <fmt/core.h>
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <list>
+#include <shaderc/shaderc.hpp>
+#include <sstream>
+
+#include "vk/glsl/compiler.hpp"
+#include "vk/glsl/text/dialect.hpp"
+
+namespace gsplay::vulkan::glsl {
+namespace {
+
+constexpr const char* opengl_preamble =
+    "#extension GL_ARB_separate_shader_objects : enable\n"
+    "#extension GL_ARB_shading_language_420pack : enable\n"
+    "layout(std140) uniform;\n";
+
+constexpr int newest_version = 460;
+
+/// Creating it starts glslang too. It is never destroyed, since other threads may compile while the process
+/// ends.
+const shaderc::Compiler& shaderc_compiler() {
+    static const auto* const compiler = [] {
+        glslang::InitializeProcess();
+        return new shaderc::Compiler;
+    }();
+    return *compiler;
+}
+
+/// The `gl_Max...` constants: those of a common desktop driver, and none above the usual Vulkan limits.
+TBuiltInResource opengl_resources() {
+    TBuiltInResource resources = *GetDefaultResources();
+    resources.maxVertexAttribs = 32;
+    resources.maxDrawBuffers = 8;
+    resources.maxVertexOutputComponents = 128;
+    resources.maxVaryingComponents = resources.maxVaryingFloats = 128;
+    resources.maxGeometryInputComponents = 128;
+    resources.minProgramTexelOffset = -32;
+    resources.maxProgramTexelOffset = 31;
+    return resources;
+}
+
+std::string unescaped(std::string text) {
+    for (std::size_t at = 0; (at = text.find(escape_prefix, at)) != std::string::npos; ++at)
+        text.erase(at, escape_prefix.size());
+    return text;
+}
+
+/// Turns glslang's "'x' : cause detail" into a sentence.
+std::string plain_cause(std::string text) {
+    if (text.starts_with("'' :")) text.erase(0, 4);
+    if (const std::size_t colon = text.find("' : "); colon != std::string::npos) text.erase(colon + 1, 1);
+    text.erase(0, text.find_first_not_of(' '));
+    text.erase(text.find_last_not_of(" :") + 1);
+    return unescaped(text);
+}
+
+/// Reads lines such as "ERROR: 0:12: cause" from glslang and "0:12: error: cause" from shaderc.
+void report_log(const std::string& log, const std::string& id, const std::vector<ShaderSource>& files,
+                const Location& otherwise, Diagnostics& diagnostics) {
+    std::vector<Diagnostic> errors;
+    std::istringstream lines(log);
+    for (std::string line; std::getline(lines, line);) {
+        if (line.starts_with("    ") && !errors.empty()) errors.back().cause += ": " + plain_cause(line);
+        const std::size_t tag = line.starts_with("ERROR: ") ? 0 : line.find("error: ");
+        if (tag == std::string::npos || line.find("compilation terminated") != std::string::npos ||
+            line.find("No code generated") != std::string::npos)
+            continue;
+        line.erase(tag, 7);
+        unsigned file = 0;
+        int number = 0;
+        int length = 0;
+        const bool placed =
+            std::sscanf(line.c_str(), "%u:%d: %n", &file, &number, &length) == 2 && file < files.size();
+        if (!placed && line.starts_with("0: ")) length = 3;
+        errors.push_back(
+            {id, placed ? files[file].locate(number) : otherwise, plain_cause(line.substr(length))});
+    }
+    if (errors.empty()) errors.push_back({id, otherwise, "the shader does not compile: " + plain_cause(log)});
+    for (Diagnostic& error : errors) diagnostics.add(std::move(error));
+}
+
+/// A file in glslang's dialect, without its `#version`.
+struct Reworded {
+    std::string text;
+    int version = 0;
+};
+
+std::vector<std::uint32_t> run_glslang(const StageText& stage, const std::vector<Reworded>& reworded,
+                                       int least_version, Diagnostics& diagnostics) {
+    shaderc_compiler();
+    static const TBuiltInResource resources = opengl_resources();
+    const auto language = static_cast<EShLanguage>(model_of(stage.files[0].stage));
+    std::list<glslang::TShader> shaders;
+    glslang::TProgram program;
+    for (std::size_t i = 0; i < reworded.size(); ++i) {
+        const std::string number = std::to_string(i);
+        const char* name = number.c_str();
+        const char* text = reworded[i].text.data();
+        const auto length = static_cast<int>(reworded[i].text.size());
+        const int version = std::max(reworded[i].version, least_version);
+        glslang::TShader& shader = shaders.emplace_back(language);
+        shader.setStringsWithLengthsAndNames(&text, &length, &name, 1);
+        shader.setPreamble(opengl_preamble);
+        if (!shader.parse(&resources, version, version < 150 ? ENoProfile : ECoreProfile, false, false,
+                          EShMsgDefault))
+            report_log(shader.getInfoLog(), "shader-syntax", stage.files, {stage.files[i].file}, diagnostics);
+        program.addShader(&shader);
+    }
+    if (diagnostics.failed()) return {};
+    if (!program.link(EShMsgDefault)) {
+        report_log(program.getInfoLog(), "shader-link", stage.files, {stage.files[0].file}, diagnostics);
+        return {};
+    }
+
+    std::vector<std::uint32_t> words;
+    spv::SpvBuildLogger logger;
+    glslang::SpvOptions options;
+    options.generateDebugInfo = true;
+    glslang::GlslangToSpv(*program.getIntermediate(language), words, &logger, &options);
+    if (const std::string said = logger.getAllMessages(); !said.empty())
+        refuse("shader-unsupported", {stage.files[0].file},
+               "SPIR-V has no form for this shader: " + said.substr(0, said.find('\n')));
+    words.at(1) = 0x10000;
+    return words;
+}
+
+/// One file's `layout(...) in` sizes the inputs of all, but glslang needs to see it in each.
+void share_input_primitive(Tokens& tokens, std::size_t file, const Outline& outline) {
+    if (outline.input_primitive.empty() || outline.files_with_input_primitive.contains(file)) return;
+    const auto first =
+        std::ranges::find_if(tokens, [](const Token& t) { return t.kind != Token::Kind::directive; });
+    tokens.insert(first, {Token::Kind::name, fmt::format("layout({}) in;", outline.input_primitive)});
+}
+
+Unit unit_from_glsl(const std::vector<std::uint32_t>& words, std::shared_ptr<const StageText> text) {
+    const Stage stage = text->files[0].stage;
+    Spirv module(words, model_of(stage));
+    module.sources.clear();
+    for (const Spirv::Name& name : module.names())
+        if (name.text.starts_with(escape_prefix))
+            module.set_name(name.id, name.text.substr(escape_prefix.size()), name.member);
+    return {stage, std::move(module), std::move(text)};
+}
+
+shaderc::SpvCompilationResult run_shaderc(Stage stage, const std::string& text, bool with_lines) {
+    constexpr std::array kinds{shaderc_vertex_shader, shaderc_tess_control_shader,
+                               shaderc_tess_evaluation_shader, shaderc_geometry_shader,
+                               shaderc_fragment_shader};
+    shaderc::CompileOptions options;
+    options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
+    if (with_lines) options.SetGenerateDebugInfo();
+    return shaderc_compiler().CompileGlslToSpv(text, kinds.at(static_cast<std::size_t>(stage)), "0", options);
+}
+
+Unit unit_from_binary(std::shared_ptr<const StageText> text) {
+    const ShaderSource& file = text->files[0];
+    if (const auto fault = validation_fault(file.spirv))
+        refuse("invalid-spirv", {file.file}, "this is not valid SPIR-V for Vulkan 1.2: " + *fault,
+               "Compile it again with glslc --target-env=vulkan1.2, or name the GLSL file.");
+    const Stage stage = file.stage;
+    Spirv module(file.spirv, model_of(stage));
+    return {stage, std::move(module), std::move(text)};
+}
+
+}  // namespace
+
+std::optional<Unit> read_opengl_stage(const std::vector<ShaderSource>& files,
+                                      const std::vector<std::string>& driver_macros,
+                                      Diagnostics& diagnostics) {
+    const auto text = std::make_shared<StageText>(StageText{files});
+    const Stage stage = files.at(0).stage;
+    std::vector<Preprocessed> shaders;
+    for (const ShaderSource& file : files) {
+        blaming(file, [&] {
+            const Preprocessed& shader = shaders.emplace_back(preprocess(file.text, driver_macros));
+            check_nesting(shader.tokens);
+            text->outline.add_file(shader.tokens, shaders.size() - 1);
+            refuse_unsupported(shader, text->outline);
+        });
+    }
+    std::vector<Reworded> reworded;
+    for (const Preprocessed& shader : shaders) {
+        Tokens tokens = to_glslang_dialect(shader, stage, text->outline);
+        if (stage == Stage::geometry) share_input_primitive(tokens, reworded.size(), text->outline);
+        reworded.push_back({to_source(tokens), shader.version});
+    }
+
+    Diagnostics errors;
+    std::vector<std::uint32_t> words = run_glslang(*text, reworded, 140, errors);
+    if (words.empty() && std::ranges::any_of(shaders, &Preprocessed::enables_extensions)) {
+        // glslang has many extensions only as part of the version that took them in.
+        Diagnostics ignored;
+        words = run_glslang(*text, reworded, newest_version, ignored);
+    }
+    if (!words.empty()) return unit_from_glsl(words, text);
+    diagnostics.add(errors);
+    return std::nullopt;
+}
+
+std::optional<Unit> read_ported_stage(const std::vector<ShaderSource>& files, Diagnostics& diagnostics) {
+    const auto text = std::make_shared<StageText>(StageText{files});
+    const ShaderSource& file = files.at(0);
+    if (files.size() > 1)
+        refuse("shader-link", {files[1].file},
+               fmt::format("this is a second {} shader, and Vulkan takes one module for a stage",
+                           name_of(file.stage)),
+               "Join the two with #include.");
+    if (!file.spirv.empty()) return unit_from_binary(text);
+
+    const Preprocessed shader = preprocess(file.text, {"VULKAN"});
+    check_nesting(shader.tokens);
+    text->outline.add_file(shader.tokens, 0);
+    const shaderc::SpvCompilationResult result = run_shaderc(file.stage, file.text, true);
+    if (result.GetCompilationStatus() == shaderc_compilation_status_success)
+        return unit_from_glsl({result.begin(), result.end()}, text);
+    report_log(result.GetErrorMessage(), "shader-syntax", files, {file.file}, diagnostics);
+    return std::nullopt;
+}
+
+std::vector<std::uint32_t> compile_own(Stage stage, const std::string& text) {
+    const shaderc::SpvCompilationResult result = run_shaderc(stage, text, false);
+    if (result.GetCompilationStatus() != shaderc_compilation_status_success)
+        throw std::logic_error(result.GetErrorMessage());
+    return {result.begin(), result.end()};
+}
+
+}  // namespace gsplay::vulkan::glsl

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "vk/glsl/spirv/slots.hpp"
+#include "vk/glsl/unit.hpp"
+
+namespace gsplay::vulkan::glsl {
+
+/// Refuses, by name, what a stage uses that a scene cannot feed, and code that is past the limits.
+void check_features(const Unit& unit);
+
+/// Refuses stages that do not fit together. Qualifiers that differ are left for the OpenGL driver to judge,
+/// since drivers differ on them.
+void check_link(const Units& units, bool ported);
+
+/// The output that feeds an input in OpenGL: the one at its location where both have one, else that of its
+/// name.
+const Slot* output_feeding(const Slot& input, const std::vector<Slot>& outputs);
+
+}  // namespace gsplay::vulkan::glsl

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "vk/glsl/compiler.hpp"
+#include "vk/glsl/unit.hpp"
+
+// The steps from the SPIR-V that glslang makes of OpenGL GLSL to what Vulkan takes.
+namespace gsplay::vulkan::glsl {
+
+// Uniforms and samplers.
+
+/// Gives a function that takes a struct with samplers, or an array of samplers, one copy for each uniform
+/// that it is called with. Afterwards only single samplers are passed.
+void specialise_functions(Spirv& module);
+/// Moves loose uniforms into one block that the stages share, and samplers out of structs and arrays of
+/// arrays.
+void gather_uniforms(Units& units);
+/// Vulkan has no rectangle textures, so their coordinates are divided by their size.
+void lower_rectangles(Spirv& module);
+/// Gives each block and sampler of the program one binding in set 0.
+void assign_bindings(Units& units);
+
+// Built-in variables.
+
+/// Turns `gl_VertexID`, `gl_InstanceID`, `gl_DepthRange` and stream 0 into what Vulkan has.
+void translate_built_ins(Spirv& module);
+/// Applies the layout of `gl_FragCoord` and the `point-coord` convention.
+void adjust_fragment_coordinates(Spirv& module, const Options& options);
+/// Vulkan wants the same `gl_PerVertex` on both sides of each interface. Each keeps the members in use.
+void match_per_vertex_blocks(Units& units, bool needs_point_size);
+/// Writes what OpenGL's state says of point size, clip planes and depth, in the last stage before the
+/// rasteriser.
+void apply_vertex_state(Spirv& module, const Options& options, bool writes_point_size);
+
+// The geometry stage.
+
+/// Drops vertices past `max_vertices`, and with `keep_outputs`, keeps outputs through `EmitVertex`.
+void control_emits(Spirv& module, bool keep_outputs);
+
+// Inputs and outputs.
+
+void locate_vertex_inputs(Unit& unit);
+/// Also gives `gl_FragColor` to every colour attachment.
+void locate_fragment_outputs(Unit& unit, int color_count);
+/// The scalar variables that packing has split outputs into, by the name of each `Varying`.
+using PackedOutputs = std::map<std::string, std::vector<Id>>;
+/// Gives outputs and the inputs that they feed the same locations. `consumer` is null after the last stage.
+PackedOutputs connect_stages(Unit& producer, Unit* consumer, const std::vector<std::string>& captured);
+/// Takes inputs that are never read out of the entry point, so that nothing need feed them.
+void drop_unread_inputs(Spirv& module);
+/// Has transform feedback record outputs. With `changed_later`, built-in ones are recorded as they now stand.
+void capture_outputs(Spirv& module, const std::vector<std::string>& names, const PackedOutputs& packed,
+                     bool changed_later);
+
+}  // namespace gsplay::vulkan::glsl

@@ -1,0 +1,121 @@
+#include "vk/glsl/program.hpp"
+
+#include <algorithm>
+
+#include "vk/glsl/link.hpp"
+#include "vk/glsl/passes/passes.hpp"
+#include "vk/glsl/reflect/findings.hpp"
+#include "vk/glsl/reflect/interface.hpp"
+#include "vk/glsl/reflect/layout.hpp"
+
+namespace gsplay::vulkan::glsl {
+namespace {
+
+/// A block's members go by the block's name if it has an instance name, which only some stages may give it.
+void share_instance_names(Units& units) {
+    std::map<std::string, std::string> instances;
+    for (Unit& unit : units) {
+        for (const Id block : unit.module.variables_in(spv::StorageClassUniform)) {
+            const std::string name = describe(unit.module, unit.module.type_in(block)).innermost().name;
+            const std::string& first = instances.emplace(name, unit.module.name(block)).first->second;
+            if (first.empty() != unit.module.name(block).empty()) unit.module.set_name(block, first);
+        }
+    }
+}
+
+Unit* last_vertex_stage(Units& units) {
+    Unit* last = nullptr;
+    for (Unit& unit : units)
+        if (unit.stage != Stage::fragment) last = &unit;
+    return last;
+}
+
+void rewrite_uniforms(Units& units) {
+    for (Unit& unit : units) {
+        translate_built_ins(unit.module);
+        lower_rectangles(unit.module);
+    }
+    gather_uniforms(units);
+    assign_bindings(units);
+}
+
+void rewrite_stage(Unit& unit, const Options& options) {
+    if (unit.stage == Stage::vertex) locate_vertex_inputs(unit);
+    if (unit.stage == Stage::geometry)
+        control_emits(unit.module, options.conventions.has(Convention::kept_outputs) || options.remap_depth);
+    if (unit.stage != Stage::fragment) return;
+    adjust_fragment_coordinates(unit.module, options);
+    locate_fragment_outputs(unit, options.color_count);
+}
+
+void rewrite_program(Linked& program, const Options& options, const std::vector<std::string>& captured) {
+    Units& units = program.units;
+    rewrite_uniforms(units);
+    match_per_vertex_blocks(units, options.draws_points && options.conventions.has(Convention::point_size));
+    for (Unit& unit : units) rewrite_stage(unit, options);
+
+    for (std::size_t i = 0; i < units.size() && units[i].stage != Stage::fragment; ++i) {
+        Unit& unit = units[i];
+        Unit* next = i + 1 < units.size() ? &units[i + 1] : nullptr;
+        blaming(unit.text->files[0], [&] {
+            const bool last = &unit == last_vertex_stage(units);
+            const PackedOutputs packed =
+                connect_stages(unit, next, last ? captured : std::vector<std::string>());
+            if (!last) return;
+            capture_outputs(unit.module, captured, packed, options.remap_depth);
+            apply_vertex_state(unit.module, options, program.interface.writes_point_size);
+        });
+    }
+}
+
+/// A port's code stays as it is.
+void prepare_port(Units& units, const std::vector<std::string>& captured) {
+    if (units[0].stage == Stage::vertex) {
+        Spirv& module = units[0].module;
+        const Usage usage(module);
+        for (const Id input : module.variables_in(spv::StorageClassInput))
+            if (!usage.reads(input)) std::erase(module.entry.interface, input);
+    }
+    if (Unit* last = last_vertex_stage(units))
+        blaming(last->text->files[0], [&] { capture_outputs(last->module, captured, {}, false); });
+}
+
+}  // namespace
+
+Linked link(Units units, bool ported) {
+    if (!ported) {
+        for (Unit& unit : units) blaming(unit.text->files[0], [&] { specialise_functions(unit.module); });
+        share_instance_names(units);
+    }
+    check_link(units, ported);
+    ProgramInterface interface = interface_of(units, ported);
+    interface.findings = findings_in(units);
+    return {std::move(units), std::move(interface), ported};
+}
+
+Options options_that_matter(const Linked& program, Options options) {
+    if (program.ported) return {};
+    const Unit& last = program.units.back();
+    if (!last.module.mode(spv::ExecutionModeOriginUpperLeft)) options.target_height = 0;
+    if (!options.draws_points) {
+        options.point_size = 1;
+        options.program_point_size = false;
+    }
+    return options;
+}
+
+Compiled finish(Linked program, const Options& options, const std::vector<std::string>& captured) {
+    if (program.ported) {
+        prepare_port(program.units, captured);
+    } else {
+        rewrite_program(program, options, captured);
+    }
+    Compiled compiled = layout_of(program.units, program.interface);
+    for (std::size_t i = 0; i < compiled.modules.size(); ++i)
+        if (const auto fault = validation_fault(compiled.modules[i].spirv))
+            refuse("shader-unsupported", {program.units[i].text->files[0].file},
+                   "this shader does not become valid SPIR-V for Vulkan: " + *fault);
+    return compiled;
+}
+
+}  // namespace gsplay::vulkan::glsl

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "common/program.hpp"
+#include "vk/glsl/text/outline.hpp"
+#include "vk/glsl/text/preprocessor.hpp"
+
+namespace gsplay::vulkan::glsl {
+
+/// Goes before a user's name that a compiler would take for a word of its own. It is taken off again once the
+/// shader is SPIR-V.
+inline constexpr std::string_view escape_prefix = "gsplay_";
+
+/// Refuses, by name, GLSL ES and what the core profile or the playground does not have.
+void refuse_unsupported(const Preprocessed& shader, const Outline& outline);
+
+/// Rewords what OpenGL drivers accept and glslang does not, or cannot make SPIR-V of. Lines stay as they are.
+Tokens to_glslang_dialect(const Preprocessed& shader, Stage stage, const Outline& outline);
+
+}  // namespace gsplay::vulkan::glsl

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "vk/glsl/text/tokens.hpp"
+
+namespace gsplay::vulkan::glsl {
+
+/// What SPIR-V does not keep of a global declaration.
+struct Declaration {
+    std::size_t file = 0;
+    int line = 0;
+    std::size_t position = 0;  ///< Of its token, which gives the order within a file.
+    bool boolean = false;      ///< In a block, SPIR-V has an unsigned integer in its place.
+    bool has_binding = false;
+};
+
+/// The global declarations of a stage's files.
+struct Outline {
+    /// By "name" for variables, structs and blocks, and by "Lamp.hue" for members.
+    std::map<std::string, Declaration> declarations{};
+    std::set<std::string> functions{};
+    /// The first declarations such as `layout(points) in;`.
+    Declaration input_layout{};
+    Declaration output_layout{};
+    std::string input_primitive{};
+    std::set<std::size_t> files_with_input_primitive{};
+
+    /// Takes any tokens, valid GLSL or not. Refuses a struct that is past the limits.
+    void add_file(const Tokens& tokens, std::size_t file);
+    /// One on line 0 where there is none.
+    [[nodiscard]] Declaration find(const std::string& name) const;
+};
+
+/// Refuses nesting and expressions that would overflow a compiler's stack.
+void check_nesting(const Tokens& tokens);
+
+}  // namespace gsplay::vulkan::glsl
