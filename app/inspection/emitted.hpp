@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <glm/vec4.hpp>
 #include <optional>
 #include <string>
@@ -11,6 +12,11 @@
 /// to be loaded, and leaves that plan loaded under the given conventions, with its targets and feedback
 /// buffers in no particular state: rewind and draw again before reading or showing them.
 namespace gsplay::inspection {
+
+/// The vertices of one primitive, adjacent ones included. Not for patches.
+constexpr int corners_of(Primitive primitive) {
+    return std::array{1, 2, 4, 3, 6, 1}.at(static_cast<std::size_t>(primitive));
+}
 
 /// One variable of a captured vertex.
 struct Column {
@@ -38,14 +44,16 @@ struct Primitives {
 struct EmittedDraw {
     std::size_t draw = 0;  ///< Index in `Plan::draws`.
     bool has_geometry_stage = false;
+    bool captured = false;  ///< Otherwise a notice says why not.
     /// Of the whole draw, however few are listed. Input primitives are numbered from 0 through all instances.
     std::uint64_t primitives_in = 0;
     std::uint64_t primitives_out = 0;
     std::uint64_t first_input = 0;  ///< The number of the first primitive in `inputs`.
     Primitives inputs{};            ///< Empty unless `EmittedOptions::inputs` is set.
     Primitives outputs{};           ///< Strips appear as the separate primitives that they become.
-    /// For each primitive of `outputs`, the number of the input primitive that made it; never falling. It is
-    /// empty for a ported geometry shader, which cannot be instrumented.
+    /// False for a geometry shader from a `.spv` file, which cannot be instrumented.
+    bool grouped = false;
+    /// If grouped: for each primitive of `outputs`, the number of the input that made it; never falling.
     std::vector<std::uint64_t> made_by{};
     bool cut = false;  ///< There is more than is listed.
     /// Warnings about what the picture cannot show. Their ids: "dropped-vertices", "short-strip",
@@ -62,7 +70,8 @@ struct EmittedOptions {
 };
 
 /// Captures each draw of a frame with transform feedback, from an instrumented copy of its program. A draw
-/// that cannot be captured has the notice "not-captured". Throws `MachineError` where the API is not open.
+/// that cannot be captured has the notice "not-captured". `input` is as `Session::draw_frame` takes it.
+/// Throws `MachineError` where the API is not open.
 std::vector<EmittedDraw> capture_emitted(Session& session, Api api, const std::shared_ptr<const Plan>& plan,
                                          const FrameInput& input, const EmittedOptions& options = {});
 

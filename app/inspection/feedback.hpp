@@ -13,6 +13,12 @@ struct FeedbackComparison {
     Diagnostics notes{};
 };
 
+/// The words of each feedback buffer of a plan.
+using Captures = std::vector<std::vector<std::uint32_t>>;
+
+Captures read_captures(Renderer& renderer, const Plan& plan);
+FeedbackComparison compare_captures(const Plan& plan, const Captures& gl, const Captures& vk);
+
 /// Compares what the frame that both APIs have just drawn captured. It loads and draws nothing. `plan` is the
 /// loaded one; one with no feedback buffer gives all zeros.
 FeedbackComparison compare_feedback(Session& session, const Plan& plan);

@@ -1,0 +1,120 @@
+#include "app/inspection/emitted.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cstdio>
+
+#include "app/catalogue.hpp"
+#include "app/commands/commands.hpp"
+#include "app/inspection/listing.hpp"
+#include "app/inspection/wording.hpp"
+#include "app/report/console.hpp"
+#include "common/files.hpp"
+
+namespace gsplay::commands {
+namespace {
+
+using inspection::EmittedDraw;
+using inspection::ListingFormat;
+
+ListingFormat listing_format(const Options& options) {
+    std::string ending = options.out.extension().string();
+    for (char& letter : ending) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    if (options.json && options.csv) refuse("bad-option", {}, "--json and --csv ask for different formats");
+    if (ending == ".obj") return ListingFormat::obj;
+    if (ending == ".csv") return ListingFormat::csv;
+    if (ending == ".json") return ListingFormat::json;
+    if (!options.out.empty() && ending != ".txt")
+        refuse("bad-option", {options.out}, "the name does not say which format to write",
+               "end it in .obj, .csv, .json or .txt");
+    return options.json ? ListingFormat::json : options.csv ? ListingFormat::csv : ListingFormat::table;
+}
+
+inspection::EmittedOptions emitted_options(const Options& options, const Plan& plan, ListingFormat format) {
+    constexpr std::size_t table_vertices = 1000;
+    const std::size_t limit = options.limit.value_or(format == ListingFormat::table ? table_vertices : 0);
+    inspection::EmittedOptions wanted{.primitive = options.primitive,
+                                      .max_vertices = limit == 0 ? SIZE_MAX : limit,
+                                      .conventions = options.conventions};
+    if (!options.draw) return wanted;
+    if (*options.draw == 0 || *options.draw > plan.draws.size())
+        refuse("no-such-draw", {},
+               fmt::format("--draw {}: the scene has {}, counted from 1", *options.draw,
+                           inspection::counted(plan.draws.size(), "draw")));
+    wanted.draw = *options.draw - 1;
+    return wanted;
+}
+
+void check_chosen_primitive(std::uint64_t chosen, const std::vector<EmittedDraw>& draws) {
+    std::uint64_t most = 0;
+    bool grouped = false;
+    for (const EmittedDraw& draw : draws) {
+        most = std::max(most, draw.primitives_in);
+        grouped = grouped || (draw.grouped && chosen < draw.primitives_in);
+    }
+    if (chosen >= most)
+        refuse("no-such-primitive", {},
+               fmt::format("--primitive {}: the largest draw has {}, counted from 0", chosen,
+                           inspection::counted(most, "input primitive")));
+    if (!grouped)
+        refuse("not-grouped", {}, "--primitive needs a geometry shader's text, which a .spv file has not");
+}
+
+void write_emitted(const Options& options, ListingFormat format, const Plan& plan,
+                   const std::vector<EmittedDraw>& draws) {
+    const auto print_text = [](std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); };
+    if (options.out.empty()) {
+        write_listing(format, plan, draws, print_text);
+        return;
+    }
+    std::string file;
+    const std::size_t left_out =
+        write_listing(format, plan, draws, [&file](std::string_view text) { file += text; });
+    write_file(options.out, file);
+    if (left_out > 0)
+        print_note(fmt::format("{} left out, for a position that is NaN or has w <= 0",
+                               inspection::counted(left_out, "primitive is", "primitives are")));
+    if (options.json)
+        write_listing(ListingFormat::json, plan, draws, print_text);
+    else
+        print_text(fmt::format("wrote {}\n", options.out.string()));
+}
+
+}  // namespace
+
+Exit emitted(const Options& options) {
+    const SceneRef ref = find_scene(options.arguments);
+    const ListingFormat format = listing_format(options);
+    const Api api = options.api.value_or(Api::gl);
+    Session session({.device = options.device, .gl = api == Api::gl, .vk = api == Api::vk});
+    (void)session.require(api);
+    Loaded loaded = session.load(ref, options.scene, options.conventions);
+    if (loaded.diagnostics.failed()) return report(loaded.diagnostics, options);
+    if (!loaded.plan)
+        refuse("nothing-to-draw", {ref.files.front()}, "the scene must not link, so it draws nothing");
+
+    const Plan& plan = *loaded.plan;
+    const std::vector<EmittedDraw> draws =
+        capture_emitted(session, api, loaded.plan, {.time = options.time.value_or(0), .index = options.frame},
+                        emitted_options(options, plan, format));
+    if (options.primitive) check_chosen_primitive(*options.primitive, draws);
+    write_emitted(options, format, plan, draws);
+
+    if (draws.empty()) print_note("the scene has no draw");
+    for (const EmittedDraw& draw : draws) {
+        loaded.diagnostics.add(draw.notices);
+        if (draw.cut)
+            print_note(fmt::format(
+                "{}: the list is cut after {}; {}--primitive N lists what one input made",
+                plan.draws[draw.draw].name,
+                inspection::counted(draw.outputs.vertices(), "vertex", "vertices"),
+                options.limit == std::size_t{0} ? "" : "--limit 0 lists all that can be held, and "));
+    }
+    session.collect_validation(loaded.diagnostics);
+    const Exit exit = report(loaded.diagnostics, options);
+    return std::ranges::all_of(draws, &EmittedDraw::captured) ? exit : Exit::no_answer;
+}
+
+}  // namespace gsplay::commands

@@ -1,0 +1,34 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/catalogue.hpp"
+#include "app/commands/commands.hpp"
+#include "app/inspection/explanation.hpp"
+#include "app/report/console.hpp"
+
+namespace gsplay::commands {
+
+Exit explain(const Options& options) {
+    const SceneRef ref = find_scene(options.arguments);
+    Session session({.device = options.device});
+    (void)session.require(Api::gl);
+    (void)session.require(Api::vk);
+    Loaded loaded = session.load(ref, options.scene, options.conventions);
+    if (loaded.diagnostics.failed()) return report(loaded.diagnostics, options);
+    if (!loaded.plan)
+        refuse("nothing-to-draw", {ref.files.front()}, "the scene must not link, so it draws nothing");
+    if (!session.same_device()) print_note("OpenGL and Vulkan run on different devices");
+
+    const FrameInput input{.time = options.time.value_or(0), .index = options.frame};
+    const inspection::Explanation explanation = inspection::explain(
+        {session, loaded.plan, input, options.conventions}, options.alpha ? Alpha::keep : Alpha::ignore);
+    const auto write = options.json ? inspection::explanation_json : inspection::explanation_text;
+    fmt::print("{}", write(ref.name, *loaded.plan, explanation));
+
+    loaded.diagnostics.add(explanation.validation);
+    const bool matches = explanation.verdict == "identical" || explanation.verdict == "close";
+    return std::max(report(loaded.diagnostics, options), matches ? Exit::yes : Exit::no);
+}
+
+}  // namespace gsplay::commands

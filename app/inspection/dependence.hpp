@@ -1,0 +1,33 @@
+#pragma once
+
+#include "app/inspection/outcome.hpp"
+
+namespace gsplay::inspection {
+
+/// What switching one convention off does to a scene.
+struct Dependence {
+    Convention convention = Convention::row_order;
+    Gap change{};             ///< From the Vulkan picture with it on.
+    Diagnostics in_source{};  ///< Where a shader relies on it, whatever this driver does.
+
+    /// A change within the tolerance is rounding, which a port need not chase.
+    [[nodiscard]] bool needed() const { return change.faults() > 0 || !in_source.all().empty(); }
+};
+
+/// Draws on Vulkan without each convention in turn. One entry for each.
+std::vector<Dependence> find_dependences(const Subject& subject, const Scrutiny& scrutiny);
+
+/// Where a draw's Vulkan-side shaders rely on a convention that no spec promises.
+Diagnostics reliance_in_source(const Plan& plan, std::size_t draw, Convention convention);
+
+/// A convention that is off, and that brings Vulkan nearer to OpenGL when switched on.
+struct Cure {
+    Convention convention = Convention::row_order;
+    std::size_t faults_left = 0;
+};
+
+/// Tries each convention that a draw does not follow, with the frame stopped after that draw.
+std::vector<Cure> find_cures(const Subject& subject, std::size_t draw, const Outcome& gl, const Gap& gap,
+                             const Scrutiny& scrutiny);
+
+}  // namespace gsplay::inspection
