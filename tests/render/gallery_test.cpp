@@ -1,0 +1,49 @@
+#include <gtest/gtest.h>
+
+#include <cstring>
+
+#include "app/catalogue.hpp"
+#include "tests/support/drawing.hpp"
+#include "tests/support/places.hpp"
+
+namespace gsplay::test {
+namespace {
+
+std::vector<std::string> gallery_names() {
+    std::vector<std::string> names;
+    for (const SceneRef& example : examples()) names.push_back(example.name);
+    return names;
+}
+
+class Gallery : public testing::TestWithParam<std::string> {};
+
+TEST_P(Gallery, IsTheSameOnBothApisAtThreeTimesAndIsDocumented) {
+    const std::string& name = GetParam();
+    Drawing how{.options = {.size = glm::ivec2(240, 180)}};
+    Image first;
+    for (const auto& [time, frame] : {std::pair{0.0, 0}, {1.3, 2}, {7.7, 20}}) {
+        how.input = {.time = time, .index = frame};
+        const Pictures pictures = draw_file(source_folder() / "examples" / (name + ".toml"), how);
+        const Plan& plan = *pictures.loaded.plan;
+        EXPECT_EQ(to_text(pictures.loaded.diagnostics), "");
+        EXPECT_EQ(pictures.differing(), 0) << "at " << time;
+        EXPECT_EQ(pictures.count(pictures.at(0, 0)) == 240 * 180, plan.draws.empty());
+        EXPECT_NE(pictures.loaded.scene->description, "");
+        EXPECT_NE(pictures.loaded.scene->exercise, "");
+        if (frame == 0) first = pictures.gl;
+        EXPECT_EQ(pictures.gl != first, frame > 0 && (plan.animated || plan.has_history));
+
+        const std::string page = contents(source_folder() / "docs/gallery.md");
+        EXPECT_NE(page.find(pictures.loaded.scene->description), std::string::npos) << "run docs/gallery/make";
+    }
+    EXPECT_TRUE(std::filesystem::exists(source_folder() / "docs/gallery" / (name + ".png")));
+}
+
+INSTANTIATE_TEST_SUITE_P(Example, Gallery, testing::ValuesIn(gallery_names()), [](const auto& example) {
+    std::string name = example.param;
+    std::ranges::replace(name, '-', '_');
+    return name;
+});
+
+}  // namespace
+}  // namespace gsplay::test
