@@ -16,7 +16,6 @@
 #include "common/texture_levels.hpp"
 
 namespace gsplay {
-Image decode_picture(std::string_view bytes, const Location& where);
 namespace {
 
 bool has_faces(TextureKind kind) {

@@ -5,31 +5,27 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/drawing_rules.hpp"
 #include "common/limits.hpp"
 #include "common/piglit/inputs.hpp"
 
 namespace gsplay::piglit {
 namespace {
 
-struct DrawingMode {
-    Topology topology;
-    Primitive primitive;
-};
-
-const std::map<std::string, DrawingMode>& drawing_modes() {
-    static const std::map<std::string, DrawingMode> modes{
-        {"GL_POINTS", {Topology::points, Primitive::points}},
-        {"GL_LINES", {Topology::lines, Primitive::lines}},
-        {"GL_LINE_STRIP", {Topology::line_strip, Primitive::lines}},
-        {"GL_LINE_LOOP", {Topology::line_loop, Primitive::lines}},
-        {"GL_TRIANGLES", {Topology::triangles, Primitive::triangles}},
-        {"GL_TRIANGLE_STRIP", {Topology::triangle_strip, Primitive::triangles}},
-        {"GL_TRIANGLE_FAN", {Topology::triangle_fan, Primitive::triangles}},
-        {"GL_LINES_ADJACENCY", {Topology::lines_adjacency, Primitive::lines_adjacency}},
-        {"GL_LINE_STRIP_ADJACENCY", {Topology::line_strip_adjacency, Primitive::lines_adjacency}},
-        {"GL_TRIANGLES_ADJACENCY", {Topology::triangles_adjacency, Primitive::triangles_adjacency}},
-        {"GL_TRIANGLE_STRIP_ADJACENCY", {Topology::triangle_strip_adjacency, Primitive::triangles_adjacency}},
-        {"GL_PATCHES", {Topology::patches, Primitive::patches}}};
+const std::map<std::string, Topology>& drawing_modes() {
+    static const std::map<std::string, Topology> modes{
+        {"GL_POINTS", Topology::points},
+        {"GL_LINES", Topology::lines},
+        {"GL_LINE_STRIP", Topology::line_strip},
+        {"GL_LINE_LOOP", Topology::line_loop},
+        {"GL_TRIANGLES", Topology::triangles},
+        {"GL_TRIANGLE_STRIP", Topology::triangle_strip},
+        {"GL_TRIANGLE_FAN", Topology::triangle_fan},
+        {"GL_LINES_ADJACENCY", Topology::lines_adjacency},
+        {"GL_LINE_STRIP_ADJACENCY", Topology::line_strip_adjacency},
+        {"GL_TRIANGLES_ADJACENCY", Topology::triangles_adjacency},
+        {"GL_TRIANGLE_STRIP_ADJACENCY", Topology::triangle_strip_adjacency},
+        {"GL_PATCHES", Topology::patches}};
     return modes;
 }
 
@@ -37,9 +33,11 @@ const std::map<std::string, DrawingMode>& drawing_modes() {
 std::vector<std::string> fitting_modes(const ProgramInterface& interface) {
     std::vector<std::string> names;
     for (const auto& [name, mode] : drawing_modes()) {
-        const bool patches = mode.primitive == Primitive::patches;
-        if (interface.tessellated ? patches
-                                  : !patches && (!interface.geometry || interface.geometry->input == mode.primitive))
+        const Primitive primitive = assembled_primitive(mode);
+        const bool patches = primitive == Primitive::patches;
+        if (interface.tessellated
+                ? patches
+                : !patches && (!interface.geometry || interface.geometry->input == primitive))
             names.push_back(name);
     }
     return names;
@@ -56,14 +54,16 @@ public:
         : script_(script),
           fitting_(fitting_modes(program->interface)),
           inputs_(script, program, plan_.uniform_words) {
-        plan_.targets.push_back({"screen", {TextureKind::d2, Format::rgba8, script.size.x, script.size.y}, 1, true});
+        plan_.targets.push_back(
+            {"screen", {TextureKind::d2, Format::rgba8, script.size.x, script.size.y}, 1, true});
         plan_.clear = {0, 0, 0, 0};
         Pass first{"screen", {0}, {}, plan_.clear};
         const auto needs_depth = [](const Command& command) {
             return command.says("depth") || std::ranges::count(command.words, "GL_DEPTH_TEST") > 0;
         };
         if (std::ranges::any_of(script.commands, needs_depth)) {
-            plan_.targets.push_back({"depth", {TextureKind::d2, Format::depth32f, script.size.x, script.size.y}});
+            plan_.targets.push_back(
+                {"depth", {TextureKind::d2, Format::depth32f, script.size.x, script.size.y}});
             first.depth = depth_target;
             first.clear_depth = 1;
         }
@@ -132,8 +132,10 @@ private:
 
     void set_switch(const std::string& name, bool on, const Location& where) {
         for (int plane = 0; plane < 8; ++plane)
-            if (name == fmt::format("GL_CLIP_PLANE{}", plane) || name == fmt::format("GL_CLIP_DISTANCE{}", plane)) {
-                state_.clip_planes = on ? state_.clip_planes | 1U << plane : state_.clip_planes & ~(1U << plane);
+            if (name == fmt::format("GL_CLIP_PLANE{}", plane) ||
+                name == fmt::format("GL_CLIP_DISTANCE{}", plane)) {
+                state_.clip_planes =
+                    on ? state_.clip_planes | 1U << plane : state_.clip_planes & ~(1U << plane);
                 return;
             }
         *named<bool*>({{"GL_PROGRAM_POINT_SIZE", &state_.program_point_size},
@@ -177,7 +179,7 @@ private:
     }
 
     void add_draw(Draw draw, const std::string& mode) {
-        draw.topology = named(drawing_modes(), mode, draw.where).topology;
+        draw.topology = named(drawing_modes(), mode, draw.where);
         if (std::ranges::count(fitting_, mode) == 0) {
             std::string names;
             for (const std::string& name : fitting_) names += (names.empty() ? "" : ", ") + name;
@@ -262,7 +264,8 @@ private:
         for (auto number = command.numbers.end() - channels; number != command.numbers.end(); ++number)
             probe.color.push_back(static_cast<float>(*number));
         // A probe has one tolerance, and the strictest lets nothing wrong pass.
-        probe.tolerance = depth ? 0.01F : *std::min_element(tolerance_.begin(), tolerance_.begin() + channels);
+        probe.tolerance =
+            depth ? 0.01F : *std::min_element(tolerance_.begin(), tolerance_.begin() + channels);
 
         if (command.verb == Verb::probe_rect || command.verb == Verb::probe_all) {
             // shader_runner compares an area in bytes: the colour rounded down, the tolerance rounded up.
