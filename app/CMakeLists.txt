@@ -10,6 +10,7 @@ set_source_files_properties(catalogue.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON 
     COMPILE_DEFINITIONS "GSPLAY_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";GSPLAY_DATA_FROM_BIN=\"${data_from_bin}\"")
 set_source_files_properties(usage.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON
     COMPILE_DEFINITIONS "GSPLAY_VERSION=\"${PROJECT_VERSION}\"")
+include(${PROJECT_SOURCE_DIR}/cmake/imgui.cmake)
 
 add_executable(gsplay main.cpp)
 target_link_libraries(gsplay PRIVATE gsplay_app)

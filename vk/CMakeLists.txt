@@ -3,6 +3,6 @@ add_subdirectory(glsl)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(gsplay_vk STATIC ${sources})
 target_include_directories(gsplay_vk SYSTEM PUBLIC ${VULKAN_INCLUDE_DIR})
-target_link_libraries(gsplay_vk PUBLIC gsplay_common gsplay_glsl ${CMAKE_DL_LIBS} PRIVATE PkgConfig::imgui)
+target_link_libraries(gsplay_vk PUBLIC gsplay_common gsplay_glsl ${CMAKE_DL_LIBS})
 target_precompile_headers(gsplay_vk PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp
                           <vulkan/vulkan_raii.hpp>)

@@ -13,8 +13,8 @@ namespace gsplay::window {
 /// other OpenGL context.
 class PresentedSession {
 public:
-    /// Opens `options.api`, or both. Throws `MachineError` where there is no display. An API that cannot
-    /// present is left out of the session.
+    /// Opens `options.api`, or both. Throws `MachineError` where there is no display, or one of them
+    /// cannot present.
     explicit PresentedSession(const Options& options);
     ~PresentedSession();
     PresentedSession(const PresentedSession&) = delete;
@@ -22,8 +22,9 @@ public:
 
     /// Load and draw with this as with any other.
     [[nodiscard]] Session& session();
-    /// In place of `Session::read(api, plan.screen)`: presents the last frame in a window of its size, and
-    /// returns the swapchain image or the back buffer, as opaque RGBA8. Throws `MachineError`.
+    /// In place of `Session::read(api, plan.screen)`: presents the last frame, part by part if it is larger
+    /// than the window, and returns the swapchain image or the back buffer as opaque RGBA8. Throws
+    /// `MachineError`.
     [[nodiscard]] Image read_screen(Api api, const Plan& plan);
 
 private:
@@ -33,7 +34,7 @@ private:
 
 /// What a window's Vulkan surface offers, and what the swapchain takes of it: "capabilities", "formats",
 /// "present_modes" and "chosen". Where there is no display or no Vulkan it has only "unavailable", the
-/// reason. Call it on the main thread; it opens no OpenGL context.
+/// reason. Call it on the main thread, whose OpenGL context it leaves alone.
 nlohmann::ordered_json describe_surface(const Options& options);
 /// The same description as lines for `info`, each indented by two spaces and ending with a newline.
 std::string surface_text(const nlohmann::ordered_json& description);

@@ -1,0 +1,199 @@
+#include "app/window/desktop.hpp"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+
+#include <cstdlib>
+#include <utility>
+
+namespace gsplay::window {
+namespace {
+
+/// GLFW cannot choose a device for a context, but Mesa and the GL dispatcher read these.
+void ask_for_software_opengl() {
+    setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
+    setenv("__GLX_VENDOR_LIBRARY_NAME", "mesa", 1);
+}
+
+/// Framebuffer pixels for each unit of the window's coordinates: 1 on X11, the output's scale on Wayland.
+glm::vec2 pixels_per_unit(GLFWwindow* window) {
+    glm::ivec2 pixels;
+    glm::ivec2 units;
+    glfwGetFramebufferSize(window, &pixels.x, &pixels.y);
+    glfwGetWindowSize(window, &units.x, &units.y);
+    return units.x > 0 && units.y > 0 ? glm::vec2(pixels) / glm::vec2(units) : glm::vec2(1);
+}
+
+/// The X11 flags are those from before the event, so a modifier's own key must be counted by hand.
+Modifiers modifiers_after(int key, bool down, int flags) {
+    Modifiers held{(flags & GLFW_MOD_CONTROL) != 0, (flags & GLFW_MOD_SHIFT) != 0};
+    if (key == GLFW_KEY_LEFT_CONTROL || key == GLFW_KEY_RIGHT_CONTROL) held.control = down;
+    if (key == GLFW_KEY_LEFT_SHIFT || key == GLFW_KEY_RIGHT_SHIFT) held.shift = down;
+    return held;
+}
+
+}  // namespace
+
+Desktop::Desktop(const DeviceOptions& options) {
+    if (options.software) ask_for_software_opengl();
+    if (glfwInit() == GLFW_TRUE) return;
+    const bool wayland_only = std::getenv("WAYLAND_DISPLAY") && !std::getenv("DISPLAY");
+    throw MachineError("there is no display to open a window on (" + last_error() + "); " +
+                       (wayland_only ? "on Debian 12, Wayland needs the package libglfw3-wayland"
+                                     : "set DISPLAY, or use xvfb-run"));
+}
+
+Desktop::~Desktop() {
+    glfwTerminate();
+}
+
+glm::ivec2 Desktop::room() const {
+    glm::ivec2 size(0);
+    glm::vec2 scale(1);
+    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
+        glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &size.x, &size.y);
+        glfwGetMonitorContentScale(monitor, &scale.x, &scale.y);
+    }
+    return size.x > 0 && size.y > 0 && scale.x > 0 ? glm::ivec2(glm::vec2(size) / scale.x)
+                                                   : glm::ivec2(1280, 720);
+}
+
+void Desktop::handle_events(double seconds) const {
+    if (seconds > 0)
+        glfwWaitEventsTimeout(seconds);
+    else
+        glfwPollEvents();
+}
+
+void Desktop::interrupt() {
+    glfwPostEmptyEvent();
+}
+
+std::string Desktop::last_error() {
+    const char* description = nullptr;
+    glfwGetError(&description);
+    return description ? description : "GLFW gave no reason";
+}
+
+Window::Window(const Desktop&, Api api, glm::ivec2 size, bool debug_context) {
+    glfwDefaultWindowHints();
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    glfwWindowHint(GLFW_FOCUS_ON_SHOW, GLFW_FALSE);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    glfwWindowHint(GLFW_CLIENT_API, api == Api::gl ? GLFW_OPENGL_API : GLFW_NO_API);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_DEBUG_CONTEXT, debug_context);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    handle_ = glfwCreateWindow(size.x, size.y, "gsplay", nullptr, nullptr);
+    if (!handle_)
+        throw MachineError("no window opens for " + std::string(name_of(api)) + ": " + Desktop::last_error() +
+                           (api == Api::gl ? "; install an OpenGL 3.3 driver, such as libgl1-mesa-dri" : ""));
+}
+
+Window::~Window() {
+    glfwDestroyWindow(handle_);
+}
+
+Shape Window::shape() const {
+    Shape shape;
+    glfwGetFramebufferSize(handle_, &shape.framebuffer.x, &shape.framebuffer.y);
+    glfwGetWindowContentScale(handle_, &shape.scale, nullptr);
+    if (!(shape.scale > 0)) shape.scale = 1;
+    shape.minimised = glfwGetWindowAttrib(handle_, GLFW_ICONIFIED) == GLFW_TRUE;
+    GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+    const GLFWvidmode* mode = monitor ? glfwGetVideoMode(monitor) : nullptr;
+    if (mode && mode->refreshRate > 0) shape.refresh_rate = mode->refreshRate;
+    return shape;
+}
+
+void Window::show() {
+    glfwShowWindow(handle_);
+}
+
+void Window::hide() {
+    glfwHideWindow(handle_);
+}
+
+Window& Window::of(GLFWwindow* handle) {
+    return *static_cast<Window*>(glfwGetWindowUserPointer(handle));
+}
+
+void Window::send_events_to(Inbox& inbox) {
+    inbox_ = &inbox;
+    glfwSetWindowUserPointer(handle_, this);
+    listen_to_pointer();
+    listen_to_keys();
+    listen_to_shape();
+    glfwSetWindowCloseCallback(handle_, [](GLFWwindow* window) { of(window).inbox_->close(); });
+    glfwSetDropCallback(handle_, [](GLFWwindow* window, int count, const char** paths) {
+        of(window).inbox_->post(Dropped{{paths, paths + count}});
+    });
+    inbox.post(shape());
+}
+
+void Window::listen_to_pointer() {
+    static constexpr auto moved = [](GLFWwindow* window, double x, double y) {
+        of(window).inbox_->post(PointerMoved{glm::vec2(x, y) * pixels_per_unit(window)});
+    };
+    glfwSetCursorPosCallback(handle_, moved);
+    glfwSetCursorEnterCallback(handle_, [](GLFWwindow* window, int entered) {
+        glm::dvec2 at;
+        glfwGetCursorPos(window, &at.x, &at.y);
+        if (entered == GLFW_TRUE) return moved(window, at.x, at.y);
+        for (int button = 0; button < 3; ++button)
+            if (glfwGetMouseButton(window, button) == GLFW_PRESS) return;
+        of(window).inbox_->post(PointerMoved{});
+    });
+    glfwSetMouseButtonCallback(handle_, [](GLFWwindow* window, int button, int action, int) {
+        if (button < 3) of(window).inbox_->post(ButtonChanged{button, action == GLFW_PRESS});
+    });
+    glfwSetScrollCallback(handle_, [](GLFWwindow* window, double x, double y) {
+        of(window).inbox_->post(Scrolled{glm::vec2(x, y)});
+    });
+}
+
+void Window::listen_to_keys() {
+    glfwSetKeyCallback(handle_, [](GLFWwindow* window, int key, int, int action, int flags) {
+        Inbox& inbox = *of(window).inbox_;
+        if (key == GLFW_KEY_ESCAPE && action == GLFW_PRESS && !inbox.escape_is_taken.exchange(false))
+            return inbox.close();
+        const bool down = action != GLFW_RELEASE;
+        const Modifiers modifiers = modifiers_after(key, down, flags);
+        if (down && modifiers.control && key == GLFW_KEY_V)
+            if (const char* text = glfwGetClipboardString(nullptr)) inbox.post(ClipboardRead{text});
+        inbox.post(KeyChanged{key, down, modifiers});
+    });
+    glfwSetCharCallback(
+        handle_, [](GLFWwindow* window, unsigned character) { of(window).inbox_->post(Typed{character}); });
+}
+
+void Window::listen_to_shape() {
+    static constexpr auto changed = [](GLFWwindow* window) { of(window).inbox_->post(of(window).shape()); };
+    glfwSetWindowRefreshCallback(handle_, changed);
+    glfwSetFramebufferSizeCallback(handle_, [](GLFWwindow* window, int, int) { changed(window); });
+    glfwSetWindowIconifyCallback(handle_, [](GLFWwindow* window, int) { changed(window); });
+    glfwSetWindowContentScaleCallback(handle_, [](GLFWwindow* window, float, float) { changed(window); });
+}
+
+void Window::request_title(std::string title) {
+    const std::scoped_lock lock(requests_mutex_);
+    title_ = std::move(title);
+    Desktop::interrupt();
+}
+
+void Window::request_clipboard(std::string text) {
+    const std::scoped_lock lock(requests_mutex_);
+    clipboard_ = std::move(text);
+    Desktop::interrupt();
+}
+
+void Window::carry_out_requests() {
+    const std::scoped_lock lock(requests_mutex_);
+    if (const auto title = std::exchange(title_, {})) glfwSetWindowTitle(handle_, title->c_str());
+    if (const auto text = std::exchange(clipboard_, {})) glfwSetClipboardString(nullptr, text->c_str());
+}
+
+}  // namespace gsplay::window

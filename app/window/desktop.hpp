@@ -1,0 +1,68 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "app/window/input.hpp"
+#include "common/renderer.hpp"
+
+struct GLFWwindow;
+
+/// GLFW's windows and events. All here belongs to the main thread, unless it says otherwise.
+namespace gsplay::window {
+
+/// The connection to the window system.
+class Desktop {
+public:
+    /// Throws `MachineError` where there is no display.
+    explicit Desktop(const DeviceOptions& options);
+    ~Desktop();
+    Desktop(const Desktop&) = delete;
+    Desktop& operator=(const Desktop&) = delete;
+
+    /// The room that the main screen has for a window, in the units of `Window`'s size.
+    [[nodiscard]] glm::ivec2 room() const;
+    /// Handles events, after waiting up to `seconds` for one.
+    void handle_events(double seconds) const;
+    /// Ends that wait, from any thread.
+    static void interrupt();
+    /// GLFW's reason for its last failure on this thread.
+    static std::string last_error();
+};
+
+/// One window, which serves one API. It starts hidden.
+class Window {
+public:
+    /// The size is in pixels of an ordinary screen. Throws `MachineError`.
+    Window(const Desktop& desktop, Api api, glm::ivec2 size, bool debug_context);
+    ~Window();
+    Window(const Window&) = delete;
+    Window& operator=(const Window&) = delete;
+
+    [[nodiscard]] GLFWwindow* handle() const { return handle_; }
+    [[nodiscard]] Shape shape() const;
+    void show();
+    void hide();
+
+    /// Sends the window's events, starting with its shape. Esc and the close button close the inbox.
+    void send_events_to(Inbox& inbox);
+
+    /// From any thread: the next `carry_out_requests` does it.
+    void request_title(std::string title);
+    void request_clipboard(std::string text);
+    void carry_out_requests();
+
+private:
+    static Window& of(GLFWwindow* handle);
+    void listen_to_pointer();
+    void listen_to_keys();
+    void listen_to_shape();
+
+    GLFWwindow* handle_ = nullptr;
+    Inbox* inbox_ = nullptr;
+    std::mutex requests_mutex_;
+    std::optional<std::string> title_;
+    std::optional<std::string> clipboard_;
+};
+
+}  // namespace gsplay::window

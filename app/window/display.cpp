@@ -1,0 +1,139 @@
+#include "app/window/display.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <future>
+
+#include "app/report/console.hpp"
+#include "gl/context.hpp"
+#include "gl/presenter.hpp"
+#include "vk/presenter.hpp"
+#include "vk/swapchain.hpp"
+
+// After Vulkan's header, so that it declares its Vulkan functions.
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+
+namespace gsplay::window {
+namespace {
+
+std::vector<const char*> surface_extensions() {
+    std::uint32_t count = 0;
+    const char** names = glfwGetRequiredInstanceExtensions(&count);
+    return {names, names + count};
+}
+
+vk::raii::SurfaceKHR make_surface(const vulkan::Instance& instance, const Window& window) {
+    VkSurfaceKHR surface = VK_NULL_HANDLE;
+    if (glfwCreateWindowSurface(*instance.handle(), window.handle(), nullptr, &surface) != VK_SUCCESS)
+        throw MachineError("Vulkan cannot present to this display (" + Desktop::last_error() +
+                           "); install a Vulkan driver, such as mesa-vulkan-drivers");
+    return {instance.handle(), surface};
+}
+
+/// On a thread of its own, since an EGL context must not share one with a window's context.
+std::optional<DeviceInfo> opengl_device(const DeviceOptions& options) {
+    const auto ask = [&options] {
+        const gl::HeadlessContext context(options);
+        return gl::make_renderer(false)->device();
+    };
+    try {
+        return std::async(std::launch::async, ask).get();
+    } catch (const MachineError&) {
+        return std::nullopt;
+    }
+}
+
+gl::Drawable drawable_of(GLFWwindow* window) {
+    return {[window] { glfwSwapBuffers(window); }, glfwSwapInterval,
+            glfwExtensionSupported("GLX_EXT_swap_control_tear") == GLFW_TRUE ||
+                glfwExtensionSupported("WGL_EXT_swap_control_tear") == GLFW_TRUE};
+}
+
+}  // namespace
+
+Pacing pacing_of(const Options& options) {
+    Pacing pacing{.vsync = options.vsync};
+    const auto* named = std::ranges::find(present_mode_names, options.present_mode);
+    if (named != present_mode_names.end())
+        pacing.mode = static_cast<PresentMode>(named - present_mode_names.begin());
+    return pacing;
+}
+
+struct Display::Vulkan {
+    Vulkan(const Window& window, const Options& options)
+        : instance(options.device.validate, surface_extensions()), surface(make_surface(instance, window)) {
+        std::optional<DeviceInfo> opengl;
+        const auto peer = [&]() -> const DeviceInfo* {
+            if (options.api != Api::vk) opengl = opengl_device(options.device);
+            return opengl ? &*opengl : nullptr;
+        };
+        device = std::make_unique<vulkan::Device>(instance, options.device, peer, *surface);
+    }
+
+    vulkan::Instance instance;
+    vk::raii::SurfaceKHR surface;
+    std::unique_ptr<vulkan::Device> device;
+};
+
+Display::Display(const Desktop& desktop, Api presenting, glm::ivec2 size, const Options& options)
+    : api(presenting), window(desktop, presenting, size, options.device.validate) {
+    if (api == Api::vk) vulkan_ = std::make_unique<Vulkan>(window, options);
+}
+
+Display::~Display() = default;
+
+vulkan::SurfaceOffer Display::surface_offer() const {
+    return vulkan::query_surface(*vulkan_->device, *vulkan_->surface);
+}
+
+const DeviceInfo& Display::vulkan_device() const {
+    return vulkan_->device->info;
+}
+
+void Display::tear_down(Diagnostics& diagnostics) {
+    if (!vulkan_) return;
+    vulkan_->device.reset();
+    for (std::string& message : vulkan_->instance.take_validation_messages())
+        diagnostics.add(Diagnostic{.id = "validation", .cause = std::move(message), .reporter = "Vulkan"});
+    vulkan_.reset();
+}
+
+Screen::Screen(Display& display, const Options& options) : display_(display) {
+    if (api() == Api::gl) {
+        glfwMakeContextCurrent(display.window.handle());
+        gl::load_functions(glfwGetProcAddress);
+        presenter_ = gl::make_presenter(drawable_of(display.window.handle()));
+    } else {
+        presenter_ = vulkan::make_presenter(*display.vulkan_->device, *display.vulkan_->surface,
+                                            options.device.frames_in_flight);
+    }
+    const Pacing pacing = pacing_of(options);
+    presenter_->set_pacing(pacing);
+    const PresentMode mode = presenter_->status().mode;
+    if (pacing.mode && mode != *pacing.mode)
+        print_note(fmt::format("{} does not offer the present mode {} here, so it uses {}", name_of(api()),
+                               name_of(*pacing.mode), name_of(mode)));
+}
+
+Screen::~Screen() {
+    presenter_.reset();
+    if (api() == Api::gl) glfwMakeContextCurrent(nullptr);
+}
+
+void Screen::share_with(SessionOptions& options) const {
+    if (api() == Api::gl)
+        options.gl_context_is_current = true;
+    else
+        options.vk_device = display_.vulkan_->device.get();
+}
+
+void Screen::show_target(PictureId id, const Session& session, std::size_t target) {
+    if (api() == Api::gl)
+        static_cast<gl::Presenter&>(*presenter_).set_texture(id, session.gl()->texture(target));
+    else
+        static_cast<vulkan::Presenter&>(*presenter_).set_target(id, session.vk()->target(target));
+}
+
+}  // namespace gsplay::window

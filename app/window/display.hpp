@@ -1,0 +1,64 @@
+#pragma once
+
+#include <memory>
+
+#include "app/options.hpp"
+#include "app/session.hpp"
+#include "app/window/desktop.hpp"
+#include "common/presenter.hpp"
+
+namespace gsplay::vulkan {
+struct SurfaceOffer;
+}
+
+namespace gsplay::window {
+
+/// What `--present-mode` and `--vsync` ask for.
+Pacing pacing_of(const Options& options);
+
+/// A window with what its API needs to present in it. The main thread makes and destroys it.
+class Display {
+public:
+    /// Vulkan takes the device that OpenGL would, unless it runs alone. Throws `MachineError`.
+    Display(const Desktop& desktop, Api api, glm::ivec2 size, const Options& options);
+    ~Display();
+    Display(const Display&) = delete;
+    Display& operator=(const Display&) = delete;
+
+    /// Vulkan only.
+    [[nodiscard]] vulkan::SurfaceOffer surface_offer() const;
+    [[nodiscard]] const DeviceInfo& vulkan_device() const;
+    /// Frees the device, and adds what `--validate` has reported by then. Nothing may use the device.
+    void tear_down(Diagnostics& diagnostics);
+
+    const Api api;
+    Window window;
+
+private:
+    friend class Screen;
+    struct Vulkan;
+    std::unique_ptr<Vulkan> vulkan_;
+};
+
+/// A display in use by the thread that draws, which holds the window's OpenGL context meanwhile.
+class Screen {
+public:
+    /// Prints a note where the present mode that was asked for is not offered. Throws `MachineError`.
+    Screen(Display& display, const Options& options);
+    ~Screen();
+    Screen(const Screen&) = delete;
+    Screen& operator=(const Screen&) = delete;
+
+    [[nodiscard]] Api api() const { return display_.api; }
+    [[nodiscard]] Presenter& presenter() const { return *presenter_; }
+    /// Makes a session draw with this window's context or device, so that its targets can be shown.
+    void share_with(SessionOptions& options) const;
+    /// Shows a target of the session's renderer for this API, with no copy.
+    void show_target(PictureId id, const Session& session, std::size_t target);
+
+private:
+    Display& display_;
+    std::unique_ptr<Presenter> presenter_;
+};
+
+}  // namespace gsplay::window

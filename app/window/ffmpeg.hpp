@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdio>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "common/image.hpp"
+
+namespace gsplay::window {
+
+/// A running ffmpeg that turns RGBA8 frames into a film. It writes to a file with no name, so an interrupt
+/// leaves nothing behind, and no path of the user's is ever read as an option or a protocol.
+class Ffmpeg {
+public:
+    /// `output_options` must name the format. Throws `MachineError` where ffmpeg is not installed.
+    Ffmpeg(const ImageLayout& frames, double frames_per_second,
+           const std::vector<std::string>& output_options);
+    ~Ffmpeg();
+    Ffmpeg(const Ffmpeg&) = delete;
+    Ffmpeg& operator=(const Ffmpeg&) = delete;
+
+    /// Both throw `MachineError` where ffmpeg has failed.
+    void add(const Image& frame);
+    /// The film's bytes.
+    std::string finish();
+
+private:
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> film_;
+    int pid_ = 0;
+    int frames_out_ = -1;
+};
+
+}  // namespace gsplay::window

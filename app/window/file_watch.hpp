@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+
+#include "common/scene.hpp"
+
+namespace gsplay::window {
+
+/// Tells when files have been saved, whether the editor writes in place, truncates first or renames a new
+/// file over the old. A finished save is told at once; an empty or missing file only if it stays so.
+class FileWatch {
+public:
+    /// `changed` is called on the watch's own thread.
+    explicit FileWatch(std::function<void()> changed);
+    ~FileWatch();
+    FileWatch(const FileWatch&) = delete;
+    FileWatch& operator=(const FileWatch&) = delete;
+
+    /// Watches these in place of the ones before. They need not exist. A new one that was written after
+    /// `read_at` counts as changed.
+    void watch(const FileSet& files, std::filesystem::file_time_type read_at);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace gsplay::window

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <atomic>
+
+#include "app/batch/worker.hpp"
+#include "app/session.hpp"
+#include "app/window/file_watch.hpp"
+#include "app/window/input.hpp"
+
+namespace gsplay::window {
+
+struct SceneRequest {
+    SceneRef ref{};
+    SceneOptions options{};
+    Conventions conventions{};
+};
+
+/// A scene that follows its files. Each version is tried in a worker first, and one that fails leaves the
+/// last good one loaded.
+class LiveScene {
+public:
+    /// `wake` is called, on another thread, when a file has been saved.
+    LiveScene(const Options& options, std::function<void()> wake);
+
+    /// Another scene, or the same one again.
+    void open(SceneRequest request);
+    /// The same scene in another way. If that fails, the request goes back to what it was.
+    void vary(SceneRequest request);
+
+    /// Starts a trial if a file was saved, and waits up to `patience` for one that has started. True when it
+    /// is time to `load`.
+    bool ready(std::chrono::milliseconds patience);
+    /// Prints the diagnostics, and returns false where the renderers' plan and targets were left alone.
+    bool load(Session& session);
+
+    [[nodiscard]] bool pending() const { return pending_ || saved_; }
+    [[nodiscard]] const SceneRequest& request() const { return request_; }
+    /// It has no plan until the requested scene has loaded once.
+    [[nodiscard]] const Loaded& good() const { return good_; }
+    /// Of the last attempt.
+    [[nodiscard]] const Diagnostics& diagnostics() const { return diagnostics_; }
+    /// The last attempt was a variation, and was undone.
+    [[nodiscard]] bool undone() const { return undone_; }
+    void dismiss_diagnostics();
+    /// When the last attempt began: for a save, when it was noticed.
+    [[nodiscard]] Instant asked_at() const { return asked_at_; }
+
+private:
+    void start_trial();
+
+    TrialWorker worker_;
+    SceneRequest request_;
+    std::optional<SceneRequest> before_variation_;
+    std::optional<TrialWorker::Outcome> outcome_;
+    Loaded good_;
+    std::vector<std::filesystem::path> good_scene_files_;
+    Diagnostics diagnostics_;
+    bool pending_ = false;
+    bool undone_ = false;
+    Instant asked_at_;
+    std::filesystem::file_time_type read_at_;
+    std::atomic<Instant> saved_at_;
+    std::atomic<bool> saved_ = false;
+    FileWatch watch_;
+};
+
+}  // namespace gsplay::window

@@ -1,0 +1,79 @@
+#include "app/window/shown_pictures.hpp"
+
+#include <utility>
+
+#include "app/catalogue.hpp"
+#include "common/picture/pixels.hpp"
+#include "common/picture/reading.hpp"
+
+namespace gsplay::window {
+namespace {
+
+std::optional<Image> read_thumbnail(const SceneRef& ref) {
+    if (!ref.shipped) return std::nullopt;
+    try {
+        const Image stored = read_picture(data_folder() / "docs" / "gallery" / (ref.name + ".png"));
+        return converted(stored.view(), 4, ChannelType::u8);
+    } catch (const Refusal&) {
+        return std::nullopt;  // Its card says that it has no picture.
+    }
+}
+
+std::string read_title(const GalleryEntry& entry) {
+    FileSet files;
+    Diagnostics shown_when_opened;
+    const auto scene = read_scene(entry.ref, entry.options, files, shown_when_opened);
+    return scene ? scene->title : std::string();
+}
+
+}  // namespace
+
+void ShownPictures::release() {
+    screen_.presenter().forget(picture::of(screen_.api()));
+    outdate();
+}
+
+void ShownPictures::outdate() {
+    has_own_ = has_other_ = has_difference_ = false;
+}
+
+bool ShownPictures::update(Workbench& bench) {
+    if (!bench.pictures.drawn()) return false;
+    const Api own = screen_.api();
+    const Api other = own == Api::gl ? Api::vk : Api::gl;
+    bool changed = !std::exchange(has_own_, true);
+    if (changed) screen_.show_target(picture::of(own), bench.session, bench.plan()->screen);
+    if (bench.controls.gallery || !bench.session.renderer(other)) return changed;
+
+    const View view = bench.controls.view;
+    if (view == View::difference && !std::exchange(has_difference_, true)) {
+        const Image map = difference_picture(*bench.pictures.view(Api::gl), *bench.pictures.view(Api::vk),
+                                             bench.plan()->tolerance);
+        screen_.presenter().set_picture(picture::difference, map.view());
+        changed = true;
+    }
+    const bool shows_other = view != View::difference && view != (own == Api::gl ? View::gl : View::vk);
+    if (shows_other && !std::exchange(has_other_, true)) {
+        screen_.presenter().set_picture(picture::of(other), *bench.pictures.view(other));
+        changed = true;
+    }
+    return changed;
+}
+
+bool ShownPictures::fill_gallery(std::vector<GalleryEntry>& gallery) {
+    const Instant until = std::chrono::steady_clock::now() + std::chrono::milliseconds(60);
+    bool read_any = false;
+    for (std::size_t index = 0; index < gallery.size() && std::chrono::steady_clock::now() < until; ++index) {
+        GalleryEntry& entry = gallery[index];
+        if (std::exchange(entry.looked_up, true)) continue;
+        read_any = true;
+        entry.title = read_title(entry);
+        if (const auto thumbnail = read_thumbnail(entry.ref)) {
+            screen_.presenter().set_picture(picture::first_thumbnail + index, thumbnail->view());
+            entry.thumbnail_size = glm::vec2(thumbnail->width, thumbnail->height);
+        }
+    }
+    return read_any;
+}
+
+}  // namespace gsplay::window

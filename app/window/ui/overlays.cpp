@@ -1,0 +1,150 @@
+#include <fmt/core.h>
+
+#include <glm/common.hpp>
+
+#include "app/window/ui/panels.hpp"
+
+namespace gsplay::window::ui {
+namespace {
+
+struct Pen {
+    ImU32 ink = 0;
+    float width = 1;
+    float dot = 0;         ///< The radius of a point.
+    bool corners = false;  ///< Every corner gets a dot.
+    bool halo = false;     ///< A dark edge keeps it clear on any colour.
+};
+
+void paint_outline(const Outline& outline, const Placement& placement, const Rect& visible, const Pen& pen) {
+    if (outline.count == 0) return;
+    std::array<ImVec2, 5> points;
+    Rect bounds{placement.to_window(outline.corners[0]), placement.to_window(outline.corners[0])};
+    for (int at = 0; at < outline.count; ++at) {
+        const glm::vec2 point = placement.to_window(outline.corners.at(at));
+        bounds = {glm::min(bounds.from, point), glm::max(bounds.to, point)};
+        points.at(at) = im(point - 0.5F);  // `AddLine` adds it again.
+    }
+    if (bounds.to.x < visible.from.x || bounds.to.y < visible.from.y || bounds.from.x > visible.to.x ||
+        bounds.from.y > visible.to.y)
+        return;
+
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const auto stroke = [&](ImU32 ink, float grown) {
+        for (int at = 0; at < (outline.count > 2 ? outline.count : outline.count - 1); ++at)
+            list.AddLine(points.at(at), points.at((at + 1) % outline.count), ink, pen.width + 2 * grown);
+        for (int at = 0; at < outline.count && (pen.corners || outline.count == 1); ++at)
+            list.AddCircleFilled(im(vec(points.at(at)) + 0.5F), pen.dot + grown, ink, pen.halo ? 0 : 6);
+    };
+    if (pen.halo) stroke(faded(color::stage, 170), px(1));
+    stroke(pen.ink, 0);
+}
+
+void paint_pick(const OutlinedDraw& draw, std::uint64_t input, glm::vec2 size, const Placement& placement,
+                const Rect& visible) {
+    const auto [first, end] = outputs_of(draw.emitted, input);
+    for (std::size_t at = first; at < end; ++at)
+        paint_outline(outline_of(draw.emitted.outputs, at, glm::mat4(1), size), placement, visible,
+                      {color::picked, px(2), px(3), true, true});
+    if (const std::size_t at = input - draw.emitted.first_input; at < draw.emitted.inputs.size())
+        paint_outline(outline_of(draw.emitted.inputs, at, draw.inputs_to_clip, size), placement, visible,
+                      {color::input, px(2), px(5), true, true});
+}
+
+std::array<int, 4> bytes_at(const ImageView& picture, glm::ivec2 pixel) {
+    const std::uint8_t* bytes = picture.row(pixel.y) + 4 * pixel.x;
+    return {bytes[0], bytes[1], bytes[2], bytes[3]};
+}
+
+}  // namespace
+
+void paint_outlines(const Workbench& bench, const Placement& placement, const Rect& visible) {
+    const glm::vec2 size = bench.picture_size();
+    const auto paint_all = [&](const inspection::Primitives& primitives, const glm::mat4& to_clip, Pen pen) {
+        const bool few = primitives.size() <= 400;
+        pen.halo = few;
+        pen.corners &= few;
+        if (!few) pen = {faded(pen.ink, 150), px(1), px(2)};
+        for (std::size_t at = 0; at < primitives.size(); ++at)
+            paint_outline(outline_of(primitives, at, to_clip, size), placement, visible, pen);
+    };
+    if (!bench.outlines_are_current()) return;
+    for (const OutlinedDraw& draw : bench.outlines)
+        if (draw.on_screen && bench.controls.show_wireframe)
+            paint_all(draw.emitted.outputs, glm::mat4(1), {color::wireframe, px(1), px(2)});
+    for (const OutlinedDraw& draw : bench.outlines)
+        if (draw.on_screen && bench.controls.show_inputs)
+            paint_all(draw.emitted.inputs, draw.inputs_to_clip, {color::input, px(1), px(4), true});
+    if (bench.pick)
+        paint_pick(bench.outlines.at(bench.pick->draw), bench.pick->input, size, placement, visible);
+}
+
+void paint_pixel_grid(Workbench& bench, std::optional<Api> values, const Placement& placement,
+                      const Rect& visible) {
+    if (!bench.controls.zoom.scale || placement.scale < 12) return;
+    const glm::ivec2 first(placement.to_picture(visible.from));
+    const glm::ivec2 end =
+        glm::min(glm::ivec2(placement.to_picture(visible.to)) + 1, glm::ivec2(bench.picture_size()));
+    constexpr ImU32 ink = rgb(0x808080, 56);
+    for (int x = first.x; x < end.x; ++x) {
+        const float at = placement.to_window({x, 0}).x;
+        fill({{at, visible.from.y}, {at + 1, visible.to.y}}, ink);
+    }
+    for (int y = first.y; y < end.y; ++y) {
+        const float at = placement.to_window({0, y}).y;
+        fill({{visible.from.x, at}, {visible.to.x, at + 1}}, ink);
+    }
+
+    const ImageView* view = values && placement.scale >= px(56) ? bench.pictures.view(*values) : nullptr;
+    if (!view) return;
+    for (int y = first.y; y < end.y; ++y)
+        for (int x = first.x; x < end.x; ++x) {
+            const auto [red, green, blue, alpha] = bytes_at(*view, {x, y});
+            const bool bright = 3 * red + 6 * green + blue > 1200;
+            paint(placement.to_window(glm::vec2(x, y) + 0.5F), {0.5F, 0.5F},
+                  fmt::format("{:3}\n{:3}\n{:3}", red, green, blue), rgb(bright ? 0x000000 : 0xffffff, 170),
+                  Font::code);
+        }
+}
+
+void paint_pixel_values(Workbench& bench, glm::ivec2 pixel, const Rect& stage) {
+    std::vector<std::pair<Api, std::array<int, 4>>> rows;
+    for (const Api api : {Api::gl, Api::vk})
+        if (const ImageView* view = bench.pictures.view(api);
+            view && pixel.x < view->width && pixel.y < view->height)
+            rows.emplace_back(api, bytes_at(*view, pixel));
+    if (rows.empty()) return;
+
+    const float line = px(20);
+    const float column = measure("0000", Font::code).x;
+    const glm::vec2 size(px(96) + 4 * column, line * static_cast<float>(rows.size() + 1) + px(16));
+    Rect card{{stage.from.x + px(stage_margin + 8), stage.to.y - px(stage_margin + 8) - size.y}};
+    card.to = card.from + size;
+    if (Rect{card.from - px(24), card.to + px(24)}.contains(vec(ImGui::GetMousePos())))
+        card = {{stage.to.x - px(stage_margin + 8) - size.x, card.from.y},
+                {stage.to.x - px(stage_margin + 8), card.to.y}};
+    fill(card, faded(color::panel, 240), px(8));
+    frame(card, color::pressed, px(8));
+
+    glm::vec2 pen = card.from + glm::vec2(px(12), px(8) + line / 2);
+    const auto column_end = [&](int channel) {
+        return glm::vec2(card.to.x - px(12) - static_cast<float>(3 - channel) * column, pen.y);
+    };
+    paint(pen, {0, 0.5F}, fmt::format("{}, {}", pixel.x, pixel.y), color::soft, Font::small);
+    for (int channel = 0; channel < 4; ++channel)
+        paint(column_end(channel), {1, 0.5F}, std::string_view("RGBA").substr(channel, 1), color::dim,
+              Font::code);
+    for (const auto& [api, bytes] : rows) {
+        pen.y += line;
+        const Rect swatch{{pen.x, pen.y - px(5)}, {pen.x + px(10), pen.y + px(5)}};
+        fill(swatch, IM_COL32(bytes[0], bytes[1], bytes[2], 255));
+        frame(swatch, color::pressed);
+        paint({pen.x + px(18), pen.y}, {0, 0.5F}, name_of(api), color_of(api), Font::small);
+        for (int channel = 0; channel < 4; ++channel) {
+            const bool same = rows.front().second.at(channel) == rows.back().second.at(channel);
+            paint(column_end(channel), {1, 0.5F}, std::to_string(bytes.at(channel)),
+                  same ? color::text : color::bad, Font::code);
+        }
+    }
+}
+
+}  // namespace gsplay::window::ui

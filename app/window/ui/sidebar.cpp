@@ -1,0 +1,145 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <glm/common.hpp>
+
+#include "app/window/ui/panels.hpp"
+#include "app/window/ui/toolkit.hpp"
+
+namespace gsplay::window::ui {
+namespace {
+
+/// A tinted box as tall as what `contents` shows.
+template <class Contents>
+void show_callout(ImU32 ink, Contents contents) {
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const glm::vec2 corner = vec(ImGui::GetCursorScreenPos());
+    const float width = ImGui::GetContentRegionAvail().x;
+    list.ChannelsSplit(2);
+    list.ChannelsSetCurrent(1);
+    ImGui::SetCursorScreenPos(im(corner + px(10)));
+    ImGui::BeginGroup();
+    ImGui::PushTextWrapPos(corner.x + width - px(10) - ImGui::GetWindowPos().x);
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, px(4)});
+    contents();
+    ImGui::PopStyleVar();
+    ImGui::PopTextWrapPos();
+    ImGui::EndGroup();
+    const float height = last_item().to.y + px(10) - corner.y;
+    list.ChannelsSetCurrent(0);
+    fill({corner, corner + glm::vec2(width, height)}, faded(ink, 26), px(8));
+    list.ChannelsMerge();
+    ImGui::SetCursorScreenPos(im(corner));
+    ImGui::Dummy({width, height});
+}
+
+void show_preview(const Workbench& bench) {
+    const float width = ImGui::GetContentRegionAvail().x;
+    ImGui::Dummy({width, glm::floor(width * 3 / 4)});
+    const Rect area = last_item();
+    if (!bench.pictures.drawn()) return fill(area, color::stage, px(8));
+    const Placement placement = Zoom{}.place(bench.picture_size(), area);
+    ImGui::GetWindowDrawList()->AddImageRounded(
+        texture_of(picture::of(bench.presenting), Sampled::smoothly), im(placement.corner),
+        im(glm::round(placement.to_window(bench.picture_size()))), {0, 0}, {1, 1}, IM_COL32_WHITE, px(8));
+}
+
+void show_about(const Workbench& bench) {
+    const Scene* scene = bench.scene.good().scene.get();
+    paragraph(scene && !scene->title.empty() ? scene->title : bench.scene_name(), color::text, Font::title);
+    if (!scene) return;
+    if (!scene->description.empty()) paragraph(scene->description);
+    if (scene->exercise.empty()) return;
+    show_callout(color::accent, [scene] {
+        label("Try this", color::accent, Font::bold);
+        label(scene->exercise, color::soft);
+    });
+}
+
+void show_files(Workbench& bench) {
+    const SceneRequest& request = bench.scene.request();
+    heading("Files");
+    if (is_installed_example(request.ref))
+        show_callout(color::caution, [&] {
+            label("Installed examples are read-only. To edit a copy:", color::soft);
+            label("gsplay new DIR --from " + request.ref.name, color::caution, Font::code);
+        });
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, px(5)});
+    for (const std::filesystem::path& file : bench.files) {
+        paragraph(shown_path(file), color::soft, Font::small);
+        hint("Click to copy the path. Saving the file reloads the scene.");
+        if (ImGui::IsItemClicked()) bench.copy(shown_path(file));
+    }
+    ImGui::PopStyleVar();
+    ImGui::Dummy({0, 0});
+
+    const SceneOptions& own = bench.gallery[bench.current].options;
+    if ((request.options.mesh != own.mesh || request.options.textures != own.textures) &&
+        ImGui::Button("Take out what was dropped"))
+        bench.scene.vary({request.ref, own, request.conventions});
+}
+
+void show_sidebar_diagnostics(const Workbench& bench, Severity severity) {
+    const Diagnostics& diagnostics = bench.scene.diagnostics();
+    if (!diagnostics.has(severity)) return;
+    heading(severity == Severity::error ? "Errors" : "Warnings");
+    for (const Diagnostic& diagnostic : diagnostics.all())
+        if (diagnostic.severity == severity) show_diagnostic(diagnostic);
+}
+
+void show_conventions(Workbench& bench) {
+    paragraph(
+        "What Vulkan does to draw as OpenGL does. Switch one off to see what a plain port would break.");
+    if (!bench.session.vk()) paragraph("They act on Vulkan, which is not drawing.", color::caution);
+    ImGui::BeginDisabled(!bench.session.vk());
+    for (const ConventionInfo& entry : all_conventions) {
+        bool on = bench.scene.request().conventions.has(entry.convention);
+        ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(3), px(3)});
+        if (ImGui::Checkbox(std::string(entry.name).c_str(), &on)) bench.toggle_convention(entry.convention);
+        ImGui::PopStyleVar();
+        if (on) {
+            hint(entry.reason);
+            continue;
+        }
+        show_callout(color::vk, [&entry] {
+            label(entry.reason, color::soft, Font::small);
+            label(entry.remedy, color::vk, Font::small);
+        });
+    }
+    ImGui::EndDisabled();
+}
+
+}  // namespace
+
+void show_sidebar(Workbench& bench, const Rect& area) {
+    Controls& controls = bench.controls;
+    Rect body = area;
+    const auto paint_edge = [&area] { fill({area.from, {area.from.x + px(1), area.to.y}}, color::rule); };
+    if (!controls.gallery) {
+        body.from.y += ImGui::GetFrameHeight() + px(16);
+        const Panel panel("sidebar tabs", {area.from, {area.to.x, body.from.y}}, {px(16), px(12)},
+                          ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+        paint_edge();
+        const std::array<Segment, 3> tabs{{{"Scene"}, {"Geometry"}, {"Conventions"}}};
+        if (const auto clicked = segmented("tabs", tabs, static_cast<std::size_t>(controls.tab),
+                                           ImGui::GetContentRegionAvail().x))
+            controls.tab = static_cast<SidebarTab>(*clicked);
+    }
+
+    const Panel panel("sidebar", body, {px(16), px(controls.gallery ? 20 : 12)});
+    paint_edge();
+    if (controls.gallery) {
+        show_preview(bench);
+        show_about(bench);
+        show_sidebar_diagnostics(bench, Severity::error);
+        return show_files(bench);
+    }
+    if (controls.tab == SidebarTab::geometry) return show_geometry(bench);
+    if (controls.tab == SidebarTab::conventions) return show_conventions(bench);
+    show_about(bench);
+    show_uniforms(bench);
+    show_sidebar_diagnostics(bench, Severity::warning);
+    show_files(bench);
+}
+
+}  // namespace gsplay::window::ui

@@ -1,0 +1,205 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <glm/common.hpp>
+#include <utility>
+
+#include "app/window/ui/panels.hpp"
+#include "app/window/ui/toolkit.hpp"
+
+namespace gsplay::window::ui {
+namespace {
+
+/// The room for one picture.
+struct Pane {
+    Rect area{};
+    std::optional<Api> api{};  ///< None shows the difference.
+};
+
+std::vector<Pane> panes_for(const Workbench& bench, Rect area, bool captioned) {
+    if (captioned)
+        area = {area.from + glm::vec2(px(stage_margin), px(stage_margin / 2 + stage_caption_height)),
+                area.to - px(stage_margin)};
+    switch (bench.controls.view) {
+        case View::side_by_side: {
+            const float width = glm::floor((area.size().x - (captioned ? px(stage_margin) : 0)) / 2);
+            return {{{area.from, {area.from.x + width, area.to.y}}, Api::gl},
+                    {{{area.to.x - width, area.from.y}, area.to}, Api::vk}};
+        }
+        case View::difference:
+            return {{area}};
+        case View::blink:
+            return {{area, bench.blinking}};
+        default:
+            return {{area, bench.controls.view == View::vk ? Api::vk : Api::gl}};
+    }
+}
+
+Rect visible_part(const Placement& placement, glm::vec2 picture, const Rect& area) {
+    return {glm::max(placement.corner, area.from),
+            glm::min(glm::round(placement.to_window(picture)), area.to)};
+}
+
+void paint_picture(PictureId id, const Placement& placement, glm::vec2 picture, const Rect& part) {
+    if (part.size().x <= 0 || part.size().y <= 0) return;
+    const bool whole_pixels = placement.scale == glm::floor(placement.scale);
+    ImGui::GetWindowDrawList()->AddImage(
+        texture_of(id, whole_pixels ? Sampled::by_pixel : Sampled::smoothly), im(part.from), im(part.to),
+        im(placement.to_picture(part.from) / picture), im(placement.to_picture(part.to) / picture));
+}
+
+float wipe_edge(const Controls& controls, const Rect& visible) {
+    return glm::round(glm::mix(visible.from.x, visible.to.x, controls.wipe));
+}
+
+void paint_wipe_handle(float x, const Rect& visible) {
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const float y = glm::floor(visible.centre().y);
+    fill({{x - px(1), visible.from.y}, {x + px(1), visible.to.y}}, color::text);
+    list.AddCircleFilled({x, y}, px(16), faded(color::stage, 90));
+    list.AddCircleFilled({x, y}, px(14), color::text);
+    for (const float way : {-1.0F, 1.0F})
+        list.AddTriangleFilled({x + way * px(2), y - way * px(5)}, {x + way * px(9), y},
+                               {x + way * px(2), y + way * px(5)}, color::panel);
+}
+
+void paint_caption(const Workbench& bench, const Pane& pane, const Placement& placement,
+                   const Rect& visible) {
+    const float y = visible.from.y - px(stage_caption_height / 2);
+    const std::string size = fmt::format("{} × {}  ·  {:.0f}%", bench.picture_size().x,
+                                         bench.picture_size().y, placement.scale * 100);
+    const auto name = [&](float x, float pivot, Api api) {
+        return paint({x, y}, {pivot, 0.5F}, name_of(api), color_of(api), Font::bold);
+    };
+    if (bench.controls.view == View::wipe) {
+        name(visible.from.x, 0, Api::gl);
+        name(visible.to.x, 1, Api::vk);
+        if (visible.size().x > px(260))
+            paint({visible.centre().x, y}, {0.5F, 0.5F}, size, color::dim, Font::small);
+        return;
+    }
+    float x = visible.from.x;
+    x += pane.api ? name(x, 0, *pane.api) : paint({x, y}, {0, 0.5F}, "Difference", color::text, Font::bold);
+    if (!pane.api && visible.size().x > px(480))
+        for (const auto& [ink, meaning] :
+             {std::pair{rgb(0xffdc00), "within tolerance"}, {rgb(0xff0000), "beyond it"}}) {
+            fill({{x + px(16), y - px(4)}, {x + px(24), y + px(4)}}, ink, px(2));
+            x += px(30) + paint({x + px(30), y}, {0, 0.5F}, meaning, color::dim, Font::small);
+        }
+    if (visible.size().x > px(200)) paint({visible.to.x, y}, {1, 0.5F}, size, color::dim, Font::small);
+}
+
+void paint_pane(Workbench& bench, const Pane& pane, bool captioned) {
+    const glm::vec2 size = bench.picture_size();
+    const Placement placement = bench.controls.zoom.place(size, pane.area);
+    const Rect visible = visible_part(placement, size, pane.area);
+    const bool wipes = bench.controls.view == View::wipe;
+    const float edge = wipes ? wipe_edge(bench.controls, visible) : visible.to.x;
+    const auto paint_part = [&](std::optional<Api> api, const Rect& part) {
+        paint_picture(api ? picture::of(*api) : picture::difference, placement, size, part);
+        ImGui::PushClipRect(im(part.from), im(part.to), true);
+        if (captioned) paint_pixel_grid(bench, api, placement, part);
+        ImGui::PopClipRect();
+    };
+    paint_part(pane.api, {visible.from, {edge, visible.to.y}});
+    if (wipes) paint_part(Api::vk, {{edge, visible.from.y}, visible.to});
+
+    ImGui::PushClipRect(im(visible.from), im(visible.to), true);
+    paint_outlines(bench, placement, visible);
+    if (const auto& marked = bench.controls.marked; marked && bench.controls.zoom.scale)
+        frame({placement.to_window(*marked), placement.to_window(*marked + 1)}, color::picked, 0, px(2));
+    ImGui::PopClipRect();
+
+    if (wipes) paint_wipe_handle(edge, visible);
+    if (!captioned) return;
+    frame(visible, color::rule);
+    paint_caption(bench, pane, placement, visible);
+}
+
+void steer_with_drag(Workbench& bench, const Rect& visible) {
+    const ImGuiIO& io = ImGui::GetIO();
+    Controls& controls = bench.controls;
+    const glm::vec2 moved = vec(io.MouseDelta);
+    if (moved == glm::vec2(0)) return;
+    if (controls.zoom.scale && !io.MouseDown[1]) return controls.zoom.pan(moved, bench.picture_size());
+    if (!bench.follows_camera) return controls.zoom.pan(moved, bench.picture_size());
+    const Camera camera = controls.camera.value_or(bench.plan()->camera);
+    const glm::vec2 drag = moved / std::max(visible.size().y, 1.0F);
+    controls.camera = io.MouseDown[0] && !io.KeyShift ? orbited(camera, drag) : panned(camera, drag);
+}
+
+void steer_with_wheel(Workbench& bench, const Pane& pane) {
+    const ImGuiIO& io = ImGui::GetIO();
+    Controls& controls = bench.controls;
+    if (io.MouseWheel == 0) return;
+    if (bench.follows_camera && !io.KeyCtrl && !controls.zoom.scale) {
+        controls.camera = dollied(controls.camera.value_or(bench.plan()->camera), io.MouseWheel);
+        return;
+    }
+    // A touchpad scrolls by small parts of a step.
+    float& gathered = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID("wheel"));
+    gathered += io.MouseWheel;
+    const int steps = static_cast<int>(gathered);
+    gathered -= static_cast<float>(steps);
+    if (steps != 0) controls.zoom.step(steps, vec(io.MousePos), bench.picture_size(), pane.area);
+}
+
+/// Acts on the last item, which covers the stage. Returns the pixel under the pointer.
+std::optional<glm::ivec2> steer(Workbench& bench, const std::vector<Pane>& panes) {
+    const ImGuiIO& io = ImGui::GetIO();
+    Controls& controls = bench.controls;
+    const glm::vec2 size = bench.picture_size();
+    const glm::vec2 pointer = vec(io.MousePos);
+    const Pane& pane = pointer.x < panes.back().area.from.x ? panes.front() : panes.back();
+    const Placement placement = controls.zoom.place(size, pane.area);
+    const Rect visible = visible_part(placement, size, pane.area);
+    const bool over = ImGui::IsItemHovered() && visible.contains(pointer);
+    const glm::vec2 point = placement.to_picture(pointer + 0.5F);
+
+    bool& wiping = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID("wiping"));
+    if (ImGui::IsItemActivated()) {
+        const bool drag_is_free = !bench.follows_camera && !controls.zoom.scale;
+        wiping = controls.view == View::wipe && io.MouseDown[0] &&
+                 (drag_is_free || glm::abs(pointer.x - wipe_edge(controls, visible)) <= px(16));
+    }
+    const bool dragged = io.MouseDragMaxDistanceSqr[0] > px(4) * px(4);
+    if (ImGui::IsItemActive() && wiping)
+        controls.wipe =
+            std::clamp((pointer.x - visible.from.x) / std::max(visible.size().x, 1.0F), 0.0F, 1.0F);
+    else if (ImGui::IsItemActive() && (dragged || !io.MouseDown[0]))
+        steer_with_drag(bench, visible);
+    else if (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(0) && over && !dragged && !wiping)
+        controls.click = point;
+
+    if (over) controls.mouse = {point.x, size.y - point.y};
+    if (ImGui::IsItemHovered()) steer_with_wheel(bench, pane);
+    if (const int steps = std::exchange(controls.zoom_steps, 0))
+        controls.zoom.step(steps, over ? pointer : pane.area.centre(), size, pane.area);
+    if (!over || ImGui::IsItemActive()) return std::nullopt;
+    return glm::clamp(glm::ivec2(point), glm::ivec2(0), glm::ivec2(size) - 1);
+}
+
+}  // namespace
+
+void show_stage(Workbench& bench, const Rect& area) {
+    const Panel panel(
+        "stage", area, {0, 0},
+        ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    if (!bench.pictures.drawn()) {
+        if (!bench.scene.diagnostics().failed()) paint(area.centre(), {0.5F, 0.5F}, "Loading…", color::dim);
+        return;
+    }
+    const bool captioned = bench.controls.panels;
+    const std::vector<Pane> panes = panes_for(bench, area, captioned);
+    ImGui::InvisibleButton("pictures", im(glm::max(area.size(), 1.0F)),
+                           ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
+                               ImGuiButtonFlags_MouseButtonMiddle);
+    std::optional<glm::ivec2> pixel = steer(bench, panes);
+    for (const Pane& pane : panes) paint_pane(bench, pane, captioned);
+
+    const auto& marked = bench.controls.marked;
+    if (!pixel && marked && bench.controls.zoom.scale) pixel = marked;
+    if (pixel && captioned) paint_pixel_values(bench, *pixel, area);
+}
+
+}  // namespace gsplay::window::ui

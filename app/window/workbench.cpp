@@ -1,0 +1,311 @@
+#include "app/window/workbench.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cstdio>
+#include <utility>
+
+#include "app/catalogue.hpp"
+#include "app/report/console.hpp"
+#include "common/picture/png.hpp"
+
+namespace gsplay::window {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// As many as the window can outline at an interactive rate.
+constexpr std::size_t most_outlined_vertices = 150'000;
+
+bool has_extension(const fs::path& file, std::initializer_list<std::string_view> extensions) {
+    std::string own = file.extension().string();
+    for (char& letter : own) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    return std::ranges::count(extensions, own) > 0;
+}
+
+std::size_t entry_for(std::vector<GalleryEntry>& gallery, const SceneRef& ref, const SceneOptions& options) {
+    const auto same_file = [](const fs::path& a, const fs::path& b) {
+        std::error_code missing;
+        return a == b || fs::equivalent(a, b, missing);
+    };
+    for (std::size_t index = 0; index < gallery.size(); ++index)
+        if (std::ranges::equal(gallery[index].ref.files, ref.files, same_file)) return index;
+    gallery.push_back({ref, options});
+    return gallery.size() - 1;
+}
+
+/// Those that make sense for any scene: a `--set` or a `--texture` names what only one of them has.
+SceneOptions for_any_scene(const SceneOptions& options) {
+    return {.size = options.size, .defines = options.defines, .include_folders = options.include_folders};
+}
+
+/// The first sampler that takes a plain picture from a file.
+std::optional<std::string> picture_sampler(const Plan& plan) {
+    for (const Draw& draw : plan.draws)
+        for (const TextureBinding& binding : draw.bindings.textures) {
+            const auto* texture = std::get_if<std::shared_ptr<const Texture>>(&binding.source);
+            if (texture && (*texture)->shape.kind == TextureKind::d2) return binding.name;
+        }
+    return std::nullopt;
+}
+
+fs::path screenshot_path(const fs::path& folder, const std::string& stem, int number, Api api) {
+    return folder / fmt::format("{}-{:03}-{}.png", stem, number, api == Api::gl ? "gl" : "vk");
+}
+
+}  // namespace
+
+std::pair<std::vector<GalleryEntry>, std::size_t> gallery_for(const Options& options) {
+    std::optional<SceneRef> named;
+    if (!options.arguments.empty()) named = find_scene(options.arguments);
+    std::vector<GalleryEntry> gallery;
+    for (SceneRef& ref : examples()) gallery.push_back({std::move(ref), for_any_scene(options.scene)});
+    if (!named && gallery.empty())
+        refuse("no-examples", {data_folder()}, "there are no examples to show", "name a scene to run");
+    const std::size_t first = named ? entry_for(gallery, *named, {}) : 0;
+    gallery[first].options = options.scene;
+    return {std::move(gallery), first};
+}
+
+bool is_installed_example(const SceneRef& ref) {
+    std::error_code missing;
+    return ref.shipped && !fs::exists(data_folder() / "CMakeLists.txt", missing);
+}
+
+std::string Workbench::scene_name() const {
+    const SceneRef& ref = scene.request().ref;
+    if (ref.shipped) return ref.name;
+    const fs::path file = fs::absolute(ref.files.front()).lexically_normal();
+    return (file.stem() == "scene" ? file.parent_path().filename() : file.stem()).string();
+}
+
+glm::vec2 Workbench::picture_size() const {
+    if (!plan()) return {800, 600};
+    const TextureShape& shape = plan()->targets[plan()->screen].shape;
+    return {shape.width, shape.height};
+}
+
+FrameInput Workbench::frame_input() const {
+    return controls.frame_input(plan() && plan()->has_history);
+}
+
+bool Workbench::has_geometry_stage() const {
+    return plan() && std::ranges::any_of(plan()->draws, [](const Draw& draw) {
+               return draw.bindings.program->interface.geometry.has_value();
+           });
+}
+
+Api Workbench::inspected_api() const {
+    return controls.view == View::vk || !session.gl() ? Api::vk : Api::gl;
+}
+
+std::string Workbench::why_not(View view) const {
+    for (const Api api : {Api::gl, Api::vk}) {
+        if (session.renderer(api) || view == (api == Api::gl ? View::vk : View::gl)) continue;
+        return fmt::format("This view needs {}, {}", name_of(api),
+                           options.api ? "which --api left out" : "which did not start");
+    }
+    return {};
+}
+
+void Workbench::adopt_plan() {
+    uniforms.clear();
+    outlines.clear();
+    captured_for.reset();
+    files = scene.request().ref.files;
+    for (const fs::path& file : scene.good().files) {
+        std::error_code missing;
+        const auto same = [&](const fs::path& listed) { return fs::equivalent(listed, file, missing); };
+        if (fs::exists(file, missing) && std::ranges::none_of(files, same)) files.push_back(file);
+    }
+    if (!plan()) return;
+    uniforms = uniform_controls(*plan());
+    if (std::exchange(scene_camera_, plan()->camera) != plan()->camera) controls.camera.reset();
+    const FrameInput moved{.camera = panned(orbited(plan()->camera, {0.1F, 0.1F}), {0.1F, 0.1F})};
+    follows_camera = evaluate(*plan(), {}).words != evaluate(*plan(), moved).words;
+    if (plan()->has_history && controls.clock.playing) controls.clock.elapsed = 0;
+    if (const auto image = std::exchange(dropped_image_, {})) use_image(*image);
+}
+
+bool Workbench::wants_capture() const {
+    if (!plan() || plan()->draws.empty() || controls.gallery) return false;
+    const bool outlined = controls.show_inputs || controls.show_wireframe || controls.click || pick;
+    if (!outlined && !(controls.panels && controls.tab == SidebarTab::geometry)) return false;
+    // A capture replays all history, and costs several frames even without any.
+    if (plan()->has_history && (playing() || dragging)) return false;
+    if (!captured_for) return true;
+    if (!outlined && (playing() || dragging)) return false;
+    return !outlines_are_current() ||
+           evaluate(*plan(), *captured_for).words != evaluate(*plan(), frame_input()).words;
+}
+
+bool Workbench::outlines_are_current() const {
+    return captured_for && (!plan()->has_history || captured_for->index == controls.clock.index());
+}
+
+void Workbench::capture() {
+    const FrameInput input = frame_input();
+    FrameInput from_start = input;
+    from_start.time -= input.index / fixed_frame_rate;
+    const inspection::EmittedOptions how{
+        .max_vertices = most_outlined_vertices / std::min<std::size_t>(plan()->draws.size(), 10),
+        .inputs = true,
+        .conventions = scene.request().conventions};
+    outlines = outline_draws(
+        inspection::capture_emitted(session, inspected_api(), scene.good().plan, from_start, how), *plan(),
+        input);
+    captured_for = input;
+    if (pick && pick->draw >= outlines.size()) pick.reset();
+}
+
+void Workbench::resolve_click() {
+    if (!controls.click) return;
+    if (playing() && plan()->has_history) controls.clock.playing = false;
+    if (wants_capture()) return;
+    const float reach = 6 / std::max(controls.zoom.scale.value_or(1), 1.0F);
+    const auto found = pick_at(outlines, *controls.click, picture_size(), reach);
+    controls.click.reset();
+    pick = found == pick ? std::nullopt : found;
+    if (pick) controls.tab = SidebarTab::geometry;
+}
+
+void Workbench::open(std::size_t entry) {
+    if (entry == current && plan()) return;
+    current = entry;
+    controls.zoom = {};
+    controls.marked.reset();
+    controls.camera.reset();
+    controls.uniforms.clear();
+    controls.clock = {.start = options.time.value_or(0), .playing = !options.time};
+    pick.reset();
+    scene.open({gallery[entry].ref, gallery[entry].options, scene.request().conventions});
+}
+
+void Workbench::open_neighbour(int distance) {
+    const auto count = static_cast<int>(gallery.size());
+    const int wanted = static_cast<int>(current) + distance;
+    if (std::abs(distance) == 1 || (wanted >= 0 && wanted < count)) open((wanted + count) % count);
+}
+
+void Workbench::drop(const std::vector<fs::path>& dropped) {
+    std::vector<std::string> scene_files;
+    std::optional<fs::path> model;
+    std::optional<fs::path> image;
+    for (const fs::path& file : dropped) {
+        if (has_extension(file, {".obj", ".gltf", ".glb", ".ply", ".stl"}))
+            model = file;
+        else if (has_extension(file, {".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif", ".hdr", ".psd", ".pic",
+                                      ".ppm", ".pgm"}))
+            image = file;
+        else if (!has_extension(file, {".mtl", ".bin"}))
+            scene_files.push_back(file.string());
+    }
+    try {
+        if (!scene_files.empty())
+            open(entry_for(gallery, find_scene(scene_files), for_any_scene(options.scene)));
+    } catch (const Refusal& refusal) {
+        print(refusal.diagnostic);
+        return say(refusal.diagnostic.cause);
+    }
+    controls.gallery = false;
+    if (model) {
+        SceneRequest request = scene.request();
+        request.options.mesh = model->string();
+        scene.vary(std::move(request));
+    }
+    if (image && scene.pending())
+        dropped_image_ = image;
+    else if (image)
+        use_image(*image);
+}
+
+void Workbench::use_image(const fs::path& image) {
+    const auto sampler = plan() ? picture_sampler(*plan()) : std::nullopt;
+    if (!sampler) return say("This scene's shaders read no sampler2D that could take the image");
+    SceneRequest request = scene.request();
+    std::erase_if(request.options.textures,
+                  [&](const std::string& given) { return given.starts_with(*sampler + '='); });
+    request.options.textures.push_back(*sampler + '=' + image.string());
+    scene.vary(std::move(request));
+    say(fmt::format("{} now reads {}", *sampler, image.filename().string()));
+}
+
+void Workbench::choose_view(View view) {
+    if (const std::string reason = why_not(view); !reason.empty()) return say(reason);
+    const Api before = inspected_api();
+    controls.view = view;
+    controls.gallery = false;
+    if (inspected_api() != before) captured_for.reset();
+}
+
+void Workbench::jump_to_next_difference() {
+    const ImageView* gl = pictures.view(Api::gl);
+    const ImageView* vk = pictures.view(Api::vk);
+    if (!gl || !vk) return say("It takes both APIs' pictures to find a difference");
+    if (controls.marked && (controls.marked->x >= gl->width || controls.marked->y >= gl->height))
+        controls.marked.reset();
+    controls.marked = next_difference(*gl, *vk, controls.marked);
+    if (!controls.marked) return say("No pixel differs");
+    controls.clock.playing = controls.clock.playing && !moves();
+    controls.zoom = {std::max(controls.zoom.scale.value_or(0), 32.0F), glm::vec2(*controls.marked) + 0.5F};
+}
+
+void Workbench::toggle_geometry_stage() {
+    SceneRequest request = scene.request();
+    if (!request.options.without_geometry_stage && !has_geometry_stage())
+        return say("This scene has no geometry stage");
+    request.options.without_geometry_stage = !request.options.without_geometry_stage;
+    scene.vary(std::move(request));
+}
+
+void Workbench::toggle_convention(Convention convention) {
+    SceneRequest request = scene.request();
+    request.conventions = request.conventions.with(convention, !request.conventions.has(convention));
+    scene.vary(std::move(request));
+}
+
+void Workbench::restart_time() {
+    controls.clock.elapsed = 0;
+}
+
+void Workbench::save_screenshots() {
+    if (!pictures.drawn()) return say("There is no picture to save yet");
+    const std::string stem = scene_name();
+    const auto taken = [&](int number, Api api) {
+        std::error_code unreadable;
+        return fs::exists(screenshot_path(options.out, stem, number, api), unreadable);
+    };
+    int number = 1;
+    while (taken(number, Api::gl) || taken(number, Api::vk)) ++number;
+    std::string saved;
+    try {
+        for (const Api api : {Api::gl, Api::vk}) {
+            const ImageView* view = pictures.view(api);
+            if (!view) continue;
+            const fs::path path = screenshot_path(options.out, stem, number, api);
+            write_png(path, *view);
+            saved += (saved.empty() ? "" : " and ") + path.string();
+        }
+    } catch (const MachineError& error) {
+        print(Diagnostic{.id = "not-saved", .cause = error.what()});
+        return say(error.what());
+    }
+    fmt::print("saved {}\n", saved);
+    std::fflush(stdout);
+    say("Saved " + saved);
+}
+
+void Workbench::copy(std::string text) {
+    fmt::print("{}{}", text, text.ends_with('\n') ? "" : "\n");
+    std::fflush(stdout);
+    wanted_clipboard = std::move(text);
+    say("Copied to the clipboard");
+}
+
+void Workbench::say(std::string text) {
+    notice = Notice{std::move(text), std::chrono::steady_clock::now() + std::chrono::seconds(3)};
+}
+
+}  // namespace gsplay::window

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <memory>
+
+#include "common/presenter.hpp"
+#include "vk/target.hpp"
+
+namespace gsplay::vulkan {
+
+class Presenter : public gsplay::Presenter {
+public:
+    /// Shows a target of a renderer on the same device, with no copy.
+    virtual void set_target(PictureId id, const Target& target) = 0;
+};
+
+/// The device and the surface outlive the presenter.
+std::unique_ptr<Presenter> make_presenter(Device& device, vk::SurfaceKHR surface, int frames_in_flight);
+
+}  // namespace gsplay::vulkan
