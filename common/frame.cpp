@@ -5,6 +5,8 @@
 #include <cmath>
 #include <limits>
 
+#include "common/planning/rules.hpp"
+
 namespace gsplay {
 namespace {
 
@@ -37,6 +39,11 @@ std::uint32_t* put_number(Scalar scalar, double value, std::uint32_t* word) {
     return word + 1;
 }
 
+void put_numbers(std::span<const double> numbers, const FrameRules::Place& place, Frame& frame) {
+    std::uint32_t* next = frame.words.data() + place.offset;
+    for (const double number : numbers) next = put_number(place.type.scalar, number, next);
+}
+
 double number_at(Scalar scalar, const std::uint32_t* words, int index) {
     switch (scalar) {
         case Scalar::real:
@@ -52,8 +59,28 @@ double number_at(Scalar scalar, const std::uint32_t* words, int index) {
 
 }  // namespace
 
-Frame evaluate(const Plan& plan, const FrameInput&) {
-    return {plan.uniform_words};
+Frame evaluate(const Plan& plan, const FrameInput& input) {
+    Frame frame{plan.uniform_words};
+    if (!plan.rules) return frame;
+    const FrameRules& rules = *plan.rules;
+    const FormulaValues values(rules, input.camera.value_or(plan.camera), input);
+    for (const FrameRules::Write& write : rules.writes)
+        put_numbers(values.numbers(write.formula), write.place, frame);
+    for (const auto& [name, numbers] : input.uniforms) {
+        const auto places = rules.places_by_name.find(name);
+        if (places == rules.places_by_name.end()) continue;
+        for (const FrameRules::Place& place : places->second)
+            if (std::ssize(numbers) == place.type.components()) put_numbers(numbers, place, frame);
+    }
+
+    if (!rules.culls.empty()) frame.culled.resize(plan.draws.size());
+    for (const FrameRules::Cull& cull : rules.culls) {
+        const Bounds world = transformed(cull.bounds, values.matrix(cull.model));
+        if (cull.draw < frame.culled.size())
+            frame.culled[cull.draw] = outside_view({world.low - cull.margin, world.high + cull.margin},
+                                                   values.matrix(cull.view_projection));
+    }
+    return frame;
 }
 
 std::vector<std::uint32_t> to_words(Scalar scalar, const std::vector<double>& values) {

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "common/program.hpp"
+
+/// Which of the original's variables each of a port's stands for: by name, else by location or binding.
+namespace gsplay::planning {
+
+/// For each of the port's, an index in the original's list.
+using Counterparts = std::vector<std::optional<std::size_t>>;
+
+Counterparts match_uniforms(const std::vector<Uniform>& port, const std::vector<Uniform>& original);
+Counterparts match_samplers(const std::vector<Sampler>& port, const std::vector<Sampler>& original);
+Counterparts match_varyings(const std::vector<Varying>& port, const std::vector<Varying>& original);
+
+}  // namespace gsplay::planning

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "common/scene/description.hpp"
+
+/// Shader files with no scene. Both throw `Refusal`.
+namespace gsplay::scene {
+
+/// Reads the files, and the siblings of the same stem that complete them.
+std::vector<ShaderSource> read_bare_shaders(const std::vector<std::filesystem::path>& named,
+                                            const SceneOptions& options, FileSet& files,
+                                            Diagnostics& warnings);
+
+/// Supplies the stages that are still missing, and geometry that fits. Null where the shaders do not compile.
+std::unique_ptr<Description> describe_bare_shaders(std::vector<ShaderSource> shaders,
+                                                   const SceneOptions& options, const Inspect& inspect,
+                                                   Diagnostics& diagnostics);
+
+/// Whether a shader of such a description is one of ours, which has no file.
+bool is_supplied(const ShaderSource& shader);
+
+}  // namespace gsplay::scene

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gsplay::scene {
+
+/// Changes only ASCII letters.
+std::string lower_case(std::string_view text);
+
+/// Whether one could be a slip for the other.
+bool is_near(std::string_view typed, std::string_view known);
+
+template <typename Named>
+std::vector<std::string_view> names_of(const std::vector<Named>& things) {
+    std::vector<std::string_view> names;
+    names.reserve(things.size());
+    for (const Named& thing : things) names.emplace_back(thing.name);
+    return names;
+}
+
+/// A remedy for a name that is not among `known`: the nearest of them, or else a list of them, which it calls
+/// `plural`.
+std::string suggestion(std::string_view name, const std::vector<std::string_view>& known,
+                       std::string_view plural);
+
+}  // namespace gsplay::scene

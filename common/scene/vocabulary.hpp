@@ -1,0 +1,88 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+/// The keys and words of a scene file. A test holds packaging/scene.schema.json to them.
+namespace gsplay::scene {
+
+template <typename... Text>
+constexpr std::array<std::string_view, sizeof...(Text)> word_list(Text... texts) {
+    return {texts...};
+}
+
+inline constexpr int newest_format = 1;
+
+namespace keys {
+
+inline constexpr auto scene =
+    word_list("format", "title", "description", "exercise", "size", "clear", "samples", "requirements",
+              "include_folders", "uniforms", "textures", "camera", "lights", "objects", "targets", "buffers",
+              "draw", "probe", "compare", "vulkan");
+inline constexpr auto draw = word_list(
+    "shaders", "name", "topology", "patch_vertices", "attributes", "instance_attributes", "indices",
+    "restart", "count", "first", "instances", "mesh", "objects", "from", "capture", "uniforms", "textures",
+    "camera", "scale", "rotate", "spin", "translate", "transform", "frustum_cull", "target", "clear",
+    "clear_depth", "clear_stencil", "depth_test", "depth_function", "depth_write", "depth_clamp", "cull",
+    "front_face", "blend", "color_mask", "stencil", "polygon_mode", "polygon_offset", "point_size",
+    "line_width", "discard", "vk_shaders", "vulkan");
+inline constexpr auto object =
+    word_list("mesh", "scale", "rotate", "spin", "translate", "transform", "uniforms", "textures");
+inline constexpr auto shader = word_list("file", "stage", "version", "prelude", "defines");
+inline constexpr auto mesh = word_list("shape", "detail");
+inline constexpr auto frustum_cull = word_list("margin", "camera");
+inline constexpr auto blend = word_list("source", "destination", "source_alpha", "destination_alpha", "op");
+inline constexpr auto stencil_face =
+    word_list("test", "reference", "read_mask", "write_mask", "fail", "depth_fail", "pass");
+inline constexpr auto stencil =
+    word_list("test", "reference", "read_mask", "write_mask", "fail", "depth_fail", "pass", "front", "back");
+inline constexpr auto camera =
+    word_list("eye", "target", "up", "fov", "aspect", "near", "far", "orthographic", "left_handed");
+inline constexpr auto texture = word_list("source", "file", "texels", "size", "filter", "wrap", "border",
+                                          "mipmaps", "srgb", "flip", "compare");
+inline constexpr auto target = word_list("kind", "format", "size", "layers", "samples", "clear", "compare");
+inline constexpr auto buffer = word_list("capacity", "outputs", "initial", "count");
+inline constexpr auto probe = word_list("at", "color", "size", "target", "tolerance");
+inline constexpr auto compare = word_list("max_delta", "max_pixels", "reason");
+inline constexpr auto vulkan = word_list("flip_viewport", "conventions", "uniforms", "textures");
+
+}  // namespace keys
+
+/// Where there is an enumeration of the same name, these are its enumerators in order.
+namespace words {
+
+inline constexpr auto stage = word_list("vertex", "tess_control", "tess_evaluation", "geometry", "fragment");
+inline constexpr auto topology = word_list(
+    "points", "lines", "line_strip", "line_loop", "triangles", "triangle_strip", "triangle_fan",
+    "lines_adjacency", "line_strip_adjacency", "triangles_adjacency", "triangle_strip_adjacency", "patches");
+inline constexpr auto primitive =
+    word_list("points", "lines", "lines_adjacency", "triangles", "triangles_adjacency", "patches");
+inline constexpr auto comparison =
+    word_list("never", "less", "equal", "less_equal", "greater", "not_equal", "greater_equal", "always");
+inline constexpr auto stencil_op = word_list("keep", "zero", "replace", "increment", "decrement", "invert",
+                                             "increment_wrap", "decrement_wrap");
+inline constexpr auto cull = word_list("none", "front", "back", "both");
+inline constexpr auto front_face = word_list("ccw", "cw");
+inline constexpr auto polygon_mode = word_list("fill", "line", "point");
+inline constexpr auto blend_mode =
+    word_list("none", "alpha", "premultiplied", "add", "multiply", "min", "max");
+inline constexpr auto blend_op = word_list("add", "subtract", "reverse_subtract", "min", "max");
+inline constexpr auto blend_factor =
+    word_list("zero", "one", "src_color", "one_minus_src_color", "dst_color", "one_minus_dst_color",
+              "src_alpha", "one_minus_src_alpha", "dst_alpha", "one_minus_dst_alpha");
+inline constexpr auto filter = word_list("nearest", "linear");
+inline constexpr auto wrap = word_list("repeat", "mirrored_repeat", "clamp_to_edge", "clamp_to_border");
+inline constexpr auto border = word_list("transparent_black", "black", "white");
+inline constexpr auto target_kind = word_list("2d", "cube", "array");
+inline constexpr auto format = word_list("rgba8", "srgb8_alpha8", "rgba16f", "rgba32f", "r32f", "rgba32i",
+                                         "rgba32ui", "depth", "depth_stencil");
+inline constexpr auto stream = word_list("position", "normal", "texcoord", "tangent", "bitangent", "color");
+
+}  // namespace words
+
+template <typename Enum, std::size_t Count>
+constexpr std::string_view word_for(Enum value, const std::array<std::string_view, Count>& words) {
+    return words.at(static_cast<std::size_t>(value));
+}
+
+}  // namespace gsplay::scene
