@@ -1,12 +1,13 @@
 #include "vk/glsl/decompile.hpp"
 
+#include <fmt/core.h>
 #include <spirv_cross_c.h>
 
 #include <algorithm>
 #include <memory>
 #include <set>
 
-#include "vk/glsl/spirv/types.hpp"
+#include "vk/glsl/spirv/slots.hpp"
 #include "vk/glsl/text/dialect.hpp"
 #include "vk/glsl/unit.hpp"
 
@@ -61,9 +62,13 @@ private:
     spvc_compiler compiler_ = nullptr;
 };
 
-/// Words of Vulkan GLSL 450 that OpenGL leaves free for names, and that SPIRV-Cross may not know.
+/// Words of Vulkan GLSL 450 that OpenGL leaves free for names, and that SPIRV-Cross may not know. A
+/// function's name has its signature after it.
 bool is_vulkan_word(std::string_view name) {
-    if (is_among(name, "sampler samplerShadow")) return true;
+    name = name.substr(0, name.find('('));
+    if (is_among(name, "sampler samplerShadow nonprivate pervertexEXT pervertexNV") ||
+        name.ends_with("coherent"))
+        return true;
     if (name.starts_with('i') || name.starts_with('u')) name.remove_prefix(1);
     return is_among(
         name,
@@ -104,6 +109,24 @@ std::string without_nameless_marks(std::string text) {
     return text;
 }
 
+/// SPIRV-Cross does not size the distances of `gl_in`, and has no name for `gl_PatchVerticesIn`.
+std::string with_built_ins_mended(std::string text, const Spirv& module) {
+    const std::string unnamed = fmt::format("gl_BuiltIn_{}", static_cast<int>(spv::BuiltInPatchVertices));
+    for (std::size_t at = 0; (at = text.find(unnamed, at)) != std::string::npos;)
+        text.replace(at, unnamed.size(), "gl_PatchVerticesIn");
+
+    std::string members;
+    bool has_distances = false;
+    for (const Slot& input : slots_of(module, spv::StorageClassInput)) {
+        if (!input.built_in || input.member == no_member) continue;
+        members += fmt::format("    {} {};\n", spelling(input.type), input.name);
+        has_distances |= input.type.length > 0;
+    }
+    if (has_distances && text.find("in gl_PerVertex") == std::string::npos)
+        text.insert(text.find("\n\n") + 2, fmt::format("in gl_PerVertex\n{{\n{}}} gl_in[];\n\n", members));
+    return text;
+}
+
 }  // namespace
 
 std::string to_vulkan_glsl(const Module& compiled) {
@@ -119,7 +142,8 @@ std::string to_vulkan_glsl(const Module& compiled) {
         escape(module, name);
         escaped = true;
     }
-    return without_nameless_marks(escaped ? CrossCompiler(module).text : trial.text);
+    return with_built_ins_mended(without_nameless_marks(escaped ? CrossCompiler(module).text : trial.text),
+                                 module);
 }
 
 }  // namespace gsplay::vulkan::glsl

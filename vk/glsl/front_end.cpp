@@ -95,7 +95,7 @@ struct Reworded {
 };
 
 std::vector<std::uint32_t> run_glslang(const StageText& stage, const std::vector<Reworded>& reworded,
-                                       int least_version, Diagnostics& diagnostics) {
+                                       Diagnostics& diagnostics) {
     shaderc_compiler();
     static const TBuiltInResource resources = opengl_resources();
     const auto language = static_cast<EShLanguage>(model_of(stage.files[0].stage));
@@ -106,7 +106,7 @@ std::vector<std::uint32_t> run_glslang(const StageText& stage, const std::vector
         const char* name = number.c_str();
         const char* text = reworded[i].text.data();
         const auto length = static_cast<int>(reworded[i].text.size());
-        const int version = std::max(reworded[i].version, least_version);
+        const int version = reworded[i].version;
         glslang::TShader& shader = shaders.emplace_back(language);
         shader.setStringsWithLengthsAndNames(&text, &length, &name, 1);
         shader.setPreamble(opengl_preamble);
@@ -133,12 +133,56 @@ std::vector<std::uint32_t> run_glslang(const StageText& stage, const std::vector
     return words;
 }
 
-/// One file's `layout(...) in` sizes the inputs of all, but glslang needs to see it in each.
-void share_input_primitive(Tokens& tokens, std::size_t file, const Outline& outline) {
-    if (outline.input_primitive.empty() || outline.files_with_input_primitive.contains(file)) return;
-    const auto first =
-        std::ranges::find_if(tokens, [](const Token& t) { return t.kind != Token::Kind::directive; });
-    tokens.insert(first, {Token::Kind::name, fmt::format("layout({}) in;", outline.input_primitive)});
+/// The user's functions that glslang has refused for differing from one of GLSL's only in what they return.
+std::set<std::string> clashing_functions(const StageText& stage, const Diagnostics& errors) {
+    std::set<std::string> names;
+    for (const Diagnostic& error : errors.all()) {
+        if (error.cause.find("must have the same") == std::string::npos) continue;
+        for (const auto& [name, declarations] : stage.outline.functions)
+            for (const Declaration& each : declarations)
+                if (name != "main" && stage.files[each.file].locate(each.line) == error.where)
+                    names.insert(name);
+    }
+    return names;
+}
+
+/// glslang has many extensions only as part of the version that took them in, and some drivers allow a later
+/// version's features unasked.
+bool later_version_may_help(const std::vector<Preprocessed>& shaders, const Diagnostics& errors) {
+    return std::ranges::any_of(shaders, &Preprocessed::enables_extensions) ||
+           std::ranges::any_of(errors.all(), [](const Diagnostic& error) {
+               return error.cause.find("not supported for this version") != std::string::npos;
+           });
+}
+
+/// Tries the shaders as they are, and then in the ways that their errors suggest.
+std::vector<std::uint32_t> compile_as_drivers_do(const StageText& stage,
+                                                 const std::vector<Preprocessed>& shaders,
+                                                 Diagnostics& diagnostics) {
+    constexpr int most_attempts = 8;
+    std::set<std::string> own_functions;
+    int least_version = 140;
+    Diagnostics reported;
+    for (int attempt = 0; attempt < most_attempts; ++attempt) {
+        std::vector<Reworded> reworded;
+        reworded.reserve(shaders.size());
+        for (const Preprocessed& shader : shaders)
+            reworded.push_back({to_glslang_dialect(shader, reworded.size(), stage.files[0].stage,
+                                                   stage.outline, own_functions),
+                                std::max(shader.version, least_version)});
+        Diagnostics errors;
+        std::vector<std::uint32_t> words = run_glslang(stage, reworded, errors);
+        if (!words.empty()) return words;
+        if (least_version < newest_version) reported = errors;
+
+        const std::size_t known = own_functions.size();
+        own_functions.merge(clashing_functions(stage, errors));
+        if (own_functions.size() > known) continue;
+        if (least_version == newest_version || !later_version_may_help(shaders, errors)) break;
+        least_version = newest_version;
+    }
+    diagnostics.add(reported);
+    return {};
 }
 
 Unit unit_from_glsl(const std::vector<std::uint32_t>& words, std::shared_ptr<const StageText> text) {
@@ -177,7 +221,7 @@ std::optional<Unit> read_opengl_stage(const std::vector<ShaderSource>& files,
                                       const std::vector<std::string>& driver_macros,
                                       Diagnostics& diagnostics) {
     const auto text = std::make_shared<StageText>(StageText{files});
-    const Stage stage = files.at(0).stage;
+
     std::vector<Preprocessed> shaders;
     for (const ShaderSource& file : files) {
         blaming(file, [&] {
@@ -187,23 +231,9 @@ std::optional<Unit> read_opengl_stage(const std::vector<ShaderSource>& files,
             refuse_unsupported(shader, text->outline);
         });
     }
-    std::vector<Reworded> reworded;
-    for (const Preprocessed& shader : shaders) {
-        Tokens tokens = to_glslang_dialect(shader, stage, text->outline);
-        if (stage == Stage::geometry) share_input_primitive(tokens, reworded.size(), text->outline);
-        reworded.push_back({to_source(tokens), shader.version});
-    }
-
-    Diagnostics errors;
-    std::vector<std::uint32_t> words = run_glslang(*text, reworded, 140, errors);
-    if (words.empty() && std::ranges::any_of(shaders, &Preprocessed::enables_extensions)) {
-        // glslang has many extensions only as part of the version that took them in.
-        Diagnostics ignored;
-        words = run_glslang(*text, reworded, newest_version, ignored);
-    }
-    if (!words.empty()) return unit_from_glsl(words, text);
-    diagnostics.add(errors);
-    return std::nullopt;
+    const std::vector<std::uint32_t> words = compile_as_drivers_do(*text, shaders, diagnostics);
+    if (words.empty()) return std::nullopt;
+    return unit_from_glsl(words, text);
 }
 
 std::optional<Unit> read_ported_stage(const std::vector<ShaderSource>& files, Diagnostics& diagnostics) {

@@ -28,6 +28,9 @@ void check_variable(const Unit& unit, Id variable) {
         module.decoration(type.id, spv::DecorationBufferBlock))
         refuse_kind("storage buffers", module.name(type.id),
                     "Use a uniform block, a texture or captured vertices.");
+    if (module.storage_of(variable) == spv::StorageClassUniform && module.type_in(variable) != type.id &&
+        module.part_of(module.type_in(variable), 0) != type.id)
+        refuse_kind("arrays of arrays of uniform blocks", module.name(type.id), "Make it a single array.");
     if (type.op == spv::OpTypeImage && type[5] == 2)
         refuse_kind(type[1] == spv::DimSubpassData ? "subpass inputs" : "images for load and store",
                     module.name(variable),
@@ -84,22 +87,26 @@ void check_instruction(const Unit& unit, const Instruction& instruction) {
     }
 }
 
+void check_color_outputs(const Unit& unit) {
+    std::vector<Slot> written = slots_of(unit.module, spv::StorageClassOutput);
+    std::erase_if(written, [](const Slot& output) { return !output.written || output.built_in; });
+    if (written.size() > 1 && std::ranges::any_of(written, &Slot::predefined))
+        refuse("shader-link", {},
+               fmt::format("the shader writes both '{}' and '{}'", written[0].name, written[1].name),
+               "Write gl_FragColor, gl_FragData or outputs of your own, but only one kind.");
+}
+
 std::string label_of(const Slot& slot) {
     return slot.block.empty() ? slot.name : slot.block + "." + slot.name;
 }
 
 [[noreturn]] void refuse_unfed(const Unit& producer, const Unit& consumer, const Slot& input,
                                const std::vector<Slot>& outputs, bool ported) {
-    std::string names;
-    for (const Slot& output : outputs) {
-        names += (names.empty() ? "" : ", ") + label_of(output);
-        if (output.location) names += fmt::format(" at location {}", *output.location);
-    }
     refuse("shader-link", consumer.where(declaration_of(consumer, input)),
            fmt::format("the {} shader reads '{}', but the {} shader has no output {}",
                        name_of(consumer.stage), label_of(input), name_of(producer.stage),
                        ported ? fmt::format("at location {}", input.location.value_or(0)) : "of that name"),
-           names.empty() ? "It has no outputs of its own." : fmt::format("Its outputs are: {}.", names));
+           list_of_outputs(outputs));
 }
 
 [[noreturn]] void refuse_mismatch(const Unit& producer, const Slot& output, const Unit& consumer,
@@ -114,7 +121,9 @@ void check_varyings(const Unit& producer, const Unit& consumer) {
     const std::vector<Slot> outputs = declared_slots(producer, spv::StorageClassOutput);
     for (const Slot& input : declared_slots(consumer, spv::StorageClassInput)) {
         const Slot* output = output_feeding(input, outputs);
-        if (output == nullptr && input.read) refuse_unfed(producer, consumer, input, outputs, false);
+        // Drivers link a plain input that no output feeds, so that is only a finding.
+        if (output == nullptr && input.read && !input.block.empty())
+            refuse_unfed(producer, consumer, input, outputs, false);
         if (output != nullptr && (input.read || output->written) &&
             !same_shape(output->vertex_type(), input.vertex_type()))
             refuse_mismatch(producer, *output, consumer, input);
@@ -170,6 +179,7 @@ void check_features(const Unit& unit) {
     for (const auto& variable : unit.module.variables) check_variable(unit, variable.first);
     for (const Function& function : unit.module.functions)
         for (const Instruction& instruction : function.body) check_instruction(unit, instruction);
+    if (unit.stage == Stage::fragment) check_color_outputs(unit);
     InlinedSizes(unit).of(unit.module.entry.function, 0);
 }
 
@@ -180,6 +190,16 @@ void check_link(const Units& units, bool ported) {
         if (!evaluation_missing) (ported ? check_ported_varyings : check_varyings)(units[i - 1], units[i]);
     }
     if (!ported) check_shared_uniforms(units);
+}
+
+std::string list_of_outputs(const std::vector<Slot>& outputs) {
+    std::string names;
+    for (const Slot& output : outputs) {
+        names += (names.empty() ? "" : ", ") + label_of(output);
+        if (output.location) names += fmt::format(" at location {}", *output.location);
+    }
+    return names.empty() ? "That shader has no outputs of its own."
+                         : fmt::format("That shader's outputs are: {}.", names);
 }
 
 const Slot* output_feeding(const Slot& input, const std::vector<Slot>& outputs) {

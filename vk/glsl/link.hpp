@@ -15,6 +15,9 @@ void check_features(const Unit& unit);
 /// since drivers differ on them.
 void check_link(const Units& units, bool ported);
 
+/// A sentence for a message.
+std::string list_of_outputs(const std::vector<Slot>& outputs);
+
 /// The output that feeds an input in OpenGL: the one at its location where both have one, else that of its
 /// name.
 const Slot* output_feeding(const Slot& input, const std::vector<Slot>& outputs);

@@ -30,17 +30,17 @@ Unit* last_vertex_stage(Units& units) {
     return last;
 }
 
-void rewrite_uniforms(Units& units) {
+void rewrite_for_any_state(Units& units) {
     for (Unit& unit : units) {
         translate_built_ins(unit.module);
         lower_rectangles(unit.module);
+        lower_array_selections(unit.module);
     }
     gather_uniforms(units);
     assign_bindings(units);
 }
 
 void rewrite_stage(Unit& unit, const Options& options) {
-    if (unit.stage == Stage::vertex) locate_vertex_inputs(unit);
     if (unit.stage == Stage::geometry)
         control_emits(unit.module, options.conventions.has(Convention::kept_outputs) || options.remap_depth);
     if (unit.stage != Stage::fragment) return;
@@ -50,9 +50,10 @@ void rewrite_stage(Unit& unit, const Options& options) {
 
 void rewrite_program(Linked& program, const Options& options, const std::vector<std::string>& captured) {
     Units& units = program.units;
-    rewrite_uniforms(units);
+    rewrite_for_any_state(units);
     match_per_vertex_blocks(units, options.draws_points && options.conventions.has(Convention::point_size));
-    for (Unit& unit : units) rewrite_stage(unit, options);
+    locate_first_inputs(units[0]);
+    for (Unit& unit : units) blaming(unit.text->files[0], [&] { rewrite_stage(unit, options); });
 
     for (std::size_t i = 0; i < units.size() && units[i].stage != Stage::fragment; ++i) {
         Unit& unit = units[i];
@@ -66,6 +67,7 @@ void rewrite_program(Linked& program, const Options& options, const std::vector<
             apply_vertex_state(unit.module, options, program.interface.writes_point_size);
         });
     }
+    for (Unit& unit : units) unit.module.remove_unused_types();
 }
 
 /// A port's code stays as it is.

@@ -178,6 +178,10 @@ void remap_depth(Spirv& module) {
 
 void translate_built_ins(Spirv& module) {
     for (const Slot& input : slots_of(module, spv::StorageClassInput)) {
+        // It says nothing of an input, and Vulkan GLSL does not allow it there.
+        module.undecorate(input.variable, spv::DecorationInvariant);
+        module.undecorate(describe(module, module.type_in(input.variable)).innermost().id,
+                          spv::DecorationInvariant, input.member);
         if (input.built_in && input.member == no_member && !input.read)
             module.remove_variable(input.variable);
         if (input.built_in != spv::BuiltInVertexId && input.built_in != spv::BuiltInInstanceId) continue;

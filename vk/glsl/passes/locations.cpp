@@ -119,14 +119,10 @@ void detach_unfed_inputs(Unit& consumer, const std::vector<Slot>& outputs,
 
 }  // namespace
 
-void drop_unread_inputs(Spirv& module) {
-    const Usage usage(module);
-    for (const Slot& input : slots_of(module, spv::StorageClassInput))
-        if (!input.built_in && !usage.reads(input.variable)) module.remove_variable(input.variable);
-}
-
-void locate_vertex_inputs(Unit& unit) {
-    drop_unread_inputs(unit.module);
+void locate_first_inputs(Unit& unit) {
+    const Usage usage(unit.module);
+    for (const Slot& input : declared_slots(unit, spv::StorageClassInput))
+        if (!usage.reads(input.variable)) unit.module.remove_variable(input.variable);
     for (const auto& [variable, location] : choose_locations(declared_slots(unit, spv::StorageClassInput)))
         set_location(unit.module, variable, location);
 }

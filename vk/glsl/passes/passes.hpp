@@ -10,6 +10,9 @@
 // The steps from the SPIR-V that glslang makes of OpenGL GLSL to what Vulkan takes.
 namespace gsplay::vulkan::glsl {
 
+/// glslang makes one `OpSelect` of `c ? a : b` on arrays of vectors, which SPIR-V 1.0 does not allow.
+void lower_array_selections(Spirv& module);
+
 // Uniforms and samplers.
 
 /// Gives a function that takes a struct with samplers, or an array of samplers, one copy for each uniform
@@ -42,15 +45,14 @@ void control_emits(Spirv& module, bool keep_outputs);
 
 // Inputs and outputs.
 
-void locate_vertex_inputs(Unit& unit);
+/// Those of the first stage. Inputs that are never read are left out, so that nothing need feed them.
+void locate_first_inputs(Unit& unit);
 /// Also gives `gl_FragColor` to every colour attachment.
 void locate_fragment_outputs(Unit& unit, int color_count);
 /// The scalar variables that packing has split outputs into, by the name of each `Varying`.
 using PackedOutputs = std::map<std::string, std::vector<Id>>;
 /// Gives outputs and the inputs that they feed the same locations. `consumer` is null after the last stage.
 PackedOutputs connect_stages(Unit& producer, Unit* consumer, const std::vector<std::string>& captured);
-/// Takes inputs that are never read out of the entry point, so that nothing need feed them.
-void drop_unread_inputs(Spirv& module);
 /// Has transform feedback record outputs. With `changed_later`, built-in ones are recorded as they now stand.
 void capture_outputs(Spirv& module, const std::vector<std::string>& names, const PackedOutputs& packed,
                      bool changed_later);

@@ -117,12 +117,28 @@ private:
                      "Use an integer hash.");
     }
 
+    [[nodiscard]] bool next_stage_follows() const {
+        return unit_.stage != Stage::tess_control || next_->stage == Stage::tess_evaluation;
+    }
+
+    void unfed_input(const Slot& input, const std::vector<Slot>& outputs) {
+        warn("output-never-written", next_->where(declaration_of(*next_, input)),
+             fmt::format("the {} shader reads '{}', but the {} shader has no such output, so it is undefined "
+                         "and some drivers do not link it",
+                         name_of(next_->stage), input.name, name_of(unit_.stage)),
+             list_of_outputs(outputs));
+    }
+
     void unwritten_outputs() {
         const std::vector<Slot> outputs = declared_slots(unit_, spv::StorageClassOutput);
         std::set<const Slot*> needed;
         for (const Slot& input :
-             next_ != nullptr ? declared_slots(*next_, spv::StorageClassInput) : std::vector<Slot>())
-            if (input.read) needed.insert(output_feeding(input, outputs));
+             next_ != nullptr ? declared_slots(*next_, spv::StorageClassInput) : std::vector<Slot>()) {
+            if (!input.read) continue;
+            const Slot* output = output_feeding(input, outputs);
+            needed.insert(output);
+            if (output == nullptr && next_stage_follows()) unfed_input(input, outputs);
+        }
         for (const Slot& output : outputs) {
             if (output.written || (unit_.stage != Stage::fragment && !needed.contains(&output))) continue;
             warn("output-never-written", unit_.where(declaration_of(unit_, output)),

@@ -77,10 +77,7 @@ void Spirv::redefine(Id type, const Operands& operands) {
     // The earlier of the two stays, since a type must be defined before its uses.
     const Id kept = index_.at(twin->id) < index_.at(type) ? twin->id : type;
     const Id dropped = kept == type ? twin->id : type;
-    definitions_.erase(definitions_.begin() + static_cast<std::ptrdiff_t>(index_.at(dropped)));
-    index_.clear();
-    for (std::size_t i = 0; i < definitions_.size(); ++i) index_[definitions_[i].id] = i;
-    std::erase_if(interned_, [&](const auto& entry_of) { return entry_of.second == dropped; });
+    remove_definitions({dropped});
 
     for (Function& each : functions)
         for (Instruction& instruction : each.body)
@@ -91,6 +88,36 @@ void Spirv::redefine(Id type, const Operands& operands) {
             user.op == spv::OpTypeSampledImage)
             std::ranges::replace(user.operands, dropped, kept);
     }
+}
+
+void Spirv::remove_definitions(const std::set<Id>& ids) {
+    std::erase_if(definitions_, [&](const Instruction& each) { return ids.contains(each.id); });
+    std::erase_if(interned_, [&](const auto& each) { return ids.contains(each.second); });
+    index_.clear();
+    for (std::size_t i = 0; i < definitions_.size(); ++i) index_[definitions_[i].id] = i;
+}
+
+void Spirv::remove_unused_types() {
+    std::vector<bool> used(bound_);
+    for (const auto& variable : variables) used.at(variable.second.type) = true;
+    for (const Function& each : functions) {
+        used.at(each.head[1]) = true;
+        for (const Instruction& instruction : each.body) used.at(instruction.type) = true;
+    }
+    std::set<Id> unused;
+    for (auto each = definitions_.rbegin(); each != definitions_.rend(); ++each) {
+        const bool is_made_of_ids =
+            each->op == spv::OpTypeStruct || each->op == spv::OpTypeArray || each->op == spv::OpTypeFunction;
+        if ((is_made_of_ids || each->op == spv::OpTypePointer) && !used.at(each->id)) {
+            unused.insert(each->id);
+            continue;
+        }
+        used.at(each->type) = true;
+        if (each->op == spv::OpTypePointer) used.at((*each)[1]) = true;
+        if (is_made_of_ids)
+            for (const Id part : each->operands) used.at(part) = true;
+    }
+    remove_definitions(unused);
 }
 
 Id Spirv::vector_type(Id scalar, std::uint32_t size) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <spirv/unified1/spirv.hpp>
 #include <string>
@@ -80,6 +81,8 @@ public:
     Id intern(spv::Op op, Id type, const Operands& operands);
     /// Gives a type other operands, or merges it into the type that already has them.
     void redefine(Id type, const Operands& operands);
+    /// Vulkan forbids some types even where nothing has them, such as a struct with a sampler.
+    void remove_unused_types();
     Id float_type() { return intern(spv::OpTypeFloat, 0, {32}); }
     Id int_type() { return intern(spv::OpTypeInt, 0, {32, 1}); }
     Id vector_type(Id scalar, std::uint32_t size);
@@ -122,6 +125,7 @@ private:
 
     void take(Instruction instruction, spv::ExecutionModel model);
     void take_definition(Instruction instruction);
+    void remove_definitions(const std::set<Id>& ids);
 
     Id bound_ = 0;
     std::uint32_t generator_ = 0;

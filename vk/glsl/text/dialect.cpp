@@ -39,27 +39,80 @@ bool is_noise_call(std::string_view name) {
     return name.starts_with("noise") && is_among(name, "noise1 noise2 noise3 noise4");
 }
 
+/// Words that later versions or extensions took, where the shader uses them as names. A qualifier or a type
+/// has another word after it.
+std::set<std::string> keywords_used_as_names(const Tokens& tokens) {
+    std::set<std::string> names;
+    for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
+        const std::string& text = tokens[i].text;
+        if (!tokens[i].is_name() || !tokens[i - 1].is_name() || tokens[i + 1].is_name()) continue;
+        if (is_among(text,
+                     "shared buffer sample patch precise subroutine coherent restrict readonly writeonly "
+                     "resource") ||
+            (text.find("samplerCubeArray") <= 1 && !tokens[i + 1].is("[")))
+            names.insert(text);
+    }
+    return names;
+}
+
+/// The global `const` words to leave out. glslang cannot work out some built-in functions while it compiles,
+/// so what is made from them becomes a variable, which is set when the shader starts.
+std::set<const Token*> unfoldable_constants(const Tokens& tokens, const Outline& outline) {
+    std::set<const Token*> words;
+    std::set<std::string> unfoldable{"transpose",      "inverse",        "determinant",    "matrixCompMult",
+                                     "sinh",           "cosh",           "tanh",           "asinh",
+                                     "acosh",          "atanh",          "floatBitsToInt", "floatBitsToUint",
+                                     "intBitsToFloat", "uintBitsToFloat"};
+    int depth = 0;
+    for (auto at = tokens.begin(); at != tokens.end(); ++at) {
+        depth += at->is("{") || at->is("(") ? 1 : at->is("}") || at->is(")") ? -1 : 0;
+        if (depth != 0 || !at->is("const")) continue;
+        const auto end = std::find_if(at, tokens.end(), [](const Token& token) { return token.is(";"); });
+        const auto start = std::exchange(at, end - 1);
+        if (std::none_of(start, end, [&](const Token& token) { return unfoldable.contains(token.text); }))
+            continue;
+        words.insert(&*start);
+        for (auto each = start; each != end; ++each)
+            if (const auto found = outline.declarations.find(each->text);
+                found != outline.declarations.end() &&
+                found->second.position == static_cast<std::size_t>(each - tokens.begin()))
+                unfoldable.insert(each->text);
+    }
+    return words;
+}
+
 class DialectWriter {
 public:
-    DialectWriter(const Preprocessed& shader, Stage stage, const Outline& outline)
-        : shader_(shader), stage_(stage), outline_(outline) {}
+    DialectWriter(const Preprocessed& shader, Stage stage, const Outline& outline,
+                  std::set<std::string> own_functions)
+        : shader_(shader), stage_(stage), outline_(outline), escaped_(std::move(own_functions)) {
+        escaped_.merge(keywords_used_as_names(shader.tokens));
+    }
 
-    Tokens write() {
+    /// `declarations` go ahead of the shader's own.
+    Tokens write(std::string declarations) {
         const Tokens& tokens = shader_.tokens;
-        out_.reserve(tokens.size());
+        const std::set<const Token*> left_out = unfoldable_constants(tokens, outline_);
+        out_.reserve(tokens.size() + 1);
         for (std::size_t i = 0; i < tokens.size(); ++i) {
             const Token& token = tokens[i];
+            if (left_out.contains(&token)) continue;
+            // glslang does not count an empty statement after a switch's last label.
+            if (token.is(";") && i > 0 && tokens[i - 1].is(":") && i + 1 < tokens.size() &&
+                tokens[i + 1].is("}"))
+                add(token, "break");
             if (token.is_name()) {
                 word(token, i + 1 < tokens.size() && tokens[i + 1].is("("));
-            } else if (token.is("(")) {
-                open(token);
-            } else if (token.is(")") && !calls_.empty()) {
-                add(token, calls_.back().ending);
-                calls_.pop_back();
             } else {
-                out_.push_back(token);
+                symbol(token);
             }
         }
+        if (uses_color_) declarations += fmt::format("out vec4 {}gl_FragColor;", escape_prefix);
+        if (uses_data_)
+            declarations += fmt::format("out vec4 {}gl_FragData[gl_MaxDrawBuffers];", escape_prefix);
+        out_.insert(
+            std::ranges::find_if(out_, [](const Token& t) { return t.kind != Token::Kind::directive; }),
+            {Token::Kind::name, std::move(declarations)});
         return std::move(out_);
     }
 
@@ -73,9 +126,20 @@ private:
         out_.push_back({token.kind, std::move(text), token.line});
     }
 
-    void open(const Token& token) {
-        out_.push_back(token);
-        calls_.push_back(std::exchange(next_call_, {}));
+    void symbol(const Token& token) {
+        if (token.is(")") && !calls_.empty()) {
+            add(token, calls_.back().ending);
+            return calls_.pop_back();
+        }
+        if (token.is("(")) calls_.push_back(std::exchange(next_call_, {}));
+        if (token.is("{") && braces_++ == 0) in_function_ = !out_.empty() && out_.back().is(")");
+        if (token.is("}")) --braces_;
+        if (!token.is(";") || !is_between_declarations()) out_.push_back(token);
+    }
+
+    /// Drivers allow a `;` there, as after a function's body.
+    [[nodiscard]] bool is_between_declarations() const {
+        return braces_ == 0 && (out_.empty() || out_.back().is(";") || (out_.back().is("}") && in_function_));
     }
 
     void word(const Token& token, bool called) {
@@ -83,8 +147,12 @@ private:
         if (!calls_.empty() && calls_.back().is_layout) return add(token, layout_word(text));
         if (text == "layout" && called) next_call_.is_layout = true;
         if (text == "attribute" && stage_ == Stage::vertex) return add(token, "in");
+        if (text == "gl_InstanceIDARB") return add(token, "gl_InstanceID");
         if (text == "varying") return add(token, stage_ == Stage::fragment ? "in" : "out");
-        if (needs_escape(text, called)) return add(token, std::string(escape_prefix) + text);
+        // Later versions have neither, so they are declared as the shader's own outputs.
+        const bool is_color = stage_ == Stage::fragment && (text == "gl_FragColor" || text == "gl_FragData");
+        if (is_color) (text == "gl_FragColor" ? uses_color_ : uses_data_) = true;
+        if (is_color || needs_escape(text, called)) return add(token, std::string(escape_prefix) + text);
         if (called && is_noise_call(text)) {
             // GLSL 4.40 defines noise as zero, which is what drivers always returned.
             next_call_.ending = text == "noise1" ? ", 0.0)" : fmt::format(", vec{}(0.0))", text.back());
@@ -99,11 +167,14 @@ private:
 
     /// The two layouts that leave the choice to the driver become std140.
     static std::string layout_word(const std::string& text) {
-        return text == "shared" || text == "packed" ? "std140" : text;
+        const auto same_letter = [](char a, char lower) { return (a | 0x20) == lower; };
+        for (const std::string_view layout : {"shared", "packed"})
+            if (std::ranges::equal(text, layout, same_letter)) return "std140";
+        return text;
     }
 
     [[nodiscard]] bool needs_escape(const std::string& text, bool called) const {
-        if (text.starts_with(escape_prefix)) return true;
+        if (text.starts_with(escape_prefix) || escaped_.contains(text)) return true;
         // A variable of this name would hide the function that the old texture calls become.
         if (!called && is_among(text, "texture textureProj textureLod textureGrad")) return true;
         if (outline_.functions.contains(text))
@@ -114,6 +185,11 @@ private:
     const Preprocessed& shader_;
     Stage stage_;
     const Outline& outline_;
+    std::set<std::string> escaped_;
+    int braces_ = 0;
+    bool in_function_ = false;
+    bool uses_color_ = false;
+    bool uses_data_ = false;
     Tokens out_;
     std::vector<Call> calls_;
     Call next_call_;
@@ -122,7 +198,7 @@ private:
 }  // namespace
 
 void refuse_unsupported(const Preprocessed& shader, const Outline& outline) {
-    if (shader.profile == "es" || shader.version == 100)
+    if (shader.profile == "es" || shader.version == 100 || (shader.version >= 300 && shader.version <= 320))
         refuse_at(shader.version_line, "shader-unsupported",
                   "this is GLSL ES, and only desktop GLSL is supported",
                   "Write #version 330 core. Precision qualifiers may stay.");
@@ -153,8 +229,10 @@ void refuse_unsupported(const Preprocessed& shader, const Outline& outline) {
     }
 }
 
-Tokens to_glslang_dialect(const Preprocessed& shader, Stage stage, const Outline& outline) {
-    return DialectWriter(shader, stage, outline).write();
+std::string to_glslang_dialect(const Preprocessed& shader, std::size_t file, Stage stage,
+                               const Outline& outline, const std::set<std::string>& own_functions) {
+    const std::string layout = outline.files_with_stage_layout.contains(file) ? "" : outline.stage_layout;
+    return to_source(DialectWriter(shader, stage, outline, own_functions).write(layout));
 }
 
 }  // namespace gsplay::vulkan::glsl

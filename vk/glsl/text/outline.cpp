@@ -30,7 +30,7 @@ private:
         bool boolean = false;
         bool has_binding = false;
         std::size_t members = 1;  ///< Of the type, once flattened.
-        std::string primitive{};
+        std::string stage_layout{};
     };
 
     [[nodiscard]] const Token& peek(std::size_t ahead = 0) const {
@@ -51,22 +51,31 @@ private:
     }
 
     void layout(Qualifiers& said) {
-        const std::size_t start = ++at_;
+        const std::size_t start = at_++;
         skip();
+        std::string text;
+        bool of_stage = false;
         for (std::size_t i = start; i < at_ && i < tokens_.size(); ++i) {
+            text += tokens_[i].text + " ";
             said.has_binding |= tokens_[i].is("binding");
-            if (is_among(tokens_[i].text, "points lines lines_adjacency triangles triangles_adjacency"))
-                said.primitive = tokens_[i].text;
+            of_stage |= is_among(tokens_[i].text,
+                                 "lines lines_adjacency triangles triangles_adjacency vertices "
+                                 "origin_upper_left pixel_center_integer");
+            of_stage |= tokens_[i].is("points") && peek().is("in");
         }
+        if (of_stage) said.stage_layout += text;
+    }
+
+    void share_layout(const Qualifiers& said, const std::string& declared) {
+        if (said.stage_layout.empty()) return;
+        outline_.stage_layout = said.stage_layout + declared + ";";
+        outline_.files_with_stage_layout.insert(file_);
     }
 
     void stage_layout(const Qualifiers& said) {
         Declaration& first = peek().is("in") ? outline_.input_layout : outline_.output_layout;
         if (first.line == 0) first = here(said);
-        if (peek().is("in") && !said.primitive.empty()) {
-            outline_.input_primitive = said.primitive;
-            outline_.files_with_input_primitive.insert(file_);
-        }
+        share_layout(said, peek().text);
         ++at_;
     }
 
@@ -115,7 +124,10 @@ private:
         const std::string& text = peek().text;
         std::size_t members = 0;
         if (peek(1).is("(")) {
-            outline_.functions.insert(text);
+            outline_.functions[text].push_back(here(said));
+        } else if (text == "gl_FragCoord") {
+            share_layout(said, "in vec4 gl_FragCoord");
+            outline_.files_with_stage_layout.insert(file_);
         } else if (is_among(text, "bool bvec2 bvec3 bvec4")) {
             said.boolean = true;
         } else if (struct_members_.contains(text) && (peek(1).is_name() || peek(1).is("["))) {

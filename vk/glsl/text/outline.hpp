@@ -21,12 +21,14 @@ struct Declaration {
 struct Outline {
     /// By "name" for variables, structs and blocks, and by "Lamp.hue" for members.
     std::map<std::string, Declaration> declarations{};
-    std::set<std::string> functions{};
+    std::map<std::string, std::vector<Declaration>> functions{};
     /// The first declarations such as `layout(points) in;`.
     Declaration input_layout{};
     Declaration output_layout{};
-    std::string input_primitive{};
-    std::set<std::size_t> files_with_input_primitive{};
+    /// A layout that one file declares for the whole stage, and the files that do: a geometry shader's input,
+    /// a tessellation control shader's vertices, or that of `gl_FragCoord`.
+    std::string stage_layout{};
+    std::set<std::size_t> files_with_stage_layout{};
 
     /// Takes any tokens, valid GLSL or not. Refuses a struct that is past the limits.
     void add_file(const Tokens& tokens, std::size_t file);

@@ -194,6 +194,10 @@ private:
                       "#version needs a number and at most a profile, such as 330 core");
         if (!result_.tokens.empty()) refuse_at(line, "shader-syntax", "#version must come before all else");
         result_.version = std::atoi(rest[0].text.c_str());
+        if (!is_among(rest[0].text, "100 110 120 130 140 150 300 310 320 330 400 410 420 430 440 450 460") ||
+            (rest.size() > 1 && !is_among(rest[1].text, "core compatibility es")))
+            refuse_at(line, "shader-syntax", "GLSL has no version " + joined_tokens(rest),
+                      "Write #version 330 core.");
         result_.version_line = line;
         if (rest.size() > 1) result_.profile = rest[1].text;
         macros_.define("__VERSION__", result_.version);
