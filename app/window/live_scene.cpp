@@ -1,10 +1,34 @@
 #include "app/window/live_scene.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "app/report/console.hpp"
 
 namespace gsplay::window {
+namespace {
+
+Diagnostics unwritten_inputs(const Plan& plan) {
+    Diagnostics found;
+    for (const Draw& draw : plan.draws)
+        for (const ProgramInterface::Finding& finding : draw.bindings.program->interface.findings)
+            if (finding.diagnostic.id == "output-never-written") found.add(finding.diagnostic);
+    return found;
+}
+
+/// Some drivers link a fragment shader whose inputs nothing writes, and then draw nonsense.
+Diagnostics needs_of_the_geometry_stage(const Plan& with, const Plan& without) {
+    const Diagnostics before = unwritten_inputs(with);
+    const Diagnostics after = unwritten_inputs(without);
+    Diagnostics needs;
+    for (const Diagnostic& found : after.all())
+        if (std::ranges::count(before.all(), found.where, &Diagnostic::where) == 0)
+            needs.error("needs-geometry-stage", found.where, found.cause,
+                        "Without its geometry stage, this program does not link.");
+    return needs;
+}
+
+}  // namespace
 
 LiveScene::LiveScene(const Options& options, std::function<void()> wake)
     : worker_(options), watch_([this, wake = std::move(wake)] {
@@ -44,9 +68,14 @@ bool LiveScene::load(Session& session) {
     const auto outcome = std::exchange(outcome_, {}).value_or(TrialWorker::Outcome{});
     pending_ = false;
     Loaded attempt;
-    if (outcome.fatal)
+    if (outcome.fatal) {
         attempt.diagnostics.add(*outcome.fatal);
-    else
+    } else if (before_variation_ && good_.plan && request_.options.without_geometry_stage &&
+               !before_variation_->options.without_geometry_stage) {
+        if (const auto without = session.prepare(request_.ref, request_.options).plan)
+            attempt.diagnostics = needs_of_the_geometry_stage(*good_.plan, *without);
+    }
+    if (!attempt.diagnostics.failed())
         attempt = session.load(request_.ref, request_.options, request_.conventions);
     if (!attempt.plan && !attempt.diagnostics.failed())
         attempt.diagnostics.error("no-picture", {request_.ref.files.front()},

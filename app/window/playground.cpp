@@ -40,6 +40,7 @@ SessionOptions session_options(const PlaygroundStart& start, const Screen& scree
 struct UnannouncedLoad {
     std::string name;
     Instant asked_at;
+    bool again = false;
 };
 
 class Playground {
@@ -183,10 +184,11 @@ private:
 
     void load() {
         release();
+        const bool again = std::exchange(last_tried_, bench_.current) == bench_.current;
         const bool starts_afresh = bench_.scene.load(session_);
         unannounced_.reset();
         if (!bench_.scene.diagnostics().failed())
-            unannounced_ = {bench_.scene_name(), bench_.scene.asked_at()};
+            unannounced_ = {bench_.scene_name(), bench_.scene.asked_at(), again};
         if (starts_afresh) {
             bench_.pictures.start(bench_.scene.good().plan);
             bench_.adopt_plan();
@@ -263,7 +265,8 @@ private:
         const auto loaded = std::exchange(unannounced_, {});
         if (!loaded) return;
         const std::chrono::duration<double, std::milli> taken = LoopClock::now() - loaded->asked_at;
-        fmt::print("loaded {} in {:.0f} ms: {}\n", loaded->name, taken.count(), state);
+        fmt::print("{} {}: {}, {:.0f} ms\n", loaded->again ? "reloaded" : "loaded", loaded->name, state,
+                   taken.count());
         std::fflush(stdout);
     }
 
@@ -301,6 +304,7 @@ private:
     Canvas canvas_;
     Canvas next_canvas_;
     std::string title_;
+    std::optional<std::size_t> last_tried_;
     std::optional<UnannouncedLoad> unannounced_;
     Instant frame_began_ = LoopClock::now();
     Instant ticked_at_ = LoopClock::now();
