@@ -1,0 +1,29 @@
+#version 330 core
+// One vertex of a mesh in, a line along its normal out.
+
+layout(points) in;
+layout(line_strip, max_vertices = 2) out;
+
+uniform mat4 viewProjection;
+uniform float reach;  // 0..0.5
+
+in Surface {
+    vec3 position;
+    vec3 normal;
+    vec3 color;
+} vertex[];
+
+out vec3 paint;
+
+void main() {
+    // Red, green and blue stand for x, y and z.
+    vec3 direction = 0.6 + 0.5 * vertex[0].normal;
+
+    paint = 0.6 * direction;
+    gl_Position = viewProjection * vec4(vertex[0].position, 1.0);
+    EmitVertex();
+
+    paint = 1.15 * direction;
+    gl_Position = viewProjection * vec4(vertex[0].position + reach * vertex[0].normal, 1.0);
+    EmitVertex();
+}

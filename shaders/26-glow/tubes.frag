@@ -1,0 +1,10 @@
+#version 330 core
+
+in vec3 light;
+in float offset;  // from -1 to 1 across the band
+out vec4 pixel;
+
+void main() {
+    float core = 1.0 - offset * offset;
+    pixel = vec4(light * core * core * core * 2.0, 1.0);
+}
