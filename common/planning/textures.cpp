@@ -34,7 +34,8 @@ FoundTexture find_in_level(const scene::Settings& level, std::string_view name) 
     return {};
 }
 
-/// The setting that wins. One from the command line changes only the picture, and keeps the scene's sampling.
+/// The setting that wins, which has no name where there is none. One from the command line changes only the
+/// picture, and keeps the scene's sampling.
 TextureSetting settle_texture(Draft& draft, const Drawn& drawn, const WantedSampler& wanted) {
     std::optional<TextureSetting> option;
     std::optional<TextureSetting> result;
@@ -49,7 +50,7 @@ TextureSetting settle_texture(Draft& draft, const Drawn& drawn, const WantedSamp
         kept = *found.setting;
         if (found.file) kept->source.files = {found.setting->source.files[*found.file]};
     }
-    if (!option) return result.value_or(TextureSetting{wanted.sampler.name, drawn.entry.where()});
+    if (!option) return result.value_or(TextureSetting{"", drawn.entry.where()});
     if (!result) return *option;
     result->where = {};
     result->kind = option->kind;
@@ -106,7 +107,7 @@ void infer_source(Draft& draft, const Drawn& drawn, const WantedSampler& wanted,
                remedy);
     }
     scene::read_texture_reference(said, texture);
-    note_implied(draft, drawn, "textures", sampler.name, scene::text_value(said));
+    if (texture.name.empty()) note_implied(draft, drawn, "textures", sampler.name, scene::text_value(said));
 }
 
 TextureSource material_source(const Drawn& drawn, const TextureSetting& texture) {

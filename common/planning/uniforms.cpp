@@ -207,7 +207,12 @@ private:
         contents.formulas[0] = *formula;
         slot.origin = Origin::supplied;
         slot.note = fmt::format("@{}", supplied_names()[static_cast<std::size_t>(value)]);
-        note_implied(draft_, drawn_, "uniforms", uniform.name, scene::text_value(slot.note));
+        // Written out, the expression would mean a uniform that the scene sets under that name.
+        const auto hides = [&](const scene::Settings* level) {
+            return std::ranges::count(level->uniforms, slot.note.substr(1), &scene::Setting::name) > 0;
+        };
+        if (draft_.provenance != nullptr && std::ranges::none_of(drawn_.levels, hides))
+            note_implied(draft_, drawn_, "uniforms", uniform.name, scene::text_value(slot.note));
         return true;
     }
 

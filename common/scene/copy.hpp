@@ -26,7 +26,8 @@ struct CopyOptions {
 };
 
 /// A scene that draws the same as `ref` under `options` and needs no file outside its folder. Every input,
-/// uniform and sampler that got its value unasked is written out. Throws `Refusal`.
+/// uniform and sampler that got its value unasked is written out, unless the shader initialises it. Throws
+/// `Refusal`.
 FolderContents copy_scene(const SceneRef& ref, const SceneOptions& options, const Inspect& inspect,
                           Assets& assets, const CopyOptions& how = {});
 

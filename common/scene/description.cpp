@@ -195,6 +195,7 @@ void read_viewpoints(const Value& root, Description& scene) {
 }
 
 ObjectList read_object_list(const Value& tables, Description& scene) {
+    if (tables.is(Value::Kind::list) && tables.items.empty()) refuse_kind(tables, "a list of objects");
     ObjectList list{tables.key};
     for (const Value& table : repeated_tables(tables, "objects." + tables.key)) {
         check_keys(table, keys::object);

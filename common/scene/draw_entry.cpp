@@ -17,16 +17,6 @@ std::string as_define_text(const Value& value) {
     return number_text(value);
 }
 
-std::vector<std::string> read_defines(const Value& value) {
-    std::vector<std::string> defines;
-    if (value.is(Value::Kind::table)) {
-        for (const Value& member : value.items) defines.push_back(member.key + "=" + as_define_text(member));
-    } else {
-        for (const Value& define : one_or_more(value)) defines.push_back(as_text(define));
-    }
-    return defines;
-}
-
 ShaderEntry read_shader_entry(const Value& value, bool ported, Description& scene) {
     ShaderEntry entry{.ported = ported, .where = value.where()};
     if (!value.is(Value::Kind::table)) {
@@ -250,6 +240,16 @@ bool draws_a_mesh(const DrawEntry& draw, const Description& scene) {
 }
 
 }  // namespace
+
+std::vector<std::string> read_defines(const Value& value) {
+    std::vector<std::string> defines;
+    if (value.is(Value::Kind::table)) {
+        for (const Value& member : value.items) defines.push_back(member.key + "=" + as_define_text(member));
+    } else {
+        for (const Value& define : one_or_more(value)) defines.push_back(as_text(define));
+    }
+    return defines;
+}
 
 Object read_object(const Value& table, Description& scene) {
     Object object{.table = &table, .settings = read_settings(table, scene)};

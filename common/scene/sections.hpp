@@ -27,6 +27,7 @@ Settings read_settings(const Value& table, Description& scene);
 bool read_texture_reference(std::string_view text, TextureSetting& texture);
 VulkanTable read_vulkan(const Value& table, Description& scene);
 
+std::vector<std::string> read_defines(const Value& value);
 DrawState read_state(const Value& draw);
 Object read_object(const Value& table, Description& scene);
 /// After the targets, buffers, lights and lists of objects that it may name.

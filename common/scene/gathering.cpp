@@ -1,0 +1,137 @@
+#include "common/scene/gathering.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/files.hpp"
+#include "common/limits.hpp"
+#include "common/scene/spelling.hpp"
+
+namespace gsplay::scene {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path real_path(const fs::path& file) {
+    std::error_code error;
+    const fs::path canonical = fs::canonical(file, error);
+    return error ? file : canonical;
+}
+
+/// The name within an `#include` line, or nothing for another line.
+std::string_view include_in(std::string_view line) {
+    for (const std::string_view word : {"#", "include"}) {
+        line.remove_prefix(std::min(line.find_first_not_of(" \t\xef\xbb\xbf"), line.size()));
+        if (!line.starts_with(word)) return {};
+        line.remove_prefix(word.size());
+    }
+    const std::size_t open = line.find_first_of("\"<");
+    const std::size_t close = line.find_first_of("\">", open + 1);
+    return open == std::string_view::npos || close == std::string_view::npos
+               ? std::string_view()
+               : line.substr(open + 1, close - open - 1);
+}
+
+fs::path common_folder(const FileSet& files) {
+    fs::path folder = files.begin()->parent_path();
+    for (const fs::path& file : files)
+        while (*file.lexically_relative(folder).begin() == "..") folder = folder.parent_path();
+    return folder;
+}
+
+}  // namespace
+
+Gathering::Gathering(fs::path subfolder, std::vector<fs::path> include_folders, const FileSet& read)
+    : subfolder_(std::move(subfolder)), include_folders_(std::move(include_folders)) {
+    for (const fs::path& file : read) read_.insert(real_path(file));
+}
+
+/// The number goes in front, since the end of a name says the stage. Names that differ only in letter case
+/// would clash on other systems.
+fs::path Gathering::free_name(const std::string& name) {
+    std::string chosen = name;
+    for (int number = 2; !taken_names_.insert(lower_case(chosen)).second; ++number)
+        chosen = fmt::format("{}-{}", number, name);
+    return subfolder_ / chosen;
+}
+
+fs::path Gathering::text(const std::string& name, std::string bytes) {
+    fs::path path = free_name(name);
+    contents[path] = std::move(bytes);
+    return path;
+}
+
+fs::path Gathering::picture(const fs::path& file) {
+    fs::path& path = placed_[real_path(file)];
+    if (path.empty()) path = text(file.filename().string(), read_file(file, limits::image_file_bytes));
+    return path;
+}
+
+fs::path Gathering::model(const fs::path& file, Assets& assets) {
+    fs::path& path = placed_[real_path(file)];
+    if (!path.empty()) return path;
+    FileSet wanted{file};
+    Diagnostics warnings;
+    for (const MeshPart& part : assets.mesh({.file = file}, {}, wanted, warnings)->parts)
+        if (part.base_color) wanted.insert(part.base_color->files.begin(), part.base_color->files.end());
+    FileSet present;
+    std::error_code error;
+    for (const fs::path& other : wanted)
+        if (fs::is_regular_file(other, error)) present.insert(fs::absolute(other).lexically_normal());
+    if (present.size() <= 1)
+        return path = text(file.filename().string(), read_file(file, limits::mesh_file_bytes));
+
+    const fs::path from = common_folder(present);
+    const fs::path to = free_name(file.stem().string());
+    for (const fs::path& other : present)
+        contents[to / other.lexically_relative(from)] = read_file(other, limits::mesh_file_bytes);
+    return path = to / fs::absolute(file).lexically_normal().lexically_relative(from);
+}
+
+fs::path Gathering::shader(const fs::path& file) {
+    return shader_text(file, file);
+}
+
+fs::path Gathering::shader_text(const fs::path& file, const fs::path& main) {
+    fs::path& path = placed_[real_path(file)];
+    if (path.empty()) path = free_name(file.filename().string());
+    if (!followed_.emplace(path, main.parent_path()).second) return path;
+
+    std::string bytes = read_file(file, limits::shader_file_bytes);
+    if (lower_case(file.extension().string()) != ".spv") bytes = with_includes(bytes, file, main);
+    const auto [entry, is_new] = contents.try_emplace(path, bytes);
+    if (!is_new && entry->second != bytes)
+        refuse("cannot-copy", {file},
+               "this file's includes are different files for different shaders, so one copy cannot serve");
+    return path;
+}
+
+std::string Gathering::with_includes(std::string_view text, const fs::path& within, const fs::path& main) {
+    std::vector<fs::path> folders{within.parent_path()};
+    folders.insert(folders.end(), include_folders_.begin(), include_folders_.end());
+    folders.push_back(main.parent_path());
+
+    std::string changed;
+    while (!text.empty()) {
+        const std::string_view line =
+            text.substr(0, std::min(text.find_first_of("\r\n"), text.size() - 1) + 1);
+        text.remove_prefix(line.size());
+        changed += line;
+        const std::string_view written = include_in(line);
+        std::string name(written);
+        std::ranges::replace(name, '\\', '/');
+        for (std::size_t i = 0; !name.empty() && i < folders.size(); ++i) {
+            const fs::path candidate =
+                folders[i] / (i == 0 ? fs::path(name) : fs::path(name).relative_path());
+            std::error_code error;
+            if (!fs::is_regular_file(candidate, error) || !read_.contains(real_path(candidate))) continue;
+            const std::size_t start = changed.size() - line.size() + (written.data() - line.data());
+            changed.replace(start, written.size(), shader_text(candidate, main).filename().string());
+            break;
+        }
+    }
+    return changed;
+}
+
+}  // namespace gsplay::scene
