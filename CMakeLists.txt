@@ -39,6 +39,7 @@ endforeach()
 add_subdirectory(packaging)
 
 if(GSPLAY_TESTS)
+    add_subdirectory(bench)
     enable_testing()
     add_subdirectory(tests)
 endif()

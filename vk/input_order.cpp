@@ -32,7 +32,7 @@ void main() {{
 
 }  // namespace
 
-int measure_rotation(Renderer& renderer, glsl::Compiler& compiler, Primitive input) {
+int measure_rotation(gsplay::Renderer& renderer, glsl::Compiler& compiler, Primitive input) {
     const bool adjacency = input == Primitive::triangles_adjacency;
     const int vertices_per_corner = adjacency ? 2 : 1;
     const ProgramSource source = order_probe(adjacency);

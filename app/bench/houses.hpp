@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/session.hpp"
+
+namespace gsplay::bench {
+
+enum class HouseMethod { geometry_shader, vertex_buffer, instancing };
+
+std::string_view name_of(HouseMethod method);
+
+struct Town {
+    int houses = 1000;
+    HouseMethod method = HouseMethod::geometry_shader;
+    /// Draws each house on its own, moved to its place by a uniform. Only for the geometry shader.
+    bool draw_each = false;
+    glm::ivec2 size{800, 600};
+};
+
+/// A grid of houses that fills the picture however many they are. Every method gives the same picture. Throws
+/// `Refusal`.
+std::shared_ptr<const Plan> plan_town(const Town& town, Session& session);
+
+}  // namespace gsplay::bench

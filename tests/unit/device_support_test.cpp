@@ -1,0 +1,72 @@
+#include <gtest/gtest.h>
+
+#include "vk/support.hpp"
+
+namespace gsplay::vulkan {
+namespace {
+
+/// A draw on a device that has no optional feature.
+struct DeviceSupport : testing::Test {
+    /// The cause of the refusal, or nothing.
+    std::string refusal() {
+        key.program = std::make_shared<glsl::Compiled>(compiled);
+        try {
+            check_support(features, limits, {.bindings = {std::make_shared<Program>(program)}}, key);
+            return {};
+        } catch (const Refusal& refused) {
+            EXPECT_EQ(refused.diagnostic.id, device_lacks);
+            return refused.diagnostic.cause;
+        }
+    }
+    bool refuses(const std::string& name) { return refusal().find(name) != std::string::npos; }
+
+    Features features;
+    vk::PhysicalDeviceLimits limits;
+    Program program;
+    glsl::Compiled compiled;
+    PipelineKey key;
+};
+
+TEST_F(DeviceSupport, PlainTrianglesNeedNoExtension) {
+    EXPECT_EQ(refusal(), "");
+}
+
+TEST_F(DeviceSupport, LinesNeedTheLineRuleUnlessItIsOff) {
+    key.rasterised = Primitive::lines;
+    EXPECT_TRUE(refuses("VK_EXT_line_rasterization"));
+    key.conventions = Conventions().without(Convention::line_rule);
+    EXPECT_EQ(refusal(), "");
+    key.state.line_width = 2;
+    EXPECT_TRUE(refuses("wideLines"));
+}
+
+TEST_F(DeviceSupport, FlatVaryingsNeedTheLastProvokingVertex) {
+    compiled.has_flat_varyings = true;
+    EXPECT_TRUE(refuses("VK_EXT_provoking_vertex"));
+    features.provoking_vertex_last = true;
+    EXPECT_EQ(refusal(), "");
+}
+
+TEST_F(DeviceSupport, AShadersCapabilityNamesItsFeature) {
+    compiled.capabilities = {1, 10};
+    EXPECT_TRUE(refuses("shaderFloat64"));
+}
+
+TEST_F(DeviceSupport, AGeometryStageIsHeldToEachLimit) {
+    compiled.modules = {{.stage = Stage::geometry, .input_components = 68}};
+    program.interface = {.stages = {{Stage::geometry}}, .geometry = GeometryLayout{.max_vertices = 300}};
+    limits.maxGeometryInputComponents = 64;
+    limits.maxGeometryOutputVertices = 256;
+    limits.maxGeometryShaderInvocations = 1;
+    EXPECT_TRUE(refuses("maxGeometryInputComponents"));
+    limits.maxGeometryInputComponents = 68;
+    EXPECT_TRUE(refuses("maxGeometryOutputVertices"));
+    limits.maxGeometryOutputVertices = 300;
+    limits.maxGeometryTotalOutputComponents = 1199;
+    EXPECT_TRUE(refuses("maxGeometryTotalOutputComponents"));
+    limits.maxGeometryTotalOutputComponents = 1200;
+    EXPECT_EQ(refusal(), "");
+}
+
+}  // namespace
+}  // namespace gsplay::vulkan
