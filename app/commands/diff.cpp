@@ -6,6 +6,7 @@
 #include "app/commands/commands.hpp"
 #include "app/report/outputs.hpp"
 #include "app/report/results.hpp"
+#include "common/files.hpp"
 #include "common/picture/pixels.hpp"
 #include "common/picture/png.hpp"
 #include "common/picture/reading.hpp"
@@ -49,7 +50,7 @@ Exit diff(const Options& options) {
     SceneResult result{fmt::format("{} {}", first, second), {}, verdict_of(found, tolerance)};
     result.targets.push_back({"", found});
     if (!options.out.empty()) {
-        write_png(options.out, difference_picture(a.view(), b.view(), tolerance, Alpha::keep).view());
+        write_file(options.out, difference_png(a.view(), b.view(), tolerance, Alpha::keep));
         result.pictures.push_back({options.out});
     }
     if (options.json)

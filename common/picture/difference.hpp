@@ -48,7 +48,7 @@ std::optional<glm::ivec2> next_difference(const ImageView& a, const ImageView& b
                                           std::optional<glm::ivec2> after, Alpha alpha = Alpha::ignore);
 
 /// An 8-bit RGBA picture: `a` dimmed to grey, pixels within the tolerance in yellow and those beyond it in
-/// red. Where they are few, a ring leads the eye to each group.
+/// red. Where they are few, a frame leads the eye to each group.
 Image difference_picture(const ImageView& a, const ImageView& b, const Tolerance& tolerance = {},
                          Alpha alpha = Alpha::ignore);
 

@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <cstring>
+#include <functional>
+#include <glm/common.hpp>
 
 #include "common/picture/difference.hpp"
+#include "common/picture/large_buffer.hpp"
 #include "common/picture/pixels.hpp"
 
 namespace gsplay {
@@ -12,45 +14,82 @@ namespace {
 using Paint = std::array<std::uint8_t, 4>;
 constexpr Paint beyond_paint{255, 0, 0, 255};
 constexpr Paint within_paint{255, 220, 0, 255};
-constexpr Paint ring_paint{0, 200, 255, 255};
+constexpr Paint frame_paint{0, 200, 255, 255};
 
-/// More rings than this would hide the picture, and so many differences need no pointing out.
-constexpr std::size_t most_rings = 24;
+/// More frames than this would hide the picture, and so many differences need no pointing out.
+constexpr std::size_t most_frames = 64;
 
-/// Centres for rings, such that each pixel added is well inside one.
-struct Rings {
-    int radius = 0;
-    std::vector<glm::ivec2> centres{};
+struct PixelBox {
+    glm::ivec2 low;
+    glm::ivec2 high;
 
-    [[nodiscard]] bool too_many() const { return centres.size() > most_rings; }
-    void add(glm::ivec2 pixel) {
-        if (too_many()) return;
-        const auto holds = [&](glm::ivec2 centre) {
-            return std::abs(centre.x - pixel.x) + std::abs(centre.y - pixel.y) < radius;
-        };
-        if (std::none_of(centres.rbegin(), centres.rend(), holds)) centres.push_back(pixel);
+    [[nodiscard]] bool touches(const PixelBox& other) const {
+        return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y && other.low.y <= high.y;
     }
 };
 
-void dim_row(const std::uint8_t* from, int channels, int width, std::uint8_t* to) {
-    for (int x = 0; x < width; ++x, from += channels, to += 4) {
-        const auto grey = static_cast<std::uint8_t>(16 + (from[0] + 2 * from[1] + from[2]) / 12);
-        const Paint paint{grey, grey, grey, 255};
-        std::memcpy(to, paint.data(), paint.size());
+/// Boxes that do not touch each other, and hold every pixel added with a margin around it.
+struct PixelGroups {
+    int margin = 0;
+    std::vector<PixelBox> boxes{};
+
+    [[nodiscard]] bool too_many() const { return boxes.size() > most_frames; }
+    void add(glm::ivec2 first, glm::ivec2 last) {
+        if (too_many()) return;
+        PixelBox box{first - margin, last + margin};
+        const auto touching = [&](const PixelBox& other) { return box.touches(other); };
+        for (auto other = std::ranges::find_if(boxes, touching); other != boxes.end();
+             other = std::ranges::find_if(boxes, touching)) {
+            box = {glm::min(box.low, other->low), glm::max(box.high, other->high)};
+            boxes.erase(other);
+        }
+        boxes.push_back(box);
     }
+};
+
+/// It keeps to 16 shades, which leaves flat areas that are quick to write.
+void dim_row(const std::uint8_t* from, int channels, int width, std::uint8_t* to) {
+    static constexpr auto shades = [] {
+        std::array<Paint, 16> paints{};
+        for (int shade = 0; shade < 16; ++shade) {
+            const auto grey = static_cast<std::uint8_t>(16 + 6 * shade);
+            paints[shade] = {grey, grey, grey, 255};
+        }
+        return paints;
+    }();
+    for (int x = 0; x < width; ++x, from += channels, to += 4)
+        std::memcpy(to, shades[(from[0] + 2 * from[1] + from[2]) >> 6].data(), sizeof(Paint));
 }
 
 /// Leaves the marks of differing pixels as they are.
-void draw_ring(Image& picture, glm::ivec2 centre, int radius) {
-    const int outer = radius + std::max(2, radius / 6);
-    for (int y = std::max(centre.y - outer, 0); y <= std::min(centre.y + outer, picture.height - 1); ++y) {
-        for (int x = std::max(centre.x - outer, 0); x <= std::min(centre.x + outer, picture.width - 1); ++x) {
-            const int squared = (x - centre.x) * (x - centre.x) + (y - centre.y) * (y - centre.y);
-            std::uint8_t* pixel = picture.row(y) + x * 4;
-            if (squared >= radius * radius && squared < outer * outer && pixel[0] != 255)
-                std::memcpy(pixel, ring_paint.data(), ring_paint.size());
-        }
+void draw_frame_inside(Image& picture, const PixelBox& box, int thickness) {
+    const auto fill = [&](glm::ivec2 low, glm::ivec2 high) {
+        for (int y = std::max(low.y, 0); y <= std::min(high.y, picture.height - 1); ++y)
+            for (int x = std::max(low.x, 0); x <= std::min(high.x, picture.width - 1); ++x)
+                if (std::uint8_t* pixel = picture.row(y) + x * 4; pixel[0] != 255)
+                    std::memcpy(pixel, frame_paint.data(), sizeof(Paint));
+    };
+    fill(box.low, {box.high.x, box.low.y + thickness - 1});
+    fill(box.low, {box.low.x + thickness - 1, box.high.y});
+    fill({box.low.x, box.high.y - thickness + 1}, box.high);
+    fill({box.high.x - thickness + 1, box.low.y}, box.high);
+}
+
+/// Marks the pixels of one row that `is_chosen`, and adds them to the groups a stretch at a time.
+template <typename Choose>
+void mark_row(Image& picture, int y, const std::vector<PixelDelta>& deltas, const Choose& is_chosen, Paint paint,
+              PixelGroups& groups) {
+    int first = -1;
+    int last = -1;
+    for (const PixelDelta& pixel : deltas) {
+        if (!is_chosen(pixel.delta)) continue;
+        std::memcpy(picture.row(y) + pixel.x * 4, paint.data(), sizeof(Paint));
+        const bool apart = first >= 0 && pixel.x - last > groups.margin;
+        if (apart) groups.add({first, y}, {last, y});
+        if (apart || first < 0) first = pixel.x;
+        last = pixel.x;
     }
+    if (first >= 0) groups.add({first, y}, {last, y});
 }
 
 }  // namespace
@@ -60,23 +99,21 @@ Image difference_picture(const ImageView& a, const ImageView& b, const Tolerance
     const Image shown = plain ? Image() : converted(a, 3, ChannelType::u8);
     const ImageView backdrop = plain ? a : shown.view();
 
-    Image picture(ImageLayout{a.width, a.height, 4, ChannelType::u8});
-    const int radius = std::max(6, std::min(std::max(a.width, a.height) / 50, std::min(a.width, a.height)));
-    Rings beyond{radius};
-    Rings within{radius};
+    Image picture = large_image({a.width, a.height, 4, ChannelType::u8});
+    const int margin = std::max(6, std::max(a.width, a.height) / 60);
+    PixelGroups beyond{margin};
+    PixelGroups within{margin};
+    const auto is_beyond = [&](double delta) { return delta > tolerance.max_delta; };
     std::vector<PixelDelta> deltas;
     for (int y = 0; y < a.height; ++y) {
         dim_row(backdrop.row(y), backdrop.channels, a.width, picture.row(y));
         row_differences(a, b, y, alpha, deltas);
-        for (const PixelDelta& pixel : deltas) {
-            const bool is_beyond = pixel.delta > tolerance.max_delta;
-            std::memcpy(picture.row(y) + pixel.x * 4, (is_beyond ? beyond_paint : within_paint).data(), 4);
-            (is_beyond ? beyond : within).add({pixel.x, y});
-        }
+        mark_row(picture, y, deltas, is_beyond, beyond_paint, beyond);
+        mark_row(picture, y, deltas, std::not_fn(is_beyond), within_paint, within);
     }
-    const Rings& rings = beyond.centres.empty() ? within : beyond;
-    if (!rings.too_many())
-        for (const glm::ivec2 centre : rings.centres) draw_ring(picture, centre, radius);
+    const PixelGroups& framed = beyond.boxes.empty() ? within : beyond;
+    if (!framed.too_many())
+        for (const PixelBox& box : framed.boxes) draw_frame_inside(picture, box, margin / 6);
     return picture;
 }
 

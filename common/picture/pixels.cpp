@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "common/drawing_rules.hpp"
+#include "common/picture/large_buffer.hpp"
 
 namespace gsplay {
 namespace {
@@ -97,7 +98,7 @@ std::size_t count_drawn(const ImageView& picture, const std::array<float, 4>& cl
 }
 
 Image converted(const ImageView& picture, int channels, ChannelType type) {
-    Image result(ImageLayout{picture.width, picture.height, channels, type});
+    Image result = large_image({picture.width, picture.height, channels, type});
     const bool colour_bytes =
         picture.type == ChannelType::u8 && type == ChannelType::u8 && picture.channels >= 3 && channels >= 3;
     const std::array<int, 4> sources = channel_sources(picture.channels, channels);

@@ -11,9 +11,11 @@
 #include <memory>
 
 #include "common/files.hpp"
+#include "common/picture/large_buffer.hpp"
 #include "common/picture/pixels.hpp"
 #include "common/picture/png_filters.hpp"
 #include "common/picture/reading.hpp"
+#include "common/picture/run_deflate.hpp"
 
 namespace gsplay {
 namespace {
@@ -61,24 +63,37 @@ void pack_png_row(const ImageView& picture, int y, std::size_t kept, std::uint8_
     if (picture.type == ChannelType::u16) swap_png_byte_order(to, picture.width * kept);
 }
 
-std::string compressed_png_rows(const ImageView& picture, const ImageLayout& stored) {
+/// Calls `take` with each row as it is stored: packed, filtered, and led by the filter's number.
+template <typename Take>
+void for_each_stored_row(const ImageView& picture, const ImageLayout& stored, const Take& take) {
     const std::size_t row_bytes = stored.row_bytes();
-    const std::size_t size = (row_bytes + 1) * stored.height;
-    const auto filtered = std::make_unique_for_overwrite<std::uint8_t[]>(size);
     std::vector<std::uint8_t> row(row_bytes + 4);
     std::vector<std::uint8_t> above(row_bytes + 4);
+    std::vector<std::uint8_t> filtered(row_bytes + 1);
     for (int y = 0; y < stored.height; ++y) {
         pack_png_row(picture, y, stored.pixel_bytes(), row.data());
-        filter_png_row(row.data(), above.data(), row_bytes, filtered.get() + y * (row_bytes + 1));
+        filter_png_row(row.data(), above.data(), row_bytes, filtered.data());
+        take(filtered);
         row.swap(above);
     }
+}
+
+std::string compressed_png_rows(const ImageView& picture, const ImageLayout& stored, PngContent content) {
+    if (content == PngContent::flat && stored.type == ChannelType::u8) {
+        RunDeflater deflater(stored.pixel_bytes());
+        for_each_stored_row(picture, stored, [&](const auto& row) { deflater.add(row); });
+        return std::move(deflater).finish();
+    }
+    std::vector<std::uint8_t> rows = large_buffer((stored.row_bytes() + 1) * stored.height);
+    auto end = rows.begin();
+    for_each_stored_row(picture, stored, [&](const auto& row) { end = std::copy(row.begin(), row.end(), end); });
 
     const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
         libdeflate_alloc_compressor(1), libdeflate_free_compressor);
     if (!compressor) throw std::bad_alloc();
-    const std::size_t room = libdeflate_zlib_compress_bound(compressor.get(), size);
+    const std::size_t room = libdeflate_zlib_compress_bound(compressor.get(), rows.size());
     const auto packed = std::make_unique_for_overwrite<char[]>(room);
-    return {packed.get(), libdeflate_zlib_compress(compressor.get(), filtered.get(), size, packed.get(), room)};
+    return {packed.get(), libdeflate_zlib_compress(compressor.get(), rows.data(), rows.size(), packed.get(), room)};
 }
 
 std::optional<ImageLayout> plain_png_layout(std::string_view header) {
@@ -95,15 +110,15 @@ std::optional<ImageLayout> plain_png_layout(std::string_view header) {
                        header[8] == 8 ? ChannelType::u8 : ChannelType::u16};
 }
 
-struct PngContents {
+struct PngParts {
     ImageLayout layout;
     std::string compressed{};
 };
 
-std::optional<PngContents> plain_png_contents(std::string_view bytes) {
+std::optional<PngParts> plain_png_parts(std::string_view bytes) {
     if (!bytes.starts_with(png_signature)) return std::nullopt;
     bytes.remove_prefix(png_signature.size());
-    std::optional<PngContents> contents;
+    std::optional<PngParts> contents;
     while (bytes.size() >= png_chunk_frame_bytes) {
         const std::size_t length = big_endian_at(bytes, 0);
         if (length > bytes.size() - png_chunk_frame_bytes) break;
@@ -113,7 +128,7 @@ std::optional<PngContents> plain_png_contents(std::string_view bytes) {
         if (!contents) {
             const std::optional<ImageLayout> layout = plain_png_layout(data);
             if (name != "IHDR" || !layout) break;
-            contents = PngContents{*layout};
+            contents = PngParts{*layout};
             contents->compressed.reserve(bytes.size());
         } else if (name == "IDAT") {
             contents->compressed += data;
@@ -129,7 +144,7 @@ std::optional<PngContents> plain_png_contents(std::string_view bytes) {
 
 }  // namespace
 
-std::string encode_png(const ImageView& picture, Alpha alpha) {
+std::string encode_png(const ImageView& picture, Alpha alpha, PngContent content) {
     if (picture.type != ChannelType::u8 && picture.type != ChannelType::u16)
         return encode_png(converted(picture, picture.channels, ChannelType::u16).view(), alpha);
     ImageLayout stored = picture;
@@ -145,11 +160,15 @@ std::string encode_png(const ImageView& picture, Alpha alpha) {
     std::string file(png_signature);
     append_png_chunk(file, "IHDR", header);
     constexpr std::size_t longest_chunk = std::size_t{1} << 30;
-    const std::string compressed = compressed_png_rows(picture, stored);
+    const std::string compressed = compressed_png_rows(picture, stored, content);
     for (std::size_t at = 0; at < compressed.size(); at += longest_chunk)
         append_png_chunk(file, "IDAT", std::string_view(compressed).substr(at, longest_chunk));
     append_png_chunk(file, "IEND", "");
     return file;
+}
+
+std::string difference_png(const ImageView& a, const ImageView& b, const Tolerance& tolerance, Alpha alpha) {
+    return encode_png(difference_picture(a, b, tolerance, alpha).view(), Alpha::ignore, PngContent::flat);
 }
 
 void write_png(const std::filesystem::path& file, const ImageView& picture, Alpha alpha) {
@@ -157,7 +176,7 @@ void write_png(const std::filesystem::path& file, const ImageView& picture, Alph
 }
 
 std::optional<Image> decode_plain_png(std::string_view bytes) {
-    const std::optional<PngContents> contents = plain_png_contents(bytes);
+    const std::optional<PngParts> contents = plain_png_parts(bytes);
     if (!contents) return std::nullopt;
     Image picture;
     static_cast<ImageLayout&>(picture) = contents->layout;
@@ -167,7 +186,7 @@ std::optional<Image> decode_plain_png(std::string_view bytes) {
     const std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> decompressor(
         libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
     if (!decompressor) throw std::bad_alloc();
-    picture.bytes.resize(size);
+    picture.bytes = large_buffer(size);
     if (libdeflate_zlib_decompress(decompressor.get(), contents->compressed.data(), contents->compressed.size(),
                                    picture.bytes.data(), size, nullptr) != LIBDEFLATE_SUCCESS ||
         !unfilter_png_rows(picture, picture.bytes.data()))

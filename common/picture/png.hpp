@@ -10,8 +10,13 @@
 
 namespace gsplay {
 
+/// A picture that is mostly flat areas is written several times as fast if it says so. Any other would grow.
+enum class PngContent { any, flat };
+
 /// A PNG file's bytes. `u16` keeps its depth; floats and integers are clamped to 16 bits.
-std::string encode_png(const ImageView& picture, Alpha alpha = Alpha::ignore);
+std::string encode_png(const ImageView& picture, Alpha alpha = Alpha::ignore, PngContent content = PngContent::any);
+/// Those of `difference_picture`.
+std::string difference_png(const ImageView& a, const ImageView& b, const Tolerance& tolerance, Alpha alpha);
 
 /// Writes all of the file or nothing. Throws `MachineError`.
 void write_png(const std::filesystem::path& file, const ImageView& picture, Alpha alpha = Alpha::ignore);

@@ -1,5 +1,7 @@
 #include "common/picture/png_filters.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cstring>
 #include <vector>
 
@@ -51,21 +53,47 @@ PixelLanes paeth_prediction(PixelLanes left, PixelLanes above, PixelLanes corner
     return to_left > lane_min(to_above, to_corner) ? (to_above > to_corner ? corner : above) : left;
 }
 
-/// It reads and writes up to a vector past the end of each row.
-template <typename Predict>
-void add_predictions(const std::uint8_t* row, const std::uint8_t* above, std::size_t size, std::size_t step,
-                     std::uint8_t* to, const Predict& predict) {
-    PixelLanes left{};
-    PixelLanes corner{};
-    for (std::size_t at = 0; at < size; at += step) {
-        const auto up = __builtin_convertvector(vector_at<PixelBytes>(above + at), PixelLanes);
-        const auto change = __builtin_convertvector(vector_at<PixelBytes>(row + at), PixelLanes);
-        left = (change + predict(left, up, corner)) & 255;
-        corner = up;
-        const auto pixel = __builtin_convertvector(left, PixelBytes);
-        std::memcpy(to + at, &pixel, sizeof pixel);
+/// A row on its way out of its filter. There is a vector to spare after each of the three, and zeros before the pixels.
+struct FilteredRow {
+    const std::uint8_t* changes;
+    const std::uint8_t* above;
+    std::uint8_t* pixels;
+    std::size_t step;
+
+    template <typename Predict>
+    void add_predictions(std::size_t from, std::size_t to, const Predict& predict) const {
+        const auto lanes_at = [](const std::uint8_t* bytes) {
+            return __builtin_convertvector(vector_at<PixelBytes>(bytes), PixelLanes);
+        };
+        const FilteredRow row = *this;  // Stores through a byte pointer might otherwise change the members.
+        PixelLanes left = lanes_at(row.pixels + from - row.step);
+        PixelLanes corner = lanes_at(row.above + from - row.step);
+        for (std::size_t at = from; at < to; at += row.step) {
+            const PixelLanes up = lanes_at(row.above + at);
+            left = (lanes_at(row.changes + at) + predict(left, up, corner)) & 255;
+            corner = up;
+            const auto pixel = __builtin_convertvector(left, PixelBytes);
+            std::memcpy(row.pixels + at, &pixel, sizeof pixel);
+        }
     }
-}
+
+    /// Once a pixel equals the one above it, Paeth predicts the same of the next. So a stretch with no changes, as
+    /// most of a screenshot is, is a copy.
+    void add_paeth_predictions(std::size_t size) const {
+        constexpr std::size_t stretch = 96;  // Whole pixels of any size.
+        static constexpr std::array<std::uint8_t, stretch> unchanged{};
+        for (std::size_t at = 0; at < size; at += stretch) {
+            const std::size_t length = std::min(stretch, size - at);
+            if (std::memcmp(changes + at, unchanged.data(), length) == 0 &&
+                std::memcmp(pixels + at - step, above + at - step, step) == 0)
+                std::memcpy(pixels + at, above + at, length);
+            else
+                add_predictions(at, at + length, [](PixelLanes left, PixelLanes up, PixelLanes corner) {
+                    return paeth_prediction(left, up, corner);
+                });
+        }
+    }
+};
 
 }  // namespace
 
@@ -75,40 +103,36 @@ void filter_png_row(const std::uint8_t* row, const std::uint8_t* above, std::siz
 }
 
 bool unfilter_png_rows(const ImageLayout& layout, std::uint8_t* bytes) {
+    constexpr std::size_t margin = sizeof(PixelBytes);
     const std::size_t size = layout.row_bytes();
-    const std::size_t step = layout.pixel_bytes();
-    std::vector<std::uint8_t> row(size + sizeof(PixelBytes));
-    std::vector<std::uint8_t> above(row.size());
-    std::vector<std::uint8_t> done(row.size());
-    const auto predict_by = [&](const auto& predict) {
-        add_predictions(row.data(), above.data(), size, step, done.data(), predict);
-    };
+    std::vector<std::uint8_t> changes(size + margin);
+    std::vector<std::uint8_t> above(margin + size + margin);
+    std::vector<std::uint8_t> pixels(margin + size + margin);
     for (int y = 0; y < layout.height; ++y) {
         const std::uint8_t* stored = bytes + y * (size + 1);
-        std::memcpy(row.data(), stored + 1, size);
+        std::memcpy(changes.data(), stored + 1, size);
+        const FilteredRow row{changes.data(), &above[margin], &pixels[margin], layout.pixel_bytes()};
         switch (static_cast<PngFilter>(stored[0])) {
             case PngFilter::none:
-                done.swap(row);
+                std::memcpy(row.pixels, row.changes, size);
                 break;
             case PngFilter::sub:
-                predict_by([](PixelLanes left, PixelLanes, PixelLanes) { return left; });
+                row.add_predictions(0, size, [](PixelLanes left, PixelLanes, PixelLanes) { return left; });
                 break;
             case PngFilter::up:
-                add_rows<1>(row.data(), above.data(), size, done.data());
+                add_rows<1>(row.changes, row.above, size, row.pixels);
                 break;
             case PngFilter::average:
-                predict_by([](PixelLanes left, PixelLanes up, PixelLanes) { return (left + up) >> 1; });
+                row.add_predictions(0, size, [](PixelLanes left, PixelLanes up, PixelLanes) { return (left + up) >> 1; });
                 break;
             case PngFilter::paeth:
-                predict_by([](PixelLanes left, PixelLanes up, PixelLanes corner) {
-                    return paeth_prediction(left, up, corner);
-                });
+                row.add_paeth_predictions(size);
                 break;
             default:
                 return false;
         }
-        std::memcpy(bytes + y * size, done.data(), size);
-        above.swap(done);
+        std::memcpy(bytes + y * size, row.pixels, size);
+        above.swap(pixels);
     }
     return true;
 }

@@ -1,0 +1,208 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "app/usage.hpp"
+#include "tests/support/command_scenes.hpp"
+
+namespace gsplay::test {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+Launch with_variables(const Workshop& shop, const std::map<std::string, std::string>& variables) {
+    Launch launch = shop.launch();
+    for (const auto& [name, value] : variables) launch.environment[name] = value;
+    return launch;
+}
+
+/// `compare` has no answer and names the cure, while the other API still draws.
+void expect_one_api_left(const Launch& launch, const std::string& left, const std::string& package) {
+    const Finished compared = run_gsplay({"compare", "2", "--software", "--json"}, launch);
+    EXPECT_EQ(compared.exit_code, 2) << compared;
+    EXPECT_THAT(verdicts_of(compared), ElementsAre("error"));
+    EXPECT_THAT(compared.err, HasSubstr(package));
+    EXPECT_THAT(run_gsplay({"info", "--software"}, launch).out, HasSubstr(package));
+    const Finished shot = run_gsplay({"shot", "2", "--software", "--api", left, "-o", "a.png"}, launch);
+    EXPECT_EQ(shot.exit_code, 0) << shot;
+    EXPECT_THAT(shot.out, HasSubstr("4 drawn"));
+}
+
+TEST(BareMachine, WithNoVulkanDriverNamesThePackage) {
+    const Workshop shop;
+    expect_one_api_left(with_variables(shop, {{"VK_DRIVER_FILES", "none.json"}, {"VK_ICD_FILENAMES", "none.json"}}), "gl",
+                        "mesa-vulkan-drivers");
+}
+
+TEST(BareMachine, WithNoVulkanLoaderStillStarts) {
+    const Workshop shop;
+    shop.write("lib/libvulkan.so", "");
+    shop.write("lib/libvulkan.so.1", "");
+    const char* const path = std::getenv("LD_LIBRARY_PATH");
+    expect_one_api_left(with_variables(shop, {{"LD_LIBRARY_PATH", (shop / "lib").string() + ":" + (path ? path : "")}}), "gl", "libvulkan1");
+}
+
+TEST(BareMachine, WithNoOpenGlDriverNamesThePackage) {
+    const Workshop shop;
+    expect_one_api_left(with_variables(shop, {{"__EGL_VENDOR_LIBRARY_FILENAMES", "none.json"}}), "vk", "libegl-mesa0");
+}
+
+TEST(BareMachine, WithAnOpenGlThatHasNoGeometryShadersNamesTheVersion) {
+    const Workshop shop;
+    expect_one_api_left(with_variables(shop, {{"MESA_GL_VERSION_OVERRIDE", "3.1"}}), "vk", "3.3");
+}
+
+TEST(BareMachine, WithNoValidationLayerNeverClaimsToHaveValidated) {
+    const Workshop shop;
+    const Finished result = run_gsplay({"compare", "2", "--software", "--validate"}, with_variables(shop, {{"VK_LAYER_PATH", "none"}}));
+    EXPECT_EQ(result.exit_code, 2) << result;
+    EXPECT_THAT(result.err, HasSubstr("vulkan-validationlayers"));
+}
+
+TEST(BareMachine, WithNoDisplayRefusesOnlyWhatNeedsOne) {
+    const Workshop shop;
+    for (const std::vector<std::string>& words : {std::vector<std::string>{"run", "2"}, {"compare", "2", "--present"}}) {
+        const Finished result = shop.gsplay(words);
+        EXPECT_EQ(result.exit_code, 2) << result;
+        EXPECT_THAT(result.err, HasSubstr("display"));
+    }
+    const Finished info = shop.gsplay({"info", "--software", "--json"});
+    ASSERT_EQ(info.exit_code, 0) << info;
+    const nlohmann::json described = nlohmann::json::parse(info.out);
+    EXPECT_TRUE(described["surface"].contains("unavailable"));
+    EXPECT_EQ(described["same_device"], true);
+    EXPECT_GE(described["gl"]["limits"]["GL_MAX_GEOMETRY_OUTPUT_VERTICES"], 256);
+    EXPECT_GE(described["vk"]["limits"]["maxGeometryOutputVertices"], 256);
+}
+
+TEST(BareMachine, ADeviceThatIsNotThereIsNamed) {
+    const Finished result = Workshop().gsplay({"compare", "2", "--device", "abacus"});
+    EXPECT_EQ(result.exit_code, 2);
+    EXPECT_THAT(result.err, AllOf(HasSubstr("abacus"), HasSubstr("llvmpipe")));
+}
+
+TEST(PastALimit, IsRefusedUnderACapOnMemoryAndTime) {
+    const Workshop shop;
+    const auto shader_scene = [&](const std::string& name, const std::string& text) {
+        shop.write("all/" + name + ".frag", "#version 330 core\n" + text);
+        shop.write("all/" + name + ".toml", "[[draw]]\ncount = 3\nshaders = ['../fill.vert', '" + name + ".frag']\n");
+    };
+    const auto doubling = [](int levels, const std::function<std::string(std::string, std::string)>& step) {
+        std::string text;
+        for (int level = 1; level <= levels; ++level) text += step(std::to_string(level), std::to_string(level - 1));
+        return text;
+    };
+    const std::string main = "out vec4 c;\nvoid main() { c = vec4(";
+    shader_scene("macros", "#define M0 1.0\n" + doubling(40, [](auto n, auto m) { return "#define M" + n + " M" + m + "+M" + m + "\n"; }) + main + "M40); }\n");
+    shader_scene("brackets", main + std::string(100000, '(') + "1" + std::string(100000, ')') + "); }\n");
+    shop.write("all/i0.glsl", "// The bottom of a tree of a billion includes.\n");
+    doubling(30, [&](auto n, auto m) { return shop.write("all/i" + n + ".glsl", "#include \"i" + m + ".glsl\"\n#include \"i" + m + ".glsl\"\n").string(); });
+    shader_scene("includes", "#include \"i30.glsl\"\n" + main + "1); }\n");
+    shader_scene("long", "");
+    std::filesystem::resize_file(shop / "all/long.frag", std::uintmax_t{3} << 30);
+    shop.write("all/size.toml", "size = [100000, 100000]\n");
+    shop.scene("all/instances.toml", "", "instances = 2000000000");
+    shop.write("all/vertices.toml", "[[draw]]\nshaders = ['../fill.vert', '../fill.frag']\ncount = 2000000000\n");
+    shop.scene("all/layers.toml", "[targets.deep]\nkind = 'array'\nsize = 16384\nlayers = 2000", "target = 'deep'");
+
+    Launch capped = shop.launch();
+    capped.memory_cap = std::size_t{1} << 30;
+    capped.environment["LP_NUM_THREADS"] = "2";
+    const Finished result = run_gsplay({"compare", "all", "--software", "--json", "--timeout", "20", "-j1"}, capped);
+    EXPECT_EQ(result.exit_code, 2);
+    const nlohmann::json scenes = scenes_of(result);
+    EXPECT_EQ(scenes.size(), 8U);
+    for (const nlohmann::json& scene : scenes)
+        EXPECT_THAT(diagnostic_ids(scene), ElementsAre("past-limit")) << scene["name"] << scene["reason"];
+}
+
+TEST(Usage, ThatIsBadExitsTwoAndNamesTheWord) {
+    const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
+        {{}, "command"},
+        {{"compar"}, "'compar'"},
+        {{"compare", "--fast"}, "--fast"},
+        {{"compare", "99"}, "'99'"},
+        {{"compare", "--size", "800"}, "'800'"},
+        {{"compare", "--size", "99999x1"}, "16384"},
+        {{"compare", "--time", "nan"}, "'nan'"},
+        {{"compare", "--frame", "-1"}, "'-1'"},
+        {{"compare", "--without", "rows"}, "row-order"},
+        {{"compare", "--update"}, "--golden"},
+        {{"shot", "5"}, "--out"},
+        {{"shot", "5", "6", "-o", "a.png"}, "one scene"},
+        {{"shot", "5", "--api", "both", "-o", "a.png"}, "'both'"},
+        {{"run", "--frames-in-flight", "4"}, "'4'"},
+        {{"diff", "a.png"}, "A B"},
+        {{"list", "5"}, "'5'"},
+    };
+    const Workshop shop;
+    for (const auto& [words, named] : cases) {
+        const Finished result = shop.gsplay(words);
+        EXPECT_EQ(result.exit_code, 2) << result;
+        EXPECT_EQ(result.out, "");
+        EXPECT_THAT(result.err, AllOf(StartsWith("gsplay: error: "), HasSubstr(named)));
+    }
+}
+
+TEST(Usage, NamesAnExampleByNumberOrName) {
+    const Finished result = Workshop().gsplay({"check", "--software", "--json", "-j1", "2", "02", "points", "02-Points"});
+    ASSERT_EQ(scenes_of(result).size(), 4U) << result;
+    for (const nlohmann::json& scene : scenes_of(result)) EXPECT_EQ(scene["name"], "02-points");
+}
+
+TEST(Usage, HelpManPageCompletionsAndDocsKnowEveryOption) {
+    EXPECT_EQ(run_gsplay({"--version"}).out, "gsplay " + std::string(version()) + "\n");
+    std::string manual = run_gsplay({"manual"}).out;
+    std::erase(manual, '\\');
+    const std::string docs = contents(source_folder() / "docs/commands.md");
+    const std::string zsh = run_gsplay({"completion", "zsh"}).out;
+    for (const CommandUsage& command : all_commands()) {
+        const std::string name(command.name);
+        const Finished help = run_gsplay({name, "--help"});
+        EXPECT_EQ(help.exit_code, 0);
+        EXPECT_THAT(help.out.substr(help.out.find("\nExample")), HasSubstr("  gsplay " + name));
+        EXPECT_NE(docs.find("| `" + name), std::string::npos) << name;
+        for (const OptionUsage& option : command.options)
+            for (const std::string& text : {help.out, manual, docs, zsh})
+                EXPECT_NE(text.find("--" + std::string(option.name)), std::string::npos) << option.name;
+    }
+}
+
+TEST(Usage, BashCompletesCommandsOptionsValuesAndExamples) {
+    const Workshop shop;
+    shop.write("completion", run_gsplay({"completion", "bash"}).out);
+    const auto completed = [&](const std::string& words) {
+        return run_program({"bash", "-c",
+                            "PATH=${0%/*}:$PATH; . ./completion; COMP_WORDS=(gsplay " + words +
+                                "); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _gsplay; echo ${COMPREPLY[*]}",
+                            gsplay_program()},
+                           shop.launch())
+            .out;
+    };
+    EXPECT_EQ(completed("sh"), "shot\n");
+    EXPECT_EQ(completed("compare --ju"), "--junit\n");
+    EXPECT_EQ(completed("shot --api ''"), "gl vk\n");
+    EXPECT_EQ(completed("run coloured-h"), "coloured-houses\n");
+    EXPECT_EQ(completed("run fill.v"), "fill.vert\n");
+}
+
+TEST(InstalledCopy, FindsItsOwnExamplesWhereverItIsMoved) {
+    const Workshop shop;
+    const Finished installed = run_program({"cmake", "--install", gsplay_program().parent_path(), "--prefix", shop / "first"});
+    ASSERT_EQ(installed.exit_code, 0) << installed;
+    const std::filesystem::path prefix = shop / "moved here";
+    std::filesystem::rename(shop / "first", prefix);
+    std::filesystem::create_symlink(prefix / "bin/gsplay", shop / "link");
+
+    const nlohmann::json examples = nlohmann::json::parse(run_program({shop / "link", "list", "--json"}).out)["examples"];
+    EXPECT_EQ(examples.at(0)["file"], std::filesystem::canonical(prefix / "share/gsplay/examples/01-clear.toml"));
+    const Finished compared = run_program({shop / "link", "compare", "5", "--software"}, shop.launch());
+    EXPECT_EQ(compared.exit_code, 0) << compared;
+    EXPECT_THAT(contents(prefix / "share/man/man1/gsplay.1"), StartsWith(".TH GSPLAY 1"));
+    EXPECT_THAT(contents(prefix / "share/gsplay/scene.schema.json"), HasSubstr("$schema"));
+}
+
+}  // namespace
+}  // namespace gsplay::test
