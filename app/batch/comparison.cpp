@@ -7,6 +7,7 @@
 #include "app/batch/picture_names.hpp"
 #include "app/inspection/feedback.hpp"
 #include "app/report/outputs.hpp"
+#include "common/picture/judging.hpp"
 #include "common/picture/pixels.hpp"
 #include "common/picture/png.hpp"
 #include "common/picture/probes.hpp"
@@ -14,47 +15,6 @@
 
 namespace gsplay {
 namespace {
-
-/// The screen comes first.
-std::vector<std::size_t> compared_targets(const Plan& plan) {
-    std::vector<std::size_t> targets{plan.screen};
-    for (std::size_t index = 0; index < plan.targets.size(); ++index)
-        if (plan.targets[index].compared && index != plan.screen) targets.push_back(index);
-    return targets;
-}
-
-/// Whether a draw leaves the alpha of a pass's colour undefined, by an output of fewer than four components.
-bool leaves_alpha_undefined(const Draw& draw, std::size_t color) {
-    const StageInterface* fragment = draw.bindings.program->interface.find(Stage::fragment);
-    if (fragment == nullptr) return false;
-    std::map<std::size_t, int> rows;
-    for (const Varying& output : fragment->outputs)
-        for (int element = 0; output.location && element < output.type.elements(); ++element)
-            rows[*output.location + element] = output.type.rows;
-    std::size_t vacant = 0;
-    for (const Varying& output : fragment->outputs) {
-        for (int element = 0; !output.location && element < output.type.elements(); ++element) {
-            while (rows.contains(vacant)) ++vacant;
-            rows[vacant] = output.type.rows;
-        }
-    }
-    return rows.contains(color) && rows[color] < 4;
-}
-
-/// A named target holds data, so its alpha counts wherever it is defined.
-std::vector<Alpha> alpha_of_targets(const Plan& plan, Alpha on_screen) {
-    std::vector<Alpha> alphas(plan.targets.size(), Alpha::keep);
-    alphas[plan.screen] = on_screen;
-    for (const Step& step : plan.steps) {
-        if (const auto* pass = std::get_if<Pass>(&step))
-            for (std::size_t color = 0; color < pass->colors.size(); ++color)
-                for (const std::size_t draw : pass->draws)
-                    if (leaves_alpha_undefined(plan.draws[draw], color)) alphas[pass->colors[color]] = on_screen;
-        if (const auto* copy = std::get_if<Copy>(&step); copy != nullptr && alphas[copy->from] == Alpha::ignore)
-            alphas[copy->to] = Alpha::ignore;
-    }
-    return alphas;
-}
 
 struct PicturePair {
     ImageView gl;
@@ -77,15 +37,15 @@ public:
         const std::vector<Alpha> alphas = alpha_of_targets(plan_, studio_.alpha());
         std::vector<PicturePair> pairs;
         for (const std::size_t target : targets) {
-            pairs.push_back(
-                {studio_.picture(Api::gl, plan_, target), studio_.picture(Api::vk, plan_, target), alphas[target]});
+            pairs.push_back({studio_.picture(Api::gl, plan_, target), studio_.picture(Api::vk, plan_, target),
+                             alphas[target]});
             judge_target(target, pairs.back());
         }
         const bool captures_only = judge_captures();
         const PicturePair& screen = pairs.front();
         result_.drawn = count_drawn(screen.gl, plan_.clear, screen.alpha);
-        const bool blank = result_.drawn == std::size_t{0} && should_draw_something(plan_) && !captures_only &&
-                           count_drawn(screen.vk, plan_.clear, screen.alpha) == 0;
+        const bool blank = result_.drawn == std::size_t{0} && should_draw_something(plan_) &&
+                           !captures_only && count_drawn(screen.vk, plan_.clear, screen.alpha) == 0;
         if (!options_.golden.empty() && !options_.update) judge_golden(screen);
         if (options_.update && !blank && result_.verdict >= Verdict::close) update_golden(screen);
         return blank && result_.verdict > Verdict::blank;
@@ -104,10 +64,12 @@ private:
             if (probe.target == index) judge_probe(probe, pair);
 
         if (options_.out.empty() || (index != plan_.screen && verdict == Verdict::identical)) return;
-        const std::string part = index == plan_.screen ? "" : fmt::format(".{}-{}", index, file_name_part(name));
+        const std::string part =
+            index == plan_.screen ? "" : fmt::format(".{}-{}", index, file_name_part(name));
         add_picture(part, name, "gl", encode_png(pair.gl, pair.alpha));
-        add_picture(part, name, "vk",
-                    verdict == Verdict::identical ? result_.pictures.back().bytes : encode_png(pair.vk, pair.alpha));
+        add_picture(
+            part, name, "vk",
+            verdict == Verdict::identical ? result_.pictures.back().bytes : encode_png(pair.vk, pair.alpha));
         add_picture(part, name, "diff", difference_png(pair.gl, pair.vk, tolerance_, pair.alpha));
     }
 
@@ -124,7 +86,8 @@ private:
     /// True for a scene that captured vertices, and was never meant to rasterise any.
     bool judge_captures() {
         if (plan_.buffers.empty()) return false;
-        const inspection::FeedbackComparison captures = inspection::compare_feedback(studio_.session(), plan_);
+        const inspection::FeedbackComparison captures =
+            inspection::compare_feedback(studio_.session(), plan_);
         result_.diagnostics.add(captures.notes);
         if (captures.beyond_tolerance > 0)
             result_.worsen(Verdict::different,
@@ -136,7 +99,9 @@ private:
                std::ranges::all_of(plan_.draws, [](const Draw& draw) { return draw.state.discard; });
     }
 
-    [[nodiscard]] std::filesystem::path golden_file() const { return options_.golden / (names_.golden + ".png"); }
+    [[nodiscard]] std::filesystem::path golden_file() const {
+        return options_.golden / (names_.golden + ".png");
+    }
 
     void update_golden(const PicturePair& screen) {
         result_.golden = "updated";
@@ -155,28 +120,29 @@ private:
             return fail_golden("missing", "the golden picture is missing");
         const Image stored = converted(read_picture(golden_file()).view(), 4, ChannelType::u8);
         if (stored.width != screen.gl.width || stored.height != screen.gl.height)
-            return fail_golden("differs", fmt::format("the golden picture is {}x{}, and the scene's is {}x{}",
-                                                      stored.width, stored.height, screen.gl.width, screen.gl.height));
+            return fail_golden(
+                "differs", fmt::format("the golden picture is {}x{}, and the scene's is {}x{}", stored.width,
+                                       stored.height, screen.gl.width, screen.gl.height));
         result_.golden = "matches";
         for (const Api api : {Api::gl, Api::vk}) {
             const ImageView& drawn = api == Api::gl ? screen.gl : screen.vk;
             const Difference found = difference(stored.view(), drawn, tolerance_, screen.alpha);
-            const std::string cause = fmt::format("{}'s picture is off the golden one by up to {:g}, in {} of its pixels",
-                                                  name_of(api), found.max_delta, found.differing);
+            const std::string cause =
+                fmt::format("{}'s picture is off the golden one by up to {:g}, in {} of its pixels",
+                            name_of(api), found.max_delta, found.differing);
             if (found.differing > 0) result_.worsen(Verdict::close, cause);
             if (found.within(tolerance_)) continue;
             fail_golden("differs", cause);
             if (options_.out.empty()) return;
             add_picture("", "", "golden", encode_png(stored.view(), screen.alpha));
-            add_picture("", "", "changes",
-                        difference_png(stored.view(), drawn, tolerance_, screen.alpha));
+            add_picture("", "", "changes", difference_png(stored.view(), drawn, tolerance_, screen.alpha));
             return;
         }
     }
 
     void add_picture(std::string_view part, const std::string& target, const char* role, std::string bytes) {
-        result_.pictures.push_back(
-            {options_.out / fmt::format("{}{}-{}.png", names_.out, part, role), std::move(bytes), target, role});
+        result_.pictures.push_back({options_.out / fmt::format("{}{}-{}.png", names_.out, part, role),
+                                    std::move(bytes), target, role});
     }
 
     Studio& studio_;
@@ -215,7 +181,8 @@ SceneResult compare_scene(Studio& studio, const SceneRef& ref, const PictureName
 }
 
 Tolerance tolerance_with_options(Tolerance tolerance, const Options& options) {
-    return {options.max_delta.value_or(tolerance.max_delta), options.max_pixels.value_or(tolerance.max_pixels)};
+    return {options.max_delta.value_or(tolerance.max_delta),
+            options.max_pixels.value_or(tolerance.max_pixels)};
 }
 
 }  // namespace gsplay

@@ -16,23 +16,27 @@ bool only_the_device_is_at_fault(const Diagnostics& diagnostics) {
     });
 }
 
-/// A draw of several objects or meshes is several draws of the plan at one place, and some of those may well be
-/// hidden. The warning is for a place where none shows.
-Diagnostics warn_of_unseen_draws(const Plan& plan, const Frame& frame, const std::array<FrameStats, 2>& stats) {
+/// A draw of several objects or meshes is several draws of the plan at one place, and some of those may well
+/// be hidden. The warning is for a place where none shows.
+Diagnostics warn_of_unseen_draws(const Plan& plan, const Frame& frame,
+                                 const std::array<FrameStats, 2>& stats) {
     std::map<std::pair<std::string, int>, const Draw*> unseen;
     for (std::size_t index = 0; index < plan.draws.size(); ++index) {
         const Draw& draw = plan.draws[index];
         if (draw.state.discard || (index < frame.culled.size() && frame.culled[index])) continue;
-        const auto shows = [&](const FrameStats& api) { return index < api.samples.size() && api.samples[index] > 0; };
+        const auto shows = [&](const FrameStats& api) {
+            return index < api.samples.size() && api.samples[index] > 0;
+        };
         const auto entry = unseen.try_emplace({draw.where.file.string(), draw.where.line}, &draw).first;
         if (std::ranges::any_of(stats, shows)) entry->second = nullptr;
     }
     Diagnostics warnings;
     for (const auto& [place, draw] : unseen)
         if (draw != nullptr)
-            warnings.warning("no-samples", draw->where, fmt::format("{} leaves no sample", draw->name),
-                             "It is empty, outside the view, culled, hidden or discarded. `gsplay emitted` shows its "
-                             "primitives.");
+            warnings.warning(
+                "no-samples", draw->where, fmt::format("{} leaves no sample", draw->name),
+                "It is empty, outside the view, culled, hidden or discarded. `gsplay emitted` shows its "
+                "primitives.");
     return warnings;
 }
 
@@ -43,8 +47,8 @@ Studio::Studio(const Options& options) : options_(options) {
         presented_ = std::make_unique<window::PresentedSession>(options);
         session_ = &presented_->session();
     } else {
-        headless_ =
-            std::make_unique<Session>(SessionOptions{options.device, options.api != Api::vk, options.api != Api::gl});
+        headless_ = std::make_unique<Session>(
+            SessionOptions{options.device, options.api != Api::vk, options.api != Api::gl});
         session_ = headless_.get();
     }
 }
@@ -62,7 +66,8 @@ Diagnostics Studio::missing_apis() const {
     Diagnostics errors;
     for (const Api api : {Api::gl, Api::vk})
         if (options_.api.value_or(api) == api && session_->renderer(api) == nullptr)
-            errors.error("no-device", {}, fmt::format("{} is not available: {}", name_of(api), session_->why_not(api)));
+            errors.error("no-device", {},
+                         fmt::format("{} is not available: {}", name_of(api), session_->why_not(api)));
     return errors;
 }
 
@@ -83,7 +88,8 @@ SceneResult Studio::load(const SceneRef& ref, Loaded& loaded) {
     if (loaded.scene) result.title = loaded.scene->title;
     result.verdict = Verdict::passed;
     const bool may_skip = ref.shipped || ref.kind == SceneRef::Kind::shader_test;
-    const bool skips = may_skip && loaded.diagnostics.failed() && only_the_device_is_at_fault(loaded.diagnostics);
+    const bool skips =
+        may_skip && loaded.diagnostics.failed() && only_the_device_is_at_fault(loaded.diagnostics);
     for (const Diagnostic& diagnostic : loaded.diagnostics.all()) {
         if (diagnostic.severity == Severity::warning)
             result.diagnostics.add(diagnostic);
@@ -118,7 +124,8 @@ Diagnostics Studio::draw(const Plan& plan, const std::vector<std::size_t>& targe
 }
 
 ImageView Studio::picture(Api api, const Plan& plan, std::size_t target) {
-    if (presented_ && target == plan.screen) return presented_screens_.at(static_cast<std::size_t>(api)).view();
+    if (presented_ && target == plan.screen)
+        return presented_screens_.at(static_cast<std::size_t>(api)).view();
     return session_->require(api).finish_read(target);
 }
 
@@ -126,10 +133,6 @@ void Studio::add_validation(SceneResult& result) {
     Diagnostics messages;
     session_->collect_validation(messages);
     for (const Diagnostic& message : messages.all()) result.fail(message);
-}
-
-bool should_draw_something(const Plan& plan) {
-    return !plan.draws.empty() && plan.probes.empty();
 }
 
 void judge_blank(Studio& studio, const std::shared_ptr<const Plan>& plan, SceneResult& result) {

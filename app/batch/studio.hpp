@@ -11,7 +11,8 @@ namespace window {
 class PresentedSession;
 }
 
-/// Where `shot`, `compare` and `check` draw: a session with no display, or under `--present` one with windows.
+/// Where `shot`, `compare` and `check` draw: a session with no display, or under `--present` one with
+/// windows.
 class Studio {
 public:
     /// Opens `options.api`, or both. The options outlive it.
@@ -31,8 +32,8 @@ public:
 
     /// Loads a scene. The verdict is `error`, `skipped`, or `passed` where it loaded.
     SceneResult load(const SceneRef& ref, Loaded& loaded);
-    /// Draws the frame that the options ask for and starts to read `targets`. Adds the count of culled draws to the
-    /// result, and returns a warning for each other draw that left no sample.
+    /// Draws the frame that the options ask for and starts to read `targets`. Adds the count of culled draws
+    /// to the result, and returns a warning for each other draw that left no sample.
     Diagnostics draw(const Plan& plan, const std::vector<std::size_t>& targets, SceneResult& result);
     /// One of those targets. The view holds until the next `draw` or `load`.
     ImageView picture(Api api, const Plan& plan, std::size_t target);
@@ -47,8 +48,6 @@ private:
     std::array<Image, 2> presented_screens_;
 };
 
-/// Whether pictures with nothing but the clear colour mean that something is amiss.
-bool should_draw_something(const Plan& plan);
 /// Makes the result `blank`, with the reason. It draws again, so read pictures first.
 void judge_blank(Studio& studio, const std::shared_ptr<const Plan>& plan, SceneResult& result);
 

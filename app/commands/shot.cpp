@@ -6,6 +6,7 @@
 #include "app/commands/commands.hpp"
 #include "app/report/outputs.hpp"
 #include "app/report/results.hpp"
+#include "common/picture/judging.hpp"
 #include "common/picture/pixels.hpp"
 #include "common/picture/png.hpp"
 #include "common/picture/probes.hpp"
@@ -35,13 +36,15 @@ void take_picture(Studio& studio, Api api, const Loaded& loaded, SceneResult& re
 }
 
 SceneResult shoot_scene(Studio& studio, const SceneRef& ref) {
-    if (const Diagnostics missing = studio.missing_apis(); missing.failed()) throw Refusal(missing.all().front());
+    if (const Diagnostics missing = studio.missing_apis(); missing.failed())
+        throw Refusal(missing.all().front());
     Loaded loaded;
     SceneResult result = studio.load(ref, loaded);
     if (result.verdict == Verdict::skipped)
         result.fail({device_lacks, {ref.files.front()}, result.reason});
     else if (result.verdict == Verdict::passed && !loaded.plan)
-        result.fail({"no-picture", {ref.files.front()}, "this test expects a link error, so it has no picture"});
+        result.fail(
+            {"no-picture", {ref.files.front()}, "this test expects a link error, so it has no picture"});
     else if (result.verdict == Verdict::passed)
         take_picture(studio, studio.apis().front(), loaded, result);
     studio.add_validation(result);

@@ -32,8 +32,9 @@ void expect_one_api_left(const Launch& launch, const std::string& left, const st
 
 TEST(BareMachine, WithNoVulkanDriverNamesThePackage) {
     const Workshop shop;
-    expect_one_api_left(with_variables(shop, {{"VK_DRIVER_FILES", "none.json"}, {"VK_ICD_FILENAMES", "none.json"}}), "gl",
-                        "mesa-vulkan-drivers");
+    expect_one_api_left(
+        with_variables(shop, {{"VK_DRIVER_FILES", "none.json"}, {"VK_ICD_FILENAMES", "none.json"}}), "gl",
+        "mesa-vulkan-drivers");
 }
 
 TEST(BareMachine, WithNoVulkanLoaderStillStarts) {
@@ -41,12 +42,15 @@ TEST(BareMachine, WithNoVulkanLoaderStillStarts) {
     shop.write("lib/libvulkan.so", "");
     shop.write("lib/libvulkan.so.1", "");
     const char* const path = std::getenv("LD_LIBRARY_PATH");
-    expect_one_api_left(with_variables(shop, {{"LD_LIBRARY_PATH", (shop / "lib").string() + ":" + (path ? path : "")}}), "gl", "libvulkan1");
+    expect_one_api_left(
+        with_variables(shop, {{"LD_LIBRARY_PATH", (shop / "lib").string() + ":" + (path ? path : "")}}), "gl",
+        "libvulkan1");
 }
 
 TEST(BareMachine, WithNoOpenGlDriverNamesThePackage) {
     const Workshop shop;
-    expect_one_api_left(with_variables(shop, {{"__EGL_VENDOR_LIBRARY_FILENAMES", "none.json"}}), "vk", "libegl-mesa0");
+    expect_one_api_left(with_variables(shop, {{"__EGL_VENDOR_LIBRARY_FILENAMES", "none.json"}}), "vk",
+                        "libegl-mesa0");
 }
 
 TEST(BareMachine, WithAnOpenGlThatHasNoGeometryShadersNamesTheVersion) {
@@ -56,14 +60,16 @@ TEST(BareMachine, WithAnOpenGlThatHasNoGeometryShadersNamesTheVersion) {
 
 TEST(BareMachine, WithNoValidationLayerNeverClaimsToHaveValidated) {
     const Workshop shop;
-    const Finished result = run_gsplay({"compare", "2", "--software", "--validate"}, with_variables(shop, {{"VK_LAYER_PATH", "none"}}));
+    const Finished result = run_gsplay({"compare", "2", "--software", "--validate"},
+                                       with_variables(shop, {{"VK_LAYER_PATH", "none"}}));
     EXPECT_EQ(result.exit_code, 2) << result;
     EXPECT_THAT(result.err, HasSubstr("vulkan-validationlayers"));
 }
 
 TEST(BareMachine, WithNoDisplayRefusesOnlyWhatNeedsOne) {
     const Workshop shop;
-    for (const std::vector<std::string>& words : {std::vector<std::string>{"run", "2"}, {"compare", "2", "--present"}}) {
+    for (const std::vector<std::string>& words :
+         {std::vector<std::string>{"run", "2"}, {"compare", "2", "--present"}}) {
         const Finished result = shop.gsplay(words);
         EXPECT_EQ(result.exit_code, 2) << result;
         EXPECT_THAT(result.err, HasSubstr("display"));
@@ -87,30 +93,43 @@ TEST(PastALimit, IsRefusedUnderACapOnMemoryAndTime) {
     const Workshop shop;
     const auto shader_scene = [&](const std::string& name, const std::string& text) {
         shop.write("all/" + name + ".frag", "#version 330 core\n" + text);
-        shop.write("all/" + name + ".toml", "[[draw]]\ncount = 3\nshaders = ['../fill.vert', '" + name + ".frag']\n");
+        shop.write("all/" + name + ".toml",
+                   "[[draw]]\ncount = 3\nshaders = ['../fill.vert', '" + name + ".frag']\n");
     };
     const auto doubling = [](int levels, const std::function<std::string(std::string, std::string)>& step) {
         std::string text;
-        for (int level = 1; level <= levels; ++level) text += step(std::to_string(level), std::to_string(level - 1));
+        for (int level = 1; level <= levels; ++level)
+            text += step(std::to_string(level), std::to_string(level - 1));
         return text;
     };
     const std::string main = "out vec4 c;\nvoid main() { c = vec4(";
-    shader_scene("macros", "#define M0 1.0\n" + doubling(40, [](auto n, auto m) { return "#define M" + n + " M" + m + "+M" + m + "\n"; }) + main + "M40); }\n");
+    shader_scene(
+        "macros",
+        "#define M0 1.0\n" +
+            doubling(40, [](auto n, auto m) { return "#define M" + n + " M" + m + "+M" + m + "\n"; }) + main +
+            "M40); }\n");
     shader_scene("brackets", main + std::string(100000, '(') + "1" + std::string(100000, ')') + "); }\n");
     shop.write("all/i0.glsl", "// The bottom of a tree of a billion includes.\n");
-    doubling(30, [&](auto n, auto m) { return shop.write("all/i" + n + ".glsl", "#include \"i" + m + ".glsl\"\n#include \"i" + m + ".glsl\"\n").string(); });
+    doubling(30, [&](auto n, auto m) {
+        return shop
+            .write("all/i" + n + ".glsl", "#include \"i" + m + ".glsl\"\n#include \"i" + m + ".glsl\"\n")
+            .string();
+    });
     shader_scene("includes", "#include \"i30.glsl\"\n" + main + "1); }\n");
     shader_scene("long", "");
     std::filesystem::resize_file(shop / "all/long.frag", std::uintmax_t{3} << 30);
     shop.write("all/size.toml", "size = [100000, 100000]\n");
     shop.scene("all/instances.toml", "", "instances = 2000000000");
-    shop.write("all/vertices.toml", "[[draw]]\nshaders = ['../fill.vert', '../fill.frag']\ncount = 2000000000\n");
-    shop.scene("all/layers.toml", "[targets.deep]\nkind = 'array'\nsize = 16384\nlayers = 2000", "target = 'deep'");
+    shop.write("all/vertices.toml",
+               "[[draw]]\nshaders = ['../fill.vert', '../fill.frag']\ncount = 2000000000\n");
+    shop.scene("all/layers.toml", "[targets.deep]\nkind = 'array'\nsize = 16384\nlayers = 2000",
+               "target = 'deep'");
 
     Launch capped = shop.launch();
     capped.memory_cap = std::size_t{1} << 30;
     capped.environment["LP_NUM_THREADS"] = "2";
-    const Finished result = run_gsplay({"compare", "all", "--software", "--json", "--timeout", "20", "-j1"}, capped);
+    const Finished result =
+        run_gsplay({"compare", "all", "--software", "--json", "--timeout", "20", "-j1"}, capped);
     EXPECT_EQ(result.exit_code, 2);
     const nlohmann::json scenes = scenes_of(result);
     EXPECT_EQ(scenes.size(), 8U);
@@ -147,7 +166,8 @@ TEST(Usage, ThatIsBadExitsTwoAndNamesTheWord) {
 }
 
 TEST(Usage, NamesAnExampleByNumberOrName) {
-    const Finished result = Workshop().gsplay({"check", "--software", "--json", "-j1", "2", "02", "points", "02-Points"});
+    const Finished result =
+        Workshop().gsplay({"check", "--software", "--json", "-j1", "2", "02", "points", "02-Points"});
     ASSERT_EQ(scenes_of(result).size(), 4U) << result;
     for (const nlohmann::json& scene : scenes_of(result)) EXPECT_EQ(scene["name"], "02-points");
 }
@@ -190,14 +210,17 @@ TEST(Usage, BashCompletesCommandsOptionsValuesAndExamples) {
 
 TEST(InstalledCopy, FindsItsOwnExamplesWhereverItIsMoved) {
     const Workshop shop;
-    const Finished installed = run_program({"cmake", "--install", gsplay_program().parent_path(), "--prefix", shop / "first"});
+    const Finished installed =
+        run_program({"cmake", "--install", gsplay_program().parent_path(), "--prefix", shop / "first"});
     ASSERT_EQ(installed.exit_code, 0) << installed;
     const std::filesystem::path prefix = shop / "moved here";
     std::filesystem::rename(shop / "first", prefix);
     std::filesystem::create_symlink(prefix / "bin/gsplay", shop / "link");
 
-    const nlohmann::json examples = nlohmann::json::parse(run_program({shop / "link", "list", "--json"}).out)["examples"];
-    EXPECT_EQ(examples.at(0)["file"], std::filesystem::canonical(prefix / "share/gsplay/examples/01-clear.toml"));
+    const nlohmann::json examples =
+        nlohmann::json::parse(run_program({shop / "link", "list", "--json"}).out)["examples"];
+    EXPECT_EQ(examples.at(0)["file"],
+              std::filesystem::canonical(prefix / "share/gsplay/examples/01-clear.toml").string());
     const Finished compared = run_program({shop / "link", "compare", "5", "--software"}, shop.launch());
     EXPECT_EQ(compared.exit_code, 0) << compared;
     EXPECT_THAT(contents(prefix / "share/man/man1/gsplay.1"), StartsWith(".TH GSPLAY 1"));

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
-#include <stb_image.h>
-#include <stb_image_write.h>
+#include <stb/stb_image.h>
+#include <stb/stb_image_write.h>
 
 #include <cmath>
 #include <cstring>
@@ -36,11 +36,14 @@ std::vector<int> bytes_of_pixel(const Image& picture, int x, int y) {
 
 /// Runs of a few values, as in a screenshot, with noise among them.
 Image generated_picture(ChannelType type) {
-    Image picture(ImageLayout{*rc::gen::inRange(1, 400), *rc::gen::inRange(1, 6), *rc::gen::inRange(1, 5), type});
+    Image picture(
+        ImageLayout{*rc::gen::inRange(1, 400), *rc::gen::inRange(1, 6), *rc::gen::inRange(1, 5), type});
     for (auto at = picture.bytes.begin(); at != picture.bytes.end();) {
         const int longest = *rc::gen::element(2, 20, 900);
-        const auto length = std::min<std::ptrdiff_t>(*rc::gen::resize(100, rc::gen::inRange(1, longest)), picture.bytes.end() - at);
-        at = std::fill_n(at, length, *rc::gen::resize(100, rc::gen::element<std::uint8_t>(0, 0, 1, 127, 143, 144, 255)));
+        const auto length = std::min<std::ptrdiff_t>(*rc::gen::resize(100, rc::gen::inRange(1, longest)),
+                                                     picture.bytes.end() - at);
+        at = std::fill_n(at, length,
+                         *rc::gen::resize(100, rc::gen::element<std::uint8_t>(0, 0, 1, 127, 143, 144, 255)));
     }
     return picture;
 }
@@ -92,8 +95,10 @@ TEST(PictureDifference, FollowsEachViewsRowOrder) {
     const std::array<std::uint8_t, 2> down{1, 200};
     const std::array<std::uint8_t, 2> up{200, 1};
     const ImageLayout layout{1, 2, 1};
-    EXPECT_EQ(difference(ImageView::top_first(layout, &down), ImageView::bottom_first(layout, &up)).differing, 0U);
-    EXPECT_EQ(difference(ImageView::top_first(layout, &down), ImageView::top_first(layout, &up)).differing, 2U);
+    EXPECT_EQ(difference(ImageView::top_first(layout, &down), ImageView::bottom_first(layout, &up)).differing,
+              0U);
+    EXPECT_EQ(difference(ImageView::top_first(layout, &down), ImageView::top_first(layout, &up)).differing,
+              2U);
 }
 
 TEST(PictureDifference, SeesTheLowestOfSixteenBits) {
@@ -128,7 +133,8 @@ TEST(PictureDifference, IntegersHaveNoRounding) {
 }
 
 TEST(PictureDifference, RefusesUnlikeLayouts) {
-    EXPECT_THROW(difference(Image(ImageLayout{2, 1}).view(), Image(ImageLayout{1, 2}).view()), std::invalid_argument);
+    EXPECT_THROW(difference(Image(ImageLayout{2, 1}).view(), Image(ImageLayout{1, 2}).view()),
+                 std::invalid_argument);
 }
 
 TEST(DifferencePicture, FramesOnePixelSoThatItCanBeFound) {
@@ -145,7 +151,8 @@ TEST(DifferencePicture, FramesOnePixelSoThatItCanBeFound) {
 }
 
 TEST(DrawnPixels, AreThoseThatAreNotExactlyTheClearColour) {
-    const Image picture = one_row_picture<std::uint8_t>(ChannelType::u8, 4, {26, 0, 255, 255, 25, 0, 255, 255, 26, 0, 255, 0});
+    const Image picture =
+        one_row_picture<std::uint8_t>(ChannelType::u8, 4, {26, 0, 255, 255, 25, 0, 255, 255, 26, 0, 255, 0});
     EXPECT_EQ(count_drawn(picture.view(), {0.1F, 0, 1, 1}), 1U);
     EXPECT_EQ(count_drawn(picture.view(), {0.1F, 0, 1, 1}, Alpha::keep), 2U);
 }
@@ -164,15 +171,18 @@ TEST(ProbeCheck, AllowsOneStepAndNoMore) {
 TEST(Png, WhatWeWriteIsReadBackByUsAndByStb) {
     EXPECT_TRUE(rc::check([] {
         const Image picture = generated_picture(*rc::gen::element(ChannelType::u8, ChannelType::u16));
-        const std::string file = encode_png(picture.view(), Alpha::keep, *rc::gen::element(PngContent::any, PngContent::flat));
+        const std::string file =
+            encode_png(picture.view(), Alpha::keep, *rc::gen::element(PngContent::any, PngContent::flat));
         RC_ASSERT((decode_plain_png(file) == picture));
 
         const auto* data = reinterpret_cast<const stbi_uc*>(file.data());
         const auto size = static_cast<int>(file.size());
         ImageLayout read{0, 0, 0, picture.type};
-        void* pixels = picture.type == ChannelType::u8
-                           ? static_cast<void*>(stbi_load_from_memory(data, size, &read.width, &read.height, &read.channels, 0))
-                           : stbi_load_16_from_memory(data, size, &read.width, &read.height, &read.channels, 0);
+        void* pixels =
+            picture.type == ChannelType::u8
+                ? static_cast<void*>(
+                      stbi_load_from_memory(data, size, &read.width, &read.height, &read.channels, 0))
+                : stbi_load_16_from_memory(data, size, &read.width, &read.height, &read.channels, 0);
         RC_ASSERT(pixels != nullptr);
         const Image theirs(ImageView::top_first(read, pixels));
         stbi_image_free(pixels);
@@ -186,7 +196,8 @@ TEST(Png, EveryFilterThatStbWritesIsUndone) {
         for (int filter = 0; filter < 5; ++filter) {
             std::string file;
             stbi_write_force_png_filter = filter;
-            stbi_write_png_to_func(append_written_bytes, &file, picture.width, picture.height, picture.channels, picture.bytes.data(), 0);
+            stbi_write_png_to_func(append_written_bytes, &file, picture.width, picture.height,
+                                   picture.channels, picture.bytes.data(), 0);
             stbi_write_force_png_filter = -1;
             RC_ASSERT((decode_plain_png(file) == picture));
         }
@@ -200,7 +211,8 @@ TEST(Png, AnUnknownFilterIsRefused) {
 
 TEST(Png, AScreenshotHasNoAlphaUnlessAsked) {
     const Image picture = one_row_picture<std::uint8_t>(ChannelType::u8, 4, {1, 2, 3, 4, 5, 6, 7, 8});
-    EXPECT_EQ(decode_picture(encode_png(picture.view()), {}).bytes, (std::vector<std::uint8_t>{1, 2, 3, 5, 6, 7}));
+    EXPECT_EQ(decode_picture(encode_png(picture.view()), {}).bytes,
+              (std::vector<std::uint8_t>{1, 2, 3, 5, 6, 7}));
 }
 
 TEST(PictureReading, RefusesEveryFormatWhenCutShort) {
@@ -223,7 +235,8 @@ TEST(PictureReading, RefusesEveryFormatWhenCutShort) {
 }
 
 TEST(PictureReading, SixteenBitNetpbmHasItsHighByteFirst) {
-    EXPECT_EQ(decode_picture("P5 1 1 65535\n\x12\x34", {}), one_row_picture<std::uint16_t>(ChannelType::u16, 1, {0x1234}));
+    EXPECT_EQ(decode_picture("P5 1 1 65535\n\x12\x34", {}),
+              one_row_picture<std::uint16_t>(ChannelType::u16, 1, {0x1234}));
 }
 
 }  // namespace
