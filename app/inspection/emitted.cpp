@@ -154,7 +154,8 @@ private:
     /// Runs only the chosen input primitive, and its like in other instances, where the whole is too large.
     [[nodiscard]] Tap chosen_tap() const {
         Tap tap = tap_after(Stage::geometry, result_.draw, program_, most_held_words);
-        tap.source = only_for_primitive(program_.source, *options_.primitive % inputs_per_instance());
+        tap.source =
+            recordable(program_.source, Stage::geometry, *options_.primitive % inputs_per_instance());
         tap.vertices = made_by_like_inputs(*options_.primitive + 1) * corners_of(tap.kind);
         return tap;
     }
@@ -169,8 +170,6 @@ private:
 
     /// Makes primitives of the feed, and counts them. Adjacent vertices reach only a geometry stage.
     Primitives assembled(Recording& feed) {
-        if (!mentions_position(program_.interface.tessellated ? Stage::tess_evaluation : Stage::vertex))
-            clear_positions(feed.primitives);
         if (program_.interface.tessellated) {
             result_.primitives_in = feed.primitives.size();
             return std::move(feed.primitives);
@@ -197,15 +196,6 @@ private:
             }
         }
         return list;
-    }
-
-    [[nodiscard]] bool mentions_position(Stage stage) const {
-        return !has_text(program_.source, stage) || mentions(program_.source, stage, "gl_Position");
-    }
-
-    static void clear_positions(Primitives& list) {
-        for (std::size_t vertex = 0; vertex < list.vertices(); ++vertex)
-            std::fill_n(&list.words[vertex * list.stride], 4, 0);
     }
 
     void fill_made_by(std::uint64_t first, std::uint64_t count) {
@@ -244,12 +234,7 @@ private:
             notices.warning("nothing-emitted", draw_.where,
                             name + ": the geometry shader makes no primitive");
         }
-        if (mentions_position(program_.interface.last_vertex_stage()->stage))
-            add_visibility_notices(draw_, space_, result_);
-        else if (clear_positions(result_.outputs); !draw_.state.discard)
-            notices.warning("all-clipped", draw_.where,
-                            fmt::format("{}: the {} shader never writes gl_Position", name,
-                                        name_of(program_.interface.last_vertex_stage()->stage)));
+        add_visibility_notices(draw_, space_, result_);
     }
 
     /// Narrows the outputs to those that were asked for.

@@ -55,14 +55,14 @@ std::string before_first_code(const std::string& text, const std::string& lines)
     return changed.append(text, copied);
 }
 
-/// Renames the geometry stage's `main` to `gsplay_main`, puts `head` at the top of each of its files and
-/// `tail`, which has the new `main`, at the end of one.
-ProgramSource wrapped_geometry(const ProgramSource& source, const std::string& head,
-                               const std::string& tail) {
-    ProgramSource changed = up_to(source, Stage::geometry);
+/// Ends the program at a stage, renames that stage's `main` to `gsplay_main`, puts `head` at the top of each
+/// of its files, and `tail`, which has the new `main`, at the end of one.
+ProgramSource with_new_main(const ProgramSource& source, Stage stage, const std::string& head,
+                            const std::string& tail) {
+    ProgramSource changed = up_to(source, stage);
     ShaderSource* home = nullptr;
     for (ShaderSource& shader : changed.shaders) {
-        if (shader.stage != Stage::geometry) continue;
+        if (shader.stage != stage || !shader.spirv.empty()) continue;
         if (home == nullptr || has_word(shader.text, "main")) home = &shader;
         shader.text =
             before_first_code(shader.text, "void gsplay_main();\n#define main gsplay_main\n" + head);
@@ -131,12 +131,18 @@ bool mentions(const ProgramSource& source, Stage stage, std::string_view name) {
 ProgramSource tallying(const ProgramSource& source, const GeometryLayout& layout) {
     const std::string sizes = fmt::format("#define GSPLAY_MAX_VERTICES {}\n#define GSPLAY_CORNERS {}\n",
                                           layout.max_vertices, corners_of(layout.output));
-    return wrapped_geometry(source, tally_head, sizes + tally_tail);
+    return with_new_main(source, Stage::geometry, tally_head, sizes + tally_tail);
 }
 
-ProgramSource only_for_primitive(const ProgramSource& source, std::uint64_t primitive) {
-    return wrapped_geometry(
-        source, "", fmt::format("void main() {{ if (gl_PrimitiveIDIn == {}) gsplay_main(); }}\n", primitive));
+ProgramSource recordable(const ProgramSource& source, Stage stage,
+                         std::optional<std::uint64_t> only_primitive) {
+    const bool has_position =
+        !mentions(source, stage, "gl_PerVertex") || mentions(source, stage, "gl_Position");
+    return with_new_main(
+        source, stage, "",
+        fmt::format("void main() {{ {} {} gsplay_main(); }}\n",
+                    has_position ? "gl_Position = vec4(0.0);" : "",
+                    only_primitive ? fmt::format("if (gl_PrimitiveIDIn == {})", *only_primitive) : ""));
 }
 
 ProgramSource shading_white(const ProgramSource& source) {

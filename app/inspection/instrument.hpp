@@ -21,8 +21,10 @@ bool mentions(const ProgramSource& source, Stage stage, std::string_view name);
 /// 1. The layout and outputs are as they were, so it fits the device's limits whenever the original does.
 ProgramSource tallying(const ProgramSource& source, const GeometryLayout& layout);
 
-/// A geometry stage that runs only where `gl_PrimitiveIDIn` is `primitive`.
-ProgramSource only_for_primitive(const ProgramSource& source, std::uint64_t primitive);
+/// The program up to a stage whose `gl_Position` starts as zero, since OpenGL may refuse to record one that
+/// is never written. A geometry stage can be made to run only where `gl_PrimitiveIDIn` is `only_primitive`.
+ProgramSource recordable(const ProgramSource& source, Stage stage,
+                         std::optional<std::uint64_t> only_primitive = {});
 
 /// The program with a fragment stage that writes white.
 ProgramSource shading_white(const ProgramSource& source);

@@ -7,57 +7,27 @@
 #include "app/inspection/instrument.hpp"
 #include "app/inspection/tap.hpp"
 #include "app/inspection/wording.hpp"
+#include "common/planning/counterparts.hpp"
 
 namespace gsplay::inspection {
 namespace {
 
 constexpr std::uint64_t most_compared_words = std::uint64_t{32} << 20;
 
-/// What follows a block's name, which a port may spell in its own way.
-std::string_view member_name(std::string_view name) {
-    return name.substr(name.find('.') + 1);
-}
-
-/// The variable that stands for `wanted` in another list: by name, or else by location.
-const Varying* counterpart_in(const std::vector<Varying>& list, const Varying& wanted) {
-    const auto first = [&list](const auto& fits) {
-        const auto found = std::ranges::find_if(list, fits);
-        return found == list.end() ? nullptr : &*found;
-    };
-    if (const Varying* same = first([&](const Varying& each) { return each.name == wanted.name; }))
-        return same;
-    const auto same_member = [&](const Varying& each) {
-        return member_name(each.name) == member_name(wanted.name);
-    };
-    if (const Varying* member = first(same_member)) return member;
-    return first([&](const Varying& each) { return wanted.location && each.location == wanted.location; });
-}
-
-/// Pairs a stage's outputs with the port's. Those that were all renamed pair in order, if their types agree.
-std::vector<std::pair<const Varying*, const Varying*>> paired_outputs(const std::vector<Varying>& gl,
-                                                                      const std::vector<Varying>& vk) {
-    std::vector<std::pair<const Varying*, const Varying*>> pairs;
-    std::vector<const Varying*> gl_left;
-    std::vector<const Varying*> vk_left;
-    vk_left.reserve(vk.size());
-    for (const Varying& output : vk) vk_left.push_back(&output);
-    for (const Varying& output : gl) {
-        const Varying* const other = counterpart_in(vk, output);
-        if (other != nullptr && std::erase(vk_left, other) > 0)
-            pairs.emplace_back(&output, other);
-        else
-            gl_left.push_back(&output);
-    }
-    if (std::ranges::equal(gl_left, vk_left, {}, &Varying::type, &Varying::type))
-        for (std::size_t i = 0; i < gl_left.size(); ++i) pairs.emplace_back(gl_left[i], vk_left[i]);
-    return pairs;
-}
-
+/// Whether the next stage or a feedback buffer takes an output.
 bool is_consumed(const Program& program, Stage stage, const Varying& output) {
+    // A block may have an instance name in only one of two stages.
+    const auto member = [](std::string_view name) { return name.substr(name.find('.') + 1); };
+    const auto reads = [&](const Varying& input) {
+        return input.used &&
+               (input.name == output.name || (output.location && input.location == output.location) ||
+                (!output.block.empty() && input.block == output.block &&
+                 (member(input.name) == output.name || input.name == member(output.name))));
+    };
     const std::vector<StageInterface>& stages = program.interface.stages;
     const auto next = std::ranges::find(stages, stage, &StageInterface::stage) + 1;
-    const Varying* const input = next == stages.end() ? nullptr : counterpart_in(next->inputs, output);
-    return (input != nullptr && input->used) || std::ranges::count(program.source.captured, output.name) > 0;
+    return (next != stages.end() && std::ranges::any_of(next->inputs, reads)) ||
+           std::ranges::count(program.source.captured, output.name) > 0;
 }
 
 /// One stage's output on one API.
@@ -139,11 +109,16 @@ private:
         for (const Column& column : gl_.list.columns)
             if (column.name.starts_with("gl_") && mentions(gl.source, stage_, column.name))
                 add(column.name, column.name);
-        for (const auto& [a, b] :
-             paired_outputs(gl.interface.find(stage_)->outputs, vk.interface.find(stage_)->outputs)) {
-            if (!is_consumed(gl, stage_, *a)) continue;
-            add(a->name, b->name);
-            if (a->used && !b->used && unwritten_.empty()) unwritten_ = b->name;
+        const std::vector<Varying>& originals = gl.interface.find(stage_)->outputs;
+        const std::vector<Varying>& ports = vk.interface.find(stage_)->outputs;
+        const planning::Counterparts pairs = planning::match_varyings(originals, ports);
+        for (std::size_t i = 0; i < originals.size(); ++i) {
+            if (!pairs[i] || !is_consumed(gl, stage_, originals[i])) continue;
+            const Varying& original = originals[i];
+            const Varying& port = ports[*pairs[i]];
+            if (port.name != original.name && port.type != original.type) continue;
+            add(original.name, port.name);
+            if (original.used && !port.used && unwritten_.empty()) unwritten_ = port.name;
         }
     }
 

@@ -203,7 +203,7 @@ Tap tap_after(Stage stage, std::size_t draw, const Program& program, std::uint64
         if (output.used) outputs.add({output.name, output.type});
     add_built_in_outputs(stage, program, outputs);
     return {.draw = draw,
-            .source = up_to(program.source, stage),
+            .source = recordable(program.source, stage),
             .kind = stage == Stage::geometry ? interface.geometry->output
                     : stage == Stage::vertex ? Primitive::points
                                              : *interface.tessellated,

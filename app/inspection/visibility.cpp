@@ -58,7 +58,7 @@ bool survives_clipping(Corners corners, const std::vector<ClipPlane>& planes) {
 /// Where a primitive lies that is outside the clip volume. Empty for one that is not.
 std::string_view place_outside(Corners corners, const std::vector<ClipPlane>& planes) {
     if (std::ranges::all_of(corners, [](const glm::dvec4& corner) { return corner.w == 0; }))
-        return "at w = 0";
+        return "at w = 0, as where gl_Position is never written";
     if (std::ranges::all_of(corners, [](const glm::dvec4& corner) { return corner.w <= 0; }))
         return "behind the eye (w < 0)";
     for (const ClipPlane& plane : planes)

@@ -131,6 +131,12 @@ TEST(ExportCommand, OverwritesNothingUnasked) {
     EXPECT_FALSE(std::filesystem::exists(folder / "pipeline.json"));
     EXPECT_EQ(inspect_with({"export", "5", "-o", folder.path(), "--force"}).exit_code, 0);
     EXPECT_THAT(contents(folder / "scene.toml"), HasSubstr("vk_shaders"));
+
+    const std::string shader = contents(source_folder() / "shaders/04-houses/houses.geom");
+    EXPECT_EQ(
+        inspect_with({"export", folder.write("a.geom", shader), "-o", folder.path(), "--force"}).exit_code,
+        2);
+    EXPECT_EQ(contents(folder / "a.geom"), shader);
 }
 
 TEST(ExportCommand, EveryExamplePassesSpirvValAndGlslcAndComesBackTheSame) {

@@ -216,6 +216,8 @@ TEST_P(Emitted, TellsWhatThePictureCannotShow) {
                 ElementsAre("dropped-vertices"));
     EXPECT_THAT(notices(triangles_from("at(0.0, 0.0); EndPrimitive();" + triangle)),
                 ElementsAre("short-strip"));
+    EXPECT_THAT(notices(triangles_from("EmitVertex(); EmitVertex(); EmitVertex();")),
+                ElementsAre("all-clipped"));
     EXPECT_THAT(notices(triangles_from("")), ElementsAre("nothing-emitted"));
     EXPECT_THAT(notices(triangles_from("at(0.0, 2.0); at(0.5, 2.0); at(0.0, 3.0);")),
                 ElementsAre("all-clipped"));
