@@ -7,7 +7,7 @@ layout(triangle_strip, max_vertices = 24) out;
 
 uniform mat4 viewProjection;
 uniform float time;
-uniform float width;  // 0.01..0.1
+uniform float width;  // 0.01..0.125
 uniform float swell;  // 0..1
 
 out Surface {
@@ -27,7 +27,7 @@ void face(vec3 right, vec3 up) {
         vec3 position = centre + halfSize * (normal + side.x * right + side.y * up);
         surface.position = position;
         surface.normal = normal;
-        surface.color = sunset(position.y * 1.8);
+        surface.color = sunset(position.y * 1.9 - 0.1);
         gl_Position = viewProjection * vec4(position, 1.0);
         EmitVertex();
     }

@@ -22,8 +22,8 @@ void main() {
     vec3 normal = normalize(cross(b - a, c - a));  // points to where the corners run anticlockwise
 
     float height = (altitude[0] + altitude[1] + altitude[2]) / 3.0;
-    vec3 sea = lagoon(0.55 + 2.2 * height);
-    vec3 land = ramp(height * 4.2, vec3(0.9, 0.82, 0.5), vec3(0.3, 0.62, 0.25), vec3(0.5, 0.42, 0.36), vec3(1.2));
+    vec3 sea = lagoon(0.5 + 1.2 * height);
+    vec3 land = ramp(sqrt(max(height, 0.0)) * 1.2 + height, vec3(0.9, 0.82, 0.5), vec3(0.42, 0.7, 0.28), vec3(0.2, 0.46, 0.28), vec3(1.2));
     vec3 color = mix(sea, land, smoothstep(-0.005, 0.005, height));
 
     for (int i = 0; i < 3; ++i) {

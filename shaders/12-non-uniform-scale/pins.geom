@@ -1,5 +1,5 @@
 #version 330 core
-// Shows the normals along a few meridians. A geometry shader may emit nothing at all.
+// Shows the normals along the cut at z = 0. A geometry shader may emit nothing at all.
 
 layout(points) in;
 layout(line_strip, max_vertices = 2) out;
@@ -16,9 +16,7 @@ in Surface {
 out vec3 paint;
 
 void main() {
-    // After the south pole, the sphere's points come in rings of 64.
-    int ring = (gl_PrimitiveIDIn + 63) / 64;
-    if (gl_PrimitiveIDIn % 4 != 1 || ring % 2 != 0) return;
+    if (abs(vertex[0].position.z) > 0.001) return;
 
     for (int end = 0; end < 2; ++end) {
         paint = mix(vertex[0].color, vec3(1.0), 0.3 + 0.6 * float(end));

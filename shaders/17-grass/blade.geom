@@ -3,7 +3,7 @@
 #include "../lib/random.glsl"
 
 layout(points) in;
-layout(triangle_strip, max_vertices = 16) out;
+layout(triangle_strip, max_vertices = 21) out;
 
 uniform mat4 viewProjection;
 uniform vec3 viewPos;
@@ -15,9 +15,18 @@ uniform float tallness;  // 0.1..0.8
 out vec3 paint;
 
 void emit(vec3 position, vec3 color) {
-    paint = mix(color, hazeColor, 0.8 * smoothstep(1.5, 7.5, distance(position, viewPos)));
+    paint = mix(color, hazeColor, 0.85 * smoothstep(1.0, 7.0, distance(position, viewPos)));
     gl_Position = viewProjection * vec4(position, 1.0);
     EmitVertex();
+}
+
+void petal(vec3 foot, float lean, float forward, vec3 color) {
+    vec3 middle = foot + vec3(0.7 * lean, 0.012, forward + 0.1 * lean);
+    emit(foot + vec3(0.0, -0.006, forward), 0.5 * color);
+    emit(middle - vec3(0.013, 0.0, 0.0), 0.8 * color);
+    emit(middle + vec3(0.013, 0.0, 0.0), color);
+    emit(middle + vec3(0.4 * lean, 0.03, 0.0), 1.2 * color);
+    EndPrimitive();
 }
 
 void main() {
@@ -30,7 +39,7 @@ void main() {
     float gust = hills(1.1 * root.xz - vec2(0.9 * time, 0.0));
     float height = tallness * (flowers ? 1.15 : 0.5 + 0.6 * chance.x);
     vec3 lean = vec3(wind * gust + 0.7 * jitter.y, 0.0, chance.y - 0.5) * (flowers ? 0.4 : 1.0);
-    vec3 across = (flowers ? 0.003 : 0.012) * vec3(1.0, 0.0, jitter.x);
+    float width = flowers ? 0.003 : 0.011;
     vec3 tipColor = mix(vec3(0.3, 0.6, 0.2), vec3(0.92, 0.88, 0.36), 0.6 * chance.z + 0.4 * gust);
 
     vec3 spine;
@@ -38,15 +47,15 @@ void main() {
         float t = float(joint) / 4.0;
         spine = root + height * (vec3(0.0, t - 0.3 * t * t * dot(lean, lean), 0.0) + t * t * lean);
         vec3 color = mix(vec3(0.02, 0.12, 0.1), tipColor, t);
-        emit(spine - across * (1.0 - t * t), 0.8 * color);
-        if (joint < 4) emit(spine + across * (1.0 - t * t), color);
+        vec3 across = width * (1.0 - t * t) * vec3(1.0, -1.5 * t * lean.x, 0.0);
+        emit(spine - across, 0.8 * color);
+        if (joint < 4) emit(spine + across, color);
     }
     EndPrimitive();
 
-    // A cup of three rows, each wider than the one below.
-    for (int corner = 0; flowers && corner < 6; ++corner) {
-        int row = corner >> 1;
-        vec3 rim = vec3(float(corner & 1) * 2.0 - 1.0, 0.0, 0.0) * vec3(0.008, 0.022, 0.025)[row];
-        emit(spine + rim + vec3(0.0, vec3(-0.006, 0.008, 0.03)[row], 0.004), vec3(0.75, 0.1, 0.12) + 0.14 * float(row));
+    if (flowers) {
+        petal(spine, -0.017, 0.004, vec3(0.92, 0.24, 0.18));
+        petal(spine, 0.017, 0.004, vec3(1.0, 0.46, 0.26));
+        petal(spine, 0.0, 0.012, vec3(1.0, 0.32, 0.22));
     }
 }

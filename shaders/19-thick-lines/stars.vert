@@ -13,6 +13,6 @@ void main() {
     float ring = float(gl_InstanceID);
     float angle = twist * ring * cos(0.6 * time);
     mat2 turn = mat2(cos(angle), sin(angle), -sin(angle), cos(angle));
-    color = sunset(1.0 - ring / 9.0) * min(1.0, 2.4 - 0.18 * ring);
-    gl_Position = vec4(turn * position * (0.14 + 0.17 * ring), 0.0, 1.0);
+    color = sunset(1.0 - ring / 5.0);
+    gl_Position = vec4(turn * position * (0.12 + 0.16 * ring) - vec2(0.0, 0.05), 0.0, 1.0);
 }

@@ -9,7 +9,7 @@ out vec3 paint;
 void main() {
     // The cube's triangles come in pairs, with the right angle second in one and third in the other.
     for (int i = 0; i < 3; ++i) {
-        paint = vec3(0.24, 0.27, 0.42);
+        paint = vec3(0.28, 0.31, 0.48);
         gl_Position = gl_in[(i + gl_PrimitiveIDIn % 2) % 3].gl_Position;
         EmitVertex();
     }

@@ -3,7 +3,7 @@
 #include "../lib/random.glsl"
 
 layout(points) in;
-layout(points, max_vertices = 91) out;
+layout(points, max_vertices = 81) out;
 
 uniform float time;
 uniform float timeDelta;
@@ -40,8 +40,8 @@ void launch(int seed, float secondsAgo) {
     float age = secondsAgo + chance.x / 60.0;
     float angle = wheelSpeed * (time - age) + 2.0944 * floor(3.0 * chance.y);
     vec3 arm = vec3(cos(angle), sin(angle), 0.0);
-    vec3 velocity = vec3(arm.y, -arm.x, 0.0) * 2.0 + 0.6 * arm + 0.45 * (random3(2 * seed + 1) - 0.5);
-    fly(0.25 * arm, velocity, 0.6 + 0.9 * chance.z, age);
+    vec3 velocity = vec3(arm.y, -arm.x, 0.0) * 2.0 + 0.6 * arm + 0.7 * (random3(2 * seed + 1) - 0.5);
+    fly(0.25 * arm, velocity, 0.5 + 0.83 * chance.z, age);
 }
 
 void main() {
@@ -52,7 +52,7 @@ void main() {
     emit(vec3(0.0), vec3(0.0), -1.0);
 
     // Sixty sparks a second. A new nozzle catches up, as if it had been burning for a while.
-    int seed = (frame * 8192 + gl_PrimitiveIDIn) * 90;
-    int due = old[0].life == 0.0 ? 90 : min(int(60.0 * timeDelta + random(seed)), 90);
+    int seed = (frame * 8192 + gl_PrimitiveIDIn) * 80;
+    int due = old[0].life == 0.0 ? 80 : min(int(60.0 * timeDelta + random(seed)), 80);
     for (int i = 0; i < due; ++i) launch(seed + i, float(i) / 60.0);
 }

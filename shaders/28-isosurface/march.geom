@@ -7,15 +7,16 @@ layout(triangle_strip, max_vertices = 24) out;
 
 uniform mat4 viewProjection;
 uniform int cells;
-uniform float level;  // 0.8..3
+uniform float level;  // 0.6..3
 
 out vec3 world;
 
-// A corner of the cell is xyz and the field there, less the level. The surface is where that is 0.
+// A corner of the cell is xyz and how far the field there is past the level. The surface is where that is 0.
+// One over the root grows like a distance, which suits the straight blend below.
 vec4 corner(int bits) {
     ivec3 cell = ivec3(gl_PrimitiveIDIn, gl_PrimitiveIDIn / cells, gl_PrimitiveIDIn / (cells * cells)) % cells;
     vec3 at = vec3(2 * (cell + (ivec3(bits, bits >> 1, bits >> 2) & 1)) - cells) / float(cells);
-    return vec4(at, field(at) - level);
+    return vec4(at, inversesqrt(level) - inversesqrt(field(at)));
 }
 
 void emitBetween(vec4 inside, vec4 outside) {
@@ -48,7 +49,7 @@ void tetrahedron(vec4 a, vec4 b, vec4 c, vec4 d) {
 
 void main() {
     vec4 first = corner(0);
-    if (first.w < -0.6 * level) return;  // far outside, as most cells are
+    if (abs(first.w) > 26.0 / float(cells)) return;  // far from the surface, as most cells are
 
     // The tetrahedra share the cell's long diagonal, and go round it by its six other corners.
     const int around[7] = int[](1, 3, 2, 6, 4, 5, 1);
