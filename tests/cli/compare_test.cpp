@@ -14,8 +14,8 @@ using testing::IsEmpty;
 using testing::Not;
 
 constexpr const char* piglit_shaders =
-    "[vertex shader]\nvoid main() { gl_Position = vec4(0); }\n"
-    "[fragment shader]\nin vec4 unwritten;\nout vec4 color;\nvoid main() { color = unwritten; }\n";
+    "[vertex shader]\nout vec2 unlike;\nvoid main() { unlike = vec2(0); gl_Position = vec4(0); }\n"
+    "[fragment shader]\nin vec4 unlike;\nout vec4 color;\nvoid main() { color = unlike; }\n";
 
 Finished compare_in(const Workshop& shop, std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(), {"compare", "--software", "--json"});
@@ -35,7 +35,8 @@ TEST(Compare, FindsTheFourPointsIdentical) {
 
 TEST(Compare, FailsWhenOnePixelDiffersAndShowsWhich) {
     const Workshop shop;
-    const Finished result = compare_in(shop, {shop.differing_scene("one.toml"), "--out", "out", "--validate"});
+    const Finished result =
+        compare_in(shop, {shop.differing_scene("one.toml"), "--out", "out", "--validate"});
     ASSERT_EQ(result.exit_code, 1) << result;
     const nlohmann::json scene = scenes_of(result).at(0);
     EXPECT_EQ(scene["verdict"], "different");
@@ -60,15 +61,16 @@ TEST(Compare, GivesEachSceneTheFirstVerdictThatApplies) {
     shop.scene("all/e-probed-on-vulkan.toml", red_spot + "[[probe]]\nat = [3, 5]\ncolor = [0, 1, 0]");
     shop.scene("all/f-culled.toml", "", "cull = 'front'");
     shop.scene("all/g-culled-and-probed.toml", "clear = [1, 0, 0]\n" + red_probe, "cull = 'front'");
-    shop.scene("all/h-only-vulkan-draws.toml", red_spot, "uniforms = { tint = [0, 0, 0, 1], spot = [0, 0, 0, 1] }");
+    shop.scene("all/h-only-vulkan-draws.toml", red_spot,
+               "uniforms = { tint = [0, 0, 0, 1], spot = [0, 0, 0, 1] }");
     shop.write("all/i-broken.toml", "sizee = [8, 8]");
     shop.write("all/j-no-draws.toml", "size = [8, 8]");
     shop.write("all/.hidden/k.toml", "[");
 
     const Finished result = compare_in(shop, {"all", "missing.toml"});
     EXPECT_EQ(result.exit_code, 2) << result;
-    EXPECT_THAT(verdicts_of(result), ElementsAre("close", "different", "close", "wrong", "wrong", "blank", "identical",
-                                                 "different", "error", "identical", "error"));
+    EXPECT_THAT(verdicts_of(result), ElementsAre("close", "different", "close", "wrong", "wrong", "blank",
+                                                 "identical", "different", "error", "identical", "error"));
     const nlohmann::json scenes = scenes_of(result);
     EXPECT_THAT(scenes[5]["reason"].get<std::string>(), HasSubstr("cull"));
     EXPECT_THAT(diagnostic_ids(scenes[6]), Contains("no-samples"));
@@ -79,8 +81,10 @@ TEST(Compare, GivesEachSceneTheFirstVerdictThatApplies) {
 
 TEST(Compare, LooksAtNamedTargetsThatTheScreenDoesNotShow) {
     const Workshop shop;
-    const auto target_scene = [&](const std::string& name, const std::string& format, const std::string& spot) {
-        shop.scene(name, "[targets.side]\nformat = '" + format + "'\n[[probe]]\nat = [0, 0]\ncolor = [0, 0, 0]",
+    const auto target_scene = [&](const std::string& name, const std::string& format,
+                                  const std::string& spot) {
+        shop.scene(name,
+                   "[targets.side]\nformat = '" + format + "'\n[[probe]]\nat = [0, 0]\ncolor = [0, 0, 0]",
                    "target = 'side'\nuniforms.spot = [2, 0, 0, 1]\nvulkan.uniforms.spot = " + spot);
     };
     target_scene("all/a-past-one.toml", "rgba32f", "[3, 0, 0, 1]");
@@ -116,9 +120,10 @@ TEST(Compare, AWarningFailsOnlyUnderStrict) {
 
 TEST(Compare, SkipsPiglitFilesButNeverAUsersScene) {
     const Workshop shop;
-    shop.write("skips.shader_test",
-               std::string("[require]\nGLSL >= 1.50\nGL_GSPLAY_nothing\n") + piglit_shaders + "[test]\nlink error\n");
-    shop.write("passes.shader_test", std::string("[require]\nGLSL >= 1.50\n") + piglit_shaders + "[test]\nlink error\n");
+    shop.write("skips.shader_test", std::string("[require]\nGLSL >= 1.50\nGL_GSPLAY_nothing\n") +
+                                        piglit_shaders + "[test]\nlink error\n");
+    shop.write("passes.shader_test",
+               std::string("[require]\nGLSL >= 1.50\n") + piglit_shaders + "[test]\nlink error\n");
     shop.scene("own.toml", "requirements = ['GL_GSPLAY_nothing']");
 
     const Finished both = compare_in(shop, {"skips.shader_test", "passes.shader_test"});
@@ -150,7 +155,8 @@ TEST(Golden, IsWrittenOnlyByUpdateAndThenHoldsBothApis) {
     const std::string stored = contents(shop / "gold/scenes__a.png");
     EXPECT_EQ(compare_in(shop, {shop / "scenes/a.toml", "--golden", "./gold/"}).exit_code, 0);
 
-    const Finished changed = compare_in(shop, {"scenes/a.toml", "--golden", "gold", "--set", "spot=0,0,1,1", "-o", "out"});
+    const Finished changed =
+        compare_in(shop, {"scenes/a.toml", "--golden", "gold", "--set", "spot=0,0,1,1", "-o", "out"});
     EXPECT_EQ(changed.exit_code, 1) << changed;
     EXPECT_EQ(scenes_of(changed)[0]["golden"], "differs");
     EXPECT_THAT(file_pixel(shop / "out/a-changes.png", 3, 5), ElementsAre(255, 0, 0));
@@ -162,7 +168,8 @@ TEST(Shot, IsOpaqueWithTheTopRowFirstOnEitherApi) {
     const Workshop shop;
     shop.scene("a.toml", "", "uniforms.spot = [1, 0, 0, 0.2]");
     for (const std::string api : {"gl", "vk"}) {
-        const Finished result = shop.gsplay({"shot", "a.toml", "--software", "--api", api, "-o", "new/" + api + ".png"});
+        const Finished result =
+            shop.gsplay({"shot", "a.toml", "--software", "--api", api, "-o", "new/" + api + ".png"});
         ASSERT_EQ(result.exit_code, 0) << result;
         EXPECT_THAT(file_pixel(shop / "new" / (api + ".png"), 3, 5), ElementsAre(255, 0, 0));
     }
@@ -172,7 +179,8 @@ TEST(Shot, IsOpaqueWithTheTopRowFirstOnEitherApi) {
 
 TEST(Shot, SaysWhenNothingWasDrawn) {
     const Workshop shop;
-    const Finished result = shop.gsplay({"shot", shop.scene("a.toml", "", "cull = 'front'"), "--software", "-o", "a.png"});
+    const Finished result =
+        shop.gsplay({"shot", shop.scene("a.toml", "", "cull = 'front'"), "--software", "-o", "a.png"});
     EXPECT_EQ(result.exit_code, 1) << result;
     EXPECT_THAT(result.err, HasSubstr("cull"));
     EXPECT_THAT(file_pixel(shop / "a.png", 0, 0), ElementsAre(0, 0, 0));
@@ -182,7 +190,9 @@ TEST(Shot, NeverOverwritesASourceFile) {
     const Workshop shop;
     const std::string picture = encode_png(Image(ImageLayout{2, 2}).view());
     shop.write("wood.png", picture);
-    shop.write("fill.frag", "#version 330 core\nuniform sampler2D wood;\nout vec4 c;\nvoid main() { c = texture(wood, vec2(0)) + 0.5; }\n");
+    shop.write("fill.frag",
+               "#version 330 core\nuniform sampler2D wood;\nout vec4 c;\nvoid main() { c = texture(wood, "
+               "vec2(0)) + 0.5; }\n");
     shop.scene("a.toml", "textures.wood = 'wood.png'");
     EXPECT_EQ(shop.gsplay({"shot", "a.toml", "--software", "-o", "fill.frag"}).exit_code, 2);
     EXPECT_EQ(shop.gsplay({"shot", "a.toml", "--software", "-o", "./wood.png"}).exit_code, 2);
@@ -194,7 +204,8 @@ TEST(Shot, NeverOverwritesASourceFile) {
 
 TEST(Check, ShowsWhereEachValueComesFrom) {
     const Workshop shop;
-    const Finished result = shop.gsplay({"check", shop.scene("a.toml"), "--software", "--set", "spot=1,0,0,1", "--json"});
+    const Finished result =
+        shop.gsplay({"check", shop.scene("a.toml"), "--software", "--set", "spot=1,0,0,1", "--json"});
     ASSERT_EQ(result.exit_code, 0) << result;
     std::map<std::string, std::string> sources;
     const nlohmann::json values = scenes_of(result)[0]["values"];
@@ -218,13 +229,17 @@ TEST(Check, WhatAConventionMakesUpForIsOnlyANote) {
     const Workshop shop;
     const Finished kept = shop.gsplay({"check", "5", "--software", "--strict"});
     EXPECT_EQ(kept.exit_code, 0) << kept;
-    EXPECT_THAT(kept.err, testing::AllOf(HasSubstr(": note: "), HasSubstr("kept-outputs"), Not(HasSubstr("warning"))));
-    EXPECT_EQ(shop.gsplay({"check", "5", "--software", "--strict", "--without", "kept-outputs"}).exit_code, 1);
+    EXPECT_THAT(kept.err,
+                testing::AllOf(HasSubstr(": note: "), HasSubstr("kept-outputs"), Not(HasSubstr("warning"))));
+    EXPECT_EQ(shop.gsplay({"check", "5", "--software", "--strict", "--without", "kept-outputs"}).exit_code,
+              1);
 }
 
 template <typename Channel>
-std::string one_pixel_file(const Workshop& shop, const std::string& name, const std::vector<Channel>& channels) {
-    const ImageLayout layout{1, 1, static_cast<int>(channels.size()), sizeof(Channel) == 1 ? ChannelType::u8 : ChannelType::u16};
+std::string one_pixel_file(const Workshop& shop, const std::string& name,
+                           const std::vector<Channel>& channels) {
+    const ImageLayout layout{1, 1, static_cast<int>(channels.size()),
+                             sizeof(Channel) == 1 ? ChannelType::u8 : ChannelType::u16};
     write_png(shop / name, ImageView::top_first(layout, channels.data()), Alpha::keep);
     return name;
 }
@@ -240,8 +255,10 @@ TEST(Diff, ComparesAtFullDepthWithAlphaWhenBothHaveIt) {
     EXPECT_EQ(verdict(grey, clear), "identical");
     EXPECT_EQ(verdict(opaque, clear), "different");
     EXPECT_EQ(verdict(grey, one_pixel_file<std::uint8_t>(shop, "blue.png", {10, 10, 90})), "different");
-    EXPECT_EQ(verdict(opaque, one_pixel_file<std::uint16_t>(shop, "deep.png", {2570, 2570, 2570})), "identical");
-    EXPECT_EQ(verdict(opaque, one_pixel_file<std::uint16_t>(shop, "deeper.png", {2570, 2571, 2570})), "close");
+    EXPECT_EQ(verdict(opaque, one_pixel_file<std::uint16_t>(shop, "deep.png", {2570, 2570, 2570})),
+              "identical");
+    EXPECT_EQ(verdict(opaque, one_pixel_file<std::uint16_t>(shop, "deeper.png", {2570, 2571, 2570})),
+              "close");
 
     EXPECT_EQ(shop.gsplay({"diff", opaque, clear, "-o", "diff.png"}).exit_code, 1);
     EXPECT_THAT(file_pixel(shop / "diff.png", 0, 0), ElementsAre(255, 0, 0));

@@ -183,7 +183,7 @@ TEST(Png, WhatWeWriteIsReadBackByUsAndByStb) {
                 ? static_cast<void*>(
                       stbi_load_from_memory(data, size, &read.width, &read.height, &read.channels, 0))
                 : stbi_load_16_from_memory(data, size, &read.width, &read.height, &read.channels, 0);
-        RC_ASSERT(pixels != nullptr);
+        RC_ASSERT((pixels != nullptr));
         const Image theirs(ImageView::top_first(read, pixels));
         stbi_image_free(pixels);
         RC_ASSERT((theirs == picture));
