@@ -154,10 +154,17 @@ void blame_depth_or_stencil(const Subject& subject, const std::string& coverage,
     }
     found.draw = shown_by;
     found.phase = Phase::coverage;
-    found.detail = "the same pixels are rasterised, but after the depth and stencil tests " + coverage;
+    found.detail = "the same pixels are rasterised, but after the depth and stencil tests " + coverage +
+                   "; where two surfaces meet, the rounding of depth decides";
 }
 
-void find_phase(const Subject& subject, const Gap& gap, Divergence& found) {
+bool agrees_without_depth_test(const Subject& subject, const Scrutiny& scrutiny, std::size_t draw) {
+    Experiment experiment(subject);
+    experiment.plan.draws[draw].state.depth_test = false;
+    return !snapshot_of(subject, experiment, scrutiny, draw).gap.fails();
+}
+
+void find_phase(const Subject& subject, const Scrutiny& scrutiny, const Gap& gap, Divergence& found) {
     const Draw& draw = subject.draw(found.draw);
     const OutputComparison outputs = compare_stage_outputs(subject, found.draw);
     if (!gap.failing_target && !outputs.fault) {
@@ -171,7 +178,9 @@ void find_phase(const Subject& subject, const Gap& gap, Divergence& found) {
             return outputs.depth_fault ? blame_output(*outputs.depth_fault, found)
                                        : blame_depth_or_stencil(subject, *coverage, found);
     found.phase = Phase::shading;
-    found.detail = what_agrees(outputs) + " and the same pixels are covered, but they get other values";
+    found.detail = what_agrees(outputs) + ", and the same pixels are covered, but they get other values";
+    if (draw.state.depth_test && agrees_without_depth_test(subject, scrutiny, found.draw))
+        found.detail += "; with no depth test they agree, so look at gl_FragDepth and at surfaces that meet";
 }
 
 bool bears_on(Phase phase, const ProgramInterface::Finding& finding) {
@@ -207,7 +216,7 @@ Diagnostics suspects_for(const Subject& subject, const Divergence& found) {
 
 /// The targets that a draw samples and that the scrutiny has not looked at.
 Scrutiny unwatched_inputs(const Plan& plan, const Draw& draw, const Scrutiny& watched) {
-    Scrutiny inputs{.tolerance = watched.tolerance};
+    Scrutiny inputs{{}, watched.tolerance, watched.alphas};
     for (const TextureBinding& texture : draw.bindings.textures) {
         const std::size_t* const target = std::get_if<std::size_t>(&texture.source);
         if (target != nullptr && plan.targets[*target].samples == 1 &&
@@ -236,9 +245,9 @@ Divergence trace_draws(const Subject& subject, const Scrutiny& scrutiny, std::si
     } else {
         found.faults = after.gap.faults();
         if (const std::optional<std::size_t> target = after.gap.failing_target)
-            found.region = worst_region(*subject.plan, *target, after.gl, after.vk, scrutiny);
+            found.region = worst_region(*target, after.gl, after.vk, scrutiny);
         found.cures = find_cures(subject, found.draw, after.gl, after.gap, scrutiny);
-        find_phase(subject, after.gap, found);
+        find_phase(subject, scrutiny, after.gap, found);
     }
     found.suspects = suspects_for(subject, found);
     return found;

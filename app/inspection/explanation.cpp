@@ -7,6 +7,7 @@
 #include "app/inspection/blank.hpp"
 #include "app/inspection/json.hpp"
 #include "app/inspection/wording.hpp"
+#include "common/picture/judging.hpp"
 #include "common/picture/pixels.hpp"
 
 namespace gsplay::inspection {
@@ -16,7 +17,7 @@ bool shows_nothing(const Plan& plan, const Outcome& gl, const Gap& gap, Alpha al
     const bool only_captures =
         gap.captures.vertices > 0 &&
         std::ranges::all_of(plan.draws, [](const Draw& draw) { return draw.state.discard; });
-    return !plan.draws.empty() && plan.probes.empty() && !only_captures &&
+    return should_draw_something(plan) && !only_captures &&
            count_drawn(gl.targets.at(plan.screen).view(), plan.clear, alpha) == 0;
 }
 
@@ -73,10 +74,11 @@ std::string region_text(const Plan& plan, const Region& region) {
 
 std::string divergence_text(const Plan& plan, const Divergence& found) {
     const Draw& draw = plan.draws[found.draw];
-    std::string text = fmt::format("\nFirst difference: {}pass {}, {} ({}), in {}\n  {}\n",
-                                   plan.has_history ? fmt::format("frame {}, ", found.frame) : "",
-                                   pass_number(plan, found.draw), draw.name, place_text(draw.where),
-                                   name_of(found.phase), found.detail);
+    std::string text =
+        fmt::format("\nFirst difference: {}pass {}, {} ({}), in {}\n{}",
+                    plan.has_history ? fmt::format("frame {}, ", found.frame) : "",
+                    pass_number(plan, found.draw), draw.name, place_text(draw.where), name_of(found.phase),
+                    found.output ? "  " + found.detail + "\n" : wrapped(found.detail, "  "));
     if (found.region) text += region_text(plan, *found.region);
     if (!found.suspects.all().empty())
         text += "  Known to vary between drivers:\n" + findings_text(found.suspects);

@@ -4,15 +4,11 @@
 #include <cmath>
 #include <glm/common.hpp>
 
+#include "common/picture/judging.hpp"
 #include "common/picture/pixels.hpp"
 
 namespace gsplay::inspection {
 namespace {
-
-/// A named target's fourth channel is data like the others.
-Alpha alpha_in(const Plan& plan, std::size_t target, const Scrutiny& scrutiny) {
-    return target == plan.screen ? scrutiny.screen_alpha : Alpha::keep;
-}
 
 ImageView part_of(const Image& image, glm::ivec2 corner, glm::ivec2 size) {
     ImageView part = image.view();
@@ -34,10 +30,7 @@ std::vector<double> stored_channels(const Image& image, glm::ivec2 pixel, Alpha 
 }  // namespace
 
 Scrutiny scrutiny_of(const Plan& plan, Alpha screen_alpha) {
-    Scrutiny scrutiny{.tolerance = plan.tolerance, .screen_alpha = screen_alpha};
-    for (std::size_t target = 0; target < plan.targets.size(); ++target)
-        if (plan.targets[target].compared || target == plan.screen) scrutiny.targets.push_back(target);
-    return scrutiny;
+    return {compared_targets(plan), plan.tolerance, alpha_of_targets(plan, screen_alpha)};
 }
 
 Outcome outcome_of(const Subject& subject, const Experiment& experiment, Api api, const Scrutiny& scrutiny,
@@ -57,7 +50,7 @@ Gap gap_between(const Plan& plan, const Outcome& a, const Outcome& b, const Scru
     Gap gap{.captures = compare_captures(plan, a.captures, b.captures)};
     for (const std::size_t target : scrutiny.targets) {
         const Difference found = difference(a.targets.at(target).view(), b.targets.at(target).view(),
-                                            scrutiny.tolerance, alpha_in(plan, target, scrutiny));
+                                            scrutiny.tolerance, scrutiny.alphas.at(target));
         gap.differing += found.differing;
         gap.beyond_tolerance += found.beyond_tolerance;
         if (!found.within(scrutiny.tolerance) && !gap.failing_target) gap.failing_target = target;
@@ -65,12 +58,11 @@ Gap gap_between(const Plan& plan, const Outcome& a, const Outcome& b, const Scru
     return gap;
 }
 
-Region worst_region(const Plan& plan, std::size_t target, const Outcome& gl, const Outcome& vk,
-                    const Scrutiny& scrutiny) {
+Region worst_region(std::size_t target, const Outcome& gl, const Outcome& vk, const Scrutiny& scrutiny) {
     constexpr int tile = 32;
     const Image& a = gl.targets.at(target);
     const Image& b = vk.targets.at(target);
-    const Alpha alpha = alpha_in(plan, target, scrutiny);
+    const Alpha alpha = scrutiny.alphas.at(target);
     Region worst{.target = target};
     double worst_delta = 0;
     for (int y = 0; y < a.height; y += tile)

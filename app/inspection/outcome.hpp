@@ -16,7 +16,7 @@ struct Outcome {
 struct Scrutiny {
     std::vector<std::size_t> targets{};
     Tolerance tolerance{};
-    Alpha screen_alpha = Alpha::ignore;
+    std::vector<Alpha> alphas{};  ///< By index in `Plan::targets`.
 };
 
 /// The targets and the tolerance that `compare` uses.
@@ -50,7 +50,6 @@ struct Region {
     std::vector<double> vk{};
 };
 
-Region worst_region(const Plan& plan, std::size_t target, const Outcome& gl, const Outcome& vk,
-                    const Scrutiny& scrutiny);
+Region worst_region(std::size_t target, const Outcome& gl, const Outcome& vk, const Scrutiny& scrutiny);
 
 }  // namespace gsplay::inspection
