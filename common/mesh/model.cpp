@@ -36,6 +36,16 @@ std::string model_extension(const fs::path& file) {
     refuse("bad-model", {file}, cause);
 }
 
+std::string as_assimp_needs(std::string bytes, const std::string& extension) {
+    if (bytes.starts_with("\xef\xbb\xbf") && extension != ".bin") bytes.erase(0, 3);
+    // Where a binary PLY's first byte happens to be a line feed, Assimp takes it as part of the header's end.
+    constexpr std::string_view mark = "end_header";
+    const std::size_t end = extension == ".ply" ? bytes.find(mark) : std::string::npos;
+    if (end != std::string::npos && bytes.compare(end + mark.size(), 2, "\n\n") == 0)
+        bytes.insert(end + mark.size(), "\r");
+    return bytes;
+}
+
 /// Gives Assimp whole files from memory, and notes each that it asks for.
 class ModelFiles : public Assimp::IOSystem {
 public:
@@ -44,11 +54,8 @@ public:
     /// Throws `Refusal`.
     const std::string& bytes_of(const fs::path& file, const Location& named_at = {}) const {
         files_.insert(file);
-        if (!contents_.contains(file)) {
-            std::string bytes = read_file(file, limits::mesh_file_bytes, named_at);
-            if (bytes.starts_with("\xef\xbb\xbf") && model_extension(file) != ".bin") bytes.erase(0, 3);
-            contents_[file] = std::move(bytes);
-        }
+        if (!contents_.contains(file))
+contents_[file] = as_assimp_needs(read_file(file, limits::mesh_file_bytes, named_at), model_extension(file));
         return contents_[file];
     }
 
@@ -100,7 +107,7 @@ private:
 /// Assimp's own validation refuses point clouds, and its triangulation trusts every index.
 void check_indices(const aiScene& scene, const fs::path& file) {
     for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
-        if (mesh->mVertices == nullptr) refuse_model(file, "the model has a mesh with no positions");
+        if (mesh->mVertices == nullptr && mesh->mNumVertices > 0) refuse_model(file, "the model has a mesh with no positions");
         for (const aiFace& face : std::span(mesh->mFaces, mesh->mFaces != nullptr ? mesh->mNumFaces : 0))
             for (const unsigned index : std::span(face.mIndices, face.mNumIndices))
                 if (index >= mesh->mNumVertices)
@@ -244,6 +251,8 @@ MeshDraft import_model(const fs::path& file, const Location& named_at, FileSet& 
 
     const std::string& bytes = model_files->bytes_of(file, named_at);
     if (bytes.empty()) refuse_model(file, "the model is empty");
+    if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"))
+        refuse("utf-16", {file}, "the model is saved as UTF-16", "Save it as UTF-8.");
     if (const auto cause = truncation_of(bytes, model_extension(file)))
         refuse_model(file, "the model is truncated or damaged: " + *cause);
 

@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "common/piglit/script.hpp"
+#include "common/shader/lines.hpp"
 
 namespace gsplay::piglit {
 namespace {
@@ -148,7 +149,7 @@ Command parse_command(const Location& line) {
         }
         return command;
     }
-    refuse("unknown-command", line, "this is no shader_test command that gsplay knows");
+    refuse("unknown-command", line, fmt::format("gsplay does not know the command {:.60}", trimmed(line.text)));
 }
 
 }  // namespace gsplay::piglit

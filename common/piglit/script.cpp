@@ -178,7 +178,7 @@ Script parse_script(std::string_view bytes, const std::filesystem::path& file) {
         } else if (stages.contains(section.name)) {
             script.program.shaders.push_back(section_shader(section, stages.at(section.name), script));
         } else {
-            refuse("unknown-section", section.heading, "this is no shader_test section that gsplay knows");
+            refuse("unknown-section", section.heading, fmt::format("gsplay does not know the section [{:.60}]", section.name));
         }
     }
     if (script.program.shaders.empty())

@@ -172,6 +172,13 @@ TEST_F(Models, PlyHasColoursOrOnlyPointsAndStlGetsNormals) {
     EXPECT_EQ(vec3_of(read("a.stl", triangle_stl).normals, 0), glm::vec3(1, 0, 0));
 }
 
+TEST_F(Models, ABinaryPlyMayStartWithTheByteOfALineFeed) {
+    const auto x = std::bit_cast<float>(0x3f80000aU);
+    const Mesh mesh = read("a.ply", "ply\nformat binary_little_endian 1.0\nelement vertex 1\nproperty float x\n"
+        "property float y\nproperty float z\nend_header\n" + bytes_of<float>({x, 2, 3}));
+    EXPECT_EQ(mesh.bounds.high, glm::vec3(x, 2, 3));
+}
+
 TEST_F(Models, EveryTruncationOfAFileThatCanShowItIsRefused) {
     const std::string binary_stl = std::string(80, ' ') + bytes_of<std::uint32_t>({1}) +
                                    bytes_of<float>({0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0}) + std::string(2, '\0');
