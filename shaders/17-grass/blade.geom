@@ -35,6 +35,10 @@ void main() {
     vec3 root = gl_in[0].gl_Position.xyz + 0.08 * vec3(jitter.x, 0.0, jitter.z);
     root.y = 0.3 * hills(0.6 * root.xz + 4.0) - 0.2;
 
+    // A blade that stands well outside the view is not worth building.
+    vec4 onScreen = viewProjection * vec4(root, 1.0);
+    if (abs(onScreen.x) > onScreen.w + 0.8) return;
+
     bool flowers = gl_PrimitiveIDIn % 53 == 0;
     float gust = hills(1.1 * root.xz - vec2(0.9 * time, 0.0));
     float height = tallness * (flowers ? 1.15 : 0.5 + 0.6 * chance.x);
