@@ -24,3 +24,13 @@ foreach(suite unit render cli window)
                              PROPERTIES TIMEOUT 300 ENVIRONMENT "RC_PARAMS=seed=1")
     endif()
 endforeach()
+
+# Stands in for devices that we do not have, when its folder leads LD_LIBRARY_PATH.
+find_library(VULKAN_LOADER vulkan REQUIRED)
+add_library(mock_vulkan_loader MODULE mocks/vulkan_loader.c)
+set_target_properties(mock_vulkan_loader PROPERTIES OUTPUT_NAME vulkan
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/mocks)
+target_include_directories(mock_vulkan_loader SYSTEM PRIVATE ${VULKAN_INCLUDE_DIR})
+target_compile_definitions(mock_vulkan_loader PRIVATE GSPLAY_REAL_LOADER="${VULKAN_LOADER}")
+target_link_libraries(mock_vulkan_loader PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(cli_tests mock_vulkan_loader)

@@ -10,6 +10,7 @@
 
 #include "app/batch/picture_names.hpp"
 #include "app/batch/pool.hpp"
+#include "app/batch/worker.hpp"
 #include "app/report/text.hpp"
 #include "tests/support/command_scenes.hpp"
 
@@ -37,13 +38,17 @@ std::vector<SceneResult> run_misbehaving_scenes(const std::vector<std::string>& 
     return run_batch(batch, {.jobs = jobs, .timeout = timeout});
 }
 
+std::vector<int> child_pids(int parent) {
+    std::istringstream listed(run_program({"pgrep", "-P", std::to_string(parent)}).out);
+    return {std::istream_iterator<int>(listed), {}};
+}
+
 /// Waits until a process has so many children.
 std::vector<int> worker_pids(Process& parent, std::size_t count) {
     std::vector<int> pids;
     while (pids.size() < count && parent.running()) {
         std::this_thread::sleep_for(std::chrono::milliseconds(10));
-        std::istringstream listed(run_program({"pgrep", "-P", std::to_string(parent.pid())}).out);
-        pids.assign(std::istream_iterator<int>(listed), {});
+        pids = child_pids(parent.pid());
     }
     return pids;
 }
@@ -148,6 +153,45 @@ TEST(BatchRun, ShowsProgressOnATerminalAndNowhereElse) {
     EXPECT_THAT(run_program({"sh", "-c", command}, shop.launch()).err, Not(HasSubstr("1/2")));
 }
 
+/// A trial worker is the running program started again, and here that is this one.
+struct ServesTrials : testing::Environment {
+    void SetUp() override {
+        if (testing::internal::GetArgvs().back() == trial_worker_argument) serve_trials();
+    }
+};
+const testing::Environment* const serves_trials = testing::AddGlobalTestEnvironment(new ServesTrials);
+
+TEST(TrialWorker, ReportsACrashAndThenTriesTheNextScene) {
+    const Workshop shop;
+    const SceneRef scene{.files = {shop / shop.scene("a.toml")}};
+    TrialWorker worker({.device = {.software = true}});
+    const std::chrono::minutes patience(2);
+    EXPECT_FALSE(worker.wait(patience));
+
+    const int first = child_pids(getpid()).at(0);
+    kill(first, SIGSTOP);
+    worker.start(scene, {});
+    EXPECT_FALSE(worker.wait(std::chrono::milliseconds(10)));
+    kill(first, SIGKILL);
+    EXPECT_EQ(worker.wait(patience).value().fatal.value().id, "crashed");
+
+    worker.start({.files = {shop / "overtaken.toml"}}, {});
+    worker.start(scene, {});
+    const TrialWorker::Outcome outcome = worker.wait(patience).value();
+    EXPECT_FALSE(outcome.fatal);
+    EXPECT_TRUE(outcome.files.contains(shop / "fill.frag"));
+    EXPECT_FALSE(outcome.files.contains(shop / "overtaken.toml"));
+}
+
+TEST(TrialWorker, GivesUpOnAWorkerThatHangs) {
+    TrialWorker worker({.device = {.software = true}, .timeout = 0.05});
+    const int first = child_pids(getpid()).at(0);
+    kill(first, SIGSTOP);
+    worker.start({.files = {"a.toml"}}, {});
+    EXPECT_EQ(worker.wait(std::chrono::minutes(2)).value().fatal.value().id, "timed-out");
+    EXPECT_FALSE(process_is_alive(first));
+}
+
 TEST(PictureNames, TellScenesOfOneNameApart) {
     EXPECT_THAT(picture_names(scene_files_at({"/p/kites.toml"})), ElementsAre("kites"));
     EXPECT_THAT(picture_names(scene_files_at({"/p/day/sky.toml", "/p/night/sky.toml", "/p/sea/scene.toml"})),
@@ -209,7 +253,7 @@ addEventListener("load", () => {
         document.title, [...document.querySelectorAll(".verdict")].map(verdict => verdict.textContent),
         [...document.images].map(picture => picture.naturalWidth), document.scripts.length,
         getComputedStyle(slider.previousElementSibling).clipPath,
-        document.body.textContent.split("<img src=x").length - 1].join("|");
+        document.body.textContent.split("<img" + " src=x").length - 1].join("|");
 });
 </script>)");
     std::vector<std::string> browser{"chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",

@@ -18,6 +18,19 @@ Launch with_variables(const Workshop& shop, const std::map<std::string, std::str
     return launch;
 }
 
+Launch with_vulkan_loader(const Workshop& shop, const std::string& library) {
+    shop.write("lib/libvulkan.so", library);
+    shop.write("lib/libvulkan.so.1", library);
+    const char* const path = std::getenv("LD_LIBRARY_PATH");
+    return with_variables(shop, {{"LD_LIBRARY_PATH", (shop / "lib").string() + ":" + (path != nullptr ? path : "")}});
+}
+
+Launch with_vulkan_fault(const Workshop& shop, const std::string& fault) {
+    Launch launch = with_vulkan_loader(shop, contents(gsplay_program().parent_path() / "mocks/libvulkan.so"));
+    launch.environment["GSPLAY_TEST_FAULT"] = fault;
+    return launch;
+}
+
 /// `compare` has no answer and names the cure, while the other API still draws.
 void expect_one_api_left(const Launch& launch, const std::string& left, const std::string& package) {
     const Finished compared = run_gsplay({"compare", "2", "--software", "--json"}, launch);
@@ -39,12 +52,31 @@ TEST(BareMachine, WithNoVulkanDriverNamesThePackage) {
 
 TEST(BareMachine, WithNoVulkanLoaderStillStarts) {
     const Workshop shop;
-    shop.write("lib/libvulkan.so", "");
-    shop.write("lib/libvulkan.so.1", "");
-    const char* const path = std::getenv("LD_LIBRARY_PATH");
-    expect_one_api_left(
-        with_variables(shop, {{"LD_LIBRARY_PATH", (shop / "lib").string() + ":" + (path ? path : "")}}), "gl",
-        "libvulkan1");
+    expect_one_api_left(with_vulkan_loader(shop, ""), "gl", "libvulkan1");
+}
+
+TEST(BareMachine, WithADeviceThatHasNoGeometryShadersSaysSo) {
+    const Workshop shop;
+    const Launch launch = with_vulkan_fault(shop, "no-geometry-shader");
+    expect_one_api_left(launch, "gl", "geometryShader");
+    EXPECT_THAT(run_gsplay({"compare", "2"}, launch).err, HasSubstr("mesa-vulkan-drivers"));
+}
+
+TEST(BareMachine, ALostDeviceCostsOnlyThatScene) {
+    const Workshop shop;
+    const Finished result = run_gsplay({"compare", "--software", "--json", "-j1", shop.scene("a.toml", "", "instances = 13"), "2"},
+                                       with_vulkan_fault(shop, "lost-device"));
+    EXPECT_EQ(result.exit_code, 2);
+    EXPECT_THAT(verdicts_of(result), ElementsAre("error", "identical"));
+    EXPECT_THAT(result.err, AllOf(StartsWith("a.toml: error: "), HasSubstr("DeviceLost")));
+}
+
+TEST(BareMachine, TwoDifferentDevicesAreNoted) {
+    const Workshop shop;
+    const Finished result = run_gsplay({"compare", "2", "--software", "--json"}, with_vulkan_fault(shop, "another-device"));
+    EXPECT_EQ(result.exit_code, 0) << result;
+    EXPECT_EQ(nlohmann::json::parse(result.out)["devices"]["same"], false);
+    EXPECT_THAT(result.err, HasSubstr("different devices"));
 }
 
 TEST(BareMachine, WithNoOpenGlDriverNamesThePackage) {
