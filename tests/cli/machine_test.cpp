@@ -22,7 +22,8 @@ Launch with_vulkan_loader(const Workshop& shop, const std::string& library) {
     shop.write("lib/libvulkan.so", library);
     shop.write("lib/libvulkan.so.1", library);
     const char* const path = std::getenv("LD_LIBRARY_PATH");
-    return with_variables(shop, {{"LD_LIBRARY_PATH", (shop / "lib").string() + ":" + (path != nullptr ? path : "")}});
+    return with_variables(
+        shop, {{"LD_LIBRARY_PATH", (shop / "lib").string() + ":" + (path != nullptr ? path : "")}});
 }
 
 Launch with_vulkan_fault(const Workshop& shop, const std::string& fault) {
@@ -64,8 +65,9 @@ TEST(BareMachine, WithADeviceThatHasNoGeometryShadersSaysSo) {
 
 TEST(BareMachine, ALostDeviceCostsOnlyThatScene) {
     const Workshop shop;
-    const Finished result = run_gsplay({"compare", "--software", "--json", "-j1", shop.scene("a.toml", "", "instances = 13"), "2"},
-                                       with_vulkan_fault(shop, "lost-device"));
+    const Finished result = run_gsplay(
+        {"compare", "--software", "--json", "-j1", shop.scene("a.toml", "", "instances = 13"), "2"},
+        with_vulkan_fault(shop, "lost-device"));
     EXPECT_EQ(result.exit_code, 2);
     EXPECT_THAT(verdicts_of(result), ElementsAre("error", "identical"));
     EXPECT_THAT(result.err, AllOf(StartsWith("a.toml: error: "), HasSubstr("DeviceLost")));
@@ -73,7 +75,8 @@ TEST(BareMachine, ALostDeviceCostsOnlyThatScene) {
 
 TEST(BareMachine, TwoDifferentDevicesAreNoted) {
     const Workshop shop;
-    const Finished result = run_gsplay({"compare", "2", "--software", "--json"}, with_vulkan_fault(shop, "another-device"));
+    const Finished result = run_gsplay({"compare", "2", "--device", "llvmpipe", "--json"},
+                                       with_vulkan_fault(shop, "another-device"));
     EXPECT_EQ(result.exit_code, 0) << result;
     EXPECT_EQ(nlohmann::json::parse(result.out)["devices"]["same"], false);
     EXPECT_THAT(result.err, HasSubstr("different devices"));

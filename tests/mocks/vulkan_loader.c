@@ -7,7 +7,7 @@
 
 static PFN_vkGetDeviceProcAddr real_device_function;
 static PFN_vkGetPhysicalDeviceFeatures real_features;
-static PFN_vkGetPhysicalDeviceProperties2 real_properties;
+static PFN_vkGetPhysicalDeviceProperties real_properties;
 static PFN_vkCmdDraw real_draw;
 static PFN_vkQueueSubmit real_submit;
 static bool device_lost;
@@ -21,11 +21,9 @@ static void features_without_geometry_shader(VkPhysicalDevice device, VkPhysical
     features->geometryShader = VK_FALSE;
 }
 
-static void properties_of_another_device(VkPhysicalDevice device, VkPhysicalDeviceProperties2* properties) {
+static void properties_of_a_gpu(VkPhysicalDevice device, VkPhysicalDeviceProperties* properties) {
     real_properties(device, properties);
-    for (VkBaseOutStructure* next = properties->pNext; next != NULL; next = next->pNext)
-        if (next->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES)
-            ((VkPhysicalDeviceIDProperties*)next)->deviceUUID[0] ^= 1;
+    properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
 }
 
 /// A draw of 13 instances loses the device for good.
@@ -43,6 +41,7 @@ static VkResult submit_unless_lost(VkQueue queue, uint32_t count, const VkSubmit
     if (same(name, #function)) return (real) = (PFN_##function)found, (PFN_vkVoidFunction)(ours)
 
 static PFN_vkVoidFunction device_function(VkDevice device, const char* name) {
+    if (same(name, "vkGetDeviceProcAddr")) return (PFN_vkVoidFunction)device_function;
     const PFN_vkVoidFunction found = real_device_function(device, name);
     STAND_IN(vkCmdDraw, real_draw, draw_that_may_lose_the_device);
     STAND_IN(vkQueueSubmit, real_submit, submit_unless_lost);
@@ -56,7 +55,7 @@ PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const char* name) 
     if (same(fault, "no-geometry-shader"))
         STAND_IN(vkGetPhysicalDeviceFeatures, real_features, features_without_geometry_shader);
     if (same(fault, "another-device"))
-        STAND_IN(vkGetPhysicalDeviceProperties2, real_properties, properties_of_another_device);
+        STAND_IN(vkGetPhysicalDeviceProperties, real_properties, properties_of_a_gpu);
     if (same(fault, "lost-device")) STAND_IN(vkGetDeviceProcAddr, real_device_function, device_function);
     return found;
 }
