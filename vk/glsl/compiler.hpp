@@ -23,6 +23,9 @@ struct Options {
     int color_count = 1;              ///< The colour attachments that `gl_FragColor` goes to.
     int target_height = 0;            ///< For a `gl_FragCoord` with `origin_upper_left`. Others ignore it.
 
+    /// The driver is Mesa, whose two compilers add up products in different orders: spell out OpenGL's.
+    bool mesa_arithmetic = false;
+
     bool operator==(const Options&) const = default;
 };
 

@@ -233,7 +233,10 @@ std::optional<Unit> read_opengl_stage(const std::vector<ShaderSource>& files,
     }
     const std::vector<std::uint32_t> words = compile_as_drivers_do(*text, shaders, diagnostics);
     if (words.empty()) return std::nullopt;
-    return unit_from_glsl(words, text);
+    Unit unit = unit_from_glsl(words, text);
+    if (text->outline.origin_upper_left) unit.module.set_mode(spv::ExecutionModeOriginUpperLeft);
+    if (text->outline.pixel_center_integer) unit.module.set_mode(spv::ExecutionModePixelCenterInteger);
+    return unit;
 }
 
 std::optional<Unit> read_ported_stage(const std::vector<ShaderSource>& files, Diagnostics& diagnostics) {

@@ -53,11 +53,11 @@ public:
         std::size_t size = 0;
         for (const Instruction& each : unit_.module.function(function).body) {
             if (depth > limits::nesting)
-                refuse("shader-limit", unit_.where(each),
+                refuse("past-limit", unit_.where(each),
                        fmt::format("calls nest more than {} deep", limits::nesting));
             size += each.op == spv::OpFunctionCall ? of(each[0], depth + 1) : 1;
             if (size > limits::instructions)
-                refuse("shader-limit", unit_.where(each),
+                refuse("past-limit", unit_.where(each),
                        fmt::format("with its calls inlined, the shader has more than {} instructions",
                                    limits::instructions));
         }
@@ -81,7 +81,7 @@ void check_instruction(const Unit& unit, const Instruction& instruction) {
          type = module.definition(type)[0]) {
         elements *= module.constant(module.definition(type)[1]).value_or(1);
         if (elements > limits::components)
-            refuse("shader-limit", unit.where(instruction),
+            refuse("past-limit", unit.where(instruction),
                    fmt::format("array '{}' has more than {} elements", module.name(instruction.id),
                                limits::components));
     }

@@ -127,7 +127,7 @@ PackedOutputs pack_varyings(Spirv& producer, Spirv* consumer, const std::vector<
     for (const Connection& each : connections)
         if (each.input || each.captured) words += each.output.vertex_type().words();
     if (words > most_packed_words)
-        refuse("shader-limit", {},
+        refuse("past-limit", {},
                fmt::format("its outputs have {} components, and devices pass on about 128", words));
 
     VaryingPacker packer(producer, consumer);

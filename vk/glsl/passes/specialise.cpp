@@ -134,7 +134,7 @@ private:
     Id specialise(Id general, const Arguments& arguments, const std::vector<Id>& index_types) {
         constexpr std::size_t most_copies = 512;
         if (copies_.size() > most_copies)
-            refuse("shader-limit", {}, "structs with samplers are passed to functions in more than 512 ways");
+            refuse("past-limit", {}, "structs with samplers are passed to functions in more than 512 ways");
         Function function = copy_function(module_, module_.function(general));
         std::vector<Instruction> parameters;
         std::vector<Instruction> chains;

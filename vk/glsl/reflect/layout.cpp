@@ -87,7 +87,7 @@ private:
         const std::size_t end =
             byte_of(member, member.type.components() - 1) + (member.type.scalar == Scalar::real64 ? 8 : 4);
         if (end > std::size_t{1} << 26)
-            refuse("shader-limit", {}, fmt::format("block '{}' is over 64 MiB", block.name));
+            refuse("past-limit", {}, fmt::format("block '{}' is over 64 MiB", block.name));
         block.defaults.resize(std::max(block.defaults.size(), (end + unit - 1) / unit * unit));
         for (std::size_t i = 0; i < uniform.initialiser.size(); ++i)
             write_default(&block.defaults.at(byte_of(member, i)), member.type.scalar, uniform.initialiser[i]);

@@ -153,7 +153,7 @@ std::vector<Resource> resources_of(const Spirv& module) {
         if (storage == spv::StorageClassUniform || start.push_constant)
             add_block_resources(module, describe(module, module.type_in(id)), start, list);
         if (list.size() > limits::members)
-            refuse("shader-limit", {}, fmt::format("the shader has more than {} uniforms", limits::members));
+            refuse("past-limit", {}, fmt::format("the shader has more than {} uniforms", limits::members));
     }
     const Usage usage(module);
     for (Resource& resource : list) {

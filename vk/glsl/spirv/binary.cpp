@@ -69,7 +69,7 @@ void write_instruction(std::vector<std::uint32_t>& words, const Instruction& ins
     if (instruction.id != 0) words.push_back(instruction.id);
     words.insert(words.end(), instruction.operands.begin(), instruction.operands.end());
     if (words.size() - start > 0xffff)
-        refuse("shader-limit", {}, "an array of more than 65,532 elements is copied whole");
+        refuse("past-limit", {}, "an array of more than 65,532 elements is copied whole");
     words[start] |= static_cast<std::uint32_t>(words.size() - start) << 16;
 }
 

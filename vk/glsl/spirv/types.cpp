@@ -26,7 +26,7 @@ public:
 
     Type read(Id id, std::size_t depth) {
         if (++nodes_ > limits::members || depth > limits::nesting)
-            refuse("shader-limit", {}, "a struct has too many members, or is nested too deeply");
+            refuse("past-limit", {}, "a struct has too many members, or is nested too deeply");
         const Instruction& found = module_.definition(id);
         Type type{.id = id};
         switch (found.op) {
@@ -61,7 +61,7 @@ public:
 private:
     static void check_size(std::uint64_t words) {
         if (words > limits::components)
-            refuse("shader-limit", {},
+            refuse("past-limit", {},
                    fmt::format("a variable has more than {} components", limits::components));
     }
 
@@ -95,7 +95,7 @@ private:
 
 void collect_leaves(const Type& type, Leaf leaf, std::vector<Leaf>& leaves) {
     if (leaves.size() > limits::members)
-        refuse("shader-limit", {},
+        refuse("past-limit", {},
                fmt::format("'{}' is one of more than {} members", leaf.name, limits::members));
     if (type.kind == Type::Kind::structure) {
         for (std::uint32_t i = 0; i < type.parts.size(); ++i) {

@@ -81,6 +81,17 @@ std::set<const Token*> unfoldable_constants(const Tokens& tokens, const Outline&
     return words;
 }
 
+/// glslang does not link several files that give `gl_FragCoord` a layout, so it is not shown any.
+void leave_out_frag_coord_layouts(const Tokens& tokens, std::set<const Token*>& left_out) {
+    for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
+        if (!tokens[i].is("layout") ||
+            !is_among(tokens[i + 2].text, "origin_upper_left pixel_center_integer"))
+            continue;
+        for (; i < tokens.size() && !tokens[i].is("in") && !tokens[i].is(";"); ++i)
+            left_out.insert(&tokens[i]);
+    }
+}
+
 class DialectWriter {
 public:
     DialectWriter(const Preprocessed& shader, Stage stage, const Outline& outline,
@@ -92,7 +103,8 @@ public:
     /// `declarations` go ahead of the shader's own.
     Tokens write(std::string declarations) {
         const Tokens& tokens = shader_.tokens;
-        const std::set<const Token*> left_out = unfoldable_constants(tokens, outline_);
+        std::set<const Token*> left_out = unfoldable_constants(tokens, outline_);
+        leave_out_frag_coord_layouts(tokens, left_out);
         out_.reserve(tokens.size() + 1);
         for (std::size_t i = 0; i < tokens.size(); ++i) {
             const Token& token = tokens[i];

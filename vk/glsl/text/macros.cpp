@@ -22,7 +22,7 @@ bool opens_arguments(const Tokens& pending) {
 
 Token paste_tokens(const Token& left, const Token& right, int line) {
     if (left.text.size() + right.text.size() > limits::name_length)
-        refuse_at(line, "shader-limit",
+        refuse_at(line, "past-limit",
                   fmt::format("## makes a name of more than {} characters", limits::name_length));
     const Tokens pasted = tokenise(left.text + right.text);
     if (pasted.size() != 1)
@@ -66,7 +66,7 @@ void Macros::renumber(int line_offset, std::optional<int> file) {
 void Macros::spend(std::size_t tokens, int line) {
     spent_ += tokens;
     if (spent_ > limits::tokens)
-        refuse_at(line, "shader-limit", fmt::format("macros expand to more than {} tokens", limits::tokens));
+        refuse_at(line, "past-limit", fmt::format("macros expand to more than {} tokens", limits::tokens));
 }
 
 std::optional<Token> Macros::next(Tokens& pending) {
@@ -137,7 +137,7 @@ Tokens Macros::substitute(const Macro& macro, const std::vector<Tokens>& argumen
 
 Tokens Macros::expand(Tokens tokens, bool in_condition) {
     if (++depth_ > limits::nesting && !tokens.empty())
-        refuse_at(tokens[0].line, "shader-limit",
+        refuse_at(tokens[0].line, "past-limit",
                   fmt::format("macro calls nest more than {} deep", limits::nesting));
     Tokens pending = std::move(tokens);
     std::ranges::reverse(pending);

@@ -58,24 +58,22 @@ private:
         for (std::size_t i = start; i < at_ && i < tokens_.size(); ++i) {
             text += tokens_[i].text + " ";
             said.has_binding |= tokens_[i].is("binding");
-            of_stage |= is_among(tokens_[i].text,
-                                 "lines lines_adjacency triangles triangles_adjacency vertices "
-                                 "origin_upper_left pixel_center_integer");
+            outline_.origin_upper_left |= tokens_[i].is("origin_upper_left");
+            outline_.pixel_center_integer |= tokens_[i].is("pixel_center_integer");
+            of_stage |=
+                is_among(tokens_[i].text, "lines lines_adjacency triangles triangles_adjacency vertices");
             of_stage |= tokens_[i].is("points") && peek().is("in");
         }
         if (of_stage) said.stage_layout += text;
     }
 
-    void share_layout(const Qualifiers& said, const std::string& declared) {
-        if (said.stage_layout.empty()) return;
-        outline_.stage_layout = said.stage_layout + declared + ";";
-        outline_.files_with_stage_layout.insert(file_);
-    }
-
     void stage_layout(const Qualifiers& said) {
         Declaration& first = peek().is("in") ? outline_.input_layout : outline_.output_layout;
         if (first.line == 0) first = here(said);
-        share_layout(said, peek().text);
+        if (!said.stage_layout.empty()) {
+            outline_.stage_layout = said.stage_layout + peek().text + ";";
+            outline_.files_with_stage_layout.insert(file_);
+        }
         ++at_;
     }
 
@@ -86,7 +84,7 @@ private:
         for (at_ += 2; at_ < tokens_.size() && !peek().is("}");) said.members += statement(name.text + ".");
         ++at_;
         if (said.members > limits::members)
-            refuse_at(name.line, "shader-limit",
+            refuse_at(name.line, "past-limit",
                       fmt::format("'{}' has more than {} members, with those of its structs", name.text,
                                   limits::members));
         struct_members_[name.text] = said.members;
@@ -125,9 +123,7 @@ private:
         std::size_t members = 0;
         if (peek(1).is("(")) {
             outline_.functions[text].push_back(here(said));
-        } else if (text == "gl_FragCoord") {
-            share_layout(said, "in vec4 gl_FragCoord");
-            outline_.files_with_stage_layout.insert(file_);
+
         } else if (is_among(text, "bool bvec2 bvec3 bvec4")) {
             said.boolean = true;
         } else if (struct_members_.contains(text) && (peek(1).is_name() || peek(1).is("["))) {
@@ -168,7 +164,7 @@ void check_nesting(const Tokens& tokens) {
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         const Token& token = tokens[i];
         if (token.text.size() > limits::name_length)
-            refuse_at(token.line, "shader-limit",
+            refuse_at(token.line, "past-limit",
                       fmt::format("a name has more than {} characters", limits::name_length));
         if (token.kind != Token::Kind::symbol) continue;
         Level& level = levels.back();
@@ -177,7 +173,7 @@ void check_nesting(const Tokens& tokens) {
         } else if (closes_bracket(token)) {
             if (levels.size() > 1) levels.pop_back();
         } else if (!token.is("{") && level.inherited + ++level.operators > limits::operators) {
-            refuse_at(token.line, "shader-limit",
+            refuse_at(token.line, "past-limit",
                       fmt::format("an expression has more than {} operators", limits::operators));
         }
         if (!opens_bracket(token)) continue;
@@ -187,7 +183,7 @@ void check_nesting(const Tokens& tokens) {
         const bool is_list = token.is("{") ? is_among(before.text, "= ,") : token.is("(") && is_call;
         levels.push_back({token.is("{") ? 0 : level.inherited + level.operators, is_list});
         if (levels.size() > limits::nesting + 1)
-            refuse_at(token.line, "shader-limit",
+            refuse_at(token.line, "past-limit",
                       fmt::format("brackets nest more than {} deep", limits::nesting));
     }
 }

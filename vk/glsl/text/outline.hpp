@@ -26,9 +26,12 @@ struct Outline {
     Declaration input_layout{};
     Declaration output_layout{};
     /// A layout that one file declares for the whole stage, and the files that do: a geometry shader's input,
-    /// a tessellation control shader's vertices, or that of `gl_FragCoord`.
+    /// or a tessellation control shader's vertices.
     std::string stage_layout{};
     std::set<std::size_t> files_with_stage_layout{};
+    /// The layout of `gl_FragCoord`.
+    bool origin_upper_left = false;
+    bool pixel_center_integer = false;
 
     /// Takes any tokens, valid GLSL or not. Refuses a struct that is past the limits.
     void add_file(const Tokens& tokens, std::size_t file);

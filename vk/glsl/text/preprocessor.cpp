@@ -74,7 +74,7 @@ private:
     std::int64_t operand(bool live) {
         if (done()) fail("a value is missing");
         if (++depth_ > limits::nesting)
-            refuse_at(line_, "shader-limit",
+            refuse_at(line_, "past-limit",
                       fmt::format("the expression nests more than {} deep", limits::nesting));
         const std::int64_t value = operand_from(tokens_[at_++], live);
         --depth_;

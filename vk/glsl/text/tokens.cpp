@@ -103,7 +103,7 @@ Tokens tokenise(std::string_view text) {
         token.follows_space = std::exchange(follows_space, false);
         at += token.text.size();
         if (tokens.size() > limits::tokens)
-            refuse_at(token.line, "shader-limit",
+            refuse_at(token.line, "past-limit",
                       fmt::format("the shader has more than {} tokens", limits::tokens));
     }
     return tokens;
