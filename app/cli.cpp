@@ -96,6 +96,8 @@ std::optional<Invocation> parse_command(const CommandUsage& command, std::span<c
     }
     check_argument_count(command, options.arguments);
     if (options.update && options.golden.empty()) refuse_usage(command, "--update needs --golden DIR");
+    if (options.present && options.alpha)
+        refuse_usage(command, "--alpha cannot go with --present: a window is opaque");
     options.scene.include_folders.push_back(data_folder() / "shaders" / "lib");
     return invocation;
 }

@@ -127,7 +127,8 @@ private:
         std::vector<Worker*> busy;
         for (Worker& worker : workers_)
             if (worker.scene) busy.push_back(&worker);
-        std::ranges::sort(busy, {}, [](const Worker* worker) { return worker->began + Seconds(worker->allowed); });
+        std::ranges::sort(busy, {},
+                          [](const Worker* worker) { return worker->began + Seconds(worker->allowed); });
         std::vector<system::Channel> channels;
         channels.reserve(busy.size());
         for (const Worker* worker : busy) channels.push_back(worker->child->channel());
@@ -192,13 +193,15 @@ private:
 std::vector<SceneResult> run_batch(const Batch& batch, const Options& options) {
     Pool pool(batch, options);
     if (options.jobs == 0) return pool.run_here();
-    return pool.run_in_workers(options.jobs ? *options.jobs : default_jobs(batch.scenes.size()));
+    if (options.jobs) return pool.run_in_workers(*options.jobs);
+    // The windows of several workers would cover each other.
+    return pool.run_in_workers(options.present ? 1 : default_jobs(batch.scenes.size()));
 }
 
 Diagnostic crash_error(const SceneRef& scene, std::string_view cause_of_end) {
     return {"crashed", whole_scene(scene),
             fmt::format("the scene crashed a compiler or a driver: its worker process {}", cause_of_end),
-            "Try each API alone, with --api gl and --api vk, and add --validate."};
+            "`gsplay shot` with --api gl, and then vk, shows which side it is. Add --validate."};
 }
 
 Diagnostic timeout_error(const SceneRef& scene, double seconds) {
