@@ -29,12 +29,13 @@ void run_passes(const std::vector<std::uint32_t>& words, Stage stage, bool porte
     const Unit unit{stage, Spirv(words, model_of(stage)), text};
     if (validation_fault(unit.module.words())) return;
     check_features(unit);
-    finish(link({unit}, ported), {.remap_depth = true, .draws_points = true, .color_count = 2},
+    finish(link({unit}, ported),
+           {.remap_depth = true, .draws_points = true, .color_count = 2, .mesa_arithmetic = true},
            {"gl_Position"});
 }
 
 void reword(std::string_view text) {
-    const Preprocessed shader = preprocess(text, {"GL_ARB_gpu_shader5"});
+    const Preprocessed shader = preprocess(text, {{"GL_ARB_gpu_shader5", 1}});
     check_nesting(shader.tokens);
     Outline outline;
     outline.add_file(shader.tokens, 0);

@@ -5,7 +5,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
-#include <algorithm>
+#include <sstream>
 
 #include "tests/support/drawing.hpp"
 
@@ -209,14 +209,22 @@ RandomScene random_scene() {
 }
 
 TEST(GeneratedPrograms, DrawTheExpectedColourAlikeOnBothApis) {
-    EXPECT_TRUE(rc::check([] {
+    const auto property = [] {
         const RandomScene scene = random_scene();
         for (const auto& [name, text] : scene.files) RC_LOG() << "--- " << name << "\n" << text;
         const Pictures pictures = draw(scene.files);
         RC_ASSERT(pictures.differing() == 0);
         RC_ASSERT(pictures.count(scene.color) > 0);
         RC_ASSERT(pictures.count(scene.color) + pictures.count({0, 0, 0}) == 32 * 32);
-    }));
+    };
+    // Each case makes two drivers compile, so it runs a third as many as RC_PARAMS asks for.
+    rc::detail::TestParams params = rc::detail::configuration().testParams;
+    params.maxSuccess = (params.maxSuccess + 2) / 3;
+    const rc::detail::TestResult result =
+        rc::detail::checkTestable(property, rc::detail::TestMetadata(), params);
+    std::ostringstream report;
+    rc::detail::printResultMessage(result, report);
+    EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << report.str();
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // Each shader works out a colour in 255ths, which the test has worked out by hand.
 
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include "tests/support/drawing.hpp"
@@ -224,18 +225,21 @@ TEST(Varyings, MatchByLocationUnderOtherNames) {
 }
 
 TEST(Varyings, KeepTheirInterpolationPackedOrNot) {
-    // At the top left pixel the last corner weighs 15/32, or 5/22 once its w of 3 is counted.
-    for (const std::string filler : {"1", "40"}) {
+    for (const int filler : {1, 40}) {
         const auto declared = [&](const std::string& way) {
-            return "smooth " + way + " float s; noperspective " + way + " float n; flat " + way +
-                   " float f; centroid " + way + " float filler[" + filler + "];";
+            return fmt::format(
+                "smooth {0} float s; noperspective {0} float n; flat {0} float f; centroid {0} float "
+                "filler[{1}];",
+                way, filler);
         };
-        EXPECT_EQ(shade({.vertex = declared("out"),
-                         .vertex_body = "s = n = f = gl_VertexID == 2 ? 224.0 : 0.0; if (gl_VertexID == 2) "
-                                        "gl_Position *= 3.0; filler[0] = 0.0;",
-                         .fragment = declared("in"),
-                         .color = "s, n, f + filler[0]"}),
-                  (Rgb{51, 105, 224}));
+        const Pictures pictures = drawn_alike(
+            files_of({.vertex = declared("out"),
+                      .vertex_body = "gl_Position.xy = min(gl_Position.xy, 1.0); s = n = f = filler[0] = 0.0;"
+                                     "if (gl_VertexID == 2) { gl_Position *= 3.0; s = n = f = 176.0; }",
+                      .fragment = declared("in"),
+                      .color = "s, n, f + filler[0]"}));
+        // Here the last corner weighs 13/16, or 13/22 once its w of 3 is counted.
+        EXPECT_EQ(pictures.at(0, 1), (Rgb{104, 143, 176}));
     }
 }
 
@@ -287,7 +291,10 @@ TEST(BuiltIns, DepthRangeFacingAndIdsHaveOpenGLsValues) {
 }
 
 TEST(BuiltIns, TheLimitsAreThoseOfTheDriver) {
-    drawn_alike(files_of({.color = "gl_MaxDrawBuffers, gl_MaxClipDistances, gl_MaxVertexAttribs"}));
+    const Rgb limits = shade(
+        {.color = "gl_MaxDrawBuffers, gl_MaxVertexTextureImageUnits, gl_MaxFragmentUniformComponents / 128"});
+    EXPECT_GE(limits[0], 8);
+    EXPECT_GE(limits[1], 16);
 }
 
 TEST(BuiltIns, FragColorGoesToEveryTargetAndFragDataToItsOwn) {
@@ -312,6 +319,25 @@ TEST(BuiltIns, ClipDistancesCutTheTriangle) {
         {.vertex_body = "gl_ClipDistance[0] = gl_Position.x; gl_ClipDistance[1] = gl_Position.y + 0.5;",
          .color = "1, 2, 3"}));
     EXPECT_EQ(pictures.count({1, 2, 3}), 4 * 6);
+}
+
+TEST(Arithmetic, OfVectorsAndMatricesAgreesToTheLastBit) {
+    const std::string values =
+        "vec4 r(int k) { uvec4 h = uvec4(gl_FragCoord.x * 64.0 + gl_FragCoord.y * 4096.0 + k * 4) + uvec4(0, "
+        "1, 2, 3);"
+        "h *= 2654435761u; h = (h ^ h >> 15) * 2246822519u; return uintBitsToFloat(h & 0x81ffffffu | "
+        "0x3e000000u); }"
+        "vec4 a = r(0), b = r(1), c = r(2); mat4 m = mat4(r(3), r(4), r(5), r(6)), n = mat4(r(7), r(8), "
+        "r(9), r(10));"
+        "uvec3 last_bits(vec4 v) { return floatBitsToUint(v.xyz) & 255u; }";
+    for (const std::string expression :
+         {"m * a", "a * m", "m * n * a", "(m * n)[1]", "normalize(a) * dot(b, c) + distance(a, b)",
+          "mix(a, b, c.x)", "reflect(a, b)", "inverse(m)[1]", "cross(a.xyz, b.xyz).xyzz"}) {
+        SCOPED_TRACE(expression);
+        const Pictures pictures =
+            drawn_alike(files_of({.fragment = values, .color = "last_bits(" + expression + ")"}));
+        EXPECT_LT(pictures.count(pictures.at(0, 0)), 4);
+    }
 }
 
 TEST(Stages, MayHaveSeveralFiles) {

@@ -267,6 +267,15 @@ TEST(GlslCompiler, RemembersRecentProgramsAndForgetsOldOnes) {
     EXPECT_FALSE(diagnostics.failed());
 }
 
+TEST(GlslCompiler, GivesBuiltInConstantsTheDriversLimits) {
+    Compiler compiler;
+    Diagnostics diagnostics;
+    compiler.set_opengl_limits({{"GL_MAX_DRAW_BUFFERS", 5}});
+    const auto interface =
+        compiler.inspect(program("uniform int n = gl_MaxDrawBuffers; void main() {}", "", ""), diagnostics);
+    EXPECT_THAT(interface.value_or(ProgramInterface{}).uniforms.at(0).initialiser, ElementsAre(5));
+}
+
 TEST(GlslCompiler, FollowsTheDriversExtensions) {
     const ProgramSource source =
         program("#ifdef GL_ARB_made_up\nuniform float extra;\n#endif\nvoid main() {}", "", "");

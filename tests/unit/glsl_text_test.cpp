@@ -9,7 +9,7 @@ namespace {
 
 using testing::HasSubstr;
 
-std::string preprocessed(std::string_view text, const std::vector<std::string>& macros = {}) {
+std::string preprocessed(std::string_view text, const vulkan::glsl::DriverMacros& macros = {}) {
     std::string joined;
     for (const auto& token : vulkan::glsl::preprocess(text, macros).tokens) joined += token.text + " ";
     return joined;
@@ -57,7 +57,7 @@ TEST(GlslPreprocessor, LineMeansTheNextLineOnlyFromVersion330) {
 
 TEST(GlslPreprocessor, DefinesTheDriversMacrosAndNoneOfVulkans) {
     const char* text = "#version 330\nGL_ARB_gpu_shader5 GL_ARB_shader_ballot VULKAN GL_core_profile";
-    EXPECT_EQ(preprocessed(text, {"GL_ARB_gpu_shader5"}), "1 GL_ARB_shader_ballot VULKAN 1 ");
+    EXPECT_EQ(preprocessed(text, {{"GL_ARB_gpu_shader5", 1}}), "1 GL_ARB_shader_ballot VULKAN 1 ");
 }
 
 TEST(GlslErrors, PointIntoTheFileThatALineCameFrom) {

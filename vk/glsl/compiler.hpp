@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -23,7 +24,7 @@ struct Options {
     int color_count = 1;              ///< The colour attachments that `gl_FragColor` goes to.
     int target_height = 0;            ///< For a `gl_FragCoord` with `origin_upper_left`. Others ignore it.
 
-    /// The driver is Mesa, whose two compilers add up products in different orders: spell out OpenGL's.
+    /// The device is lavapipe, which adds up products in another order than llvmpipe: spell that one out.
     bool mesa_arithmetic = false;
 
     bool operator==(const Options&) const = default;
@@ -99,6 +100,9 @@ public:
 
     /// Makes `#ifdef GL_ARB_...` go the way that it goes in the OpenGL driver.
     void set_opengl_extensions(std::vector<std::string> extensions);
+
+    /// Gives constants such as `gl_MaxVertexAttribs` the driver's values, from `DeviceInfo::limits`.
+    void set_opengl_limits(const std::map<std::string, std::int64_t>& limits);
 
     /// An `Inspect`.
     std::optional<ProgramInterface> inspect(const ProgramSource& source, Diagnostics& diagnostics);

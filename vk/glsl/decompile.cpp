@@ -4,10 +4,11 @@
 #include <spirv_cross_c.h>
 
 #include <algorithm>
+#include <charconv>
 #include <memory>
 #include <set>
 
-#include "vk/glsl/spirv/slots.hpp"
+#include "vk/glsl/spirv/types.hpp"
 #include "vk/glsl/text/dialect.hpp"
 #include "vk/glsl/unit.hpp"
 
@@ -35,6 +36,9 @@ public:
         check(spvc_compiler_create_compiler_options(compiler_, &options));
         check(spvc_compiler_options_set_uint(options, SPVC_COMPILER_OPTION_GLSL_VERSION, 450));
         check(spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_VULKAN_SEMANTICS, SPVC_TRUE));
+        // This has it declare gl_PerVertex, whose unused members would count against the device's limits.
+        check(spvc_compiler_options_set_bool(options, SPVC_COMPILER_OPTION_GLSL_SEPARATE_SHADER_OBJECTS,
+                                             SPVC_TRUE));
         check(spvc_compiler_install_compiler_options(compiler_, options));
         check(spvc_compiler_compile(compiler_, &source));
         text = source;
@@ -109,21 +113,26 @@ std::string without_nameless_marks(std::string text) {
     return text;
 }
 
-/// SPIRV-Cross does not size the distances of `gl_in`, and has no name for `gl_PatchVerticesIn`.
-std::string with_built_ins_mended(std::string text, const Spirv& module) {
+/// SPIRV-Cross has no name for it.
+std::string with_patch_vertices_named(std::string text) {
     const std::string unnamed = fmt::format("gl_BuiltIn_{}", static_cast<int>(spv::BuiltInPatchVertices));
     for (std::size_t at = 0; (at = text.find(unnamed, at)) != std::string::npos;)
         text.replace(at, unnamed.size(), "gl_PatchVerticesIn");
+    return text;
+}
 
-    std::string members;
-    bool has_distances = false;
-    for (const Slot& input : slots_of(module, spv::StorageClassInput)) {
-        if (!input.built_in || input.member == no_member) continue;
-        members += fmt::format("    {} {};\n", spelling(input.type), input.name);
-        has_distances |= input.type.length > 0;
+/// Writes 0.4 for 0.4000000059604644775390625: the shortest text that is read as the same float.
+std::string with_short_floats(std::string text) {
+    constexpr const char* digits = "0123456789";
+    for (std::size_t point = 0; (point = text.find('.', point + 1)) != std::string::npos;) {
+        const std::size_t start = text.find_last_not_of(digits, point - 1) + 1;
+        float value = 0;
+        const char* end = std::from_chars(&text[start], text.data() + text.size(), value).ptr;
+        if (end < &text[point] + 8 || *end == 'l') continue;
+        std::string shortest = fmt::format("{}", value);
+        if (shortest.find_first_of(".e") == std::string::npos) shortest += ".0";
+        text.replace(start, end - &text[start], shortest);
     }
-    if (has_distances && text.find("in gl_PerVertex") == std::string::npos)
-        text.insert(text.find("\n\n") + 2, fmt::format("in gl_PerVertex\n{{\n{}}} gl_in[];\n\n", members));
     return text;
 }
 
@@ -142,8 +151,8 @@ std::string to_vulkan_glsl(const Module& compiled) {
         escape(module, name);
         escaped = true;
     }
-    return with_built_ins_mended(without_nameless_marks(escaped ? CrossCompiler(module).text : trial.text),
-                                 module);
+    return with_short_floats(
+        with_patch_vertices_named(without_nameless_marks(escaped ? CrossCompiler(module).text : trial.text)));
 }
 
 }  // namespace gsplay::vulkan::glsl

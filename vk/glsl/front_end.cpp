@@ -38,7 +38,7 @@ const shaderc::Compiler& shaderc_compiler() {
 /// The `gl_Max...` constants: those of a common desktop driver, and none above the usual Vulkan limits.
 TBuiltInResource opengl_resources() {
     TBuiltInResource resources = *GetDefaultResources();
-    resources.maxVertexAttribs = 32;
+    resources.maxVertexAttribs = 16;
     resources.maxDrawBuffers = 8;
     resources.maxVertexOutputComponents = 128;
     resources.maxVaryingComponents = resources.maxVaryingFloats = 128;
@@ -218,8 +218,7 @@ Unit unit_from_binary(std::shared_ptr<const StageText> text) {
 }  // namespace
 
 std::optional<Unit> read_opengl_stage(const std::vector<ShaderSource>& files,
-                                      const std::vector<std::string>& driver_macros,
-                                      Diagnostics& diagnostics) {
+                                      const DriverMacros& driver_macros, Diagnostics& diagnostics) {
     const auto text = std::make_shared<StageText>(StageText{files});
 
     std::vector<Preprocessed> shaders;
@@ -249,7 +248,7 @@ std::optional<Unit> read_ported_stage(const std::vector<ShaderSource>& files, Di
                "Join the two with #include.");
     if (!file.spirv.empty()) return unit_from_binary(text);
 
-    const Preprocessed shader = preprocess(file.text, {"VULKAN"});
+    const Preprocessed shader = preprocess(file.text, {{"VULKAN", 100}});
     check_nesting(shader.tokens);
     text->outline.add_file(shader.tokens, 0);
     const shaderc::SpvCompilationResult result = run_shaderc(file.stage, file.text, true);

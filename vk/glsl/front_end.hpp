@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "vk/glsl/text/preprocessor.hpp"
 #include "vk/glsl/unit.hpp"
 
 namespace gsplay::vulkan::glsl {
@@ -9,8 +10,7 @@ namespace gsplay::vulkan::glsl {
 /// Compiles the OpenGL GLSL files of one stage. The SPIR-V is not yet Vulkan's. Errors that glslang finds go
 /// to `diagnostics`; others are thrown as a `Refusal`.
 std::optional<Unit> read_opengl_stage(const std::vector<ShaderSource>& files,
-                                      const std::vector<std::string>& driver_macros,
-                                      Diagnostics& diagnostics);
+                                      const DriverMacros& driver_macros, Diagnostics& diagnostics);
 
 /// The same for Vulkan GLSL or SPIR-V, which is validated.
 std::optional<Unit> read_ported_stage(const std::vector<ShaderSource>& files, Diagnostics& diagnostics);

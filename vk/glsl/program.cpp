@@ -33,6 +33,7 @@ Unit* last_vertex_stage(Units& units) {
 void rewrite_for_any_state(Units& units) {
     for (Unit& unit : units) {
         translate_built_ins(unit.module);
+        forget_feedback_layout(unit.module);
         lower_rectangles(unit.module);
         lower_array_selections(unit.module);
     }
@@ -41,6 +42,7 @@ void rewrite_for_any_state(Units& units) {
 }
 
 void rewrite_stage(Unit& unit, const Options& options) {
+    if (options.mesa_arithmetic) order_arithmetic(unit.module);
     if (unit.stage == Stage::geometry)
         control_emits(unit.module, options.conventions.has(Convention::kept_outputs) || options.remap_depth);
     if (unit.stage != Stage::fragment) return;

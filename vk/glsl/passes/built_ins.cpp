@@ -33,24 +33,6 @@ void forget_streams(Spirv& module) {
     std::erase(module.capabilities, std::uint32_t{spv::CapabilityGeometryStreams});
 }
 
-/// Streams, and the transform feedback layout that a shader declares: the scene says what is captured.
-void forget_feedback_layout(Spirv& module) {
-    for (const spv::StorageClass storage : {spv::StorageClassInput, spv::StorageClassOutput}) {
-        for (const Slot& slot : slots_of(module, storage)) {
-            const Id block = describe(module, module.type_in(slot.variable)).innermost().id;
-            for (const spv::Decoration which : {spv::DecorationStream, spv::DecorationXfbBuffer,
-                                                spv::DecorationXfbStride, spv::DecorationOffset}) {
-                module.undecorate(slot.variable, which);
-                if (slot.member == no_member) continue;
-                module.undecorate(block, which);
-                module.undecorate(block, which, slot.member);
-            }
-        }
-    }
-    module.remove_mode(spv::ExecutionModeXfb);
-    std::erase(module.capabilities, std::uint32_t{spv::CapabilityTransformFeedback});
-}
-
 /// Has the shader read `scale * component + shift` in place of the x and y of a built-in input.
 void transform_input(Spirv& module, spv::BuiltIn which, const std::string& name, std::array<float, 2> scale,
                      std::array<float, 2> shift) {
@@ -193,7 +175,6 @@ void translate_built_ins(Spirv& module) {
     for (const Id variable : module.variables_in(spv::StorageClassUniformConstant))
         if (module.name(variable) == "gl_DepthRange") make_depth_range_constant(module, variable);
     forget_streams(module);
-    forget_feedback_layout(module);
 }
 
 void adjust_fragment_coordinates(Spirv& module, const Options& options) {

@@ -37,10 +37,8 @@ public:
           outputs_(slots_of(module, spv::StorageClassOutput)),
           free_location_(locations_used(outputs_)),
           changed_later_(changed_later) {
-        for (Slot& output : outputs_) {
+        for (Slot& output : outputs_)
             if (output.built_in) output.name = captured_built_in_name(*output.built_in);
-            module.undecorate(block_of(output), spv::DecorationOffset, output.member);
-        }
     }
 
     void add_scalars(const std::vector<Id>& scalars) {
@@ -110,9 +108,27 @@ private:
 
 }  // namespace
 
+void forget_feedback_layout(Spirv& module) {
+    for (const spv::StorageClass storage : {spv::StorageClassInput, spv::StorageClassOutput}) {
+        for (const Slot& slot : slots_of(module, storage)) {
+            const Id block = describe(module, module.type_in(slot.variable)).innermost().id;
+            for (const spv::Decoration which : {spv::DecorationStream, spv::DecorationXfbBuffer,
+                                                spv::DecorationXfbStride, spv::DecorationOffset}) {
+                module.undecorate(slot.variable, which);
+                if (slot.member == no_member) continue;
+                module.undecorate(block, which);
+                module.undecorate(block, which, slot.member);
+            }
+        }
+    }
+    module.remove_mode(spv::ExecutionModeXfb);
+    std::erase(module.capabilities, std::uint32_t{spv::CapabilityTransformFeedback});
+}
+
 void capture_outputs(Spirv& module, const std::vector<std::string>& names, const PackedOutputs& packed,
                      bool changed_later) {
     if (names.empty()) return;
+    forget_feedback_layout(module);
     OutputRecorder recorder(module, changed_later);
     for (const std::string& name : names) {
         if (const auto scalars = packed.find(name); scalars != packed.end()) {

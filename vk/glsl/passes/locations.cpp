@@ -70,17 +70,24 @@ bool can_pack(const Unit& producer, const Unit* consumer) {
                               std::uint32_t{spv::CapabilityInterpolationFunction}) == 0;
 }
 
-bool fits_unpacked(const Spirv& producer, const std::vector<Slot>& outputs,
-                   const std::map<Id, std::uint32_t>& locations) {
-    std::map<Id, std::uint32_t> ends = locations;
-    for (const Slot& output : outputs) ends[output.variable] += output.vertex_type().locations();
-    std::uint32_t components = 0;
-    for (const auto& end : ends) components = std::max(components, std::min(end.second, sure_components) * 4);
+bool fits_unpacked(const Spirv& producer, const std::vector<Connection>& connections,
+                   std::map<Id, std::uint32_t> ends) {
+    std::uint32_t built_in_words = 0;
     for (const Slot& slot : slots_of(producer, spv::StorageClassOutput))
-        if (slot.built_in) components += slot.type.words();
-    const std::uint64_t vertices =
+        if (slot.built_in) built_in_words += slot.type.words();
+    std::uint64_t words = built_in_words;
+    bool has_spare = false;
+    for (const Connection& each : connections) {
+        ends[each.output.variable] += each.output.vertex_type().locations();
+        words += each.output.vertex_type().words();
+        has_spare |= !each.input && !each.captured;
+    }
+    const std::uint32_t vertices =
         producer.mode(spv::ExecutionModeOutputVertices).value_or(Operands{1}).at(0);
-    return components <= sure_components && vertices * components <= sure_total_components;
+    if (has_spare && vertices * words > sure_total_components) return false;
+    return std::ranges::all_of(ends, [&](const auto& end) {
+        return std::uint64_t{end.second} * 4 + built_in_words <= sure_components;
+    });
 }
 
 /// Whether each variable that is read has its like on the other side, so that locations alone can join them.
@@ -88,7 +95,7 @@ bool declared_alike(const Spirv& producer, const Spirv* consumer,
                     const std::vector<Connection>& connections) {
     return std::ranges::all_of(connections, [&](const Connection& each) {
         const Slot& output = each.output;
-        if (!output.blocks.empty() || output.type.contains(Type::Kind::structure)) return false;
+        if (!output.blocks.empty()) return false;
         if (!each.input) return true;
         const auto inner = [](const Spirv& module, const Slot& slot) {
             return describe(module, module.type_in(slot.variable)).innermost();
@@ -155,7 +162,7 @@ PackedOutputs connect_stages(Unit& producer, Unit* consumer, const std::vector<s
 
     Spirv* next = consumer != nullptr ? &consumer->module : nullptr;
     const std::map<Id, std::uint32_t> locations = choose_locations(outputs);
-    if (can_pack(producer, consumer) && !(fits_unpacked(producer.module, outputs, locations) &&
+    if (can_pack(producer, consumer) && !(fits_unpacked(producer.module, connections, locations) &&
                                           declared_alike(producer.module, next, connections)))
         return pack_varyings(producer.module, next, connections);
 

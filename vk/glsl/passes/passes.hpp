@@ -13,6 +13,9 @@ namespace gsplay::vulkan::glsl {
 /// glslang makes one `OpSelect` of `c ? a : b` on arrays of vectors, which SPIR-V 1.0 does not allow.
 void lower_array_selections(Spirv& module);
 
+/// Spells out products of matrices and vectors, and the functions made of them, in llvmpipe's order.
+void order_arithmetic(Spirv& module);
+
 // Uniforms and samplers.
 
 /// Gives a function that takes a struct with samplers, or an array of samplers, one copy for each uniform
@@ -53,6 +56,9 @@ void locate_fragment_outputs(Unit& unit, int color_count);
 using PackedOutputs = std::map<std::string, std::vector<Id>>;
 /// Gives outputs and the inputs that they feed the same locations. `consumer` is null after the last stage.
 PackedOutputs connect_stages(Unit& producer, Unit* consumer, const std::vector<std::string>& captured);
+/// Takes out the streams and the transform feedback layout that a shader declares: the scene says what is
+/// captured.
+void forget_feedback_layout(Spirv& module);
 /// Has transform feedback record outputs. With `changed_later`, built-in ones are recorded as they now stand.
 void capture_outputs(Spirv& module, const std::vector<std::string>& names, const PackedOutputs& packed,
                      bool changed_later);

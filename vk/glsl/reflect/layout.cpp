@@ -142,7 +142,10 @@ private:
 int components_of(const std::vector<Slot>& slots) {
     std::uint32_t sum = 0;
     for (const Slot& slot : slots) sum += slot.vertex_type().words();
-    return static_cast<int>(std::max(sum, locations_used(slots) * 4));
+    // Locations have a limit too, a quarter of that on components. No device has fewer than this many.
+    constexpr std::uint32_t sure_locations = 16;
+    const std::uint32_t locations = locations_used(slots);
+    return static_cast<int>(locations > sure_locations ? std::max(sum, locations * 4) : sum);
 }
 
 std::vector<LocationLayout> locations_of(const std::vector<Slot>& slots) {

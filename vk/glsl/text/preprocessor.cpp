@@ -113,8 +113,8 @@ std::string joined_tokens(std::span<const Token> tokens) {
 
 class Preprocessor {
 public:
-    explicit Preprocessor(const std::vector<std::string>& predefined) {
-        for (const std::string& name : predefined) macros_.define(name, 1);
+    explicit Preprocessor(const DriverMacros& predefined) {
+        for (const auto& [name, value] : predefined) macros_.define(name, value);
     }
 
     Preprocessed run(Tokens tokens) {
@@ -238,7 +238,7 @@ private:
 
 }  // namespace
 
-Preprocessed preprocess(std::string_view text, const std::vector<std::string>& predefined) {
+Preprocessed preprocess(std::string_view text, const DriverMacros& predefined) {
     return Preprocessor(predefined).run(tokenise(text));
 }
 

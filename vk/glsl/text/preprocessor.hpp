@@ -1,12 +1,15 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "vk/glsl/text/tokens.hpp"
 
 namespace gsplay::vulkan::glsl {
+
+/// The names of extensions, which are 1, and of limits such as `gl_MaxDrawBuffers`.
+using DriverMacros = std::map<std::string, int>;
 
 struct Preprocessed {
     Tokens tokens{};  ///< `#version` is left out. `#extension` and `#pragma` stay, as directives.
@@ -17,7 +20,7 @@ struct Preprocessed {
 };
 
 /// glslang's own preprocessor will not do: it defines the macros of its extensions where the OpenGL driver's
-/// are wanted, and nothing bounds what it expands. `predefined` are macros with the value 1.
-Preprocessed preprocess(std::string_view text, const std::vector<std::string>& predefined);
+/// are wanted, and nothing bounds what it expands.
+Preprocessed preprocess(std::string_view text, const DriverMacros& predefined);
 
 }  // namespace gsplay::vulkan::glsl
