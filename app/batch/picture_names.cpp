@@ -31,7 +31,7 @@ fs::path resolved_file(const fs::path& file) {
 
 /// The file's path, with no ".toml". A "scene.toml" goes by its folder.
 fs::path scene_place(const SceneRef& scene) {
-    const fs::path file = resolved_file(*std::ranges::min_element(scene.files));
+    fs::path file = resolved_file(*std::ranges::min_element(scene.files));
     if (file.extension() != ".toml" && file.extension() != ".shader_test") return file;
     return file.filename() == "scene.toml" ? file.parent_path() : file.parent_path() / file.stem();
 }
@@ -66,7 +66,9 @@ std::vector<std::string> names_from(const std::vector<SceneRef>& scenes, const f
     for (std::size_t index = 0; index < scenes.size(); ++index)
         if (owners[folded_case(names[index])].size() > 1)
             names[index] +=
-                "-" + short_hash(resolved_file(scenes[index].files.front()).lexically_relative(anchor).generic_string());
+                "-" +
+                short_hash(
+                    resolved_file(scenes[index].files.front()).lexically_relative(anchor).generic_string());
     return names;
 }
 
