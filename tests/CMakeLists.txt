@@ -34,3 +34,5 @@ target_include_directories(mock_vulkan_loader SYSTEM PRIVATE ${VULKAN_INCLUDE_DI
 target_compile_definitions(mock_vulkan_loader PRIVATE GSPLAY_REAL_LOADER="${VULKAN_LOADER}")
 target_link_libraries(mock_vulkan_loader PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(cli_tests mock_vulkan_loader)
+find_package(X11 REQUIRED)
+target_link_libraries(window_tests PRIVATE X11::X11)

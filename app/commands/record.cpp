@@ -16,6 +16,7 @@
 #include "app/session.hpp"
 #include "app/window/ffmpeg.hpp"
 #include "common/files.hpp"
+#include "common/picture/judging.hpp"
 #include "common/picture/pixels.hpp"
 #include "common/picture/png.hpp"
 
@@ -202,7 +203,7 @@ Exit record(const Options& options) {
         print_note("this scene does not move, so all its frames are alike");
 
     FilmCamera camera(session, plan, apis, options.time.value_or(0), film.rate);
-    const bool blank = !shoot_film(film, camera, plan) && !plan.draws.empty() && plan.probes.empty();
+    const bool blank = !shoot_film(film, camera, plan) && should_draw_something(plan);
     print_film(film, camera.layout(), options);
     Diagnostics found;
     if (blank)

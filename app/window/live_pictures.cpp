@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/picture/judging.hpp"
 #include "common/picture/pixels.hpp"
 
 namespace gsplay::window {
@@ -38,7 +39,7 @@ bool only_clear_color(const ImageView& picture, const std::array<float, 4>& clea
 
 LiveVerdict judge_screens(const Plan& plan, const ImageView& gl, const ImageView& vk) {
     LiveVerdict verdict = verdict_of(difference(gl, vk, plan.tolerance), plan.tolerance);
-    if (verdict.kind != LiveVerdict::Kind::different && !plan.draws.empty() && plan.probes.empty() &&
+    if (verdict.kind != LiveVerdict::Kind::different && should_draw_something(plan) &&
         only_clear_color(gl, plan.clear) && only_clear_color(vk, plan.clear))
         verdict.kind = LiveVerdict::Kind::blank;
     return verdict;
@@ -169,13 +170,15 @@ const std::optional<LiveVerdict>& LivePictures::verdict(bool thorough) {
 }
 
 void LivePictures::judge_named_targets(LiveVerdict& verdict) {
+    const std::vector<Alpha> alphas = alpha_of_targets(*plan_, Alpha::ignore);
     for (std::size_t target = 0; target < plan_->targets.size(); ++target) {
         if (target == plan_->screen || !plan_->targets[target].compared) continue;
         session_.gl()->start_read(target);
         session_.vk()->start_read(target);
-        LiveVerdict other = verdict_of(difference(session_.gl()->finish_read(target),
-                                                  session_.vk()->finish_read(target), plan_->tolerance),
-                                       plan_->tolerance);
+        LiveVerdict other =
+            verdict_of(difference(session_.gl()->finish_read(target), session_.vk()->finish_read(target),
+                                  plan_->tolerance, alphas[target]),
+                       plan_->tolerance);
         other.target = plan_->targets[target].name;
         if (other.kind > verdict.kind) verdict = other;
     }

@@ -256,6 +256,8 @@ private:
             window.request_clipboard(std::move(*text));
         if (const auto mode = std::exchange(bench_.wanted_mode, {})) {
             screen_.presenter().set_pacing({mode});
+            fmt::print("present mode: {}\n", name_of(screen_.presenter().status().mode));
+            std::fflush(stdout);
             must_present_ = true;
         }
         const std::string state = state_text();

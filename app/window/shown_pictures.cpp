@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "app/catalogue.hpp"
+#include "app/window/heat_map.hpp"
 #include "common/picture/pixels.hpp"
 #include "common/picture/reading.hpp"
 
@@ -47,8 +48,8 @@ bool ShownPictures::update(Workbench& bench) {
 
     const View view = bench.controls.view;
     if (view == View::difference && !std::exchange(has_difference_, true)) {
-        const Image map = difference_picture(*bench.pictures.view(Api::gl), *bench.pictures.view(Api::vk),
-                                             bench.plan()->tolerance);
+        const Image map =
+            heat_map(*bench.pictures.view(Api::gl), *bench.pictures.view(Api::vk), bench.plan()->tolerance);
         screen_.presenter().set_picture(picture::difference, map.view());
         changed = true;
     }

@@ -84,6 +84,8 @@ void show_help(Workbench& bench, const Rect& over) {
     const bool two_columns = over.size().x >= px(720);
     const Card card("keys", over.centre(), {0.5F, 0.5F},
                     {px(two_columns ? 690 : 360), over.size().y - px(24)}, color::pressed);
+    const bool clicked_outside = over.contains(vec(ImGui::GetMousePos())) && !ImGui::IsWindowHovered();
+    if (ImGui::IsMouseClicked(0) && clicked_outside) bench.controls.help = false;
     label("Keys and mouse", color::text, Font::title);
     const auto lines = shortcut_help();
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(28), px(5)});

@@ -23,10 +23,10 @@ void show_panels(Workbench& bench, glm::vec2 size) {
             show_time_bar(bench, {{0, middle.to.y - px(time_bar_height)}, middle.to});
             middle.to.y -= px(time_bar_height);
         }
-        show_stage(bench, middle);
+        show_stage(bench, middle, panels);
         show_errors(bench, middle);
     }
-    show_help(bench, {{0, 0}, size});
+    show_help(bench, middle);
     show_notice(bench, middle);
     bench.dragging = ImGui::IsAnyMouseDown();
 }

@@ -20,7 +20,7 @@ void show_panels(Workbench& bench, glm::vec2 size);
 void show_top_bar(Workbench& bench, const Rect& area);
 void show_time_bar(Workbench& bench, const Rect& area);
 void show_status_bar(Workbench& bench, const Rect& area);
-void show_stage(Workbench& bench, const Rect& area);
+void show_stage(Workbench& bench, const Rect& area, bool captioned);
 void show_gallery(Workbench& bench, const Rect& area);
 void show_sidebar(Workbench& bench, const Rect& area);
 void show_errors(Workbench& bench, const Rect& over);

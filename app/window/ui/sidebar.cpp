@@ -19,11 +19,11 @@ void show_callout(ImU32 ink, Contents contents) {
     list.ChannelsSetCurrent(1);
     ImGui::SetCursorScreenPos(im(corner + px(10)));
     ImGui::BeginGroup();
-    ImGui::PushTextWrapPos(corner.x + width - px(10) - ImGui::GetWindowPos().x);
+
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, px(4)});
     contents();
     ImGui::PopStyleVar();
-    ImGui::PopTextWrapPos();
+
     ImGui::EndGroup();
     const float height = last_item().to.y + px(10) - corner.y;
     list.ChannelsSetCurrent(0);
@@ -52,7 +52,7 @@ void show_about(const Workbench& bench) {
     if (scene->exercise.empty()) return;
     show_callout(color::accent, [scene] {
         label("Try this", color::accent, Font::bold);
-        label(scene->exercise, color::soft);
+        paragraph(scene->exercise, color::soft, Font::text, px(10));
     });
 }
 
@@ -61,8 +61,8 @@ void show_files(Workbench& bench) {
     heading("Files");
     if (is_installed_example(request.ref))
         show_callout(color::caution, [&] {
-            label("Installed examples are read-only. To edit a copy:", color::soft);
-            label("gsplay new DIR --from " + request.ref.name, color::caution, Font::code);
+            paragraph("Installed examples are read-only. To edit a copy:", color::soft, Font::text, px(10));
+            paragraph("gsplay new DIR --from " + request.ref.name, color::caution, Font::code, px(10));
         });
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, px(5)});
     for (const std::filesystem::path& file : bench.files) {
@@ -102,8 +102,8 @@ void show_conventions(Workbench& bench) {
             continue;
         }
         show_callout(color::vk, [&entry] {
-            label(entry.reason, color::soft, Font::small);
-            label(entry.remedy, color::vk, Font::small);
+            paragraph(entry.reason, color::soft, Font::small, px(10));
+            paragraph(entry.remedy, color::vk, Font::small, px(10));
         });
     }
     ImGui::EndDisabled();

@@ -4,6 +4,7 @@
 #include <glm/common.hpp>
 #include <utility>
 
+#include "app/window/heat_map.hpp"
 #include "app/window/ui/panels.hpp"
 #include "app/window/ui/toolkit.hpp"
 
@@ -63,6 +64,14 @@ void paint_wipe_handle(float x, const Rect& visible) {
                                {x + way * px(2), y + way * px(5)}, color::panel);
 }
 
+void paint_heat_legend(glm::vec2 pen) {
+    const auto ink = [](double delta) { return IM_COL32(255, heat_green(delta), 0, 255); };
+    pen.x += paint(pen, {0, 0.5F}, "off by 1", color::dim, Font::small) + px(6);
+    ImGui::GetWindowDrawList()->AddRectFilledMultiColor(
+        {pen.x, pen.y - px(4)}, {pen.x + px(80), pen.y + px(4)}, ink(1), ink(255), ink(255), ink(1));
+    paint({pen.x + px(86), pen.y}, {0, 0.5F}, "255", color::dim, Font::small);
+}
+
 void paint_caption(const Workbench& bench, const Pane& pane, const Placement& placement,
                    const Rect& visible) {
     const float y = visible.from.y - px(stage_caption_height / 2);
@@ -80,12 +89,7 @@ void paint_caption(const Workbench& bench, const Pane& pane, const Placement& pl
     }
     float x = visible.from.x;
     x += pane.api ? name(x, 0, *pane.api) : paint({x, y}, {0, 0.5F}, "Difference", color::text, Font::bold);
-    if (!pane.api && visible.size().x > px(480))
-        for (const auto& [ink, meaning] :
-             {std::pair{rgb(0xffdc00), "within tolerance"}, {rgb(0xff0000), "beyond it"}}) {
-            fill({{x + px(16), y - px(4)}, {x + px(24), y + px(4)}}, ink, px(2));
-            x += px(30) + paint({x + px(30), y}, {0, 0.5F}, meaning, color::dim, Font::small);
-        }
+    if (!pane.api && visible.size().x > px(420)) paint_heat_legend({x + px(18), y});
     if (visible.size().x > px(200)) paint({visible.to.x, y}, {1, 0.5F}, size, color::dim, Font::small);
 }
 
@@ -181,7 +185,7 @@ std::optional<glm::ivec2> steer(Workbench& bench, const std::vector<Pane>& panes
 
 }  // namespace
 
-void show_stage(Workbench& bench, const Rect& area) {
+void show_stage(Workbench& bench, const Rect& area, bool captioned) {
     const Panel panel(
         "stage", area, {0, 0},
         ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
@@ -189,7 +193,7 @@ void show_stage(Workbench& bench, const Rect& area) {
         if (!bench.scene.diagnostics().failed()) paint(area.centre(), {0.5F, 0.5F}, "Loading…", color::dim);
         return;
     }
-    const bool captioned = bench.controls.panels;
+
     const std::vector<Pane> panes = panes_for(bench, area, captioned);
     ImGui::InvisibleButton("pictures", im(glm::max(area.size(), 1.0F)),
                            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |

@@ -49,8 +49,7 @@ void set_colors(ImGuiStyle& style) {
         {ImGuiCol_HeaderHovered, color::hovered},
         {ImGuiCol_HeaderActive, color::pressed},
         {ImGuiCol_CheckMark, color::accent},
-        {ImGuiCol_SliderGrab, rgb(0x6c5fd0)},
-        {ImGuiCol_SliderGrabActive, rgb(0x7f70ea)},
+
         {ImGuiCol_TextSelectedBg, faded(color::accent, 90)},
         {ImGuiCol_ScrollbarBg, 0},
         {ImGuiCol_ScrollbarGrab, color::hovered},

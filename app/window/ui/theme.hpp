@@ -25,6 +25,7 @@ inline constexpr ImU32 text = rgb(0xe8ebf3);
 inline constexpr ImU32 soft = rgb(0xb4bccf);
 inline constexpr ImU32 dim = rgb(0x858fa8);
 inline constexpr ImU32 accent = rgb(0x9d8cff);
+inline constexpr ImU32 slider = rgb(0x4b428f);
 inline constexpr ImU32 gl = rgb(0x5cc4ff);
 inline constexpr ImU32 vk = rgb(0xff9264);
 inline constexpr ImU32 good = rgb(0x52d993);

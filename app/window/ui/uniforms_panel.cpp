@@ -30,6 +30,33 @@ bool edit_color(std::span<double> values) {
     return true;
 }
 
+/// Sliders that fill up from the left, so that no handle hides the number.
+bool edit_in_range(std::span<double> values, const ValueRange& range, const std::string& format) {
+    const auto count = static_cast<float>(values.size());
+    const float width = std::floor((ImGui::GetContentRegionAvail().x - px(6) * (count - 1)) / count);
+    constexpr std::array unseen{ImGuiCol_FrameBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive};
+    for (const ImGuiCol part : unseen) ImGui::PushStyleColor(part, 0U);
+    ImGui::PushStyleColor(ImGuiCol_FrameBgHovered, rgb(0xffffff, 14));
+    ImGui::PushStyleColor(ImGuiCol_FrameBgActive, rgb(0xffffff, 14));
+    bool changed = false;
+    for (double& value : values) {
+        if (&value != values.data()) ImGui::SameLine(0, px(6));
+        const glm::vec2 corner = vec(ImGui::GetCursorScreenPos());
+        const auto share = static_cast<float>((value - range.least) / (range.most - range.least));
+        fill({corner, corner + glm::vec2(width, ImGui::GetFrameHeight())}, color::raised, px(6));
+        if (share > 0)
+            fill({corner, corner + glm::vec2(std::max(width * std::min(share, 1.0F), px(6)),
+                                             ImGui::GetFrameHeight())},
+                 color::slider, px(6));
+        ImGui::SetNextItemWidth(width);
+        changed |=
+            ImGui::SliderScalar(fmt::format("##{}", &value - values.data()).c_str(), ImGuiDataType_Double,
+                                &value, &range.least, &range.most, format.c_str());
+    }
+    ImGui::PopStyleColor(unseen.size() + 2);
+    return changed;
+}
+
 /// `given` is the scene's own value, which sets the range or the speed, so that neither moves under the hand.
 bool edit_numbers(const UniformControl& control, std::span<double> values, std::span<const double> given) {
     const Scalar scalar = control.type.scalar;
@@ -46,8 +73,7 @@ bool edit_numbers(const UniformControl& control, std::span<double> values, std::
     const std::string format = fmt::format("%.{}f", whole ? 0 : decimals + (values.size() == 1 ? 1 : 0));
     const auto count = static_cast<int>(values.size());
     const auto speed = static_cast<float>(std::max((around.most - around.least) / 300, whole ? 0.1 : 0.0));
-    const bool changed = range ? ImGui::SliderScalarN("##value", ImGuiDataType_Double, values.data(), count,
-                                                      &range->least, &range->most, format.c_str())
+    const bool changed = range ? edit_in_range(values, *range, format)
                                : ImGui::DragScalarN("##value", ImGuiDataType_Double, values.data(), count,
                                                     speed, nullptr, nullptr, format.c_str());
     if (changed && whole)
@@ -66,11 +92,12 @@ bool edit_rows(const UniformControl& control, std::span<double> values, std::spa
     while (clipper.Step())
         for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; ++row) {
             ImGui::PushID(row);
-            ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
+            ImGui::PushItemWidth(ImGui::GetContentRegionAvail().x);
             const std::span<double> part = values.subspan(row * rows, rows);
             changed |= control.type.scalar == Scalar::boolean ? edit_flags(part)
                        : control.color                        ? edit_color(part)
                                                               : edit_numbers(control, part, given);
+            ImGui::PopItemWidth();
             ImGui::PopID();
         }
     return changed;
@@ -138,7 +165,7 @@ void show_uniforms(Workbench& bench) {
     if (supplied > 0) {
         ImGui::PushStyleColor(ImGuiCol_Text, color::dim);
         const bool open = ImGui::TreeNodeEx("supplied", ImGuiTreeNodeFlags_NoTreePushOnOpen,
-                                            "%zu that follow the time, camera or scene", supplied);
+                                            "Supplied by gsplay (%zu)", supplied);
         ImGui::PopStyleColor();
         for (const UniformControl& control : bench.uniforms)
             if (open && is_supplied(control)) show_uniform(bench, control, scene_values);

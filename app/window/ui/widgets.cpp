@@ -48,6 +48,19 @@ void paint_icon(Icon icon, glm::vec2 middle, ImU32 ink) {
     }
 }
 
+/// A line ends before a space or after a slash.
+std::size_t first_line_length(std::string_view text, float width, Font role) {
+    text = text.substr(0, text.find('\n'));
+    std::size_t fitting = 0;
+    while (fitting < text.size()) {
+        std::size_t next = std::min(text.find_first_of(" /", fitting + 1), text.size());
+        if (next < text.size() && text[next] == '/') ++next;
+        if (fitting > 0 && measure(text.substr(0, next), role).x > width) break;
+        fitting = next;
+    }
+    return fitting;
+}
+
 }  // namespace
 
 Panel::Panel(const char* name, const Rect& area, glm::vec2 padding, ImGuiWindowFlags flags) {
@@ -136,10 +149,20 @@ void label(std::string_view text, ImU32 ink, Font role) {
     ImGui::PopFont();
 }
 
-void paragraph(std::string_view text, ImU32 ink, Font role) {
-    ImGui::PushTextWrapPos(0);
-    label(text, ink, role);
+void paragraph(std::string_view text, ImU32 ink, Font role, float inset) {
+    const float width = ImGui::GetContentRegionAvail().x - inset;
+    ImGui::BeginGroup();
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, px(3)});
+    ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + width + 1);  // For a word that is longer than a line.
+    do {
+        const std::size_t length = first_line_length(text, width, role);
+        label(text.substr(0, length), ink, role);
+        text.remove_prefix(length);
+        if (text.starts_with(' ') || text.starts_with('\n')) text.remove_prefix(1);
+    } while (!text.empty());
     ImGui::PopTextWrapPos();
+    ImGui::PopStyleVar();
+    ImGui::EndGroup();
 }
 
 void heading(std::string_view text) {

@@ -52,7 +52,8 @@ std::string shortened(std::string text, float width, Font role = Font::text);
 // Items.
 Rect last_item();
 void label(std::string_view text, ImU32 ink = color::text, Font role = Font::text);
-void paragraph(std::string_view text, ImU32 ink = color::soft, Font role = Font::text);
+/// Wrapped to the panel's width less `inset`, with more room between the lines than ImGui leaves.
+void paragraph(std::string_view text, ImU32 ink = color::soft, Font role = Font::text, float inset = 0);
 void heading(std::string_view text);
 /// A tooltip for the last item.
 void hint(std::string_view text);

@@ -1,0 +1,165 @@
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "common/picture/pixels.hpp"
+#include "common/picture/reading.hpp"
+#include "tests/window/support/playing.hpp"
+
+namespace gsplay::test {
+namespace {
+
+using testing::HasSubstr;
+
+Image saved_picture(const std::filesystem::path& file) {
+    return converted(read_picture(file).view(), 4, ChannelType::u8);
+}
+
+class EachApi : public Playing, public testing::WithParamInterface<std::string> {};
+INSTANTIATE_TEST_SUITE_P(Window, EachApi, testing::Values("gl", "vk"),
+                         [](const auto& run) { return run.param; });
+
+TEST_P(EachApi, ShowsTheSamePixelsAsAShotAndAScreenshot) {
+    write(squares());
+    write({{"a.frag", squares_fragment("color = vec4(gl_FragCoord.xy / 160.0, level, 0.5);")}});
+    const Finished shot =
+        run_gsplay({"shot", "scene.toml", "--software", "--api", GetParam(), "-o", "shot.png"},
+                   {.folder = folder.path()});
+    ASSERT_EQ(shot.exit_code, 0) << shot;
+    const Image expected = saved_picture(folder / "shot.png");
+    ASSERT_EQ(pixel(expected, 20, 15), (Rgb{33, 167, 102}));
+
+    start({"scene.toml", "--api", GetParam(), "--window-size", "160x120", "-o", "saved"});
+    EXPECT_TRUE(eventually([&] { return pixels() == expected; }));
+    press({"F12"});
+    ASSERT_TRUE(prints("saved saved/"));
+    const std::string name = folder.path().filename().string() + "-001-" + GetParam() + ".png";
+    EXPECT_TRUE(saved_picture(folder / "saved" / name) == expected);
+    close();
+}
+
+TEST_P(EachApi, KeepsTheAspectThroughTwoHundredResizes) {
+    write(squares());
+    start({"scene.toml", "--api", GetParam(), "--window-size", "160x120"});
+    for (int step = 1; step <= 200; ++step) {
+        const glm::ivec2 size(160 + step % 7 * 10, 120 + step % 2 * 10);
+        desk.resize(window, size);
+        // One in four is not waited for, so that it meets a frame in flight.
+        if (step % 4 == 1) continue;
+        const glm::ivec2 corner = (size - glm::ivec2(160, 120)) / 2;
+        ASSERT_TRUE(shows(navy, {16800, corner, corner + glm::ivec2(160, 120)})) << "resize " << step;
+    }
+    desk.resize(window, {400, 240});
+    EXPECT_TRUE(shows(orange, {9600, {80, 30}, {320, 210}}));
+    close();
+}
+
+TEST_P(EachApi, RestsWhileMinimisedAndThenComesBack) {
+    write(squares());
+    write({{"a.frag",
+            squares_fragment("color = vec4(1, 0.4, gl_FragCoord.x < 80.0 ? 0.0 : fract(time), 1);")}});
+    start({"scene.toml", "--api", GetParam(), "--window-size", "160x120"});
+    desk.xdotool({"windowminimize", std::to_string(window)});
+    ASSERT_TRUE(eventually([&] { return !desk.is_shown(window); }));
+    EXPECT_TRUE(falls_idle());
+
+    desk.xdotool({"windowactivate", "--sync", std::to_string(window)});
+    ASSERT_TRUE(shows_at({40, 30}, orange));
+    const Image first = pixels();
+    EXPECT_TRUE(eventually([&] { return pixels() != first; }));
+    close();
+}
+
+TEST_P(EachApi, ClosesInTheMiddleOfASlowFrame) {
+    write(squares());
+    write({{"scene.toml",
+            "size = [2000, 2000]\n[[draw]]\nshaders = ['a.vert', 'a.geom', 'a.frag']\n"
+            "attributes.position = [[0, 0, 0]]\ninstances = 20\nblend = 'add'\n"}});
+    validate = false;  // It would wait longer for the frame.
+    start({"scene.toml", "--api", GetParam(), "--window-size", "160x120"});
+    ASSERT_TRUE(falls_idle());
+    const long before = processor_ticks();
+    // Minutes of work for a software driver.
+    write({{"a.frag", squares_fragment("color = gl_FragCoord;\n"
+                                       "for (int i = 0; i < 60000; ++i) color = sin(color + level);")}});
+    ASSERT_TRUE(eventually([&] { return processor_ticks() > before + 150; }));
+    press({"Escape"});
+    const Finished finished = gsplay->wait(std::chrono::seconds(30));
+    EXPECT_EQ(finished.exit_code, 0) << finished;
+    EXPECT_THAT(finished.err, HasSubstr("slow frame"));
+}
+
+using Presenting = Playing;
+
+TEST_F(Presenting, BothApisStandSideBySideUntilTheCloseButtonIsPressed) {
+    write(squares());
+    start({"scene.toml", "--window-size", "320x120"});
+    EXPECT_TRUE(shows(orange, {4800, {20, 15}, {300, 105}}));
+    EXPECT_TRUE(is_titled("identical, 0 pixels differ"));
+    EXPECT_TRUE(falls_idle());
+    desk.ask_to_close(window);
+    const Finished finished = gsplay->wait();
+    EXPECT_EQ(finished.exit_code, 0) << finished;
+    EXPECT_EQ(finished.err, "");
+}
+
+TEST_F(Presenting, EveryPresentModeRunsWithOneToThreeFramesInFlight) {
+    int count = 0;
+    for (const std::string mode : {"immediate", "mailbox", "fifo", "fifo-relaxed"}) {
+        const Finished finished =
+            run_gsplay({"run", "7", "--software", "--validate", "--api", "vk", "--size", "80x60",
+                        "--window-size", "80x60", "--exit-after", "12", "--present-mode", mode,
+                        "--frames-in-flight", std::to_string(count++ % 3 + 1)},
+                       desk.on_display());
+        EXPECT_EQ(finished.exit_code, 0) << finished;
+        EXPECT_THAT(finished.out, HasSubstr("loaded 07-spin: Vulkan only"));
+        EXPECT_EQ(finished.err, "");
+    }
+}
+
+TEST_F(Presenting, PresentedPicturesEqualThoseDrawnWithNoDisplay) {
+    write(squares());
+    // Larger than the window both ways, so it is presented in four parts.
+    const Finished finished = run_gsplay(
+        {"compare", "scene.toml", "--software", "--validate", "--present", "--size", "960x720", "--json"},
+        desk.on_display({.folder = folder.path()}));
+    ASSERT_EQ(finished.exit_code, 0) << finished;
+    EXPECT_EQ(nlohmann::json::parse(finished.out)["scenes"][0]["verdict"], "identical");
+
+    const Finished shot = run_gsplay(
+        {"shot", "scene.toml", "--software", "--api", "vk", "--present", "--size", "960x720", "-o", "a.png"},
+        desk.on_display({.folder = folder.path()}));
+    ASSERT_EQ(shot.exit_code, 0) << shot;
+    const Image picture = saved_picture(folder / "a.png");
+    EXPECT_EQ(patch_of(picture, orange), (Patch{86400, {120, 90}, {840, 630}}));
+    EXPECT_EQ(pixel(picture, 120, 90), orange);
+    EXPECT_EQ(patch_of(picture, navy).count, 960 * 720 - 86400);
+}
+
+TEST_F(Presenting, InfoTellsWhatTheSurfaceOffersAndWhatIsTaken) {
+    const Finished finished = run_gsplay({"info", "--software", "--json"}, desk.on_display());
+    const auto surface = nlohmann::json::parse(finished.out).at("surface");
+    EXPECT_EQ(surface["chosen"]["format"], "B8G8R8A8Unorm");
+    EXPECT_EQ(surface["chosen"]["present_mode"], "mailbox");
+    EXPECT_EQ(surface["chosen"]["image_count"], surface["capabilities"]["min_image_count"].get<int>() + 1);
+    EXPECT_THAT(surface["present_modes"].dump(), HasSubstr("\"fifo\""));
+}
+
+TEST_F(Presenting, WithoutVulkanItUsesOpenGlAndSaysWhy) {
+    write(squares());
+    start({"scene.toml", "--window-size", "160x120"},
+          {.environment = {{"VK_DRIVER_FILES", "/none.json"}, {"VK_ICD_FILENAMES", "/none.json"}}});
+    EXPECT_TRUE(shows(orange, 2400));
+    EXPECT_TRUE(prints("drawing with OpenGL alone: "));
+    close();
+}
+
+TEST(NoDisplay, RunNamesTheCause) {
+    const Finished finished = run_gsplay(
+        {"run", "5"}, {.environment = {{"DISPLAY", {}}, {"WAYLAND_DISPLAY", {}}, {"XDG_RUNTIME_DIR", {}}}});
+    EXPECT_EQ(finished.exit_code, 2);
+    EXPECT_THAT(finished.err, HasSubstr("no display"));
+}
+
+}  // namespace
+}  // namespace gsplay::test
