@@ -8,6 +8,7 @@
 
 #include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
+#include "app/inspection/experiment.hpp"
 #include "app/inspection/listing.hpp"
 #include "app/inspection/wording.hpp"
 #include "app/report/console.hpp"
@@ -39,11 +40,14 @@ inspection::EmittedOptions emitted_options(const Options& options, const Plan& p
                                       .max_vertices = limit == 0 ? SIZE_MAX : limit,
                                       .conventions = options.conventions};
     if (!options.draw) return wanted;
-    if (*options.draw == 0 || *options.draw > plan.draws.size())
+    const std::vector<inspection::DrawNumber> numbers = inspection::draw_numbers(plan);
+    const auto first = std::ranges::find(numbers, *options.draw, &inspection::DrawNumber::draw);
+    if (first == numbers.end())
         refuse("no-such-draw", {},
                fmt::format("--draw {}: the scene has {}, counted from 1", *options.draw,
-                           inspection::counted(plan.draws.size(), "draw")));
-    wanted.draw = *options.draw - 1;
+                           inspection::counted(numbers.empty() ? 0 : numbers.back().draw, "draw")));
+    wanted.draw = first - numbers.begin();
+ wanted.more_draws = std::ranges::count(numbers, *options.draw, &inspection::DrawNumber::draw) - 1;
     return wanted;
 }
 
@@ -91,9 +95,7 @@ Exit emitted(const Options& options) {
     Session session({.device = options.device, .gl = api == Api::gl, .vk = api == Api::vk});
     (void)session.require(api);
     Loaded loaded = session.load(ref, options.scene, options.conventions);
-    if (loaded.diagnostics.failed()) return report(loaded.diagnostics, options);
-    if (!loaded.plan)
-        refuse("nothing-to-draw", {ref.files.front()}, "the scene must not link, so it draws nothing");
+    if (!inspection::has_frame(loaded, ref)) return report(loaded.diagnostics, options);
 
     const Plan& plan = *loaded.plan;
     const std::vector<EmittedDraw> draws =

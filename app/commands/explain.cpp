@@ -15,9 +15,7 @@ Exit explain(const Options& options) {
     (void)session.require(Api::gl);
     (void)session.require(Api::vk);
     Loaded loaded = session.load(ref, options.scene, options.conventions);
-    if (loaded.diagnostics.failed()) return report(loaded.diagnostics, options);
-    if (!loaded.plan)
-        refuse("nothing-to-draw", {ref.files.front()}, "the scene must not link, so it draws nothing");
+    if (!inspection::has_frame(loaded, ref)) return report(loaded.diagnostics, options);
     if (!session.same_device()) print_note("OpenGL and Vulkan run on different devices");
 
     const FrameInput input{.time = options.time.value_or(0), .index = options.frame};

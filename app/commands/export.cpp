@@ -26,9 +26,7 @@ Exit export_port(const Options& options) {
     const SceneRef ref = find_scene(options.arguments);
     Session session({.device = options.device});
     const Loaded loaded = session.load(ref, options.scene, options.conventions);
-    if (loaded.diagnostics.failed()) return report(loaded.diagnostics, options);
-    if (!loaded.plan)
-        refuse("nothing-to-draw", {ref.files.front()}, "the scene must not link, so it has no program");
+    if (!inspection::has_frame(loaded, ref)) return report(loaded.diagnostics, options);
 
     const FrameInput input{.time = options.time.value_or(0), .index = options.frame};
     inspection::PortFiles port =

@@ -119,7 +119,7 @@ void blame_output(const OutputFault& fault, Divergence& divergence) {
 
 std::string what_agrees(const OutputComparison& outputs) {
     return !outputs.whole    ? "the vertices could not all be compared"
-           : outputs.rounded ? "the vertices agree but for rounding"
+           : outputs.rounding ? "the vertices agree to within rounding"
                              : "the vertices agree";
 }
 
@@ -148,8 +148,8 @@ void blame_depth_or_stencil(const Subject& subject, const std::string& coverage,
         if (!writes || pass_of(*subject.plan, found.draw).depth != depth) continue;
         ++looked_at;
         if (!blame_shape(subject, compare_stage_outputs(subject, found.draw), true, found)) continue;
-        found.detail +=
-            fmt::format("; it shows in {}, through depth or stencil", subject.draw(shown_by).name);
+        found.rounding.reset();
+ found.detail += fmt::format("; it shows in {}, through depth or stencil", subject.draw(shown_by).name);
         return;
     }
     found.draw = shown_by;
@@ -167,7 +167,8 @@ bool agrees_without_depth_test(const Subject& subject, const Scrutiny& scrutiny,
 void find_phase(const Subject& subject, const Scrutiny& scrutiny, const Gap& gap, Divergence& found) {
     const Draw& draw = subject.draw(found.draw);
     const OutputComparison outputs = compare_stage_outputs(subject, found.draw);
-    if (!gap.failing_target && !outputs.fault) {
+ if (!outputs.fault) found.rounding = outputs.rounding;
+ if (!gap.failing_target && !outputs.fault) {
         const Stage last = draw.bindings.program->interface.last_vertex_stage()->stage;
         return blame_output({last, gap.captures.notes.all().front().cause}, found);
     }

@@ -17,6 +17,7 @@ struct Divergence {
     Phase phase = Phase::shading;
     std::string detail{};
     std::optional<OutputFault> output{};
+ std::optional<OutputFault> rounding{}; ///< Where the vertices, though they agree, first round apart.
     std::optional<Region> region{};  ///< As the draw that first shows the difference leaves it.
     std::size_t faults = 0;          ///< Pixels and captured vertices beyond the tolerance at that point.
     std::vector<Cure> cures{};

@@ -307,7 +307,7 @@ std::vector<EmittedDraw> capture_emitted(Session& session, Api api, const std::s
     std::vector<DrawCapture> captures;
     double weight = 0;
     for (std::size_t draw = 0; draw < plan->draws.size(); ++draw) {
-        if (options.draw && draw != *options.draw) continue;
+        if (options.draw && (draw < *options.draw || draw > *options.draw + options.more_draws)) continue;
         captures.emplace_back(subject, api, draw, options);
         weight += weight_of(plan->draws[draw]);
         if (weight < surveyed_words && captures.size() < most_draws_at_once) continue;

@@ -31,6 +31,12 @@ Bindings rebound(const Bindings& original, const std::shared_ptr<const Program>&
 
 }  // namespace
 
+bool has_frame(const Loaded& loaded, const SceneRef& ref) {
+    if (loaded.scene && loaded.scene->must_not_link)
+        refuse("nothing-to-draw", {ref.files.front()}, "the test expects a link error, so it draws nothing");
+    return !loaded.diagnostics.failed();
+}
+
 void Subject::restore() const {
     Diagnostics diagnostics;
     if (!session.load(plan, conventions, diagnostics)) throw MachineError(to_text(diagnostics));

@@ -7,6 +7,9 @@
 
 namespace gsplay::inspection {
 
+/// False for a scene with an error. Throws `Refusal` for a piglit file that must not link.
+bool has_frame(const Loaded& loaded, const SceneRef& ref);
+
 /// The frame that is being looked into.
 struct Subject {
     Session& session;

@@ -80,6 +80,10 @@ std::string divergence_text(const Plan& plan, const Divergence& found) {
                     pass_number(plan, found.draw), draw.name, place_text(draw.where), name_of(found.phase),
                     found.output ? "  " + found.detail + "\n" : wrapped(found.detail, "  "));
     if (found.region) text += region_text(plan, *found.region);
+    if (found.rounding)
+        text += fmt::format("  Rounding begins in the {} stage, at {}\n", name_of(found.rounding->stage), found.rounding->text) +
+                wrapped("That can move an edge across a pixel's centre. Drivers may fuse and reorder arithmetic, "
+                        "except for a variable that is `precise` (GLSL 4.00 or GL_ARB_gpu_shader5).", "    ");
     if (!found.suspects.all().empty())
         text += "  Known to vary between drivers:\n" + findings_text(found.suspects);
     for (const Cure& cure : found.cures)
@@ -123,7 +127,7 @@ Json divergence_json(const Plan& plan, const Divergence& found) {
     Json json{{"frame", found.frame},
               {"pass", pass_number(plan, found.draw)},
               {"pass_name", pass_of(plan, found.draw).name},
-              {"draw", found.draw + 1},
+              {"draw", draw_numbers(plan)[found.draw].draw}, {"part", draw_numbers(plan)[found.draw].part},
               {"draw_name", draw.name},
               {"stage", name_of(found.phase)},
               {"detail", found.detail}};
@@ -144,7 +148,8 @@ Json divergence_json(const Plan& plan, const Divergence& found) {
                           {"pixel", {region->pixel.x, region->pixel.y}},
                           {"gl", region->gl},
                           {"vk", region->vk}};
-    json["suspects"] = json_of(found.suspects);
+    if (found.rounding) json["rounding"] = {{"stage", name_of(found.rounding->stage)}, {"detail", found.rounding->text}};
+ json["suspects"] = json_of(found.suspects);
     json["cures"] = Json::array();
     for (const Cure& cure : found.cures)
         json["cures"].push_back(

@@ -88,9 +88,9 @@ std::string json_value(const ValueType& type, const std::vector<double>& values)
     return items.front();
 }
 
-void write_json(const Draw& source, const EmittedDraw& draw, const TextSink& sink) {
+void write_json(const Draw& source, DrawNumber number, const EmittedDraw& draw, const TextSink& sink) {
     const Primitives& list = draw.outputs;
-    std::string head = json_text({{"draw", draw.draw + 1},
+    std::string head = json_text({{"draw", number.draw}, {"part", number.part},
                                   {"name", source.name},
                                   {"geometry_stage", draw.has_geometry_stage},
                                   {"primitives_in", draw.primitives_in},
@@ -141,7 +141,7 @@ std::string csv_heading(const std::string& name) {
     return quoted + '"';
 }
 
-void write_csv(const std::vector<EmittedDraw>& draws, const TextSink& sink) {
+void write_csv(const std::vector<DrawNumber>& names, const std::vector<EmittedDraw>& draws, const TextSink& sink) {
     std::vector<std::string> headings;
     std::vector<std::vector<std::size_t>> places(draws.size());
     for (std::size_t i = 0; i < draws.size(); ++i)
@@ -151,7 +151,7 @@ void write_csv(const std::vector<EmittedDraw>& draws, const TextSink& sink) {
                 places[i].push_back(std::ranges::find(headings, heading) - headings.begin());
                 if (places[i].back() == headings.size()) headings.push_back(heading);
             }
-    sink(fmt::format("draw,input_primitive,primitive,vertex{}{}\n", headings.empty() ? "" : ",",
+    sink(fmt::format("draw,part,input_primitive,primitive,vertex{}{}\n", headings.empty() ? "" : ",",
                      fmt::join(headings, ",")));
 
     for (std::size_t i = 0; i < draws.size(); ++i) {
@@ -165,20 +165,20 @@ void write_csv(const std::vector<EmittedDraw>& draws, const TextSink& sink) {
                 for (const double value : list.values(vertex, column))
                     cells[*place++] = number_text(column.type.scalar, value);
             const std::size_t primitive = vertex / list.corners;
-            sink(fmt::format("{},{},{},{},{}\n", draw.draw + 1,
+            sink(fmt::format("{},{},{},{},{},{}\n", names[draw.draw].draw, names[draw.draw].part,
                              draw.made_by.empty() ? "" : std::to_string(draw.made_by[primitive]),
                              numbers[primitive], vertex % list.corners, fmt::join(cells, ",")));
         }
     }
 }
 
-std::size_t write_obj(const std::vector<EmittedDraw>& draws, const TextSink& sink) {
+std::size_t write_obj(const std::vector<DrawNumber>& names, const std::vector<EmittedDraw>& draws, const TextSink& sink) {
     sink("# Emitted primitives, in normalised device coordinates.\n");
     std::size_t written = 0;
     std::size_t left_out = 0;
     for (const EmittedDraw& draw : draws) {
         const Primitives& list = draw.outputs;
-        sink(fmt::format("o draw_{}\n", draw.draw + 1));
+        sink(fmt::format("o draw_{}_part_{}\n", names[draw.draw].draw, names[draw.draw].part));
         for (std::size_t primitive = 0; primitive < list.size(); ++primitive) {
             std::string vertices;
             std::string element(1, "plf"[list.corners - 1]);
@@ -204,16 +204,17 @@ std::size_t write_obj(const std::vector<EmittedDraw>& draws, const TextSink& sin
 
 std::size_t write_listing(ListingFormat format, const Plan& plan, const std::vector<EmittedDraw>& draws,
                           const TextSink& sink) {
-    if (format == ListingFormat::obj) return write_obj(draws, sink);
+    const std::vector<DrawNumber> names = draw_numbers(plan);
+ if (format == ListingFormat::obj) return write_obj(names, draws, sink);
     if (format == ListingFormat::csv) {
-        write_csv(draws, sink);
+        write_csv(names, draws, sink);
         return 0;
     }
     const bool json = format == ListingFormat::json;
     if (json) sink("{\"draws\":[\n");
     for (const EmittedDraw& draw : draws) {
         if (&draw != &draws.front()) sink(json ? ",\n" : "\n");
-        (json ? write_json : write_table)(plan.draws[draw.draw], draw, sink);
+        if (json) write_json(plan.draws[draw.draw], names[draw.draw], draw, sink); else write_table(plan.draws[draw.draw], draw, sink);
     }
     if (json) sink("\n]}\n");
     return 0;

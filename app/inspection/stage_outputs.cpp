@@ -78,7 +78,8 @@ public:
         }
         const ClipSpace found = fitting_space(last);
         const ListComparison values = compare_lists(gl_.list, vk_.list, pairs_, {found});
-        result.rounded = values.differing > 0;
+        if (values.differing > 0 && !values.first)
+            result.rounding = fault_at(*compare_lists(gl_.list, vk_.list, pairs_, {found, 0}).first);
         result.fault = count_fault(values.first, result.whole);
         if (!result.fault && values.first) result.fault = fault_at(*values.first);
         if (!result.fault && !unwritten_.empty())
@@ -202,11 +203,14 @@ OutputComparison compare_stage_outputs(const Subject& subject, std::size_t index
     if (last != vk.last_vertex_stage()->stage) return {.whole = false};
 
     OutputComparison result = StageComparison(subject, index, last).run(true);
-    if (!result.fault) return result;
-    for (const Stage stage : {Stage::vertex, Stage::tess_evaluation}) {
+    if (!result.fault && !result.rounding) return result;
+ for (const Stage stage : {Stage::vertex, Stage::tess_evaluation}) {
         if (stage == last || gl.find(stage) == nullptr || vk.find(stage) == nullptr) continue;
-        if (OutputComparison earlier = StageComparison(subject, index, stage).run(false); earlier.fault)
-            return earlier;
+        OutputComparison earlier = StageComparison(subject, index, stage).run(false);
+        if (result.fault && earlier.fault) return earlier;
+        if (result.fault || !earlier.rounding) continue;
+        result.rounding = std::move(earlier.rounding);
+        break;
     }
     return result;
 }

@@ -22,7 +22,8 @@ struct OutputComparison {
     std::optional<OutputFault> fault{};
     /// Apart from the rest, since a picture need not show it: z is not where Vulkan's depth range wants it.
     std::optional<OutputFault> depth_fault{};
-    bool rounded = false;  ///< Values differ, by rounding alone.
+    /// Where there is no fault: the first value that differs by rounding, in the first stage that has one.
+ std::optional<OutputFault> rounding{};
     bool whole = true;     ///< All of the output was captured and compared.
 };
 

@@ -1,5 +1,7 @@
 #include "app/inspection/tap.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <span>
 
@@ -8,7 +10,8 @@
 namespace gsplay::inspection {
 namespace {
 
-/// What every OpenGL 3.3 device records of a vertex at once. A wider vertex takes several draws.
+/// What every OpenGL 3.3 device records of a vertex at once. A wider vertex takes several draws,
+/// and a wider array is left out.
 constexpr int words_at_once = 64;
 /// Room for an output of unknown size, in vertices. It grows until the output fits.
 constexpr std::uint64_t first_room = 4096;
@@ -32,7 +35,8 @@ struct Strand {
 void add_strands(std::size_t tap, const std::vector<Column>& columns, std::vector<Strand>& strands) {
     bool open = false;
     for (const Column& column : columns) {
-        const bool doubles = column.type.scalar == Scalar::real64;
+ if (column.type.words() > words_at_once) continue;
+ const bool doubles = column.type.scalar == Scalar::real64;
         if (!open || doubles || strands.back().stride + column.type.words() > words_at_once)
             strands.push_back({.tap = tap});
         strands.back().add(column);
@@ -143,6 +147,9 @@ private:
         for (Strand& strand : recorded_)
             if (strand.tap == tap) copy_strand(strand, whole, vertices);
 
+        for (const Column& column : taps_[tap].columns)
+            if (column.type.words() > words_at_once)
+                result.refusals.error("too-wide", {}, fmt::format("'{}' has more than {} components", column.name, words_at_once));
         const Primitive kind = taps_[tap].kind;
         result.primitives = {kind, corners_of(kind), whole.columns, whole.stride, std::move(whole.words)};
         result.complete = taps_[tap].vertices ? vertices >= *taps_[tap].vertices

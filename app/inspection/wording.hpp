@@ -4,9 +4,18 @@
 #include <string>
 #include <string_view>
 
-#include "common/program.hpp"
+#include "common/plan.hpp"
 
 namespace gsplay::inspection {
+
+/// A plan has a draw for each object and mesh part of a scene's draw. Both are counted from 1.
+struct DrawNumber {
+    std::size_t draw = 0;
+    std::size_t part = 0;
+};
+
+/// By index in `Plan::draws`.
+std::vector<DrawNumber> draw_numbers(const Plan& plan);
 
 /// "1 strip", "2 strips".
 std::string counted(std::uint64_t count, std::string_view one, std::string_view several = {});

@@ -50,14 +50,26 @@ TEST(EmittedCommand, GivesFourHousesOfThreeTrianglesOnBothApis) {
 
 TEST(EmittedCommand, WritesCsvAndObjForOneInputPrimitive) {
     const Finished csv = inspect_with({"emitted", "3", "--csv", "--primitive", "1"});
-    EXPECT_THAT(csv.out, StartsWith("draw,input_primitive,primitive,vertex,gl_Position.x,gl_Position.y,"));
-    EXPECT_THAT(csv.out, HasSubstr("\n1,1,0,0,0.4,0.5,0,1"));
+    EXPECT_THAT(csv.out, StartsWith("draw,part,input_primitive,primitive,vertex,gl_Position.x,gl_Position.y,"));
+    EXPECT_THAT(csv.out, HasSubstr("\n1,1,1,0,0,0.4,0.5,0,1"));
     EXPECT_EQ(std::ranges::count(csv.out, '\n'), 3);
 
     const Scratch folder;
     EXPECT_EQ(inspect_with({"emitted", "3", "--primitive", "1", "-o", folder / "lines.OBJ"}).exit_code, 0);
     EXPECT_THAT(contents(folder / "lines.OBJ"),
-                testing::EndsWith("o draw_1\nv 0.4 0.5 0\nv 0.6 0.5 0\nl 1 2\n"));
+                testing::EndsWith("o draw_1_part_1\nv 0.4 0.5 0\nv 0.6 0.5 0\nl 1 2\n"));
+}
+
+TEST(EmittedCommand, NumbersDrawsAsTheSceneDoesThoughOneHasManyObjects) {
+    const Scratch folder;
+    folder.write("a.vert", "#version 330 core\nin vec4 position;\nvoid main() { gl_Position = position; }\n");
+    const std::string draw = "[[draw]]\nshaders = ['a.vert']\nobjects = 'two'\n";
+    folder.write("a.toml", "objects.two = [{ mesh = 'quad' }, { mesh = 'cube' }]\n" + draw + draw + draw);
+    const json draws = json::parse(inspect_with({"emitted", folder / "a.toml", "--draw", "2", "--json"}).out).at("draws");
+    ASSERT_EQ(draws.size(), 2U);
+    EXPECT_EQ(draws[1].at("draw"), 2);
+    EXPECT_EQ(draws[1].at("part"), 2);
+    EXPECT_EQ(draws[1].at("primitives_in"), 12);
 }
 
 TEST(EmittedCommand, SaysWhenItCutsTheList) {

@@ -115,6 +115,25 @@ TEST_P(Emitted, RecordsAVertexWiderThanOneCapture) {
     EXPECT_THAT(all_values(draw.outputs, "b", 39), ElementsAre(9, 10, 11));
 }
 
+TEST_P(Emitted, SaysThatAnArrayIsTooWideAndRecordsTheRest) {
+    const EmittedDraw draw = capture(scene_with(geometry_shader(
+        "layout(points) in; layout(points, max_vertices = 1) out; out vec4 a[20];",
+        "for (int i = 0; i < 20; ++i) a[i] = vec4(i); at(0.0, 0.0);")));
+    EXPECT_THAT(all_values(draw.outputs, "gl_Position"), ElementsAre(-0.5, 0, 0.5));
+    EXPECT_THAT(ids_of(draw.notices), ElementsAre("not-captured"));
+}
+
+TEST_P(Emitted, ReachesOnePrimitiveDeepInALargeOutput) {
+    Files files = scene_with(geometry_shader("layout(points) in; layout(points, max_vertices = 15) out; out vec4 a[15];",
+                                             "a[0] = vec4(1); for (int i = 0; i < 15; ++i) at(0.0, 0.0);"),
+                             "count = 10000\ninstances = 2\n");
+    files["a.vert"] = "#version 330 core\nvoid main() { gl_Position = vec4(gl_VertexID, gl_InstanceID, 0, 1e5); }\n";
+    const EmittedDraw draw = capture(files, {.primitive = 19998});
+    EXPECT_EQ(draw.primitives_out, 300'000U);
+    ASSERT_EQ(draw.outputs.size(), 15U);
+    EXPECT_EQ(draw.outputs.position(14), glm::vec4(9998, 1, 0, 1e5));
+}
+
 TEST_P(Emitted, WorksAtTheDevicesLimitOfOutputComponents) {
     const EmittedDraw draw =
         capture(scene_with(geometry_shader("layout(points) in; layout(line_strip, max_vertices = 256) out;",

@@ -140,6 +140,14 @@ TEST(Explain, DoesNotBlameADifferenceThatALaterStageUndoes) {
     EXPECT_EQ(traced("2.frag", "shade, 1", "shade / 2, 1", files).phase, Phase::shading);
 }
 
+TEST(Explain, TellsRoundingApartFromAFault) {
+    Files files = ported_flags();
+    files["2.vert"] = replaced(files["2.vert"], "dye = color", "dye = color * 1.000001");
+    const Divergence found = traced("2.frag", "shade, 1", "shade / 2, 1", files);
+    EXPECT_EQ(found.phase, Phase::shading);
+    EXPECT_EQ(found.rounding.value().stage, Stage::vertex);
+}
+
 TEST(Explain, ListsWhatVariesInTheSourceOfThatStage) {
     const Divergence found = traced("1.frag", "vec4(shade, 1)", "vec4(fract(sin(shade.x * 12.5) * 4000.5))");
     EXPECT_THAT(ids_of(found.suspects), ElementsAre("sin-hash"));
