@@ -31,6 +31,10 @@ glm::vec3 three_quarter_view(const Camera& camera) {
     return glm::normalize(front + 0.5F * up + glm::vec3(0.4F, 0, 0));
 }
 
+glm::vec3 side_or(const scene::Viewpoint& viewpoint, glm::vec3 usual) {
+    return viewpoint.side ? glm::vec3(glm::normalize(glm::dvec3(*viewpoint.side))) : usual;
+}
+
 /// The usual planes serve a scene of the usual size, so that depths are those of a tutorial's camera.
 void fit_planes(const scene::Viewpoint& viewpoint, float reach, Camera& camera) {
     const bool placed = viewpoint.eye != nullptr;
@@ -50,11 +54,14 @@ Camera framed(const scene::Viewpoint& viewpoint, Camera camera, const std::optio
         const float radius = ball.radius + glm::distance(ball.centre, camera.target);
         const float half_angle = std::atan(std::tan(glm::radians(camera.fov) / 2) * narrowing);
         if (viewpoint.eye == nullptr)
-            camera.eye = camera.target + three_quarter_view(camera) * (radius / std::sin(half_angle));
-        if (viewpoint.fits_height) camera.orthographic_height = 2 * radius / narrowing;
+            camera.eye = camera.target + side_or(viewpoint, three_quarter_view(camera)) *
+                                             (radius / std::sin(half_angle) /
+                                              (camera.orthographic_height ? 1 : viewpoint.zoom));
+        if (viewpoint.fits_height) camera.orthographic_height = 2 * radius / narrowing / viewpoint.zoom;
         fit_planes(viewpoint, glm::distance(camera.eye, ball.centre) + ball.radius, camera);
     } else if (viewpoint.eye == nullptr) {
-        camera.eye = camera.target + glm::vec3(0, 0, camera.left_handed ? -3 : 3);
+        camera.eye =
+            camera.target + side_or(viewpoint, {0, 0, camera.left_handed ? -1 : 1}) * (3 / viewpoint.zoom);
     }
     if (camera.far_plane <= camera.near_plane && !viewpoint.has_far)
         camera.far_plane = 1000 * camera.near_plane;
@@ -69,6 +76,7 @@ scene::Viewpoint adapted(scene::Viewpoint viewpoint, const Bounds& bounds, float
     const bool suits = distance > ball.radius && distance < 50 * ball.radius &&
                        !outside_view(bounds, camera.projection(aspect) * camera.view());
     if (suits) return viewpoint;
+    if (camera.eye != camera.target) viewpoint.side = camera.eye - camera.target;
     viewpoint.eye = viewpoint.target = nullptr;
     viewpoint.has_near = viewpoint.has_far = false;
     viewpoint.fits_height = camera.orthographic_height.has_value();

@@ -148,6 +148,9 @@ void check_camera(const Viewpoint& viewpoint, const Value& table) {
         refuse("bad-camera", (table.find(key) != nullptr ? *table.find(key) : table).where(), cause);
     };
     if (camera.fov >= 180) refuse_at("fov", "'fov' is in degrees, and must be below 180");
+    if (viewpoint.side == glm::vec3(0)) refuse_at("from", "'from' must be a direction, not zero");
+    if (viewpoint.eye != nullptr && (viewpoint.side || table.find("zoom") != nullptr))
+        refuse_at("eye", "'from' and 'zoom' place the eye, so they cannot stand beside 'eye'");
     if (camera.up == glm::vec3(0)) refuse_at("up", "'up' must be a direction, not zero");
     if (!camera.orthographic_height && camera.near_plane <= 0)
         refuse_at("near", "'near' must be above 0 in a perspective view");
@@ -170,6 +173,8 @@ Viewpoint read_viewpoint(const Value& table, bool may_follow) {
     for (const auto& [value, point] :
          {std::pair{viewpoint.eye, &camera.eye}, std::pair{viewpoint.target, &camera.target}})
         if (value != nullptr && !(may_follow && value->is_expression())) *point = as_vec3(*value);
+    read_key(table, "from", viewpoint.side, as_vec3);
+    read_key(table, "zoom", viewpoint.zoom, as_positive);
     read_key(table, "up", camera.up, as_vec3);
     read_key(table, "fov", camera.fov, as_positive);
     read_key(table, "aspect", camera.aspect, as_positive);

@@ -66,6 +66,8 @@ struct Viewpoint {
     Camera camera{};
     const Value* eye = nullptr;
     const Value* target = nullptr;
+    std::optional<glm::vec3> side{};  ///< From which it frames the meshes.
+    float zoom = 1;
     bool has_near = false;
     bool has_far = false;
     bool fits_height = false;

@@ -153,6 +153,7 @@ std::shared_ptr<Document> parse_document(std::string text, const std::filesystem
 
 Value parse_option_value(std::string_view text) {
     if (text.starts_with('@')) return text_value(std::string(text));
+    if (text.ends_with(')')) return text_value(fmt::format("@{}", text.substr(text.find_first_not_of(' '))));
     if (std::optional<Value> numbers = loose_numbers(text)) return *numbers;
     const SourceText line{.text = fmt::format("value = [{}]", text)};
     check_depth(line);

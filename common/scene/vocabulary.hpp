@@ -36,8 +36,8 @@ inline constexpr auto stencil_face =
     word_list("test", "reference", "read_mask", "write_mask", "fail", "depth_fail", "pass");
 inline constexpr auto stencil =
     word_list("test", "reference", "read_mask", "write_mask", "fail", "depth_fail", "pass", "front", "back");
-inline constexpr auto camera =
-    word_list("eye", "target", "up", "fov", "aspect", "near", "far", "orthographic", "left_handed");
+inline constexpr auto camera = word_list("eye", "target", "from", "zoom", "up", "fov", "aspect", "near",
+                                         "far", "orthographic", "left_handed");
 inline constexpr auto texture = word_list("source", "file", "texels", "size", "filter", "wrap", "border",
                                           "mipmaps", "srgb", "flip", "compare");
 inline constexpr auto target = word_list("kind", "format", "size", "layers", "samples", "clear", "compare");
