@@ -157,6 +157,9 @@ TextureBinding bind_texture(Draft& draft, const Drawn& drawn, const Sampler& sam
     if (is_target) {
         const std::size_t target = passes.sampled(drawn.entry, texture, sampler);
         binding.source = target;
+        // Vulkan devices need not filter plain depth, and lavapipe does not.
+        if (is_depth(draft.plan.targets[target].shape.format) && !sampler.shadow)
+            binding.sampling.filter = texture.filter.value_or(Filter::nearest);
         binding.note = "the target " + draft.plan.targets[target].name;
         return binding;
     }
