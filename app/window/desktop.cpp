@@ -36,6 +36,11 @@ Modifiers modifiers_after(int key, bool down, int flags) {
 
 Desktop::Desktop(const DeviceOptions& options) {
     if (options.software) ask_for_software_opengl();
+#ifdef GLFW_PLATFORM
+    // From 3.4 on, one GLFW serves both, and would first try Wayland and print its complaint.
+    const bool x11_only = std::getenv("DISPLAY") && !std::getenv("WAYLAND_DISPLAY");
+    glfwInitHint(GLFW_PLATFORM, x11_only ? GLFW_PLATFORM_X11 : GLFW_ANY_PLATFORM);
+#endif
     if (glfwInit() == GLFW_TRUE) return;
     const bool wayland_only = std::getenv("WAYLAND_DISPLAY") && !std::getenv("DISPLAY");
     throw MachineError("there is no display to open a window on (" + last_error() + "); " +

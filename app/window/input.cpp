@@ -29,6 +29,11 @@ void Inbox::wait(std::optional<Instant> deadline) {
     woken_ = false;
 }
 
+bool Inbox::has_events() {
+    const std::scoped_lock lock(mutex_);
+    return !events_.empty();
+}
+
 std::vector<Event> Inbox::take(bool typing) {
     const std::scoped_lock lock(mutex_);
     std::vector<Event> taken;

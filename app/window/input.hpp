@@ -75,6 +75,8 @@ public:
     /// or a quick click would cancel out unseen.
     std::vector<Event> take(bool typing);
 
+    [[nodiscard]] bool has_events();
+
     /// Something in the window would close on Esc, so that the window itself should not.
     std::atomic<bool> escape_is_taken = false;
 

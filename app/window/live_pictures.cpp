@@ -144,7 +144,7 @@ bool LivePictures::collect() {
         timed_at_ = PictureClock::now();
     }
     // A plan's first frame includes the driver's own compiling, so a second gives a still scene its time.
-    if (frames_of_plan_ == 1 && !plan_->has_history && slowest < 0.5) behind_ = true;
+    if (frames_of_plan_ == 1 && !plan_->has_history && slowest < 2) behind_ = true;
     if (compares())
         judging_ = std::async(std::launch::async, [plan = plan_, gl = *view(Api::gl), vk = *view(Api::vk)] {
             return judge_screens(*plan, gl, vk);

@@ -21,6 +21,7 @@ using namespace std::chrono_literals;
 using LoopClock = std::chrono::steady_clock;
 
 constexpr auto blink_interval = 500ms;
+constexpr auto slow_frame = 150ms;
 /// ImGui may need a frame to lay something out before it shows, and a control acts on the frame after it.
 constexpr int frames_to_settle = 3;
 
@@ -76,7 +77,7 @@ public:
             wait();
             take_events();
             if (bench_.scene.ready(0ms)) load();
-            if (shape_.visible() && is_busy()) show_frame();
+            if (shape_.visible() && is_busy() && (unsettled_frames_ > 0 || !awaits_scene())) show_frame();
             report_validation();
         }
         if (options_.exit_after) raise_exit(diagnostics_exit());
@@ -151,7 +152,7 @@ private:
             screen_.presenter().status().mode != PresentMode::immediate && options_.vsync != false;
         const Instant turn = paced ? frame_began_ + 980'000us / shape_.refresh_rate : Instant();
         if (bench_.scene.pending()) {
-            if (!busy || LoopClock::now() < turn) bench_.scene.ready(10ms);
+            if (!busy || awaits_scene() || LoopClock::now() < turn) bench_.scene.ready(10ms);
         } else if (busy) {
             while (LoopClock::now() < turn && !bench_.scene.pending())
                 std::this_thread::sleep_until(std::min(turn, LoopClock::now() + 4ms));
@@ -162,7 +163,9 @@ private:
     }
 
     void take_events() {
+        had_events_ = false;
         for (Event& event : start_.inbox.take(toolkit_.has_keyboard())) {
+            had_events_ = true;
             unsettled_frames_ = frames_to_settle;
             toolkit_.feed(event);
             if (const auto* shape = std::get_if<Shape>(&event)) {
@@ -200,14 +203,24 @@ private:
         unsettled_frames_ = frames_to_settle;
     }
 
+    /// The old scene stands still for a moment, and leaves the processor to the one that is about to replace
+    /// it.
+    [[nodiscard]] bool awaits_scene() const {
+        return bench_.scene.pending() && LoopClock::now() < bench_.scene.asked_at() + 2s;
+    }
+
     void draw_scene() {
-        if (bench_.wants_capture()) {
+        const Instant began = LoopClock::now();
+        if (!awaits_scene() && bench_.wants_capture()) {
             release();
             bench_.capture();
             bench_.pictures.start(bench_.scene.good().plan);
         }
-        bench_.pictures.submit(bench_.frame_input());
-        if (bench_.pictures.collect()) shown_.outdate();
+        if (!awaits_scene()) bench_.pictures.submit(bench_.frame_input());
+        if (bench_.pictures.collect()) {
+            shown_.outdate();
+            scene_is_slow_ = std::exchange(submitting_, {}) + (LoopClock::now() - began) > slow_frame;
+        }
         must_present_ |= shown_.update(bench_);
     }
 
@@ -285,12 +298,19 @@ private:
         act_on_keys();
         present_panels(seconds);
         tell_the_desktop();
+        play_on();
+    }
 
+    /// The next frame goes to the devices now, to be drawn while the window waits for its turn.
+    void play_on() {
         const double passed = seconds_since(ticked_at_);
-        if (!bench_.playing()) return;
+        if (!bench_.playing() || awaits_scene()) return;
+        // A click takes several frames, and should not have to wait for several slow ones.
+        if (scene_is_slow_ && (start_.inbox.has_events() || bench_.controls.click || had_events_)) return;
         if (!bench_.pictures.behind()) bench_.controls.clock.advance(passed, bench_.plan()->has_history);
         if (!bench_.wants_capture() && !bench_.scene.pending() && !has_shown_enough())
             bench_.pictures.submit(bench_.frame_input());
+        submitting_ = LoopClock::now() - ticked_at_;
     }
 
     PlaygroundStart start_;
@@ -311,6 +331,9 @@ private:
     Instant frame_began_ = LoopClock::now();
     Instant ticked_at_ = LoopClock::now();
     Instant blinked_at_;
+    LoopClock::duration submitting_{};
+    bool scene_is_slow_ = false;
+    bool had_events_ = false;
     int unsettled_frames_ = 0;
     int frames_shown_ = 0;
     bool must_present_ = false;

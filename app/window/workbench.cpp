@@ -77,6 +77,7 @@ bool is_installed_example(const SceneRef& ref) {
 std::string Workbench::scene_name() const {
     const SceneRef& ref = scene.request().ref;
     if (ref.shipped) return ref.name;
+    if (ref.kind == SceneRef::Kind::shader_files) return ref.files.front().filename().string();
     const fs::path file = fs::absolute(ref.files.front()).lexically_normal();
     return (file.stem() == "scene" ? file.parent_path().filename() : file.stem()).string();
 }

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <glm/common.hpp>
+#include <glm/geometric.hpp>
 
 #include "app/window/ui/panels.hpp"
 
@@ -39,6 +41,23 @@ void paint_outline(const Outline& outline, const Placement& placement, const Rec
     stroke(pen.ink, 0);
 }
 
+/// The length of line in each pixel of the box around the outlines. Crowded ones are drawn faintly, or they
+/// would merge into one blot.
+float crowding(const std::vector<Outline>& outlines, glm::vec2 picture) {
+    Rect box{picture, {0, 0}};
+    float length = 0;
+    for (const Outline& outline : outlines) {
+        const auto corner = [&](int at) {
+            return glm::clamp(glm::vec2(outline.corners.at(at % outline.count)), glm::vec2(0), picture);
+        };
+        for (int at = 0; at < outline.count; ++at) {
+            box = {glm::min(box.from, corner(at)), glm::max(box.to, corner(at))};
+            length += outline.count == 1 ? 16 : glm::distance(corner(at), corner(at + 1));
+        }
+    }
+    return length / std::max(box.size().x * box.size().y, 1.0F);
+}
+
 void paint_pick(const OutlinedDraw& draw, std::uint64_t input, glm::vec2 size, const Placement& placement,
                 const Rect& visible) {
     const auto [first, end] = outputs_of(draw.emitted, input);
@@ -60,20 +79,22 @@ std::array<int, 4> bytes_at(const ImageView& picture, glm::ivec2 pixel) {
 void paint_outlines(const Workbench& bench, const Placement& placement, const Rect& visible) {
     const glm::vec2 size = bench.picture_size();
     const auto paint_all = [&](const inspection::Primitives& primitives, const glm::mat4& to_clip, Pen pen) {
-        const bool few = primitives.size() <= 400;
-        pen.halo = few;
-        pen.corners &= few;
-        if (!few) pen = {faded(pen.ink, 150), px(1), px(2)};
-        for (std::size_t at = 0; at < primitives.size(); ++at)
-            paint_outline(outline_of(primitives, at, to_clip, size), placement, visible, pen);
+        std::vector<Outline> outlines(primitives.size());
+        for (std::size_t at = 0; at < outlines.size(); ++at)
+            outlines[at] = outline_of(primitives, at, to_clip, size);
+        const float crowd = crowding(outlines, size) / placement.scale * px(1);
+        if (outlines.size() > 64 && crowd > 0.02F)
+            pen = {faded(pen.ink, static_cast<std::uint32_t>(std::clamp(50 / crowd, 14.0F, 220.0F))), px(1),
+                   px(2)};
+        for (const Outline& outline : outlines) paint_outline(outline, placement, visible, pen);
     };
     if (!bench.outlines_are_current()) return;
     for (const OutlinedDraw& draw : bench.outlines)
         if (draw.on_screen && bench.controls.show_wireframe)
-            paint_all(draw.emitted.outputs, glm::mat4(1), {color::wireframe, px(1), px(2)});
+            paint_all(draw.emitted.outputs, glm::mat4(1), {color::wireframe, px(1), px(2), false, true});
     for (const OutlinedDraw& draw : bench.outlines)
         if (draw.on_screen && bench.controls.show_inputs)
-            paint_all(draw.emitted.inputs, draw.inputs_to_clip, {color::input, px(1), px(4), true});
+            paint_all(draw.emitted.inputs, draw.inputs_to_clip, {color::input, px(1), px(4), true, true});
     if (bench.pick)
         paint_pick(bench.outlines.at(bench.pick->draw), bench.pick->input, size, placement, visible);
 }

@@ -34,7 +34,7 @@ constexpr std::array<std::pair<int, ImGuiKey>, 15> editing_keys{{
     {GLFW_KEY_Z, ImGuiKey_Z},
 }};
 
-#if IMGUI_VERSION_NUM >= 19000
+#if IMGUI_VERSION_NUM >= 18900
 void prepare_input(ImGuiIO& io) {
     io.ConfigInputTrickleEventQueue = false;  // The inbox does that.
 }
@@ -55,11 +55,13 @@ void send_scroll(ImGuiIO& io, glm::vec2 by) {
     io.AddMouseWheelEvent(by.x, by.y);
 }
 #else
+constexpr int key_slots = 512;
+
 void prepare_input(ImGuiIO& io) {
-    for (const auto& entry : editing_keys) io.KeyMap[entry.second] = entry.second % ImGuiKey_COUNT;
+    for (const auto& entry : editing_keys) io.KeyMap[entry.second] = entry.second % key_slots;
 }
 void send_key(ImGuiIO& io, ImGuiKey key, bool down) {
-    io.KeysDown[key % ImGuiKey_COUNT] = down;
+    io.KeysDown[key % key_slots] = down;
 }
 void send_modifiers(ImGuiIO& io, Modifiers held) {
     io.KeyCtrl = held.control;
