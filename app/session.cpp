@@ -56,7 +56,7 @@ struct Session::State {
     std::optional<ProgramInterface> inspect(const ProgramSource& source, Diagnostics& diagnostics) {
         Diagnostics ours;
         std::optional<ProgramInterface> interface = compiler.inspect(source, ours);
-        if (!interface && gl && !source.ported) {
+        if (!interface && gl && !source.ported && !ours.has("past-limit")) {
             Diagnostics drivers;
             interface = gl->inspect(source, drivers);
             if (interface && !vk) return interface;
@@ -83,6 +83,7 @@ struct Session::State {
     }
 
     vulkan::glsl::Compiler compiler;
+    std::future<void> compiler_started;
     std::shared_ptr<Assets> assets = make_assets();
     std::optional<gl::HeadlessContext> context;
     std::unique_ptr<gl::Renderer> gl;
@@ -105,6 +106,11 @@ Session::Session(const SessionOptions& options) : state_(std::make_unique<State>
     };
     if (options.vk && options.device.validate) vulkan::validate_submissions();
 
+    // The first shader of a GLSL version costs as much as opening a driver.
+    state.compiler_started = std::async(std::launch::async, [&state] {
+        Diagnostics none;
+        state.compiler.inspect({{{Stage::vertex, "start.vert", "#version 330 core\nvoid main() {}"}}}, none);
+    });
     std::future<void> vk_opened;
     std::promise<const DeviceInfo*> gl_device;
     if (options.vk)
@@ -120,6 +126,7 @@ Session::Session(const SessionOptions& options) : state_(std::make_unique<State>
             if (!options.gl_context_is_current) state.context.emplace(options.device);
             state.gl = gl::make_renderer(options.device.validate);
             state.compiler.set_opengl_extensions(state.gl->device().extensions);
+            state.compiler.set_opengl_limits(state.gl->device().limits);
         });
     gl_device.set_value(state.gl ? &state.gl->device() : nullptr);
     if (vk_opened.valid()) vk_opened.get();

@@ -14,7 +14,7 @@ public:
     BareVk(const Plan& plan, vulkan::Device& device, vulkan::glsl::Compiler& compiler)
         : target_(std::make_shared<vulkan::Target>(device, plan.targets[0])),
           pass_(device, std::get<Pass>(plan.steps[0]), {target_}),
-          key_(pipeline_key(plan, compiler)),
+          key_(pipeline_key(plan, device, compiler)),
           pipeline_(device, key_, pass_.handle()),
           vertices_(vulkan::upload(device,
                                    std::as_bytes(std::span(*plan.draws[0].bindings.attributes[0].words)),
@@ -74,12 +74,14 @@ public:
 private:
     static constexpr int in_flight = 2;
 
-    static vulkan::PipelineKey pipeline_key(const Plan& plan, vulkan::glsl::Compiler& compiler) {
+    static vulkan::PipelineKey pipeline_key(const Plan& plan, const vulkan::Device& device,
+                                            vulkan::glsl::Compiler& compiler) {
         const Draw& draw = plan.draws[0];
         Diagnostics diagnostics;
         return {.program = compiler.compile(
                     draw.bindings.program->source,
-                    vulkan::compile_options(plan, draw, std::get<Pass>(plan.steps[0]), {}), diagnostics),
+                    vulkan::compile_options(plan, draw, std::get<Pass>(plan.steps[0]), {}, &device.info),
+                    diagnostics),
                 .vertices = {.topology = Topology::points,
                              .bindings = {{0, 20}},
                              .attributes = {{0, 0, vk::Format::eR32G32Sfloat, 0},

@@ -16,7 +16,9 @@ void Queries::begin_frame(const DrawOptions& options, std::size_t draws) {
     drawn_.assign(draws, false);
     if (options.count_samples) samples_.resize(draws);
     if (options.count_primitives) primitives_.resize(draws);
-    if (options.timed) glBeginQuery(GL_TIME_ELAPSED, *time_);
+    if (!options.timed) return;
+    glQueryCounter(*start_, GL_TIMESTAMP);
+    glFlush();  // A renderer that works tile by tile would take this time at the last tile.
 }
 
 void Queries::begin_draw(std::size_t draw) {
@@ -31,7 +33,7 @@ void Queries::end_draw() const {
 }
 
 void Queries::end_frame() const {
-    if (options_.timed) glEndQuery(GL_TIME_ELAPSED);
+    if (options_.timed) glQueryCounter(*end_, GL_TIMESTAMP);
 }
 
 FrameStats Queries::results() const {
@@ -41,7 +43,7 @@ FrameStats Queries::results() const {
         if (options_.count_primitives)
             stats.primitives.push_back(drawn_[draw] ? result_of(primitives_[draw]) : 0);
     }
-    if (options_.timed) stats.gpu_seconds = static_cast<double>(result_of(time_)) * 1e-9;
+    if (options_.timed) stats.gpu_seconds = static_cast<double>(result_of(end_) - result_of(start_)) * 1e-9;
     return stats;
 }
 

@@ -21,7 +21,10 @@ private:
     std::vector<bool> drawn_;
     std::vector<QueryObject> samples_;
     std::vector<QueryObject> primitives_;
-    QueryObject time_;
+    /// Two timestamps, as in Vulkan. llvmpipe's GL_TIME_ELAPSED loses its start across a change of
+    /// framebuffer.
+    QueryObject start_;
+    QueryObject end_;
 };
 
 }  // namespace gsplay::gl

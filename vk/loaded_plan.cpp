@@ -52,7 +52,8 @@ void set_viewport(const vk::raii::CommandBuffer& commands, vk::Extent2D extent, 
 
 }  // namespace
 
-glsl::Options compile_options(const Plan& plan, const Draw& draw, const Pass& pass, Conventions conventions) {
+glsl::Options compile_options(const Plan& plan, const Draw& draw, const Pass& pass, Conventions conventions,
+                              const DeviceInfo* device) {
     const bool points =
         rasterised_primitive(draw, draw.vulkan_bindings().program->interface) == Primitive::points;
     return {.conventions = draw.port ? draw.port->conventions & conventions : conventions,
@@ -61,7 +62,8 @@ glsl::Options compile_options(const Plan& plan, const Draw& draw, const Pass& pa
             .program_point_size = draw.state.program_point_size,
             .clip_planes = draw.state.clip_planes,
             .color_count = static_cast<int>(pass.colors.size()),
-            .target_height = first_attachment(plan, pass).shape.height};
+            .target_height = first_attachment(plan, pass).shape.height,
+            .mesa_arithmetic = device != nullptr && device->driver.starts_with("llvmpipe")};
 }
 
 void Caches::sweep() {
@@ -112,7 +114,7 @@ LoadedPlan::LoadedDraw LoadedPlan::load_draw(const Draw& draw, const Pass& pass,
                                              const Workshop& workshop) {
     Device& device = workshop.device;
     const Bindings& bindings = draw.vulkan_bindings();
-    glsl::Options options = compile_options(*plan_, draw, pass, allowed);
+    glsl::Options options = compile_options(*plan_, draw, pass, allowed, &device.info);
     const Conventions conventions = options.conventions;
     options.remap_depth = conventions.has(Convention::depth_range) && !device.features.depth_clip_control;
     if (last_.program != bindings.program.get() || last_.options != options)

@@ -41,6 +41,11 @@ Feedback::Feedback(Device& device, const FeedbackBuffer& description)
     if (stride_ > device.info.limits.at("maxTransformFeedbackBufferDataStride"))
         refuse(device_lacks, {},
                "a captured vertex is larger than the Vulkan device's maxTransformFeedbackBufferDataStride");
+    // OpenGL's usual limit, past which lavapipe 22 writes outside its memory.
+    constexpr int most_components = 64;
+    if (description.stride > most_components)
+        refuse("past-limit", {},
+               "a vertex of the buffer '" + description.name + "' has more than 64 components");
     const vk::BufferUsageFlags copied = Usage::eTransferSrc | Usage::eTransferDst;
     const vk::DeviceSize bytes = description.capacity * stride_;
     for (Buffer& half : halves_)

@@ -25,7 +25,9 @@ std::unique_ptr<Renderer> open_renderer(const DeviceOptions& options, glsl::Comp
 /// Prepares the environment for `--validate`. Call it before other threads start, which may be reading it.
 void validate_submissions();
 
-/// The options under which a draw's program is compiled, on a device with every extension.
-glsl::Options compile_options(const Plan& plan, const Draw& draw, const Pass& pass, Conventions conventions);
+/// The options under which a draw's program is compiled, for a device that has every extension. `device` may
+/// be null.
+glsl::Options compile_options(const Plan& plan, const Draw& draw, const Pass& pass, Conventions conventions,
+                              const DeviceInfo* device);
 
 }  // namespace gsplay::vulkan

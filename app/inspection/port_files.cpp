@@ -181,8 +181,10 @@ private:
         const Draw& draw = plan_.draws[index];
         const Pass& pass = pass_of(plan_, index);
         const Conventions conventions = conventions_of(draw, subject_.conventions);
-        const Written& program =
-            written(*draw.vulkan_bindings().program, vulkan::compile_options(plan_, draw, pass, conventions));
+        const Renderer* const vk = subject_.session.vk();
+        const Written& program = written(
+            *draw.vulkan_bindings().program,
+            vulkan::compile_options(plan_, draw, pass, conventions, vk != nullptr ? &vk->device() : nullptr));
         Json json{
             {"name", draw.name},
             {"program", program.name},
