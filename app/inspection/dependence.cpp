@@ -3,6 +3,24 @@
 #include "common/drawing_rules.hpp"
 
 namespace gsplay::inspection {
+namespace {
+
+Experiment with_convention(const Subject& subject, Convention convention) {
+    Experiment experiment(subject);
+    experiment.conventions = subject.conventions.with(convention);
+    for (Draw& draw : experiment.plan.draws)
+        if (draw.port) draw.port->conventions = draw.port->conventions.with(convention);
+    return experiment;
+}
+
+Experiment originals_without(const Subject& subject, Convention convention) {
+    Experiment experiment(subject);
+    experiment.conventions = Conventions().without(convention);
+    for (Draw& draw : experiment.plan.draws) draw.port.reset();
+    return experiment;
+}
+
+}  // namespace
 
 Diagnostics reliance_in_source(const Plan& plan, std::size_t index, Convention convention) {
     const Draw& draw = plan.draws[index];
@@ -39,22 +57,27 @@ std::vector<Dependence> find_dependences(const Subject& subject, const Scrutiny&
     return dependences;
 }
 
-std::vector<Cure> find_cures(const Subject& subject, std::size_t draw, const Outcome& gl, const Gap& gap,
+std::vector<Cure> find_cures(const Subject& subject, std::size_t draw, const Outcome& gl, const Outcome& vk,
                              const Scrutiny& scrutiny) {
+    const std::size_t faults = gap_between(*subject.plan, gl, vk, scrutiny).faults();
+    const auto faults_from = [&](const Outcome& goal, const Experiment& experiment) {
+        try {
+            return gap_between(experiment.plan, goal,
+                               outcome_of(subject, experiment, Api::vk, scrutiny, draw), scrutiny)
+                .faults();
+        } catch (const Refusal&) {
+            return faults;  // The device cannot run this experiment, which then shows nothing.
+        }
+    };
+    const bool ported = subject.draw(draw).vulkan_bindings().program->source.ported;
     std::vector<Cure> cures;
     for (const ConventionInfo& entry : all_conventions) {
-        if (conventions_of(subject.draw(draw), subject.conventions).has(entry.convention)) continue;
-        Experiment with(subject);
-        with.conventions = subject.conventions.with(entry.convention);
-        for (Draw& each : with.plan.draws)
-            if (each.port) each.port->conventions = each.port->conventions.with(entry.convention);
-        try {
-            const Outcome vk = outcome_of(subject, with, Api::vk, scrutiny, draw);
-            const std::size_t left = gap_between(with.plan, gl, vk, scrutiny).faults();
-            if (left <= gap.faults() / 2) cures.push_back({entry.convention, left});
-        } catch (const Refusal& refusal) {
-            if (refusal.diagnostic.id != device_lacks) throw;
-        }
+        Cure cure{entry.convention, faults};
+        if (!conventions_of(subject.draw(draw), subject.conventions).has(entry.convention))
+            cure.faults_left = faults_from(gl, with_convention(subject, entry.convention));
+        if (cure.faults_left > faults / 2 && ported)
+            cure = {entry.convention, faults_from(vk, originals_without(subject, entry.convention)), true};
+        if (cure.faults_left <= faults / 2) cures.push_back(cure);
     }
     return cures;
 }

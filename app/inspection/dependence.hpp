@@ -20,14 +20,17 @@ std::vector<Dependence> find_dependences(const Subject& subject, const Scrutiny&
 /// Where a draw's Vulkan-side shaders rely on a convention that no spec promises.
 Diagnostics reliance_in_source(const Plan& plan, std::size_t draw, Convention convention);
 
-/// A convention that is off, and that brings Vulkan nearer to OpenGL when switched on.
+/// A convention whose lack accounts for at least half of a difference.
 struct Cure {
     Convention convention = Convention::row_order;
     std::size_t faults_left = 0;
+    /// Switching it on is not enough, since the port's own shaders must change: they draw what the original
+    /// draws without it.
+    bool in_shaders = false;
 };
 
-/// Tries each convention that a draw does not follow, with the frame stopped after that draw.
-std::vector<Cure> find_cures(const Subject& subject, std::size_t draw, const Outcome& gl, const Gap& gap,
+/// Tries each convention that a draw may lack. The outcomes are those of the frame stopped after that draw.
+std::vector<Cure> find_cures(const Subject& subject, std::size_t draw, const Outcome& gl, const Outcome& vk,
                              const Scrutiny& scrutiny);
 
 }  // namespace gsplay::inspection

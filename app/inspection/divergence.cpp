@@ -118,9 +118,9 @@ void blame_output(const OutputFault& fault, Divergence& divergence) {
 }
 
 std::string what_agrees(const OutputComparison& outputs) {
-    return !outputs.whole    ? "the vertices could not all be compared"
+    return !outputs.whole     ? "the vertices could not all be compared"
            : outputs.rounding ? "the vertices agree to within rounding"
-                             : "the vertices agree";
+                              : "the vertices agree";
 }
 
 /// Blames a draw for what happens up to the rasteriser, if anything differs there.
@@ -149,7 +149,8 @@ void blame_depth_or_stencil(const Subject& subject, const std::string& coverage,
         ++looked_at;
         if (!blame_shape(subject, compare_stage_outputs(subject, found.draw), true, found)) continue;
         found.rounding.reset();
- found.detail += fmt::format("; it shows in {}, through depth or stencil", subject.draw(shown_by).name);
+        found.detail +=
+            fmt::format("; it shows in {}, through depth or stencil", subject.draw(shown_by).name);
         return;
     }
     found.draw = shown_by;
@@ -167,8 +168,8 @@ bool agrees_without_depth_test(const Subject& subject, const Scrutiny& scrutiny,
 void find_phase(const Subject& subject, const Scrutiny& scrutiny, const Gap& gap, Divergence& found) {
     const Draw& draw = subject.draw(found.draw);
     const OutputComparison outputs = compare_stage_outputs(subject, found.draw);
- if (!outputs.fault) found.rounding = outputs.rounding;
- if (!gap.failing_target && !outputs.fault) {
+    if (!outputs.fault) found.rounding = outputs.rounding;
+    if (!gap.failing_target && !outputs.fault) {
         const Stage last = draw.bindings.program->interface.last_vertex_stage()->stage;
         return blame_output({last, gap.captures.notes.all().front().cause}, found);
     }
@@ -247,7 +248,7 @@ Divergence trace_draws(const Subject& subject, const Scrutiny& scrutiny, std::si
         found.faults = after.gap.faults();
         if (const std::optional<std::size_t> target = after.gap.failing_target)
             found.region = worst_region(*target, after.gl, after.vk, scrutiny);
-        found.cures = find_cures(subject, found.draw, after.gl, after.gap, scrutiny);
+        found.cures = find_cures(subject, found.draw, after.gl, after.vk, scrutiny);
         find_phase(subject, scrutiny, after.gap, found);
     }
     found.suspects = suspects_for(subject, found);

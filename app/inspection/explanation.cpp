@@ -72,6 +72,18 @@ std::string region_text(const Plan& plan, const Region& region) {
         value_text(Scalar::real, region.gl), value_text(Scalar::real, region.vk));
 }
 
+std::string cure_text(const Cure& cure, std::size_t faults) {
+    const ConventionInfo& convention = info(cure.convention);
+    const std::string but = cure.faults_left == 0
+                                ? ""
+                                : fmt::format(", but for {} of the {} differences", cure.faults_left, faults);
+    if (!cure.in_shaders)
+        return fmt::format("  With {} on, this draw matches{}.\n", convention.name, but) +
+               wrapped(convention.remedy, "    ");
+    return fmt::format("  The port draws what the original draws without {}{}.\n", convention.name, but) +
+           wrapped(convention.reason, "    ") + wrapped(convention.remedy, "    ");
+}
+
 std::string divergence_text(const Plan& plan, const Divergence& found) {
     const Draw& draw = plan.draws[found.draw];
     std::string text =
@@ -81,17 +93,15 @@ std::string divergence_text(const Plan& plan, const Divergence& found) {
                     found.output ? "  " + found.detail + "\n" : wrapped(found.detail, "  "));
     if (found.region) text += region_text(plan, *found.region);
     if (found.rounding)
-        text += fmt::format("  Rounding begins in the {} stage, at {}\n", name_of(found.rounding->stage), found.rounding->text) +
-                wrapped("That can move an edge across a pixel's centre. Drivers may fuse and reorder arithmetic, "
-                        "except for a variable that is `precise` (GLSL 4.00 or GL_ARB_gpu_shader5).", "    ");
+        text += fmt::format("  Rounding begins in the {} stage, at {}\n", name_of(found.rounding->stage),
+                            found.rounding->text) +
+                wrapped(
+                    "That can move an edge across a pixel's centre. Drivers may fuse and reorder arithmetic, "
+                    "except for a variable that is `precise` (GLSL 4.00 or GL_ARB_gpu_shader5).",
+                    "    ");
     if (!found.suspects.all().empty())
         text += "  Known to vary between drivers:\n" + findings_text(found.suspects);
-    for (const Cure& cure : found.cures)
-        text += fmt::format("  With {} on, {}.\n", info(cure.convention).name,
-                            cure.faults_left == 0 ? "this draw matches"
-                                                  : fmt::format("{} of {} differences remain",
-                                                                cure.faults_left, found.faults)) +
-                wrapped(info(cure.convention).remedy, "    ");
+    for (const Cure& cure : found.cures) text += cure_text(cure, found.faults);
     return text;
 }
 
@@ -127,7 +137,8 @@ Json divergence_json(const Plan& plan, const Divergence& found) {
     Json json{{"frame", found.frame},
               {"pass", pass_number(plan, found.draw)},
               {"pass_name", pass_of(plan, found.draw).name},
-              {"draw", draw_numbers(plan)[found.draw].draw}, {"part", draw_numbers(plan)[found.draw].part},
+              {"draw", draw_numbers(plan)[found.draw].draw},
+              {"part", draw_numbers(plan)[found.draw].part},
               {"draw_name", draw.name},
               {"stage", name_of(found.phase)},
               {"detail", found.detail}};
@@ -148,12 +159,14 @@ Json divergence_json(const Plan& plan, const Divergence& found) {
                           {"pixel", {region->pixel.x, region->pixel.y}},
                           {"gl", region->gl},
                           {"vk", region->vk}};
-    if (found.rounding) json["rounding"] = {{"stage", name_of(found.rounding->stage)}, {"detail", found.rounding->text}};
- json["suspects"] = json_of(found.suspects);
+    if (found.rounding)
+        json["rounding"] = {{"stage", name_of(found.rounding->stage)}, {"detail", found.rounding->text}};
+    json["suspects"] = json_of(found.suspects);
     json["cures"] = Json::array();
     for (const Cure& cure : found.cures)
-        json["cures"].push_back(
-            {{"name", info(cure.convention).name}, {"differences_left", cure.faults_left}});
+        json["cures"].push_back({{"name", info(cure.convention).name},
+                                 {"differences_left", cure.faults_left},
+                                 {"in_shaders", cure.in_shaders}});
     return json;
 }
 

@@ -148,6 +148,17 @@ TEST(Explain, TellsRoundingApartFromAFault) {
     EXPECT_EQ(found.rounding.value().stage, Stage::vertex);
 }
 
+TEST(Explain, NamesRowOrderForAFlippedPortThatReadsFragCoord) {
+    Files files = ported_flags();
+    files["scene.toml"].erase(files["scene.toml"].find("[[draw]] # 2"));
+    files["a.frag"] = replaced(files["a.frag"], "tint, 1", "tint * gl_FragCoord.y / 64.0, 1");
+    const Divergence found = traced("1.frag", "shade, 1", "shade * gl_FragCoord.y / 64.0, 1", files);
+    EXPECT_EQ(found.phase, Phase::shading);
+    ASSERT_EQ(found.cures.size(), 1U);
+    EXPECT_EQ(found.cures[0].convention, Convention::row_order);
+    EXPECT_TRUE(found.cures[0].in_shaders);
+}
+
 TEST(Explain, ListsWhatVariesInTheSourceOfThatStage) {
     const Divergence found = traced("1.frag", "vec4(shade, 1)", "vec4(fract(sin(shade.x * 12.5) * 4000.5))");
     EXPECT_THAT(ids_of(found.suspects), ElementsAre("sin-hash"));
