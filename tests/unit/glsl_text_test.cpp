@@ -111,6 +111,14 @@ TEST(GlslErrors, NameWhatIsNotSupported) {
     }
 }
 
+TEST(GlslErrors, AnEvaluationShaderNeedsAControlShader) {
+    ProgramSource source = program("void main() {}", "", "");
+    source.shaders.push_back(
+        {Stage::tess_evaluation, "a.tese", "#version 400\nlayout(quads) in; void main() {}"});
+    EXPECT_EQ(first_error(source).id, "shader-unsupported");
+    EXPECT_EQ(first_error(source).where.file, "a.tese");
+}
+
 TEST(GlslLimits, RefuseMacrosThatMultiply) {
     std::string doubling = "#define M0\n";
     for (int i = 1; i < 60; ++i) doubling += fmt::format("#define M{} M{} M{}\n", i, i - 1, i - 1);

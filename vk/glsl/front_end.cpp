@@ -205,6 +205,19 @@ shaderc::SpvCompilationResult run_shaderc(Stage stage, const std::string& text, 
     return shaderc_compiler().CompileGlslToSpv(text, kinds.at(static_cast<std::size_t>(stage)), "0", options);
 }
 
+/// Only the limits are applied here. shaderc judges the rest, with the macros of its own extensions.
+Outline outline_of_port(const std::string& text) {
+    Outline outline;
+    try {
+        const Preprocessed shader = preprocess(text, {{"VULKAN", 100}});
+        check_nesting(shader.tokens);
+        outline.add_file(shader.tokens, 0);
+    } catch (const Refusal& refusal) {
+        if (refusal.diagnostic.id == "past-limit") throw;
+    }
+    return outline;
+}
+
 Unit unit_from_binary(std::shared_ptr<const StageText> text) {
     const ShaderSource& file = text->files[0];
     if (const auto fault = validation_fault(file.spirv))
@@ -248,9 +261,7 @@ std::optional<Unit> read_ported_stage(const std::vector<ShaderSource>& files, Di
                "Join the two with #include.");
     if (!file.spirv.empty()) return unit_from_binary(text);
 
-    const Preprocessed shader = preprocess(file.text, {{"VULKAN", 100}});
-    check_nesting(shader.tokens);
-    text->outline.add_file(shader.tokens, 0);
+    text->outline = outline_of_port(file.text);
     const shaderc::SpvCompilationResult result = run_shaderc(file.stage, file.text, true);
     if (result.GetCompilationStatus() == shaderc_compilation_status_success)
         return unit_from_glsl({result.begin(), result.end()}, text);

@@ -72,6 +72,18 @@ void rewrite_program(Linked& program, const Options& options, const std::vector<
     for (Unit& unit : units) unit.module.remove_unused_types();
 }
 
+void check_tessellation_pair(const Units& units) {
+    const auto control = std::ranges::find(units, Stage::tess_control, &Unit::stage);
+    const auto evaluation = std::ranges::find(units, Stage::tess_evaluation, &Unit::stage);
+    if (control != units.end() && evaluation == units.end())
+        refuse("shader-link", {control->text->files[0].file},
+               "a tessellation control shader needs an evaluation shader");
+    if (control == units.end() && evaluation != units.end())
+        refuse("shader-unsupported", {evaluation->text->files[0].file},
+               "Vulkan has no default tessellation levels, so an evaluation shader needs a control shader",
+               "Add one that copies gl_in to gl_out and writes gl_TessLevelOuter and gl_TessLevelInner.");
+}
+
 /// A port's code stays as it is.
 void prepare_port(Units& units, const std::vector<std::string>& captured) {
     if (units[0].stage == Stage::vertex) {
@@ -109,6 +121,7 @@ Options options_that_matter(const Linked& program, Options options) {
 }
 
 Compiled finish(Linked program, const Options& options, const std::vector<std::string>& captured) {
+    check_tessellation_pair(program.units);
     if (program.ported) {
         prepare_port(program.units, captured);
     } else {
