@@ -47,9 +47,9 @@ void main() {
 }
 
 TEST(ShortScenes, APointLightsShadowIsAsLargeAsSimilarTrianglesSay) {
-    const Pictures pictures = draw({{"scene.toml", R"(size = [80, 80]
+    const std::string scene = R"(size = [80, 80]
 camera = { eye = [0, 0, 1], orthographic = 8 }
-uniforms = { lamp = [1, 0, 4], faces = "@cube_faces(lamp, 1, 10)" }
+uniforms = { lamp = [1, 0, 4], faces = '@cube_faces(lamp, 1, 10)' }
 targets.distances = { kind = "cube", format = "depth", size = 128 }
 objects.room = [{ mesh = "quad", scale = 4 }, { mesh = "quad", scale = 0.5, translate = [0, 1, 2] }]
 [[draw]]
@@ -58,15 +58,27 @@ target = "distances"
 shaders = ["world.vert", "faces.geom", "distance.frag"]
 [[draw]]
 objects = "room"
-shaders = ["seen.vert", "lit.frag"])"},
-        {"world.vert", "#version 330 core\nin vec4 aPos; uniform mat4 model; void main() { gl_Position = model * aPos; }"},
-        {"faces.geom", "#version 330 core\nlayout(triangles) in; layout(triangle_strip, max_vertices = 18) out; uniform mat4 faces[6]; out vec3 place;\n"
-                       "void main() { for (int f = 0; f < 6; ++f) { for (int i = 0; i < 3; ++i) { gl_Layer = f; place = gl_in[i].gl_Position.xyz;\n"
-                       "gl_Position = faces[f] * gl_in[i].gl_Position; EmitVertex(); } EndPrimitive(); } }"},
-        {"distance.frag", "#version 330 core\nin vec3 place; uniform vec3 lamp; void main() { gl_FragDepth = distance(place, lamp) / 10; }"},
-        {"seen.vert", "#version 330 core\nin vec4 aPos; uniform mat4 model, MVP; out vec3 place; void main() { place = (model * aPos).xyz; gl_Position = MVP * aPos; }"},
-        {"lit.frag", "#version 330 core\nin vec3 place; uniform vec3 lamp; uniform samplerCube distances; out vec4 c;\n"
-                     "void main() { c = texture(distances, place - lamp).r * 10 < distance(place, lamp) - 1 ? vec4(0, 0, 1, 1) : vec4(1); }"}});
+shaders = ["seen.vert", "lit.frag"])";
+    const Pictures pictures = draw(
+        {{"scene.toml", scene},
+         {"world.vert",
+          "#version 330 core\nin vec4 aPos; uniform mat4 model; void main() { gl_Position = model * aPos; }"},
+         {"faces.geom",
+          "#version 330 core\nlayout(triangles) in; layout(triangle_strip, max_vertices = 18) out; uniform "
+          "mat4 faces[6]; out vec3 place;\n"
+          "void main() { for (int f = 0; f < 6; ++f) { for (int i = 0; i < 3; ++i) { gl_Layer = f; place = "
+          "gl_in[i].gl_Position.xyz;\n"
+          "gl_Position = faces[f] * gl_in[i].gl_Position; EmitVertex(); } EndPrimitive(); } }"},
+         {"distance.frag",
+          "#version 330 core\nin vec3 place; uniform vec3 lamp; void main() { gl_FragDepth = distance(place, "
+          "lamp) / 10; }"},
+         {"seen.vert",
+          "#version 330 core\nin vec4 aPos; uniform mat4 model, MVP; out vec3 place; void main() { place = "
+          "(model * aPos).xyz; gl_Position = MVP * aPos; }"},
+         {"lit.frag",
+          "#version 330 core\nin vec3 place; uniform vec3 lamp; uniform samplerCube distances; out vec4 c;\n"
+          "void main() { c = texture(distances, place - lamp).r * 10 < distance(place, lamp) - 1 ? vec4(0, "
+          "0, 1, 1) : vec4(1); }"}});
     // The small quad is behind the camera and half way to the lamp: its shadow is 2 by 2, around (-1, 2).
     EXPECT_EQ(pictures.count({0, 0, 255}), 400);
     EXPECT_EQ(pictures.at(20, 10), (Rgb{0, 0, 255}));
