@@ -11,6 +11,8 @@ set_source_files_properties(catalogue.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON 
 set_source_files_properties(usage.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON
     COMPILE_DEFINITIONS "GSPLAY_VERSION=\"${PROJECT_VERSION}\"")
 include(${PROJECT_SOURCE_DIR}/cmake/imgui.cmake)
+# GLFW declares its Vulkan functions only if Vulkan's header comes before its first inclusion.
+set_source_files_properties(window/display.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(gsplay main.cpp)
 target_link_libraries(gsplay PRIVATE gsplay_app)
