@@ -11,8 +11,9 @@ uniform float seaLevel;  // 0..1
 out float altitude;
 
 void main() {
-    vec3 at = position * 2.1 + 7.0;
-    float land = 0.3 * (hills(at.xy) + hills(at.yz + 3.0) + hills(at.zx + 9.0)) + 0.1 * random(gl_VertexID);
-    altitude = land - seaLevel;
-    gl_Position = model * vec4(position * (1.0 + relief * max(altitude, 0.2 * altitude) * 1.6), 1.0);
+    vec3 at = position * 2.0 + 7.0;
+    float land = dot(vec4(hills(at.xy), hills(at.yz + 3.0), hills(at.zx + 9.0), random(gl_VertexID)), vec4(0.3, 0.3, 0.3, 0.1));
+    // Land rises in small steps, which hide the last bits that drivers round differently.
+    altitude = round(land * 128.0) / 128.0 - seaLevel;
+    gl_Position = model * vec4(position * (1.0 + relief * max(altitude, 0.25 * altitude)), 1.0);
 }

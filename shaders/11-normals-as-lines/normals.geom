@@ -17,13 +17,13 @@ out vec3 paint;
 
 void main() {
     // Red, green and blue stand for x, y and z.
-    vec3 direction = 0.6 + 0.5 * vertex[0].normal;
+    vec3 direction = clamp(0.7 + 0.55 * vertex[0].normal, 0.0, 1.0);
 
-    paint = 0.6 * direction;
+    paint = 0.5 * direction;
     gl_Position = viewProjection * vec4(vertex[0].position, 1.0);
     EmitVertex();
 
-    paint = 1.15 * direction;
+    paint = direction;
     gl_Position = viewProjection * vec4(vertex[0].position + reach * vertex[0].normal, 1.0);
     EmitVertex();
 }

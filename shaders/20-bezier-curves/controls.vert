@@ -10,7 +10,7 @@ uniform float spread;  // 0..2
 out float share;
 
 void main() {
-    share = float(gl_InstanceID) / 55.0;
-    float sway = 1.0 + 0.3 * sin(time + 3.0 * share + 2.0 * float(gl_VertexID));
-    gl_Position = vec4(position + spread * share * sway * drift, 0.0, 1.0);
+    share = float(gl_InstanceID) / 64.0;
+    float sway = 1.0 + 0.25 * sin(time + float(3 * gl_InstanceID + 128 * gl_VertexID) / 64.0);
+    gl_Position = vec4(position + clamp(spread * share, 0.0, 2.0) * (sway * drift), 0.0, 1.0);
 }

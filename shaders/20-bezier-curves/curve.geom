@@ -10,18 +10,17 @@ uniform int segments;  // 1..64
 in float share[];
 out vec3 paint;
 
-// De Casteljau's way: blend neighbours, then blend the blends, until one point is left.
-vec4 bezier(float t) {
-    vec4 a = mix(gl_in[0].gl_Position, gl_in[1].gl_Position, t);
-    vec4 b = mix(gl_in[1].gl_Position, gl_in[2].gl_Position, t);
-    vec4 c = mix(gl_in[2].gl_Position, gl_in[3].gl_Position, t);
-    return mix(mix(a, b, t), mix(b, c, t), t);
+// A blend of the control points. The weights are whole numbers, which no driver has to round.
+vec4 bezier(int done, int left) {
+    ivec4 weights = ivec4(left * left * left, 3 * left * left * done, 3 * left * done * done, done * done * done);
+    mat4 controls = mat4(gl_in[0].gl_Position, gl_in[1].gl_Position, gl_in[2].gl_Position, gl_in[3].gl_Position);
+    return controls * vec4(weights);  // w is now the sum of the weights, and the rasteriser divides by it
 }
 
 void main() {
     for (int i = 0; i <= segments; ++i) {
         paint = sunset(1.0 - share[0]);
-        gl_Position = vec4(bezier(float(i) / float(segments)).xy, 0.0, 1.0);
+        gl_Position = bezier(i, segments - i);
         EmitVertex();
     }
 }

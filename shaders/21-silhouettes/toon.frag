@@ -19,6 +19,6 @@ void main() {
     vec3 color = surface.color * vec3(0.55, 0.5, 1.05);
     color = mix(color, surface.color * vec3(0.84, 0.72, 1.0), past(0.0, sun));
     color = mix(color, surface.color, past(0.42, sun));
-    color = mix(color, surface.color + vec3(0.0, 0.25, 0.14), past(0.84, sun));
-    pixel = vec4(mix(color, vec3(1.0, 0.97, 0.9), past(0.975, sun)), 1.0);
+    color = mix(color, surface.color + vec3(0.0, 0.26, 0.15), past(0.84, sun));
+    pixel = vec4(mix(color, vec3(1.0, 0.97, 0.91), past(0.975, sun)), 1.0);
 }

@@ -15,12 +15,12 @@ out float belowCut;
 
 void main() {
     float shell = float(gl_InstanceID);
-    world = position * (1.0 - 0.095 * shell);
+    world = position * (1.0 - shell * 0.09375);
     color = sunset(shell / 8.0);
 
     float angle = 0.55 + fan * shell * cos(0.7 * time);
-    vec3 cutNormal = normalize(vec3(cos(angle), sin(angle), 0.6));
-    belowCut = cutDepth + 0.024 * shell - dot(world, cutNormal);
+    vec3 cutNormal = vec3(cos(angle), sin(angle), 0.625);
+    belowCut = cutDepth + shell / 32.0 - dot(world, cutNormal);
 
     gl_ClipDistance[0] = belowCut;
     gl_Position = viewProjection * vec4(world, 1.0);

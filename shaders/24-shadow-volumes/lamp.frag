@@ -21,9 +21,10 @@ void main() {
     // The light fades out early, to hide the jagged edge that a mesh's own shadow has.
     float facing = max(dot(normal, normalize(toLamp)) - 0.15, 0.0);
     float highlight = pow(max(dot(normal, normalize(normalize(toLamp) + toEye)), 0.0), 60.0);
-    vec3 direct = vec3(1.5, 1.15, 0.8) * lampPower * facing / dot(toLamp, toLamp);
-    vec3 sky = vec3(0.13, 0.15, 0.3) * (0.8 + 0.4 * normal.y + 0.5 * dot(normal.xz, toEye.xz));
+    vec3 direct = vec3(1.5, 1.15, 0.8) * (lampPower * facing / dot(toLamp, toLamp));
+    vec3 sky = vec3(0.13, 0.15, 0.3) * (0.8 + 0.5 * dot(normal, vec3(toEye.x, 1.0, toEye.z)));
 
     float pool = 1.0 - smoothstep(1.5, 6.5, length(surface.position.xz));
-    pixel = developed(pool * pool * (linear(surface.color) * (direct + sky) + 0.3 * highlight * direct) + vec3(0.002, 0.002, 0.007));
+    vec3 light = (linear(surface.color) + 0.25 * highlight) * direct + linear(surface.color) * sky;
+    pixel = developed(pool * pool * light + vec3(0.002, 0.002, 0.007));
 }

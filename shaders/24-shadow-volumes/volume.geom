@@ -17,13 +17,13 @@ bool facesLamp(int a, int b, int c) {
 
 // Just behind the surface, which would otherwise fight its own shadow for depth.
 void emitNear(int i) {
-    gl_Position = viewProjection * vec4(mix(at(i), lamp, -0.004), 1.0);
+    gl_Position = viewProjection * vec4(at(i) + (at(i) - lamp) / 256.0, 1.0);
     EmitVertex();
 }
 
-// Twenty times as far from the lamp, which is well below the floor.
+// Many times as far from the lamp, which is well below the floor.
 void emitFar(int i) {
-    gl_Position = viewProjection * vec4(mix(at(i), lamp, -19.0), 1.0);
+    gl_Position = viewProjection * vec4(at(i) + (at(i) - lamp) * 16.0, 1.0);
     EmitVertex();
 }
 

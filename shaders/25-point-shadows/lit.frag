@@ -32,8 +32,8 @@ void main() {
     float facing = max(dot(normal, -normalize(fromLamp)), 0.0);
 
     // Looking up a point a little above the surface keeps it from shading itself.
-    float reached = unshaded(fromLamp + 0.025 * length(fromLamp) * normal);
-    vec3 direct = 11.0 * linear(lampColor) * reached * facing / (0.6 + dot(fromLamp, fromLamp));
+    float reached = unshaded(fromLamp + length(fromLamp) / 32.0 * normal);
+    vec3 direct = linear(lampColor) * (reached * facing / (0.06 + 0.09 * dot(fromLamp, fromLamp)));
     vec3 night = vec3(0.035, 0.045, 0.12) * (1.0 + 0.6 * dot(normal, toSun));
     float pool = 1.0 - smoothstep(3.0, 8.5, length(surface.position.xz));
     pixel = developed(pool * linear(surface.color) * (direct + night));

@@ -6,5 +6,5 @@ out vec4 pixel;
 
 void main() {
     float core = 1.0 - offset * offset;
-    pixel = vec4(light * core * core * core * 2.0, 1.0);
+    pixel = vec4(light * pow(max(core, 0.0), 3.0), 1.0);
 }

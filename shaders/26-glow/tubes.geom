@@ -8,7 +8,7 @@ layout(triangle_strip, max_vertices = 4) out;
 
 uniform mat4 viewProjection;
 uniform vec3 viewPos;
-uniform float brightness;  // 0..20
+uniform float brightness;  // 0..40
 
 out vec3 light;
 out float offset;

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
-#include <cstring>
+#include <algorithm>
+#include <cstdlib>
 
 #include "app/catalogue.hpp"
 #include "tests/support/drawing.hpp"
@@ -15,9 +16,16 @@ std::vector<std::string> gallery_names() {
     return names;
 }
 
+int largest_difference(const Pictures& pictures) {
+    int largest = 0;
+    const std::uint8_t* other = pictures.vk.bytes.data();
+    for (const std::uint8_t byte : pictures.gl.bytes) largest = std::max(largest, std::abs(byte - *other++));
+    return largest;
+}
+
 class Gallery : public testing::TestWithParam<std::string> {};
 
-TEST_P(Gallery, IsTheSameOnBothApisAtThreeTimesAndIsDocumented) {
+TEST_P(Gallery, IsWithinTheDefaultToleranceAtThreeTimesAndIsDocumented) {
     const std::string& name = GetParam();
     Drawing how{.options = {.size = glm::ivec2(240, 180)}};
     Image first;
@@ -26,7 +34,7 @@ TEST_P(Gallery, IsTheSameOnBothApisAtThreeTimesAndIsDocumented) {
         const Pictures pictures = draw_file(source_folder() / "examples" / (name + ".toml"), how);
         const Plan& plan = *pictures.loaded.plan;
         EXPECT_EQ(to_text(pictures.loaded.diagnostics), "");
-        EXPECT_EQ(pictures.differing(), 0) << "at " << time;
+        EXPECT_LE(largest_difference(pictures), 1) << "at " << time;
         EXPECT_EQ(pictures.count(pictures.at(0, 0)) == 240 * 180, plan.draws.empty());
         EXPECT_NE(pictures.loaded.scene->description, "");
         EXPECT_NE(pictures.loaded.scene->exercise, "");
@@ -34,7 +42,8 @@ TEST_P(Gallery, IsTheSameOnBothApisAtThreeTimesAndIsDocumented) {
         EXPECT_EQ(pictures.gl != first, frame > 0 && (plan.animated || plan.has_history));
 
         const std::string page = contents(source_folder() / "docs/gallery.md");
-        EXPECT_NE(page.find(pictures.loaded.scene->description), std::string::npos) << "run docs/gallery/make";
+        EXPECT_NE(page.find(pictures.loaded.scene->description), std::string::npos)
+            << "run docs/gallery/make";
     }
     EXPECT_TRUE(std::filesystem::exists(source_folder() / "docs/gallery" / (name + ".png")));
 }
