@@ -85,13 +85,6 @@ public:
 #define GSPLAY_DEVICE_LIMIT(name) limits_.name, #name
 
     void stages() const {
-        const ProgramInterface& interface = program_.interface;
-        if ((interface.find(Stage::tess_control) == nullptr) !=
-            (interface.find(Stage::tess_evaluation) == nullptr))
-            refuse("unsupported", draw_.where,
-                   draw_.name + " has only one of the two tessellation stages, and Vulkan needs both",
-                   "Add the other. A control shader can copy its inputs and set every level to 1, as OpenGL "
-                   "does without one.");
         for (const glsl::Module& module : key_.program->modules) {
             const auto shader =
                 std::ranges::find(program_.source.shaders, module.stage, &ShaderSource::stage);
@@ -109,8 +102,10 @@ public:
                     break;
                 case Stage::tess_control:
                     inputs(GSPLAY_DEVICE_LIMIT(maxTessellationControlPerVertexInputComponents));
+                    outputs(GSPLAY_DEVICE_LIMIT(maxTessellationControlPerVertexOutputComponents));
                     break;
                 case Stage::tess_evaluation:
+                    inputs(GSPLAY_DEVICE_LIMIT(maxTessellationEvaluationInputComponents));
                     outputs(GSPLAY_DEVICE_LIMIT(maxTessellationEvaluationOutputComponents));
                     break;
                 case Stage::geometry:

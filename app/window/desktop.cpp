@@ -163,6 +163,7 @@ void Window::listen_to_pointer() {
 void Window::listen_to_keys() {
     glfwSetKeyCallback(handle_, [](GLFWwindow* window, int key, int, int action, int flags) {
         Inbox& inbox = *of(window).inbox_;
+        if (key == GLFW_KEY_ESCAPE && action == GLFW_REPEAT) return;
         if (key == GLFW_KEY_ESCAPE && action == GLFW_PRESS && !inbox.escape_is_taken.exchange(false))
             return inbox.close();
         const bool down = action != GLFW_RELEASE;

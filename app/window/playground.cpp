@@ -263,6 +263,7 @@ private:
 
     void tell_the_desktop() {
         Window& window = start_.display.window;
+        if (bench_.wants_to_close) start_.inbox.close();
         start_.inbox.escape_is_taken = toolkit_.has_keyboard() || escape_closes_a_panel(bench_);
         if (auto text = toolkit_.take_copied()) window.request_clipboard(std::move(*text));
         if (auto text = std::exchange(bench_.wanted_clipboard, {}))

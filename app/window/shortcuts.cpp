@@ -72,7 +72,9 @@ void press(Workbench& bench, const KeyChanged& key) {
             controls.gallery = false;
             return;
         case GLFW_KEY_ESCAPE:
-            if (escape_closes_a_panel(bench)) toggle(controls.help ? controls.help : controls.gallery);
+            if (escape_closes_a_panel(bench)) return toggle(controls.help ? controls.help : controls.gallery);
+            // The main thread passed it on for something that has closed since.
+            bench.wants_to_close = true;
             return;
         case GLFW_KEY_TAB:
             return toggle(controls.panels);

@@ -115,6 +115,7 @@ public:
     std::optional<PresentMode> wanted_mode;
     std::optional<std::string> wanted_clipboard;
     bool wants_screenshots = false;
+    bool wants_to_close = false;
 
 private:
     void use_image(const std::filesystem::path& image);

@@ -26,9 +26,9 @@ Item pick(const std::vector<Item>& items) {
 struct RandomValue {
     std::string type;
     std::string array;
-    std::string glsl;
-    std::string toml;
-    std::string component;  ///< The indices that lead to it.
+    std::string glsl{};
+    std::string toml{};
+    std::string component{};  ///< The indices that lead to it.
     int expected = 0;
     bool integer = false;
 };

@@ -203,7 +203,7 @@ TEST(Passes, AnEvaluationShaderWithNoControlShaderIsRefusedByName) {
             small_scene(
                 "[[draw]]\nshaders = ['box.vert', 'a.tese', 'paint.frag']\ncount = 3",
                 {{"a.tese", "#version 400 core\nlayout(quads) in; void main() { gl_Position = vec4(0); }"}}))
-            .has("unsupported"));
+            .has("shader-unsupported"));
 }
 
 TEST(Sampling, WrapModesDecideWhatLiesPastTheEdge) {
