@@ -28,9 +28,11 @@ Trial renderer_run(int frames, Renderer& renderer, const Plan& plan) {
 }
 
 Trial submission(Renderer& renderer, const Plan& plan) {
-    return [&] {
+    return [&, frames = std::size_t{0}]() mutable {
         renderer.finish();
-        return seconds_of([&] { renderer.draw(evaluate(plan, {}), {}); });
+        // Each names another draw past the last, so that Vulkan records its commands again.
+        return seconds_of(
+            [&] { renderer.draw(evaluate(plan, {}), {.last_draw = plan.draws.size() + ++frames}); });
     };
 }
 
@@ -40,6 +42,7 @@ void measure_live_comparison(Session& session) {
     load_or_throw(session, plan);
     window::LivePictures live(session);
     const Trial compared = [&] {
+        live.release();
         live.start(plan);
         return seconds_of([&] {
             live.submit({});
@@ -80,7 +83,7 @@ void measure_frames(const Setting& /*setting*/) {
             print_ratio(fmt::format("a frame of {} on {}", work, name_of(api)), "a bare loop", seconds, 1.05);
         }
         if (gpu && town.draw_each)
-            print_ratio("Vulkan's CPU time for 2,000 draws", "our OpenGL's",
+            print_ratio("Vulkan's CPU time to record 2,000 draws", "our OpenGL's",
                         alternate(501, submission(*session.vk(), *plan), submission(*session.gl(), *plan)),
                         0.5);
         else if (gpu)

@@ -55,17 +55,17 @@ void measure_tenfold(const Setting& setting, std::string_view what,
                      const std::function<std::string(int)>& scene, bool many_scenes = false) {
     std::array<long, 2> kilobytes{};
     const auto trial = [&](int factor) -> Trial {
-        std::vector<std::string> command{setting.gsplay, "compare"};
+        // A process of ours would start with our own peak of memory, and one of GNU time's does not.
+        const std::filesystem::path peak = setting.scratch / "peak";
+        std::vector<std::string> command{"time", "--format=%M", "--output", peak, setting.gsplay, "compare"};
         for (int index = 0; index < (many_scenes ? 30 * factor : 1); ++index) {
             command.push_back(setting.scratch / fmt::format("times-{}-{}.toml", factor, index));
             write_file(command.back(), scene(factor));
         }
-        return [&kilobytes, command, factor] {
-            return seconds_of([&] {
-                Spawned program(command);
-                if (program.wait() != 0) throw std::runtime_error("a scene of dots does not compare");
-                kilobytes.at(factor > 1 ? 1 : 0) = program.peak_kilobytes;
-            });
+        return [&kilobytes, command, factor, peak] {
+            const double seconds = time_program(command);
+            std::ifstream(peak) >> kilobytes.at(factor > 1 ? 1 : 0);
+            return seconds;
         };
     };
     print_ratio(fmt::format("time for ten times {}", what), "once", alternate(3, trial(10), trial(1)), 11);

@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <spawn.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -50,9 +49,7 @@ int Spawned::wait() {
     while (std::fgetc(output_) != EOF) {
     }
     int status = 0;
-    rusage usage{};
-    wait4(std::exchange(pid_, 0), &status, 0, &usage);
-    peak_kilobytes = usage.ru_maxrss;
+    waitpid(std::exchange(pid_, 0), &status, 0);
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 

@@ -19,8 +19,6 @@ public:
     /// Waits for it to end, and returns its exit code.
     int wait();
 
-    long peak_kilobytes = 0;  ///< Of it or of one of its children, after `wait`.
-
 private:
     int pid_ = 0;
     std::FILE* output_ = nullptr;

@@ -62,6 +62,8 @@ struct AttributeBinding {
     int stride = 0;                         ///< In words. 0 gives every vertex the same value.
     bool per_instance = false;
     std::string note{};  ///< For `check`: "the mesh's normals".
+
+    bool operator==(const AttributeBinding&) const = default;
 };
 
 struct TextureBinding {
@@ -70,6 +72,8 @@ struct TextureBinding {
     std::variant<std::shared_ptr<const Texture>, std::size_t> source{};
     Sampling sampling{};
     std::string note{};
+
+    bool operator==(const TextureBinding&) const = default;
 };
 
 /// A program with a value for every uniform, and for every input and sampler that it reads.

@@ -44,6 +44,8 @@ struct DrawOptions {
     bool count_samples = false;
     bool count_primitives = false;
     bool timed = false;
+
+    bool operator==(const DrawOptions&) const = default;
 };
 
 /// What `DrawOptions` asked for. The lists go by index in `Plan::draws`.

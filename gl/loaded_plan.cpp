@@ -123,31 +123,40 @@ void LoadedPlan::load_pass(const Pass& pass, FramebufferObject& framebuffer, Cac
                fmt::format("the OpenGL device cannot draw into the targets of pass '{}' (status {:#x})",
                            pass.name, status));
 
-    std::optional<std::size_t> before;
+    const Draw* before = nullptr;
     for (const std::size_t index : pass.draws) {
         const Draw& draw = plan_->draws[index];
-        const Program& program = *draw.bindings.program;
-        const bool same_program = before && plan_->draws[*before].bindings.program == draw.bindings.program;
-        if (!same_program) check_output_vertices(program.interface);
-        const std::shared_ptr<LinkedProgram> linked =
-            same_program ? draws_[*before]->program : caches.link(program.source);
-        LoadedDraw& loaded =
-            draws_[index].emplace(LoadedDraw{linked, VertexInput(draw, **linked, caches.buffers)});
-        bind_uniforms(draw.bindings, loaded);
-        bind_textures(draw.bindings, loaded, caches);
-        loaded.draw_buffers =
-            same_program ? draws_[*before]->draw_buffers : route_outputs(program, **linked, pass);
-        loaded.same_state = same_program && plan_->draws[*before].state == draw.state;
-        before = index;
+        const bool shares = before != nullptr && before->bindings.program == draw.bindings.program &&
+                            before->state == draw.state &&
+                            before->bindings.textures == draw.bindings.textures &&
+                            setups_.back().block_offsets.empty() && setups_.back().input.serves(draw);
+        if (!shares) add_setup(draw, pass, before, caches);
+        const std::size_t first_uniform = uniforms_.size();
+        bind_uniforms(draw.bindings, setups_.back());
+        draws_[index].emplace(LoadedDraw{&setups_.back(), DrawCall(draw), first_uniform, uniforms_.size()});
+        before = &draw;
     }
 }
 
-void LoadedPlan::bind_uniforms(const Bindings& bindings, LoadedDraw& loaded) {
-    LinkedProgram& program = *loaded.program;
-    for (const GLint size : program.block_sizes) {
-        loaded.block_offsets.push_back(round_up(blocks_.size(), integer(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT)));
-        blocks_.resize(loaded.block_offsets.back() + size);
+void LoadedPlan::add_setup(const Draw& draw, const Pass& pass, const Draw* before, Caches& caches) {
+    const Program& program = *draw.bindings.program;
+    const bool same_program = before != nullptr && before->bindings.program == draw.bindings.program;
+    if (!same_program) check_output_vertices(program.interface);
+    const std::shared_ptr<LinkedProgram> linked =
+        same_program ? setups_.back().program : caches.link(program.source);
+    Setup& setup = setups_.emplace_back(
+        Setup{linked, VertexInput(draw, **linked, caches.buffers),
+              same_program && before->state == draw.state ? setups_.back().state : &draw.state,
+              same_program ? setups_.back().draw_buffers : route_outputs(program, **linked, pass)});
+    for (const GLint size : linked->block_sizes) {
+        setup.block_offsets.push_back(round_up(blocks_.size(), integer(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT)));
+        blocks_.resize(setup.block_offsets.back() + size);
     }
+    bind_textures(draw.bindings, setup, caches);
+}
+
+void LoadedPlan::bind_uniforms(const Bindings& bindings, const Setup& setup) {
+    LinkedProgram& program = *setup.program;
     const std::vector<Uniform>& declared = bindings.program->interface.uniforms;
     for (std::size_t index = 0; index < declared.size(); ++index) {
         const Uniform& uniform = declared[index];
@@ -161,20 +170,21 @@ void LoadedPlan::bind_uniforms(const Bindings& bindings, LoadedDraw& loaded) {
         if (active->block >= 0) {
             const GLuint block = glGetUniformBlockIndex(*program, uniform.block.c_str());
             if (block != GL_INVALID_INDEX)
-                block_writer_.add(offset, active->type, loaded.block_offsets[block], active->spread);
+                block_writer_.add(offset, active->type, setup.block_offsets[block], active->spread);
             continue;
         }
         // Until the value changes, the driver's own reading of an initialiser stands: it is the reference.
-        if (active->current.empty() && !uniform.initialiser.empty()) {
+        if (!active->known && !uniform.initialiser.empty()) {
+            active->known = true;
             active->current = to_words(uniform.type.scalar, uniform.initialiser);
             active->current.resize(active->type.words());
         }
-        loaded.uniforms.push_back({active, offset});
+        uniforms_.push_back({active, offset});
     }
 }
 
-void LoadedPlan::bind_textures(const Bindings& bindings, LoadedDraw& loaded, Caches& caches) {
-    const std::vector<Sampler>& active = loaded.program->samplers;
+void LoadedPlan::bind_textures(const Bindings& bindings, Setup& setup, Caches& caches) {
+    const std::vector<Sampler>& active = setup.program->samplers;
     for (const TextureBinding& binding : bindings.textures) {
         const auto sampler = std::ranges::find(active, binding.name, &Sampler::name);
         if (sampler == active.end()) continue;
@@ -185,8 +195,8 @@ void LoadedPlan::bind_textures(const Bindings& bindings, LoadedDraw& loaded, Cac
             const auto& texels = std::get<std::shared_ptr<const Texture>>(binding.source);
             texture = caches.textures.get(texels, [&] { return std::make_shared<DeviceTexture>(*texels); });
         }
-        loaded.textures.push_back({static_cast<GLuint>(sampler - active.begin()), texture,
-                                   sampler_for(binding.sampling, texture->shape)});
+        setup.textures.push_back({static_cast<GLuint>(sampler - active.begin()), texture,
+                                  sampler_for(binding.sampling, texture->shape)});
     }
 }
 
@@ -237,33 +247,40 @@ void LoadedPlan::clear(const Pass& pass) const {
         glClearBufferiv(GL_STENCIL, 0, reinterpret_cast<const GLint*>(&*pass.clear_stencil));
 }
 
+void LoadedPlan::apply(const Setup& setup, const Setup* before) const {
+    if (before == nullptr || before->state != setup.state) {
+        glUseProgram(**setup.program);
+        apply_state(*setup.state);
+        set_draw_buffers(setup.draw_buffers);
+    }
+    setup.input.bind(feedback);
+    for (GLuint block = 0; block < setup.block_offsets.size(); ++block)
+        glBindBufferRange(GL_UNIFORM_BUFFER, block, *block_buffer_,
+                          static_cast<GLintptr>(setup.block_offsets[block]),
+                          setup.program->block_sizes[block]);
+    for (const BoundTexture& bound : setup.textures) {
+        glActiveTexture(GL_TEXTURE0 + bound.unit);
+        bound.texture->bind();
+        glBindSampler(bound.unit, bound.sampler);
+    }
+}
+
 void LoadedPlan::run_pass(const Pass& pass, const Frame& frame, std::size_t last_draw, Queries& queries) {
     const TextureShape& shape = first_attachment(*plan_, pass).shape;
     glViewport(0, 0, shape.width, shape.height);
     clear(pass);
-    bool state_is_set = false;
+    const bool counted = queries.counts_draws();
+    const std::size_t may_be_culled = frame.culled.size();
+    const Setup* applied = nullptr;
     for (const std::size_t index : pass.draws) {
+        if (index > last_draw || (index < may_be_culled && frame.culled[index])) continue;
         const LoadedDraw& draw = *draws_[index];
-        state_is_set = state_is_set && draw.same_state;
-        if (index > last_draw || (index < frame.culled.size() && frame.culled[index])) continue;
-        if (!std::exchange(state_is_set, true)) {
-            glUseProgram(**draw.program);
-            apply_state(plan_->draws[index].state);
-            set_draw_buffers(draw.draw_buffers);
-        }
-        for (const auto& [uniform, offset] : draw.uniforms) uniform->set(&frame.words[offset]);
-        for (GLuint block = 0; block < draw.block_offsets.size(); ++block)
-            glBindBufferRange(GL_UNIFORM_BUFFER, block, *block_buffer_,
-                              static_cast<GLintptr>(draw.block_offsets[block]),
-                              draw.program->block_sizes[block]);
-        for (const BoundTexture& bound : draw.textures) {
-            glActiveTexture(GL_TEXTURE0 + bound.unit);
-            bound.texture->bind();
-            glBindSampler(bound.unit, bound.sampler);
-        }
-        queries.begin_draw(index);
-        draw.input.draw(feedback);
-        queries.end_draw();
+        if (draw.setup != applied) apply(*draw.setup, std::exchange(applied, draw.setup));
+        for (std::size_t each = draw.first_uniform; each < draw.end_of_uniforms; ++each)
+            uniforms_[each].uniform->set(&frame.words[uniforms_[each].offset]);
+        if (counted) queries.begin_draw(index);
+        draw.call.run(feedback);
+        if (counted) queries.end_draw();
     }
     apply_state({});
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "gl/mesh.hpp"
 #include "gl/program.hpp"
 #include "gl/queries.hpp"
@@ -39,15 +41,20 @@ private:
         std::shared_ptr<const DeviceTexture> texture;
         GLuint sampler;
     };
-    struct LoadedDraw {
+    /// All that a draw binds but its loose uniforms. Draws that follow each other share one where they can.
+    struct Setup {
         std::shared_ptr<LinkedProgram> program;
         VertexInput input;
-        std::vector<LooseUniform> uniforms{};
+        const DrawState* state;  ///< The same pointer for as long as the program and the state stay the same.
+        std::vector<GLenum> draw_buffers;
         std::vector<std::size_t> block_offsets{};
         std::vector<BoundTexture> textures{};
-        std::vector<GLenum> draw_buffers{};
-        /// Whether it sets the state and draw buffers that the draw before it in its pass did.
-        bool same_state = false;
+    };
+    struct LoadedDraw {
+        const Setup* setup;
+        DrawCall call;
+        std::size_t first_uniform;  ///< In `uniforms_`.
+        std::size_t end_of_uniforms;
     };
     struct SharedSampler {
         Sampling sampling;
@@ -56,13 +63,17 @@ private:
     };
 
     void load_pass(const Pass& pass, FramebufferObject& framebuffer, Caches& caches);
-    void bind_uniforms(const Bindings& bindings, LoadedDraw& loaded);
-    void bind_textures(const Bindings& bindings, LoadedDraw& loaded, Caches& caches);
+    void add_setup(const Draw& draw, const Pass& pass, const Draw* before, Caches& caches);
+    void bind_uniforms(const Bindings& bindings, const Setup& setup);
+    void bind_textures(const Bindings& bindings, Setup& setup, Caches& caches);
     GLuint sampler_for(const Sampling& wanted, const TextureShape& shape);
     void clear(const Pass& pass) const;
+    void apply(const Setup& setup, const Setup* before) const;
     void run_pass(const Pass& pass, const Frame& frame, std::size_t last_draw, Queries& queries);
 
     std::shared_ptr<const Plan> plan_;
+    std::deque<Setup> setups_;
+    std::vector<LooseUniform> uniforms_;
     std::vector<std::optional<LoadedDraw>> draws_;
     std::vector<FramebufferObject> framebuffers_;  ///< By step.
     std::vector<SharedSampler> samplers_;

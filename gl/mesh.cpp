@@ -130,7 +130,13 @@ VertexInput::VertexInput(const Draw& draw, GLuint program, BufferCache& cache) :
     glBindVertexArray(0);
 }
 
-void VertexInput::draw(std::vector<Feedback>& feedback) const {
+bool VertexInput::serves(const Draw& draw) const {
+    // A capture changes which half of a feedback buffer is read.
+    return late_.empty() && draw.indices == draw_->indices &&
+           draw.bindings.attributes == draw_->bindings.attributes;
+}
+
+void VertexInput::bind(const std::vector<Feedback>& feedback) const {
     glBindVertexArray(*array_);
     for (const auto& [binding, location] : late_) {
         if (binding->feedback) {
@@ -140,18 +146,28 @@ void VertexInput::draw(std::vector<Feedback>& feedback) const {
             set_constant(*binding, location);
         }
     }
+}
+
+DrawCall::DrawCall(const Draw& draw)
+    : draw_(&draw),
+      mode_(mode_of(draw.topology)),
+      first_(static_cast<GLint>(draw.first)),
+      count_(static_cast<GLsizei>(draw.count)),
+      plain_(!draw.indices && draw.instances == 1 && !draw.count_from && !draw.capture &&
+             draw.topology != Topology::patches) {}
+
+void DrawCall::run_any(std::vector<Feedback>& feedback) const {
     const Draw& draw = *draw_;
-    const GLsizei count =
-        draw.count_from ? feedback[*draw.count_from].vertex_count() : static_cast<GLsizei>(draw.count);
+    const GLsizei count = draw.count_from ? feedback[*draw.count_from].vertex_count() : count_;
     const auto instances = static_cast<GLsizei>(draw.instances);
     if (draw.topology == Topology::patches) glPatchParameteri(GL_PATCH_VERTICES, draw.patch_vertices);
     if (draw.capture)
         feedback[*draw.capture].begin(final_primitive(draw.topology, draw.bindings.program->interface));
     if (draw.restart) glEnable(GL_PRIMITIVE_RESTART);
     if (draw.indices)
-        glDrawElementsInstanced(mode_of(draw.topology), count, GL_UNSIGNED_INT, nullptr, instances);
+        glDrawElementsInstanced(mode_, count, GL_UNSIGNED_INT, nullptr, instances);
     else
-        glDrawArraysInstanced(mode_of(draw.topology), static_cast<GLint>(draw.first), count, instances);
+        glDrawArraysInstanced(mode_, first_, count, instances);
     if (draw.restart) glDisable(GL_PRIMITIVE_RESTART);
     if (draw.capture) feedback[*draw.capture].end();
 }

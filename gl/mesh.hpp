@@ -37,7 +37,9 @@ class VertexInput {
 public:
     VertexInput(const Draw& draw, GLuint program, BufferCache& cache);
 
-    void draw(std::vector<Feedback>& feedback) const;
+    /// Whether a draw of the same program could use it too.
+    [[nodiscard]] bool serves(const Draw& draw) const;
+    void bind(const std::vector<Feedback>& feedback) const;
 
 private:
     /// An input that the vertex array cannot remember: a constant, or one that follows a feedback buffer.
@@ -49,6 +51,28 @@ private:
     VertexArrayObject array_;
     std::vector<std::shared_ptr<BufferObject>> buffers_;
     std::vector<LateInput> late_;
+};
+
+/// The call that starts a draw. It copies what most draws need, so that thousands of them stay in the cache.
+class DrawCall {
+public:
+    explicit DrawCall(const Draw& draw);
+
+    void run(std::vector<Feedback>& feedback) const {
+        if (plain_)
+            glDrawArrays(mode_, first_, count_);
+        else
+            run_any(feedback);
+    }
+
+private:
+    void run_any(std::vector<Feedback>& feedback) const;
+
+    const Draw* draw_;
+    GLenum mode_;
+    GLint first_;
+    GLsizei count_;
+    bool plain_;
 };
 
 }  // namespace gsplay::gl

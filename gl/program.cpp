@@ -39,44 +39,45 @@ void compile_into(GLuint program, const ShaderSource& source) {
     glAttachShader(program, *shader);
 }
 
-template <typename T, typename Function>
-void set_vectors(const std::array<Function, 4>& by_rows, const ActiveUniform& uniform) {
-    by_rows.at(uniform.type.rows - 1)(uniform.location, uniform.type.elements(),
-                                      reinterpret_cast<const T*>(uniform.current.data()));
+template <typename T, auto* function>
+void send_vectors(GLint location, GLsizei count, const std::uint32_t* words) {
+    (*function)(location, count, reinterpret_cast<const T*>(words));
 }
 
-template <typename T, typename Function>
-void set_matrices(const std::array<Function, 9>& by_shape, const ActiveUniform& uniform) {
-    by_shape.at((uniform.type.columns - 2) * 3 + uniform.type.rows - 2)(
-        uniform.location, uniform.type.elements(), GL_FALSE,
-        reinterpret_cast<const T*>(uniform.current.data()));
+template <typename T, auto* function>
+void send_matrices(GLint location, GLsizei count, const std::uint32_t* words) {
+    (*function)(location, count, GL_FALSE, reinterpret_cast<const T*>(words));
+}
+
+template <typename T, auto*... by_rows>
+ActiveUniform::Send vector_sender(const ValueType& type) {
+    return std::array{&send_vectors<T, by_rows>...}.at(type.rows - 1);
+}
+
+template <typename T, auto*... by_shape>
+ActiveUniform::Send matrix_sender(const ValueType& type) {
+    return std::array{&send_matrices<T, by_shape>...}.at((type.columns - 2) * 3 + type.rows - 2);
+}
+
+ActiveUniform::Send sender_of(const ValueType& type) {
+    if (type.scalar == Scalar::real && type.columns == 1)
+        return vector_sender<GLfloat, &glUniform1fv, &glUniform2fv, &glUniform3fv, &glUniform4fv>(type);
+    if (type.scalar == Scalar::real)
+        return matrix_sender<GLfloat, &glUniformMatrix2fv, &glUniformMatrix2x3fv, &glUniformMatrix2x4fv,
+                             &glUniformMatrix3x2fv, &glUniformMatrix3fv, &glUniformMatrix3x4fv,
+                             &glUniformMatrix4x2fv, &glUniformMatrix4x3fv, &glUniformMatrix4fv>(type);
+    if (type.scalar == Scalar::real64 && type.columns == 1)
+        return vector_sender<GLdouble, &glUniform1dv, &glUniform2dv, &glUniform3dv, &glUniform4dv>(type);
+    if (type.scalar == Scalar::real64)
+        return matrix_sender<GLdouble, &glUniformMatrix2dv, &glUniformMatrix2x3dv, &glUniformMatrix2x4dv,
+                             &glUniformMatrix3x2dv, &glUniformMatrix3dv, &glUniformMatrix3x4dv,
+                             &glUniformMatrix4x2dv, &glUniformMatrix4x3dv, &glUniformMatrix4dv>(type);
+    if (type.scalar == Scalar::unsigned_integer)
+        return vector_sender<GLuint, &glUniform1uiv, &glUniform2uiv, &glUniform3uiv, &glUniform4uiv>(type);
+    return vector_sender<GLint, &glUniform1iv, &glUniform2iv, &glUniform3iv, &glUniform4iv>(type);
 }
 
 }  // namespace
-
-void ActiveUniform::set(const std::uint32_t* words) {
-    if (!current.empty() && std::equal(current.begin(), current.end(), words)) return;
-    current.assign(words, words + type.words());
-    if (type.scalar == Scalar::real && type.columns == 1) {
-        set_vectors<GLfloat>(std::array{glUniform1fv, glUniform2fv, glUniform3fv, glUniform4fv}, *this);
-    } else if (type.scalar == Scalar::real) {
-        set_matrices<GLfloat>(std::array{glUniformMatrix2fv, glUniformMatrix2x3fv, glUniformMatrix2x4fv,
-                                         glUniformMatrix3x2fv, glUniformMatrix3fv, glUniformMatrix3x4fv,
-                                         glUniformMatrix4x2fv, glUniformMatrix4x3fv, glUniformMatrix4fv},
-                              *this);
-    } else if (type.scalar == Scalar::real64 && type.columns == 1) {
-        set_vectors<GLdouble>(std::array{glUniform1dv, glUniform2dv, glUniform3dv, glUniform4dv}, *this);
-    } else if (type.scalar == Scalar::real64) {
-        set_matrices<GLdouble>(std::array{glUniformMatrix2dv, glUniformMatrix2x3dv, glUniformMatrix2x4dv,
-                                          glUniformMatrix3x2dv, glUniformMatrix3dv, glUniformMatrix3x4dv,
-                                          glUniformMatrix4x2dv, glUniformMatrix4x3dv, glUniformMatrix4dv},
-                               *this);
-    } else if (type.scalar == Scalar::unsigned_integer) {
-        set_vectors<GLuint>(std::array{glUniform1uiv, glUniform2uiv, glUniform3uiv, glUniform4uiv}, *this);
-    } else {
-        set_vectors<GLint>(std::array{glUniform1iv, glUniform2iv, glUniform3iv, glUniform4iv}, *this);
-    }
-}
 
 LinkedProgram::LinkedProgram(const ProgramSource& source) {
     for (const ShaderSource& shader : source.shaders) compile_into(*program_, shader);
@@ -121,13 +122,14 @@ void LinkedProgram::list_uniforms() {
                 samplers.push_back(*sampler);
             }
         } else if (const std::optional<ValueType> type = value_type_of(variable)) {
-            uniforms[variable.name] = {
-                variable.gl_type,
-                *type,
-                glGetUniformLocation(*program_, variable.name.c_str()),
-                property(GL_UNIFORM_BLOCK_INDEX),
-                {bytes(GL_UNIFORM_OFFSET), bytes(GL_UNIFORM_ARRAY_STRIDE), bytes(GL_UNIFORM_MATRIX_STRIDE),
-                 bytes(GL_UNIFORM_IS_ROW_MAJOR) != 0}};
+            uniforms[variable.name] = {variable.gl_type,
+                                       *type,
+                                       glGetUniformLocation(*program_, variable.name.c_str()),
+                                       property(GL_UNIFORM_BLOCK_INDEX),
+                                       {bytes(GL_UNIFORM_OFFSET), bytes(GL_UNIFORM_ARRAY_STRIDE),
+                                        bytes(GL_UNIFORM_MATRIX_STRIDE), bytes(GL_UNIFORM_IS_ROW_MAJOR) != 0},
+                                       sender_of(*type),
+                                       std::vector<std::uint32_t>(type->words())};
         }
     }
 }

@@ -9,15 +9,27 @@ namespace gsplay::gl {
 
 /// An active uniform, as the driver describes it.
 struct ActiveUniform {
+    using Send = void (*)(GLint location, GLsizei count, const std::uint32_t* words);
+
     GLenum gl_type = 0;
     ValueType type{};  ///< Its array ends at the last element that is used.
     GLint location = -1;
     GLint block = -1;
     Spread spread{};
-    std::vector<std::uint32_t> current{};  ///< What a loose one holds. Empty where that is not known.
+    Send send = nullptr;
+    std::vector<std::uint32_t> current{};  ///< What a loose one holds,
+    bool known = false;                    ///< where that is known.
 
     /// Sets a loose uniform of the program in use, unless it has this value.
-    void set(const std::uint32_t* words);
+    void set(const std::uint32_t* words) {
+        std::uint32_t changes = known ? 0 : 1;
+        for (std::uint32_t& word : current) {
+            changes |= word ^ *words;
+            word = *words++;
+        }
+        known = true;
+        if (changes != 0) send(location, type.elements(), current.data());
+    }
 };
 
 /// The user's text, compiled and linked by the driver.

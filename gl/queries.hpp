@@ -9,6 +9,7 @@ namespace gsplay::gl {
 class Queries {
 public:
     void begin_frame(const DrawOptions& options, std::size_t draws);
+    [[nodiscard]] bool counts_draws() const { return options_.count_samples || options_.count_primitives; }
     void begin_draw(std::size_t draw);
     void end_draw() const;
     void end_frame() const;

@@ -21,6 +21,8 @@ public:
     /// Makes the buffer and the sets, after the last `add`.
     void build();
 
+    [[nodiscard]] bool has_push_constants() const { return !pushed_.empty(); }
+
     /// Stores the values for the frame in flight that is being recorded.
     void write(const Frame& frame, std::size_t slot);
     void bind(const vk::raii::CommandBuffer& commands, std::size_t draw, std::size_t slot) const;

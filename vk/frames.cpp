@@ -12,8 +12,7 @@ void wait_for(const Device& device, vk::Fence fence) {
 
 Frames::Frames(Device& device, int count) : device_(device) {
     for (int made = 0; made < count; ++made) {
-        vk::raii::CommandPool pool(device.handle,
-                                   {vk::CommandPoolCreateFlagBits::eTransient, device.graphics_family});
+        vk::raii::CommandPool pool(device.handle, {{}, device.graphics_family});
         vk::raii::CommandBuffers buffers(device.handle, {*pool, vk::CommandBufferLevel::ePrimary, 1});
         frames_.push_back({std::move(pool), std::move(buffers.front()),
                            device.handle.createFence({vk::FenceCreateFlagBits::eSignaled})});
@@ -28,18 +27,25 @@ Frames::~Frames() {
     }
 }
 
-const vk::raii::CommandBuffer& Frames::begin() {
+void Frames::advance() {
     index_ = (index_ + 1) % frames_.size();
+    wait_for(device_, *frames_[index_].done);
+}
+
+const vk::raii::CommandBuffer& Frames::record() {
     const Slot& frame = frames_[index_];
-    wait_for(device_, *frame.done);
     frame.pool.reset();
-    frame.commands.begin({vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
+    frame.commands.begin({});
     return frame.commands;
 }
 
 void Frames::submit(vk::SubmitInfo submission) {
+    frames_[index_].commands.end();
+    submit_again(submission);
+}
+
+void Frames::submit_again(vk::SubmitInfo submission) {
     const Slot& frame = frames_[index_];
-    frame.commands.end();
     device_.handle.resetFences(*frame.done);
     device_.submit(submission.setCommandBuffers(*frame.commands), *frame.done);
 }

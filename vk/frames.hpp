@@ -13,11 +13,18 @@ public:
     Frames(const Frames&) = delete;
     Frames& operator=(const Frames&) = delete;
 
-    /// Moves to the next frame, waits until its last use is over, and starts recording. A frame that is
-    /// begun and never submitted is simply dropped.
-    const vk::raii::CommandBuffer& begin();
+    /// Moves to the next frame, and waits until its last use is over.
+    void advance();
+    /// Starts the frame's commands afresh. A frame that is never submitted is simply dropped.
+    const vk::raii::CommandBuffer& record();
+    const vk::raii::CommandBuffer& begin() {
+        advance();
+        return record();
+    }
     /// Ends and submits the frame. `submission` brings the semaphores, if any.
     void submit(vk::SubmitInfo submission = {});
+    /// Submits the commands that this frame had last time.
+    void submit_again(vk::SubmitInfo submission = {});
     /// Waits for every frame that was submitted.
     void wait() const;
 

@@ -77,7 +77,8 @@ LoadedPlan::LoadedPlan(std::shared_ptr<const Plan> plan, Conventions conventions
     : plan_(std::move(plan)),
       passes_(plan_->steps.size()),
       draws_(plan_->draws.size()),
-      descriptors_(workshop.device, workshop.frames_in_flight) {
+      descriptors_(workshop.device, workshop.frames_in_flight),
+      recorded_(workshop.frames_in_flight) {
     for (const gsplay::Target& target : plan_->targets) {
         const std::size_t index = targets.size();
         const bool fits = previous != nullptr && index < previous->targets.size() &&
@@ -103,10 +104,12 @@ LoadedPlan::LoadedPlan(std::shared_ptr<const Plan> plan, Conventions conventions
                              before->flipped_viewport == draw.flipped_viewport;
             draw.same_buffers = draw.continues && draw.input.binds_like(before->input);
             before = &draw;
+            repeats_ = repeats_ && draw.conventions.has(Convention::row_order);
         }
     }
     vertices_.upload_shared(workshop.device);
     descriptors_.build();
+    repeats_ = repeats_ && feedback.empty() && !descriptors_.has_push_constants();
 }
 
 LoadedPlan::LoadedDraw LoadedPlan::load_draw(const Draw& draw, const Pass& pass,
@@ -156,6 +159,11 @@ void LoadedPlan::rewind(const vk::raii::CommandBuffer& commands) {
     for (Feedback& buffer : feedback) buffer.rewind(commands);
 }
 
+bool LoadedPlan::has_recorded(std::size_t slot, const Frame& frame, const DrawOptions& options) const {
+    const std::optional<Recorded>& last = recorded_[slot];
+    return repeats_ && last && last->options == options && last->culled == frame.culled;
+}
+
 struct LoadedPlan::Recording {
     const vk::raii::CommandBuffer& commands;
     std::size_t slot;
@@ -166,19 +174,23 @@ struct LoadedPlan::Recording {
 
 void LoadedPlan::record(const vk::raii::CommandBuffer& commands, std::size_t slot, const Frame& frame,
                         const DrawOptions& options, Queries& queries) {
-    descriptors_.write(frame, slot);
-    // Others read the targets between frames: a presenter, or a readback.
-    full_barrier(commands);
+    recorded_[slot].reset();
     queries.begin_frame(commands, options, draws_.size());
     for (const std::size_t step : steps_to_run(*plan_, options.last_draw)) {
-        if (const auto* copy = std::get_if<Copy>(&plan_->steps[step]))
+        // A render pass has dependencies of its own on both sides, which cover its targets.
+        if (const auto* copy = std::get_if<Copy>(&plan_->steps[step])) {
+            full_barrier(commands);
             targets[copy->to]->copy_from(commands, *targets[copy->from]);
-        else
+            full_barrier(commands);
+        } else {
             record_pass({commands, slot, frame, options.last_draw.value_or(draws_.size()), queries},
                         std::get<Pass>(plan_->steps[step]), *passes_[step]);
-        full_barrier(commands);
+            if (!feedback.empty()) full_barrier(commands);
+        }
     }
+
     queries.end_frame(commands);
+    recorded_[slot] = {frame.culled, options};
 }
 
 void LoadedPlan::record_pass(const Recording& recording, const Pass& pass, const RenderPass& render_pass) {

@@ -35,6 +35,10 @@ public:
                const LoadedPlan* previous);
 
     void rewind(const vk::raii::CommandBuffer& commands);
+    void write_uniforms(const Frame& frame, std::size_t slot) { descriptors_.write(frame, slot); }
+    /// Uniforms are in a buffer, so the commands of one frame mostly serve the next. OpenGL has no such
+    /// thing.
+    [[nodiscard]] bool has_recorded(std::size_t slot, const Frame& frame, const DrawOptions& options) const;
     void record(const vk::raii::CommandBuffer& commands, std::size_t slot, const Frame& frame,
                 const DrawOptions& options, Queries& queries);
 
@@ -55,6 +59,11 @@ private:
         bool same_buffers = false;
     };
     struct Recording;
+    /// What a frame's commands depend on.
+    struct Recorded {
+        std::vector<bool> culled;
+        DrawOptions options;
+    };
 
     LoadedDraw load_draw(const Draw& draw, const Pass& pass, const RenderPass& render_pass,
                          Conventions allowed, const Workshop& workshop);
@@ -65,6 +74,9 @@ private:
     std::vector<std::optional<RenderPass>> passes_;  ///< By step.
     std::vector<std::optional<LoadedDraw>> draws_;
     Descriptors descriptors_;
+    /// False where commands hold values, swap feedback buffers or turn targets over.
+    bool repeats_ = true;
+    std::vector<std::optional<Recorded>> recorded_;  ///< By frame in flight.
 
     /// The last program that was compiled, which the next draw most often wants too.
     struct {

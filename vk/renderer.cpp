@@ -55,8 +55,11 @@ public:
     }
 
     void draw(const Frame& frame, const DrawOptions& options) override {
-        const vk::raii::CommandBuffer& commands = frames_.begin();
-        loaded_->record(commands, frames_.index(), frame, options, queries_[frames_.index()]);
+        frames_.advance();
+        const std::size_t slot = frames_.index();
+        loaded_->write_uniforms(frame, slot);
+        if (loaded_->has_recorded(slot, frame, options)) return frames_.submit_again();
+        loaded_->record(frames_.record(), slot, frame, options, queries_[slot]);
         frames_.submit();
     }
 

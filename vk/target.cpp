@@ -72,6 +72,7 @@ void Target::turn(const vk::raii::CommandBuffer& commands, bool wanted_top_first
         rows[y].dstOffset.y = shape.height - 1 - y;
         rows[y].extent.height = 1;
     }
+    full_barrier(commands);
     transition(commands, *spare_.handle, aspects_of(shape.format), vk::ImageLayout::eUndefined, layout);
     commands.copyImage(image(), layout, *spare_.handle, layout, whole_copy(shape));
     full_barrier(commands);

@@ -53,6 +53,26 @@ TEST(Renderer, EachFrameInFlightKeepsItsOwnUniforms) {
     EXPECT_EQ(pixel(session().read(Api::vk, plan.screen), 3, 3)[0], 1 + 2 + 3 + 4 + 5);
 }
 
+TEST(Renderer, LaterFramesFollowWhatIsCulledAndCounted) {
+    const Pictures first = draw_alike(two_halves);
+    const Plan& plan = *first.loaded.plan;
+    for (const Api api : {Api::gl, Api::vk})
+        for (int index = 0; index < 12; ++index) {
+            const bool culled = index / 4 == 1;
+            const bool counted = index > 5;
+            Frame frame = evaluate(plan, {});
+            frame.culled = {culled};
+            session().require(api).draw(frame, {.count_samples = counted});
+            const FrameStats stats = session().require(api).finish();
+            if (counted) {
+                EXPECT_EQ(stats.samples, (std::vector<std::uint64_t>{culled ? 0U : 128U, 64}));
+            }
+            const Image picture = session().read(api, plan.screen);
+            EXPECT_EQ(pixel(picture, 3, 12), culled ? black : red) << name_of(api) << index;
+            EXPECT_EQ(pixel(picture, 12, 12), green) << name_of(api) << index;
+        }
+}
+
 TEST(Renderer, ASampleCountThatTheDeviceLacksIsRefused) {
     auto plan = std::make_shared<Plan>();
     plan->targets = {{.name = "screen", .samples = 3}};
