@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <assimp/DefaultLogger.hpp>
 #include <assimp/Importer.hpp>
-#include <cctype>
 #include <charconv>
 #include <glm/glm.hpp>
 #include <glm/gtc/type_ptr.hpp>
@@ -19,7 +18,11 @@
 #include "common/files.hpp"
 #include "common/limits.hpp"
 #include "common/mesh/draft.hpp"
+#include "common/mesh/named_files.hpp"
+#include "common/mesh/obj_text.hpp"
+#include "common/mesh/shapes.hpp"
 #include "common/mesh/truncation.hpp"
+#include "common/scene/spelling.hpp"
 
 namespace gsplay {
 namespace {
@@ -27,17 +30,33 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string model_extension(const fs::path& file) {
-    std::string extension = file.extension().string();
-    for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-    return extension;
+    return scene::lower_case(file.extension().string());
 }
 
 [[noreturn]] void refuse_model(const fs::path& file, const std::string& cause) {
     refuse("bad-model", {file}, cause);
 }
 
-std::string as_assimp_needs(std::string bytes, const std::string& extension) {
-    if (bytes.starts_with("\xef\xbb\xbf") && extension != ".bin") bytes.erase(0, 3);
+std::string without_byte_order_mark(std::string bytes) {
+    if (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
+    return bytes;
+}
+
+void check_whole(std::string_view bytes, const fs::path& file) {
+    if (bytes.empty()) refuse_model(file, "the model is empty");
+    if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"))
+        refuse("utf-16", {file}, "the model is saved as UTF-16", "Save it as UTF-8.");
+    if (bytes.starts_with("version https://git-lfs"))
+        refuse("bad-model", {file}, "this is a Git LFS pointer, not the model",
+               "Fetch it with git lfs pull.");
+    if (const auto cause = truncation_of(bytes, model_extension(file)))
+        refuse_model(file, "the model is truncated or damaged: " + *cause);
+}
+
+std::string as_assimp_needs(std::string bytes, const fs::path& file) {
+    const std::string extension = model_extension(file);
+    if (extension == ".obj") return checked_obj(bytes, file);
+    if (extension == ".stl") bytes.resize(std::min(bytes.size(), binary_stl_size(bytes)));
     // Where a binary PLY's first byte happens to be a line feed, Assimp takes it as part of the header's end.
     constexpr std::string_view mark = "end_header";
     const std::size_t end = extension == ".ply" ? bytes.find(mark) : std::string::npos;
@@ -49,14 +68,9 @@ std::string as_assimp_needs(std::string bytes, const std::string& extension) {
 /// Gives Assimp whole files from memory, and notes each that it asks for.
 class ModelFiles : public Assimp::IOSystem {
 public:
-    explicit ModelFiles(FileSet& files) : files_(files) {}
-
-    /// Throws `Refusal`.
-    const std::string& bytes_of(const fs::path& file, const Location& named_at = {}) const {
-        files_.insert(file);
-        if (!contents_.contains(file))
-contents_[file] = as_assimp_needs(read_file(file, limits::mesh_file_bytes, named_at), model_extension(file));
-        return contents_[file];
+    ModelFiles(const fs::path& model, std::string bytes, FileSet& files)
+        : folders{model.parent_path()}, files_(files) {
+        contents_[model] = std::move(bytes);
     }
 
     bool Exists(const char* file) const override { return find(file) != nullptr; }
@@ -65,13 +79,27 @@ contents_[file] = as_assimp_needs(read_file(file, limits::mesh_file_bytes, named
     Assimp::IOStream* Open(const char* file, const char* /*mode*/) override {
         const std::string* bytes = find(file);
         if (bytes == nullptr) return nullptr;
-        return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes->data()), bytes->size());
+        return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes->data()),
+                                          bytes->size());
     }
 
+    /// Where the materials' pictures are looked for: beside their MTL files, then beside the model.
+    mutable std::vector<fs::path> folders;
+
 private:
-    const std::string* find(const char* file) const {
+    const std::string* find(const fs::path& asked) const {
+        if (contents_.contains(asked)) return &contents_[asked];
+        const bool is_materials = model_extension(asked).starts_with(".mtl");
+        const fs::path& home = folders.back();
+        const fs::path within = asked.lexically_relative(home);
+        const fs::path file =
+            is_materials && !within.empty() ? find_named_file(within.string(), {home}) : asked;
+        files_.insert(file);
         try {
-            return &bytes_of(file);
+            std::string bytes = read_file(file, limits::mesh_file_bytes);
+            if (is_materials) folders.insert(folders.end() - 1, file.parent_path());
+            return &(contents_[asked] =
+                         is_materials ? without_byte_order_mark(std::move(bytes)) : std::move(bytes));
         } catch (const Refusal&) {
             return nullptr;
         }
@@ -107,12 +135,13 @@ private:
 /// Assimp's own validation refuses point clouds, and its triangulation trusts every index.
 void check_indices(const aiScene& scene, const fs::path& file) {
     for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
-        if (mesh->mVertices == nullptr && mesh->mNumVertices > 0) refuse_model(file, "the model has a mesh with no positions");
+        if (mesh->mVertices == nullptr && mesh->mNumVertices > 0)
+            refuse_model(file, "the model has a mesh with no positions");
         for (const aiFace& face : std::span(mesh->mFaces, mesh->mFaces != nullptr ? mesh->mNumFaces : 0))
             for (const unsigned index : std::span(face.mIndices, face.mNumIndices))
                 if (index >= mesh->mNumVertices)
-                    refuse_model(file, fmt::format("the index {} is out of range: there are {} vertices", index,
-                                                   mesh->mNumVertices));
+                    refuse_model(file, fmt::format("the index {} is out of range: there are {} vertices",
+                                                   index, mesh->mNumVertices));
     }
 }
 
@@ -123,18 +152,18 @@ bool has_polygons(const aiScene& scene) {
     return false;
 }
 
-/// Materials written on Windows use backslashes, and glTF writes a space as %20.
-fs::path picture_path(std::string name, const fs::path& model) {
-    std::ranges::replace(name, '\\', '/');
+/// glTF writes a space as %20.
+std::string picture_name(std::string name, const fs::path& model) {
     for (std::size_t at = 0; model_extension(model).starts_with(".gl") && at + 2 < name.size(); ++at) {
         unsigned byte = 0;
         if (name[at] == '%' && std::from_chars(&name[at + 1], &name[at + 3], byte, 16).ptr == &name[at + 3])
             name.replace(at, 3, 1, static_cast<char>(byte));
     }
-    return model.parent_path() / name;
+    return name;
 }
 
-TextureSource base_color_of(const aiScene& scene, const aiMaterial& material, const fs::path& file) {
+TextureSource base_color_of(const aiScene& scene, const aiMaterial& material, const fs::path& file,
+                            const std::vector<fs::path>& folders) {
     aiColor4D color(1, 1, 1, 1);
     const bool multiplies = material.Get(AI_MATKEY_BASE_COLOR, color) == AI_SUCCESS;
     if (!multiplies && material.GetName() != aiString(AI_DEFAULT_MATERIAL_NAME))
@@ -149,16 +178,18 @@ TextureSource base_color_of(const aiScene& scene, const aiMaterial& material, co
     if (multiplies) source.tint = {color.r, color.g, color.b, color.a};
     const aiTexture* held = scene.GetEmbeddedTexture(name.C_Str());
     if (held != nullptr && held->mHeight == 0)
-        source.embedded = std::make_shared<std::string>(reinterpret_cast<const char*>(held->pcData), held->mWidth);
+        source.embedded =
+            std::make_shared<std::string>(reinterpret_cast<const char*>(held->pcData), held->mWidth);
     else
-        source.files = {picture_path(name.C_Str(), file)};
+        source.files = {find_named_file(picture_name(name.C_Str(), file), folders)};
     return source;
 }
 
 /// Gathers every node's meshes into one draft, with a part for each material and kind of primitive.
 class ModelFlattener {
 public:
-    ModelFlattener(const aiScene& scene, const fs::path& file) : scene_(scene), file_(file) {}
+    ModelFlattener(const aiScene& scene, const fs::path& file, const std::vector<fs::path>& folders)
+        : scene_(scene), file_(file), folders_(folders) {}
 
     MeshDraft flatten() {
         std::vector<std::pair<const aiNode*, glm::mat4>> waiting{{scene_.mRootNode, glm::mat4(1)}};
@@ -180,14 +211,16 @@ private:
     void add_mesh(const aiMesh& mesh, const glm::mat4& transform) {
         const auto first = static_cast<std::uint32_t>(draft_.vertices.size());
         if (first + std::size_t{mesh.mNumVertices} > limits::vertices)
-            refuse("past-limit", {file_}, fmt::format("the model has more than {} vertices", limits::vertices));
+            refuse("past-limit", {file_},
+                   fmt::format("the model has more than {} vertices", limits::vertices));
         add_vertices(mesh, transform);
 
         const bool mirrored = glm::determinant(glm::mat3(transform)) < 0;
         for (const aiFace& face : std::span(mesh.mFaces, mesh.HasFaces() ? mesh.mNumFaces : 0)) {
             if (face.mNumIndices < 1 || face.mNumIndices > 3) continue;
             std::vector<std::uint32_t>& indices = indices_for(mesh.mMaterialIndex, face.mNumIndices);
-            for (const unsigned index : std::span(face.mIndices, face.mNumIndices)) indices.push_back(first + index);
+            for (const unsigned index : std::span(face.mIndices, face.mNumIndices))
+                indices.push_back(first + index);
             if (mirrored && face.mNumIndices == 3) std::iter_swap(indices.end() - 2, indices.end() - 1);
         }
         for (unsigned index = 0; !mesh.HasFaces() && index < mesh.mNumVertices; ++index)
@@ -222,10 +255,11 @@ private:
     std::vector<std::uint32_t>& indices_for(unsigned material, unsigned corners) {
         const auto [found, is_new] = parts_.try_emplace({material, corners}, draft_.parts.size());
         if (is_new) {
-            DraftPart part{std::array{Topology::points, Topology::lines, Topology::triangles}.at(corners - 1)};
+            DraftPart part{
+                std::array{Topology::points, Topology::lines, Topology::triangles}.at(corners - 1)};
             if (material < scene_.mNumMaterials && has_materials()) {
                 part.material = scene_.mMaterials[material]->GetName().C_Str();
-                part.base_color = base_color_of(scene_, *scene_.mMaterials[material], file_);
+                part.base_color = base_color_of(scene_, *scene_.mMaterials[material], file_, folders_);
             }
             draft_.parts.push_back(std::move(part));
         }
@@ -239,32 +273,34 @@ private:
 
     const aiScene& scene_;
     const fs::path& file_;
+    const std::vector<fs::path>& folders_;
     MeshDraft draft_;
     std::map<std::pair<unsigned, unsigned>, std::size_t> parts_;
 };
 
-MeshDraft import_model(const fs::path& file, const Location& named_at, FileSet& files, Diagnostics& warnings) {
+MeshDraft import_model(const fs::path& file, const Location& named_at, FileSet& files,
+                       Diagnostics& warnings) {
+    files.insert(file);
+    std::string bytes = without_byte_order_mark(read_file(file, limits::mesh_file_bytes, named_at));
+    check_whole(bytes, file);
+    bytes = as_assimp_needs(std::move(bytes), file);
+
     const AssimpLog log;
     Assimp::Importer importer;
-    auto* model_files = new ModelFiles(files);
+    auto* model_files = new ModelFiles(file, std::move(bytes), files);
     importer.SetIOHandler(model_files);  // It takes them over.
-
-    const std::string& bytes = model_files->bytes_of(file, named_at);
-    if (bytes.empty()) refuse_model(file, "the model is empty");
-    if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"))
-        refuse("utf-16", {file}, "the model is saved as UTF-16", "Save it as UTF-8.");
-    if (const auto cause = truncation_of(bytes, model_extension(file)))
-        refuse_model(file, "the model is truncated or damaged: " + *cause);
-
     const aiScene* scene = importer.ReadFile(file.string(), 0);
     if (log.says("out-of-range")) refuse_model(file, "the model has an index that is out of range");
     if (scene != nullptr) check_indices(*scene, file);
     if (scene != nullptr && has_polygons(*scene)) scene = importer.ApplyPostProcessing(aiProcess_Triangulate);
+    if (model_extension(file).starts_with(".gl") &&
+        std::string_view(importer.GetErrorString()).starts_with("No suitable reader"))
+        refuse_model(file, "the model is truncated or damaged, or it is not glTF 2.0");
     if (scene == nullptr || scene->mRootNode == nullptr)
         refuse_model(file, fmt::format("cannot read the model: {}", importer.GetErrorString()));
     if (log.says("Unable to locate material file"))
         warnings.warning("missing-material", {file}, "the material file that the model names is missing");
-    return ModelFlattener(*scene, file).flatten();
+    return ModelFlattener(*scene, file, model_files->folders).flatten();
 }
 
 }  // namespace
@@ -278,7 +314,11 @@ bool is_model_file(const fs::path& file) {
 Mesh read_model(const fs::path& file, const Location& named_at, FileSet& files, Diagnostics& warnings) {
     if (!is_model_file(file))
         refuse("bad-model", named_at.file.empty() ? Location{file} : named_at,
-               fmt::format("{} is not named as an OBJ, glTF, PLY or STL file", file.string()));
+               fmt::format("{} is not named as an OBJ, glTF, PLY or STL file", file.string()),
+               file.has_extension()
+                   ? "Convert it to one of those."
+                   : scene::suggestion(file.string(), {shape_names.begin(), shape_names.end()},
+                                       "built-in shapes"));
     MeshDraft draft = import_model(file, named_at, files, warnings);
     merge_equal_vertices(draft);
     return finish_mesh(std::move(draft));

@@ -50,7 +50,8 @@ std::size_t ply_type_size(std::string_view type) {
 /// Takes one property's values off the front of `body`, or says that they are not all there.
 bool take_ply_property(std::string_view& body, const PlyProperty& property, std::string_view format) {
     if (format == "ascii") {
-        const std::optional<std::uint64_t> count = property.count_size > 0 ? count_written(take_word(body)) : 1;
+        const std::optional<std::uint64_t> count =
+            property.count_size > 0 ? count_written(take_word(body)) : 1;
         for (std::uint64_t taken = 0; taken < count.value_or(0); ++taken)
             if (take_word(body).empty()) return false;
         return count.has_value();
@@ -85,7 +86,8 @@ std::optional<std::string> ply_truncation(std::string_view rest) {
         elements.back().properties.push_back({size, count_size});
     }
     for (const PlyElement& element : elements) {
-        if (element.properties.empty() && element.count > 0) return "its header has an element with no property";
+        if (element.properties.empty() && element.count > 0)
+            return "its header has an element with no property";
         for (std::uint64_t index = 0; index < element.count; ++index)
             for (const PlyProperty& property : element.properties)
                 if (!take_ply_property(rest, property, format))
@@ -94,14 +96,20 @@ std::optional<std::string> ply_truncation(std::string_view rest) {
     return std::nullopt;
 }
 
-std::optional<std::string> stl_truncation(std::string_view bytes) {
-    constexpr std::size_t header = 84;
-    constexpr std::size_t facet = 50;
-    std::uint64_t facets = 0;
-    for (std::size_t byte = header; bytes.size() >= header && byte > header - 4; --byte)
-        facets = facets << 8 | static_cast<std::uint8_t>(bytes[byte - 1]);
-    if (bytes.size() >= header + facets * facet) return std::nullopt;
+/// The little-endian number at `start`, or 0 where the bytes end before it does.
+std::size_t count_at(std::string_view bytes, std::size_t start) {
+    std::size_t count = 0;
+    for (std::size_t byte = start + 4; bytes.size() >= start + 4 && byte > start; --byte)
+        count = count << 8 | static_cast<std::uint8_t>(bytes[byte - 1]);
+    return count;
+}
 
+std::optional<std::string> size_truncation(std::string_view bytes, std::size_t needed) {
+    if (bytes.size() >= needed) return std::nullopt;
+    return fmt::format("it has {} bytes, and needs {}", bytes.size(), needed);
+}
+
+std::optional<std::string> stl_truncation(std::string_view bytes) {
     std::string_view words = bytes;
     if (take_word(words).starts_with("solid") && bytes.find('\0') == std::string_view::npos) {
         const std::size_t end = bytes.rfind("endsolid");
@@ -109,7 +117,7 @@ std::optional<std::string> stl_truncation(std::string_view bytes) {
             return std::nullopt;
         return "it does not end with endsolid";
     }
-    return fmt::format("it has {} bytes, and needs {}", bytes.size(), header + facets * facet);
+    return size_truncation(bytes, binary_stl_size(bytes));
 }
 
 /// The format has no count and no end mark, so only a last line that is cut short gives it away.
@@ -119,7 +127,8 @@ std::optional<std::string> obj_truncation(std::string_view bytes) {
     line = line.substr(0, line.find('#'));
     const std::string_view keyword = take_word(line);
     std::vector<std::string_view> words;
-    for (std::string_view word = take_word(line); !word.empty(); word = take_word(line)) words.push_back(word);
+    for (std::string_view word = take_word(line); !word.empty(); word = take_word(line))
+        words.push_back(word);
 
     const auto slashes = [](std::string_view word) { return std::ranges::count(word, '/'); };
     const bool needs_three = keyword == "f" || keyword == "v" || keyword == "vn";
@@ -131,7 +140,14 @@ std::optional<std::string> obj_truncation(std::string_view bytes) {
 
 }  // namespace
 
+std::size_t binary_stl_size(std::string_view bytes) {
+    constexpr std::size_t header = 84;
+    constexpr std::size_t facet = 50;
+    return header + count_at(bytes, header - 4) * facet;
+}
+
 std::optional<std::string> truncation_of(std::string_view bytes, std::string_view extension) {
+    if (bytes.starts_with("glTF")) return size_truncation(bytes, count_at(bytes, 8));
     if (extension == ".ply") return ply_truncation(bytes);
     if (extension == ".stl") return stl_truncation(bytes);
     if (extension == ".obj") return obj_truncation(bytes);

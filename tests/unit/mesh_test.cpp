@@ -44,7 +44,8 @@ const std::string square_obj = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3\nf 1
 const std::string triangle_ply =
     "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
     "property uchar red\nproperty uchar green\nproperty uchar blue\nelement face 1\n"
-    "property list uchar int vertex_indices\nend_header\n0 0 0 255 0 0\n1 0 0 0 255 0\n0 1 0 0 0 255\n3 0 1 2\n";
+    "property list uchar int vertex_indices\nend_header\n0 0 0 255 0 0\n1 0 0 0 255 0\n0 1 0 0 0 255\n3 0 1 "
+    "2\n";
 const std::string triangle_stl =
     "solid t\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex 0 1 0\nvertex 0 0 1\nendloop\nendfacet\n"
     "endsolid t\n";
@@ -60,9 +61,11 @@ struct Models : testing::Test {
     }
     /// A triangle under a parent that moves it 10 along x, and a child that scales it.
     std::string gltf(const std::string& scale, std::uint32_t last_index) {
-        folder.write("t.bin", bytes_of<float>({1, 0, 0, 0, 1, 0, 0, 0, 1}) + bytes_of<std::uint32_t>({0, 1, last_index}));
+        folder.write("t.bin", bytes_of<float>({1, 0, 0, 0, 1, 0, 0, 0, 1}) +
+                                  bytes_of<std::uint32_t>({0, 1, last_index}));
         return R"({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}],
-            "nodes": [{"translation": [10, 0, 0], "children": [1]}, {"mesh": 0, "scale": [)" + scale + R"(]}],
+            "nodes": [{"translation": [10, 0, 0], "children": [1]}, {"mesh": 0, "scale": [)" +
+               scale + R"(]}],
             "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "NORMAL": 0}, "indices": 1, "material": 0}]}],
             "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [1, 0.5, 1, 1], "baseColorTexture": {"index": 0}}}],
             "textures": [{"source": 0}], "images": [{"uri": "data:image/png;base64,UDYgMSAxIDI1NQpkZGQ="}],
@@ -82,7 +85,9 @@ TEST(Shapes, SurfacesFaceTheWayOfTheirNormalsAndStayInTheBox) {
         const Mesh mesh = make_shape(name);
         const std::vector<std::uint32_t>& indices = *mesh.parts.at(0).indices;
         for (std::size_t at = 0; at < indices.size(); at += 3) {
-            const auto corner = [&](std::size_t index) { return vec3_of(mesh.positions, indices[at + index]); };
+            const auto corner = [&](std::size_t index) {
+                return vec3_of(mesh.positions, indices[at + index]);
+            };
             const glm::vec3 face = glm::normalize(glm::cross(corner(1) - corner(0), corner(2) - corner(0)));
             ASSERT_GT(glm::dot(face, vec3_of(mesh.normals, indices[at])), 0.9F) << name;
         }
@@ -91,8 +96,8 @@ TEST(Shapes, SurfacesFaceTheWayOfTheirNormalsAndStayInTheBox) {
 }
 
 TEST(Shapes, ClosedOnesWeldToTheirEulerCharacteristic) {
-    for (const auto& [name, characteristic] :
-         std::map<std::string, int>{{"cube", 2}, {"sphere", 2}, {"icosphere", 2}, {"torus", 0}, {"knot", 0}}) {
+    for (const auto& [name, characteristic] : std::map<std::string, int>{
+             {"cube", 2}, {"sphere", 2}, {"icosphere", 2}, {"torus", 0}, {"knot", 0}}) {
         const Mesh mesh = make_shape(name, 13);
         const auto count = [&](Primitive primitive) { return std::ssize(*indices_as(mesh, primitive)[0]); };
         EXPECT_EQ(count(Primitive::points) - count(Primitive::lines) / 2 + count(Primitive::triangles) / 3,
@@ -113,7 +118,8 @@ TEST(Shapes, DetailSaysHowManyPointsAndHasBounds) {
 }
 
 TEST_F(Models, AnObjWithNoNormalsGetsThemAndIsNotRescaled) {
-    const Mesh mesh = read("Caf\xc3\xa9 1.OBJ", "\xef\xbb\xbfv 0 0 5\r\nv 30 0 5\r\nv 30 20 5\r\nv 0 20 5\r\nf 1 2 3 4");
+    const Mesh mesh =
+        read("Caf\xc3\xa9 1.OBJ", "\xef\xbb\xbfv 0 0 5\r\nv 30 0 5\r\nv 30 20 5\r\nv 0 20 5\r\nf 1 2 3 4");
     EXPECT_EQ(mesh.parts.at(0).indices->size(), 6U);
     EXPECT_EQ(mesh.bounds.low, glm::vec3(0, 0, 5));
     EXPECT_EQ(mesh.bounds.high, glm::vec3(30, 20, 5));
@@ -129,7 +135,8 @@ TEST_F(Models, TangentsFollowTheTextureAndKnowWhenItIsMirrored) {
 
 TEST_F(Models, AnOpenEdgeHasTheTrianglesOwnThirdVertexAcrossIt) {
     const Mesh mesh = read("a.obj", square_obj);
-    EXPECT_THAT(*indices_as(mesh, Primitive::triangles_adjacency)[0], ElementsAre(0, 2, 1, 0, 2, 3, 0, 1, 2, 0, 3, 2));
+    EXPECT_THAT(*indices_as(mesh, Primitive::triangles_adjacency)[0],
+                ElementsAre(0, 2, 1, 0, 2, 3, 0, 1, 2, 0, 3, 2));
     EXPECT_THAT(*indices_as(mesh, Primitive::lines)[0], ElementsAre(0, 1, 1, 2, 2, 0, 2, 3, 3, 0));
     EXPECT_THAT(*indices_as(mesh, Primitive::points)[0], ElementsAre(0, 1, 2, 3));
 }
@@ -142,12 +149,65 @@ TEST_F(Models, AThirdTriangleOnAnEdgeIsOpenThere) {
 
 TEST_F(Models, EachMaterialIsAPartAndNeighboursCrossParts) {
     folder.write("a.mtl", "newmtl red\nKd 1 0 0\nnewmtl wood\nKd 0 0 0\nmap_Kd maps\\wood.png\n");
-    const Mesh mesh = read("a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n"
-                                    "usemtl red\nf 1 2 3\nusemtl wood\nf 1 3 4\n");
+    const Mesh mesh = read("a.obj",
+                           "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n"
+                           "usemtl red\nf 1 2 3\nusemtl wood\nf 1 3 4\n");
     EXPECT_EQ(mesh.parts.at(0).base_color, (TextureSource{.texels = {{1, 0, 0, 1}}}));
     EXPECT_EQ(mesh.parts.at(1).base_color, (TextureSource{.files = {folder / "maps/wood.png"}}));
     EXPECT_THAT(*indices_as(mesh, Primitive::triangles_adjacency)[0], ElementsAre(0, 2, 1, 0, 2, 3));
     EXPECT_TRUE(files.contains(folder / "a.mtl"));
+}
+
+TEST_F(Models, APictureIsFoundThoughItsPathWasWrittenOnAnotherMachine) {
+    folder.write("Textures/Old Wood.PNG", "");
+    folder.write("stone.png", "");
+    folder.write("maps/stone.png", "");
+    for (const auto& [written, found] :
+         std::map<std::string, std::string>{{R"(C:\Users\me\old wood.png)", "Textures/Old Wood.PNG"},
+                                            {R"(D:\\art\\MAPS\\stone.png)", "maps/stone.png"},
+                                            {"/gone/away/stone.png", "stone.png"},
+                                            {"\"stone.png\"  ", "stone.png"},
+                                            {"maps/gone.png", "maps/gone.png"}}) {
+        folder.write("a.mtl", "newmtl m\r\nmap_Kd " + written + "\r\n");
+        EXPECT_THAT(
+            read("a.obj", "mtllib a.mtl\nusemtl m\n" + square_obj).parts.at(0).base_color.value().files,
+            ElementsAre(folder / found));
+    }
+}
+
+TEST_F(Models, PicturesLieBesideTheirMaterialFile) {
+    folder.write("looks/wood.png", "");
+    folder.write("looks/all.mtl", "newmtl m\nmap_Kd wood.png\n");
+    const Mesh mesh = read("a.obj", "mtllib .\\Looks\\ALL.MTL\nusemtl m\n" + square_obj);
+    EXPECT_THAT(mesh.parts.at(0).base_color.value().files, ElementsAre(folder / "looks/wood.png"));
+    EXPECT_TRUE(warnings.all().empty());
+}
+
+TEST_F(Models, AnObjThatWasTypedMayHaveIndentsCommentsAndShortNumbers) {
+    const Mesh mesh =
+        read("a.obj", "  v .5 0 0 # one\n\tv 0 -.25 0\nv 0 0 1 1 0 0 1\n  f 1 2 -1 # the face\n");
+    EXPECT_THAT(floats_of(mesh.positions, 0, 9), is_about({0.5F, 0, 0, 0, -0.25F, 0, 0, 0, 1}));
+}
+
+TEST_F(Models, AFaultInAnObjIsRefusedByItsLine) {
+    for (const char* line : {"f 1 2 5", "f 1 2 -5", "f 1/1 2/2 3/1", "f 1//1 2//1 3//2", "v 1 2"}) {
+        const Diagnostic fault =
+            refused([&] { read("a.obj", square_obj + "vt 0 0\r\nvn 0 0 1\r\n" + line + "\nf 1 2 3\n"); });
+        EXPECT_EQ(fault.id, "bad-model") << line;
+        EXPECT_EQ(fault.where.line, 9) << line;
+    }
+}
+
+TEST_F(Models, ABinaryStlMayBePaddedAndMayStartLikeAText) {
+    const Mesh mesh =
+        read("a.stl", "solid" + std::string(75, ' ') + bytes_of<std::uint32_t>({1}) +
+                          bytes_of<float>({0, 0, 1, 0, 0, 0, 2, 0, 0, 0, 3, 0}) + std::string(9, '\0'));
+    EXPECT_EQ(mesh.bounds.high, glm::vec3(2, 3, 0));
+}
+
+TEST_F(Models, AGlbSaysHowLongItShouldBe) {
+    const Diagnostic fault = refused([&] { read("a.glb", "glTF" + bytes_of<std::uint32_t>({2, 4321})); });
+    EXPECT_THAT(fault.cause, testing::HasSubstr("4321"));
 }
 
 TEST_F(Models, AMissingMaterialFileIsWarnedOf) {
@@ -160,13 +220,16 @@ TEST_F(Models, NodeTransformsApplyAndAMirrorKeepsTheFront) {
     EXPECT_THAT(floats_of(mesh.positions, 0, 9), is_about({8, 0, 0, 10, 1, 0, 10, 0, 1}));
     EXPECT_EQ(vec3_of(mesh.normals, 0), glm::vec3(-1, 0, 0));
     EXPECT_THAT(*mesh.parts.at(0).indices, ElementsAre(0, 2, 1));
-    EXPECT_THAT(make_texture(mesh.parts[0].base_color.value(), {"map"}, {}).levels[0], ElementsAre(100, 50, 100, 255));
+    EXPECT_THAT(make_texture(mesh.parts[0].base_color.value(), {"map"}, {}).levels[0],
+                ElementsAre(100, 50, 100, 255));
 }
 
 TEST_F(Models, PlyHasColoursOrOnlyPointsAndStlGetsNormals) {
     EXPECT_THAT(floats_of(read("a.ply", triangle_ply).colors, 4, 4), is_about({0, 1, 0, 1}));
-    const Mesh cloud = read("b.ply", "ply\nformat binary_little_endian 1.0\nelement vertex 2\nproperty float x\n"
-                                     "property float y\nproperty float z\nend_header\n" + bytes_of<float>({1, 2, 3, 4, 5, 6}));
+    const Mesh cloud = read("b.ply",
+                            "ply\nformat binary_little_endian 1.0\nelement vertex 2\nproperty float x\n"
+                            "property float y\nproperty float z\nend_header\n" +
+                                bytes_of<float>({1, 2, 3, 4, 5, 6}));
     EXPECT_EQ(cloud.parts.at(0).topology, Topology::points);
     EXPECT_EQ(cloud.bounds.high, glm::vec3(4, 5, 6));
     EXPECT_EQ(vec3_of(read("a.stl", triangle_stl).normals, 0), glm::vec3(1, 0, 0));
@@ -174,16 +237,21 @@ TEST_F(Models, PlyHasColoursOrOnlyPointsAndStlGetsNormals) {
 
 TEST_F(Models, ABinaryPlyMayStartWithTheByteOfALineFeed) {
     const auto x = std::bit_cast<float>(0x3f80000aU);
-    const Mesh mesh = read("a.ply", "ply\nformat binary_little_endian 1.0\nelement vertex 1\nproperty float x\n"
-        "property float y\nproperty float z\nend_header\n" + bytes_of<float>({x, 2, 3}));
+    const Mesh mesh = read("a.ply",
+                           "ply\nformat binary_little_endian 1.0\nelement vertex 1\nproperty float x\n"
+                           "property float y\nproperty float z\nend_header\n" +
+                               bytes_of<float>({x, 2, 3}));
     EXPECT_EQ(mesh.bounds.high, glm::vec3(x, 2, 3));
 }
 
 TEST_F(Models, EveryTruncationOfAFileThatCanShowItIsRefused) {
     const std::string binary_stl = std::string(80, ' ') + bytes_of<std::uint32_t>({1}) +
-                                   bytes_of<float>({0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0}) + std::string(2, '\0');
-    for (const auto& [name, bytes] : std::map<std::string, std::string>{
-             {"a.ply", triangle_ply}, {"a.stl", triangle_stl}, {"b.stl", binary_stl}, {"a.gltf", gltf("1, 1, 1", 2)}}) {
+                                   bytes_of<float>({0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0}) +
+                                   std::string(2, '\0');
+    for (const auto& [name, bytes] : std::map<std::string, std::string>{{"a.ply", triangle_ply},
+                                                                        {"a.stl", triangle_stl},
+                                                                        {"b.stl", binary_stl},
+                                                                        {"a.gltf", gltf("1, 1, 1", 2)}}) {
         EXPECT_EQ(read(name, bytes).vertex_count, 3U);
         for (std::size_t size = 0; size + 3 < bytes.size(); size += 1 + bytes.size() / 50)
             EXPECT_EQ(refusal(name, bytes.substr(0, size)), "bad-model") << name << " at " << size;
