@@ -24,6 +24,8 @@ struct Draft {
     std::unordered_set<const void*> used{};
     std::unordered_map<std::string, std::size_t> uniform_offsets{};
     std::size_t uniform_bytes = 0;
+    /// Those that were warned of. One element stands for a whole array of structs.
+    std::set<std::pair<std::filesystem::path, std::string>> unset_uniforms{};
     std::map<std::string, std::pair<ValueType, Words>> packed_lists{};
 
     /// A fault that is repeated in thousands of draws is reported for the first of them.

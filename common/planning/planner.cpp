@@ -179,6 +179,7 @@ private:
                   .state = state_of(drawn, program.interface())};
         if (!choose_vertices(draft_, drawn, found.wanted, buffers_, draw)) return false;
         count_work(draw);
+        warn_of_unwritten_outputs(program.interface(), draw.state);
 
         std::vector<WantedInput> inputs;
         for (std::size_t i = 0; i < program.inputs().size(); ++i)
@@ -221,6 +222,15 @@ private:
                         fmt::format("{} has no fragment shader, so it draws no colour", entry.name));
         state.color_mask.fill(false);
         return state;
+    }
+
+    /// Both APIs may read the same junk from one, and so agree on a useless picture.
+    void warn_of_unwritten_outputs(const ProgramInterface& program, const DrawState& state) {
+        for (const auto& [stage, found] : program.findings) {
+            const bool goes_nowhere = state.discard && stage == program.last_vertex_stage()->stage;
+            if (found.id == "output-never-written" && stage != Stage::fragment && !goes_nowhere)
+                draft_.warn(found.id, found.where, found.cause, found.remedy);
+        }
     }
 
     void count_work(const Draw& draw) {

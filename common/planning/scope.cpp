@@ -19,6 +19,12 @@ ValueType as_real_type(ValueType type) {
     return type;
 }
 
+double mesh_radius(const Drawn& drawn) {
+    if (!drawn.mesh || drawn.mesh_owner->mesh->file.empty()) return 1;
+    const glm::dvec3 sides = glm::dvec3(drawn.mesh->bounds.high) - glm::dvec3(drawn.mesh->bounds.low);
+    return std::max({sides.x, sides.y, sides.z}) / 2;
+}
+
 [[noreturn]] void refuse_result(const scene::Value& text, const ValueType& found, std::string_view wanted) {
     refuse("wrong-shape", text.where(),
            fmt::format("'{}' must be a {}, but \"{}\" is a {}", text.key, wanted, text.text, name_of(found)));
@@ -158,6 +164,8 @@ FormulaId Scope::supplied(Supplied value) {
                                                                           : model());
         case Supplied::eye:
             return eye(viewpoint);
+        case Supplied::mesh_radius:
+            return formulas_.number(mesh_radius(drawn_));
         default:
             return formulas_.make(value == Supplied::near_plane ? Op::near_plane : Op::far_plane, {}, {},
                                   viewpoint);

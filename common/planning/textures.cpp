@@ -97,6 +97,8 @@ void infer_source(Draft& draft, const Drawn& drawn, const WantedSampler& wanted,
                    fmt::format("Give it one with --texture {}=FILE.", sampler.name));
     } else {
         std::string remedy = fmt::format("Give the draw textures.\"{}\" = \"FILE\".", sampler.name);
+        if (base_color_of(drawn) != nullptr && plain_2d)
+            remedy += " \"@material\" is the model's base colour.";
         for (const scene::Settings* level : drawn.levels)
             for (const TextureSetting& other : level->textures)
                 if (scene::is_near(other.name, sampler.name) && !draft.used.contains(&other))
@@ -108,6 +110,17 @@ void infer_source(Draft& draft, const Drawn& drawn, const WantedSampler& wanted,
     }
     scene::read_texture_reference(said, texture);
     if (texture.name.empty()) note_implied(draft, drawn, "textures", sampler.name, scene::text_value(said));
+}
+
+void check_material_files(Draft& draft, const Drawn& drawn, const Sampler& sampler) {
+    const TextureSource* color = base_color_of(drawn);
+    std::error_code error;
+    if (color == nullptr || color->files.empty() || std::filesystem::exists(color->files[0], error)) return;
+    draft.files.insert(color->files[0]);
+    refuse("missing-file", {drawn.mesh_owner->mesh->file},
+           fmt::format("the material '{}' names a picture, but there is no file {}",
+                       drawn.mesh->parts[drawn.part].material, color->files[0].string()),
+           fmt::format("Put it beside the model, or do without it: --texture {}=@checker.", sampler.name));
 }
 
 TextureSource material_source(const Drawn& drawn, const TextureSetting& texture) {
@@ -171,7 +184,8 @@ TextureBinding bind_texture(Draft& draft, const Drawn& drawn, const Sampler& sam
     if (is_material && !drawn.mesh)
         refuse("missing-texture", texture.where,
                fmt::format("'{}' asks for a material, but {} has no mesh", sampler.name, drawn.entry.name));
-    const Location where = is_material ? drawn.mesh_owner->mesh_where : texture.where;
+    if (is_material) check_material_files(draft, drawn, sampler);
+    const Location where = is_material ? Location{drawn.mesh_owner->mesh->file} : texture.where;
     binding.source = draft.assets.texture(is_material ? material_source(drawn, texture) : texture.source,
                                           sampler, where, draft.files);
     binding.note = is_material ? "the material's base colour" : source_in_words(texture.source);

@@ -120,6 +120,13 @@ Value zero_value(const ValueType& type) {
     return {.kind = type.scalar == Scalar::boolean ? Value::Kind::boolean : Value::Kind::number};
 }
 
+/// "lamps[].hue" for "lamps[12].hue".
+std::string without_indices(std::string name) {
+    for (std::size_t at = name.find('['); at != std::string::npos; at = name.find('[', at + 1))
+        name.erase(at + 1, name.find(']', at) - at - 1);
+    return name;
+}
+
 class UniformBinder {
 public:
     UniformBinder(Draft& draft, const Drawn& drawn, Scope& scope)
@@ -220,9 +227,12 @@ private:
         slot.origin = uniform.initialiser.empty() ? Origin::unset : Origin::initialiser;
         if (slot.origin == Origin::initialiser || !uniform.read) return;
         note_implied(draft_, drawn_, "uniforms", uniform.name, zero_value(uniform.type));
+        if (!draft_.unset_uniforms.emplace(uniform.where.file, without_indices(uniform.name)).second) return;
+        const bool is_transform = uniform.type == matrix_type(4);
         draft_.warn("unset-uniform", uniform.where,
                     fmt::format("the uniform '{}' is read and nothing sets it, so it is zero", uniform.name),
-                    fmt::format("Set it under [uniforms], or with --set {}=VALUE.", uniform.name));
+                    fmt::format("Set it under [uniforms], or with --set {}=VALUE{}.", uniform.name,
+                                is_transform ? ", such as @model or @MVP" : ""));
     }
 
     std::size_t place(const Uniform& uniform, const UniformContents& contents) {

@@ -27,16 +27,21 @@ const std::unordered_map<std::string_view, SuppliedName>& supplied_table() {
         add(Supplied::model, {"model", "world"}, {"m"});
         add(Supplied::view, {"view"}, {"v"});
         add(Supplied::projection, {"projection", "proj"}, {"p"});
-        add(Supplied::model_view, {"modelview", "mv"}, {});
+        add(Supplied::model_view, {"modelview", "mv", "worldview"}, {});
         add(Supplied::view_projection, {"viewprojection", "viewproj", "projectionview", "projview", "vp"},
+            {"pv"});
+        add(Supplied::model_view_projection,
+            {"mvp", "modelviewprojection", "modelviewproj", "wvp", "worldviewprojection", "worldviewproj",
+             "pvm"},
             {});
-        add(Supplied::model_view_projection, {"mvp", "modelviewprojection", "modelviewproj"}, {});
         add(Supplied::normal_matrix, {"normalmatrix", "normalmat"}, {});
         add(Supplied::eye,
-            {"viewpos", "viewposition", "camerapos", "cameraposition", "campos", "eyepos", "eyeposition"},
+            {"viewpos", "viewposition", "camerapos", "cameraposition", "campos", "eyepos", "eyeposition",
+             "eyeworldpos"},
             {});
         add(Supplied::near_plane, {}, {"cameranear", "znear"});
         add(Supplied::far_plane, {}, {"camerafar", "zfar"});
+        add(Supplied::mesh_radius, {"meshradius"}, {});
         return names;
     }();
     return table;
@@ -111,7 +116,8 @@ std::string_view member_name(const Uniform& uniform) {
 
 std::optional<SuppliedName> supplied_named(std::string_view name) {
     if (name.find_first_of(".[") != std::string_view::npos) return std::nullopt;
-    return find_between(supplied_table(), plain_name(name), {"", "u", "i"}, {"", "matrix", "mat"});
+    return find_between(supplied_table(), plain_name(name), {"", "u", "i", "g", "mat"},
+                        {"", "matrix", "mat"});
 }
 
 std::optional<SuppliedName> supplied_for(const Uniform& uniform) {
@@ -133,7 +139,7 @@ const std::vector<std::string_view>& supplied_names() {
     static const std::vector<std::string_view> names{
         "time",         "timeDelta", "frame",      "resolution", "aspect",         "mouse",
         "model",        "view",      "projection", "modelView",  "viewProjection", "MVP",
-        "normalMatrix", "viewPos",   "cameraNear", "cameraFar"};
+        "normalMatrix", "viewPos",   "cameraNear", "cameraFar",  "meshRadius"};
     return names;
 }
 

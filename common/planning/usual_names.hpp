@@ -27,6 +27,7 @@ enum class Supplied {
     eye,
     near_plane,
     far_plane,
+    mesh_radius,
 };
 
 struct SuppliedName {

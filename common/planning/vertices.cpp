@@ -132,6 +132,13 @@ const BufferLayout::Field* field_for(const BufferLayout& layout, const WantedInp
         if (field.name == name) return &field;
     for (const BufferLayout::Field& field : layout.fields)
         if (root_name(field.name) == root_name(name)) return &field;
+    // Some programs number a value by stage: Age, Age0, Age1.
+    const auto is_numbered = [&](const BufferLayout::Field& field) {
+        return root_name(field.name.substr(0, field.name.find_last_not_of("0123456789") + 1)) ==
+               root_name(name);
+    };
+    if (std::ranges::count_if(layout.fields, is_numbered) == 1)
+        return &*std::ranges::find_if(layout.fields, is_numbered);
     for (const BufferLayout::Field& field : layout.fields)
         if (wanted.stream &&
             wanted.stream ==
@@ -199,8 +206,11 @@ std::optional<AttributeBinding> feed_input(Draft& draft, const Drawn& drawn, con
 }
 
 AttributeBinding leave_unfed(Draft& draft, const Drawn& drawn, const Varying& input) {
-    const char* remedy = drawn.mesh ? "Say which of the mesh's streams it takes: attributes.{} = \"normal\"."
-                                    : "Give the draw attributes.{}.";
+    const char* remedy = drawn.entry.from ? "Say which captured output it reads: attributes.{} = \"OUTPUT\"."
+                         : input.type.columns > 1 ? "Give the draw instance_attributes.{}."
+                         : drawn.mesh
+                             ? "Say which of the mesh's streams it takes: attributes.{} = \"normal\"."
+                             : "Give the draw attributes.{}.";
     draft.warn("unfed-input", input.where,
                fmt::format("the input '{}' is read and nothing feeds it, so it is (0, 0, 0, 1)", input.name),
                fmt::format(fmt::runtime(remedy), input.name));

@@ -153,6 +153,17 @@ void add_fitting_geometry(const std::vector<ShaderSource>& shaders, const Progra
         draw.set("attributes", std::move(attributes));
 }
 
+/// A sky box lies on the far plane, and is a cube that moves with the eye.
+void make_sky_box(const ProgramInterface& program, Value& draw) {
+    draw.set("mesh", text_value("cube"));
+    draw.set("depth_function", text_value("less_equal"));
+    Value& uniforms = draw.set("uniforms", {});
+    for (const Uniform& uniform : program.uniforms)
+        if (const auto supplied = planning::supplied_for(uniform);
+            supplied && supplied->value == Supplied::view && uniform.type.columns == 4)
+            uniforms.set(uniform.name, text_value("@mat4(mat3(view))"));
+}
+
 void point_at(Value& value, const SourceText& source) {
     value.source = &source;
     for (Value& item : value.items) point_at(item, source);
@@ -170,6 +181,8 @@ std::shared_ptr<const Document> bare_document(const std::vector<ShaderSource>& s
         add_fitting_geometry(shaders, program, draw);
     else
         draw.set("mesh", text_value("sphere"));
+    if (draw.find("mesh") != nullptr && mentions(shaders, Stage::vertex, ".xyww"))
+        make_sky_box(program, draw);
     document->root.set("clear", list_value(std::vector(3, number_value(0.1))));
     document->root.set("draw", list_value({std::move(draw)}));
     point_at(document->root, document->source);

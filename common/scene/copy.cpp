@@ -191,8 +191,11 @@ private:
                                           ? "@previous." + option.target
                                       : option.target.empty() ? "@checker"
                                                               : "@" + option.target;
-        Value source = option.source.files.empty() ? scene::text_value(reference)
-                                                   : path_value(gathering_.picture(option.source.files[0]));
+        Value source = scene::list_value({});
+        for (const std::filesystem::path& file : option.source.files)
+            source.items.push_back(path_value(gathering_.picture(file)));
+        if (source.items.size() < 2)
+            source = source.items.empty() ? scene::text_value(reference) : Value(source.items[0]);
         const Value* given = textures.find(option.name);
         if (given == nullptr || !given->is(Value::Kind::table)) {
             textures.set(option.name, std::move(source));

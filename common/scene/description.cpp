@@ -59,7 +59,8 @@ Requirement read_requirement(const Value& value) {
 }
 
 glm::ivec2 read_size(const Value& value) {
-    const auto side = [](const Value& number) {
+    const auto side = [&](Value number) {
+        number.key = value.key;
         return static_cast<int>(as_count(number, 1, limits::picture_side));
     };
     if (value.is(Value::Kind::number)) return glm::ivec2(side(value));
@@ -349,6 +350,9 @@ std::unique_ptr<Description> describe_scene(std::shared_ptr<const Document> docu
     Description& scene = *described;
     scene.document = std::move(document);
     const Value& root = scene.document->root;
+    if (root.items.empty())
+        refuse("empty-scene", root.where(), "the scene is empty",
+               "`gsplay new DIR` writes one to start from.");
     check_format(root);
     check_keys(root, keys::scene);
     read_key(root, "title", scene.title, as_text);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <sstream>
 
 #include "common/limits.hpp"
 #include "common/mesh/shapes.hpp"
@@ -126,6 +127,15 @@ std::pair<std::string, std::string> split_option(const std::string& text, std::s
     return {text.substr(name_start, name_end - name_start), text.substr(equals + 1)};
 }
 
+/// The files between commas, unless the commas are part of one file's name.
+std::vector<std::filesystem::path> listed_files(const std::string& text) {
+    if (std::error_code error; std::filesystem::exists(text, error)) return {text};
+    std::vector<std::filesystem::path> files;
+    std::istringstream list(text);
+    for (std::string name; std::getline(list, name, ',');) files.emplace_back(name);
+    return files;
+}
+
 /// How likely a mesh is to be what the scene is about, and not its floor, its room or a quad for a pass.
 int prominence(const MeshSource& mesh) {
     if (!mesh.file.empty()) return 3;
@@ -229,7 +239,7 @@ void apply_options(const SceneOptions& options, Description& scene) {
     for (const std::string& option : options.textures) {
         const auto [name, file] = split_option(option, "--texture NAME=FILE");
         TextureSetting texture{.name = name, .kind = TextureSetting::Kind::texels};
-        if (!read_texture_reference(file, texture)) texture.source.files = {file};
+        if (!read_texture_reference(file, texture)) texture.source.files = listed_files(file);
         scene.options.textures.push_back(std::move(texture));
     }
     if (!options.mesh.empty()) replace_mesh(options.mesh, scene);

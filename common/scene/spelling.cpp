@@ -49,7 +49,8 @@ std::string lower_case(std::string_view text) {
 }
 
 bool is_near(std::string_view typed, std::string_view known) {
-    return spelling_distance(typed, known) <= std::max<std::size_t>(2, typed.size() / 3);
+    return spelling_distance(typed, known) <=
+           std::max<std::size_t>(typed.size() < 4 ? 1 : 2, typed.size() / 3);
 }
 
 std::string suggestion(std::string_view name, const std::vector<std::string_view>& known,

@@ -7,12 +7,36 @@
 #include <limits>
 
 #include "common/scene/spelling.hpp"
+#include "common/scene/vocabulary.hpp"
 
 namespace gsplay::scene {
 namespace {
 
 std::string subject_of(const Value& value) {
     return value.key.empty() ? "this entry" : fmt::format("'{}'", value.key);
+}
+
+/// OpenGL's own spellings, where ours differ.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 11> opengl_words{
+    {{"lequal", "less_equal"},
+     {"gequal", "greater_equal"},
+     {"notequal", "not_equal"},
+     {"incr", "increment"},
+     {"decr", "decrement"},
+     {"incr_wrap", "increment_wrap"},
+     {"decr_wrap", "decrement_wrap"},
+     {"front_and_back", "both"},
+     {"func_add", "add"},
+     {"func_subtract", "subtract"},
+     {"func_reverse_subtract", "reverse_subtract"}}};
+
+/// In TOML a key belongs to the last table above it, which surprises those who add one at the end.
+std::string misplacement(std::string_view key) {
+    if (std::ranges::count(keys::scene, key) > 0)
+        return fmt::format(" The scene's own '{}' goes above the first table.", key);
+    return std::ranges::count(keys::draw, key) > 0
+               ? fmt::format(" A draw's '{}' goes under its [[draw]].", key)
+               : "";
 }
 
 }  // namespace
@@ -83,8 +107,9 @@ const std::vector<Value>& as_table(const Value& value) {
 void check_keys(const Value& value, std::span<const std::string_view> known) {
     for (const Value& member : as_table(value))
         if (std::ranges::find(known, member.key) == known.end())
-            refuse("unknown-key", member.where(), fmt::format("unknown key '{}'", member.key),
-                   suggestion(member.key, {known.begin(), known.end()}, "keys here"));
+            refuse(
+                "unknown-key", member.where(), fmt::format("unknown key '{}'", member.key),
+                suggestion(member.key, {known.begin(), known.end()}, "keys here") + misplacement(member.key));
 }
 
 const Value& required(const Value& table, std::string_view key) {
@@ -165,6 +190,8 @@ std::size_t as_word(const Value& value, std::span<const std::string_view> words)
     std::string word = lower_case(value.text);
     std::ranges::replace(word, '-', '_');
     if (word.starts_with("gl_")) word.erase(0, 3);
+    for (const auto& [theirs, ours] : opengl_words)
+        if (word == theirs) word = ours;
     const auto found = std::ranges::find(words, word);
     if (found == words.end())
         refuse("bad-value", value.where(), fmt::format("{} cannot be \"{}\"", subject_of(value), value.text),

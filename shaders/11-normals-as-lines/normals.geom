@@ -5,6 +5,7 @@ layout(points) in;
 layout(line_strip, max_vertices = 2) out;
 
 uniform mat4 viewProjection;
+uniform float meshRadius;  // lengths are multiplied by it, to suit a model of any size
 uniform float reach;  // 0..0.5
 
 in Surface {
@@ -24,6 +25,6 @@ void main() {
     EmitVertex();
 
     paint = direction;
-    gl_Position = viewProjection * vec4(vertex[0].position + reach * vertex[0].normal, 1.0);
+    gl_Position = viewProjection * vec4(vertex[0].position + reach * meshRadius * vertex[0].normal, 1.0);
     EmitVertex();
 }

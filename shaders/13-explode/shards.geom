@@ -7,6 +7,7 @@ layout(triangles) in;
 layout(triangle_strip, max_vertices = 12) out;
 
 uniform mat4 viewProjection;
+uniform float meshRadius;  // lengths are multiplied by it, to suit a model of any size
 uniform vec3 viewPos;
 uniform float time;
 uniform float blast;  // 0..2
@@ -27,7 +28,7 @@ void main() {
     float chance = random(gl_PrimitiveIDIn);
     float side = smoothstep(-0.7, 0.9, dot(normal, vec3(0.85, 0.5, 0.0)));
     float flown = blast * (0.55 + 0.45 * cos(time)) * (0.05 + side * (0.15 + chance * chance));
-    for (int i = 0; i < 3; ++i) p[i] += flown * normal;
+    for (int i = 0; i < 3; ++i) p[i] += flown * meshRadius * normal;
 
     vec3 crust = developed(lit(vec3(0.24, 0.27, 0.42), normal, normalize(viewPos - p[0]))).rgb;
     for (int i = 0; i < 3; ++i) emit(p[i], crust);

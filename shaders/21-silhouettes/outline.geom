@@ -6,6 +6,7 @@ layout(triangles_adjacency) in;
 layout(triangle_strip, max_vertices = 12) out;
 
 uniform mat4 viewProjection;
+uniform float meshRadius;  // lengths are multiplied by it, to suit a model of any size
 uniform vec3 viewPos;
 uniform float inkWidth;  // 0..0.08
 
@@ -25,7 +26,8 @@ bool facesCamera(int a, int b, int c) {
 void finEnd(int i) {
     for (int outer = 0; outer < 2; ++outer) {
         paint = vec3(0.16, 0.11, 0.24);
-        gl_Position = viewProjection * vec4(v[i].position + float(outer) * inkWidth * v[i].normal, 1.0);
+        float reach = float(outer) * inkWidth * meshRadius;
+        gl_Position = viewProjection * vec4(v[i].position + reach * v[i].normal, 1.0);
         EmitVertex();
     }
 }

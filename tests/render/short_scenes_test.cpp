@@ -46,6 +46,30 @@ void main() {
     EXPECT_EQ(pictures.differing(), 0);
 }
 
+TEST(ShortScenes, ASkyBoxSurroundsTheEyeAndTakesSixFacesFromOneOption) {
+    const Scratch folder;
+    folder.write("sky.frag",
+                 "#version 330 core\nin vec3 d; uniform samplerCube sky; out vec4 c; void main() { c = "
+                 "texture(sky, d); }");
+    const std::filesystem::path vertex =
+        folder.write("sky.vert",
+                     "#version 330 core\nin vec4 aPos; out vec3 d; uniform mat4 projection, view;"
+                     "void main() { d = aPos.xyz; gl_Position = (projection * view * aPos).xyww; }");
+    std::string option = "sky=";
+    for (const char face : std::string("abcdef"))
+        option +=
+            folder.write(face + std::string(".ppm"), "P6 2 2 255\n" + std::string(12, face)).string() + ",";
+    const Loaded loaded = session().load({SceneRef::Kind::shader_files, "sky", {vertex}},
+                                         {.size = glm::ivec2(100, 100), .textures = {option}});
+    ASSERT_EQ(to_text(loaded.diagnostics), "");
+    session().draw_frame({});
+    const Pictures pictures{loaded, session().read(Api::gl, loaded.plan->screen),
+                            session().read(Api::vk, loaded.plan->screen)};
+    // The eye looks along (-0.4, -0.5, -1). The top right corner is then in the middle of the last face, -z.
+    EXPECT_EQ(pictures.at(99, 0), (Rgb{'f', 'f', 'f'}));
+    EXPECT_EQ(pictures.differing(), 0);
+}
+
 TEST(ShortScenes, APointLightsShadowIsAsLargeAsSimilarTrianglesSay) {
     const std::string scene = R"(size = [80, 80]
 camera = { eye = [0, 0, 1], orthographic = 8 }

@@ -153,6 +153,15 @@ TEST(SceneBuffers, RecordTheOutputsAndFeedThemBackByName) {
     EXPECT_TRUE(planned->has_history);
 }
 
+TEST(SceneBuffers, AnOutputMayBeItsInputsNameWithANumber) {
+    const Planned planned = plan_text(
+        "[buffers.sparks]\ncount = 1\n[[draw]]\nshaders = 'a.vert'\nfrom = 'sparks'\ncapture = 'sparks'",
+        {{"a.vert",
+          "in float Age; out vec2 Place1; out float Age1; void main() { Place1 = vec2(0); Age1 = Age; }"}});
+    EXPECT_EQ(planned.ids(), "");
+    EXPECT_EQ(planned.attribute("Age").offset, 2);
+}
+
 TEST(SceneBuffers, FaultsAreRefused) {
     for (const auto& [text, id] :
          Texts{{"[buffers.sparks]\n", "never-captured"},

@@ -15,8 +15,26 @@ std::string repeated_text(const std::string& text, int times) {
     return all;
 }
 
-TEST(SceneFile, WithNothingInItClearsAPictureOf800By600ToBlack) {
-    const Planned planned = plan_text("");
+TEST(SceneFile, ThatIsEmptyIsRefusedSinceASaveMayHaveFailed) {
+    EXPECT_EQ(plan_text("").ids(), "empty-scene");
+    EXPECT_EQ(plan_text("\n# a comment\n").ids(), "empty-scene");
+}
+
+TEST(SceneFile, TakesTheSpellingsOfOpenGl) {
+    const Planned planned =
+        plan_text(triangle_draw + "depth_function = 'GL_LEQUAL'\nstencil.pass = 'incr_wrap'");
+    EXPECT_EQ(planned->draws.at(0).state.depth_function, Comparison::less_equal);
+    EXPECT_EQ(planned->draws.at(0).state.stencil.value().back.pass, StencilOp::increment_wrap);
+}
+
+TEST(SceneFile, AKeyUnderTheWrongTableIsToldItsPlace) {
+    EXPECT_THAT(plan_text(triangle_draw + "size = [8, 8]").first().remedy,
+                HasSubstr("above the first table"));
+    EXPECT_THAT(plan_text("mesh = 'cube'").first().remedy, HasSubstr("[[draw]]"));
+}
+
+TEST(SceneFile, WithOnlyATitleClearsAPictureOf800By600ToBlack) {
+    const Planned planned = plan_text("title = 'x'");
     ASSERT_EQ(planned->targets.size(), 1);
     EXPECT_EQ(planned->targets[0].shape, (TextureShape{.width = 800, .height = 600}));
     EXPECT_EQ(planned.pass(0).clear_color, (std::array<float, 4>{0, 0, 0, 1}));
@@ -94,7 +112,7 @@ TEST(SceneFile, PastALimitIsRefused) {
              repeated_text(std::string(1024, '#'), 16 * 1024) + "\n",
          })
         EXPECT_EQ(plan_text(text).ids(), "past-limit") << text.substr(0, 80);
-    EXPECT_EQ(plan_text("", {}, {.size = glm::ivec2(20000, 10)}).ids(), "past-limit");
+    EXPECT_EQ(plan_text("format = 1", {}, {.size = glm::ivec2(20000, 10)}).ids(), "past-limit");
 }
 
 TEST(SceneFile, DotsAndBracketsInTextsAndCommentsAreNoNesting) {

@@ -278,5 +278,30 @@ TEST(SceneLights, GiveTheSameMatrixToThePassThatDrawsAndTheOneThatLooksUp) {
                 is_about({0.5, 1, 1}));
 }
 
+TEST(SceneUniforms, OneWarningStandsForAnArrayOfStructs) {
+    const Planned planned = plan_uniforms(
+        "struct Lamp { vec4 hue; }; uniform Lamp lamps[32]; out vec4 c;"
+        "void main() { c = lamps[int(gl_FragCoord.x)].hue; }",
+        "uniforms.lamps = [{ hue = [1, 1, 1, 1] }]");
+    EXPECT_EQ(planned.ids(), "unset-uniform");
+    EXPECT_THAT(planned.first().cause, testing::HasSubstr("lamps[1].hue"));
+}
+
+TEST(SceneUniforms, NamesFromDirect3dAreSupplied) {
+    const Planned planned =
+        plan_uniforms("uniform mat4 gWVP, MVP; uniform vec3 gEyeWorldPos;", "camera.eye = [1, 2, 3]");
+    EXPECT_EQ(planned.uniform("gWVP"), planned.uniform("MVP"));
+    EXPECT_EQ(planned.uniform("gEyeWorldPos"), (Numbers{1, 2, 3}));
+}
+
+TEST(SceneUniforms, TheMeshRadiusIsHalfTheModelsLongestSide) {
+    const Planned planned = plan_text(
+        plain_draw + "mesh = 'a.obj'\n" + plain_draw + "mesh = 'knot'",
+        {{"a.obj", "v 10 0 0\nv 14 0 0\nv 10 30 0\nf 1 2 3\n"},
+         {"a.frag", "uniform float meshRadius; out vec4 c; void main() { c = vec4(meshRadius); }"}});
+    EXPECT_EQ(planned.uniform("meshRadius"), Numbers{15});
+    EXPECT_EQ(planned.uniform("meshRadius", {}, 1), Numbers{1});
+}
+
 }  // namespace
 }  // namespace gsplay::test

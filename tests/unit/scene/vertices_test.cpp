@@ -163,7 +163,7 @@ TEST(SceneMeshes, TheOptionReplacesTheSubjectAndLeavesTheFloor) {
     EXPECT_EQ(planned->draws.at(0).count, 6);
     EXPECT_EQ(planned->draws.at(1).count, 36);
     EXPECT_EQ(plan_text(triangle_draw, {}, {.mesh = "cube"})->draws.at(0).count, 36);
-    EXPECT_EQ(plan_text("", {}, {.mesh = "cube"}).ids(), "bad-option");
+    EXPECT_EQ(plan_text("format = 1", {}, {.mesh = "cube"}).ids(), "bad-option");
 }
 
 TEST(SceneMeshes, TheOptionMovesTheScenesCameraOnlyForAModelThatItWouldMiss) {
@@ -180,7 +180,8 @@ TEST(BareShaders, ALoneGeometryShaderGetsFourColouredPointsAndBothOtherStages) {
         plan_bare({{"a.geom",
                     "layout(points) in; layout(points, max_vertices = 1) out; in Corner { vec3 color; flat "
                     "int id; } corners[];"
-                    "out vec3 fColor; void main() { fColor = corners[0].color; EmitVertex(); }"}},
+                    "out vec3 fColor; void main() { fColor = corners[0].color; gl_Position = "
+                    "gl_in[0].gl_Position; EmitVertex(); }"}},
                   {"a.geom"});
     EXPECT_EQ(planned.ids(), "");
     EXPECT_EQ(shader_names_of(planned).size(), 3);
@@ -219,6 +220,22 @@ TEST(BareShaders, ASamplerGetsACheckerboardWithAWarningOrTheOptionsPicture) {
     EXPECT_EQ(plan_bare(texts, {"a.frag"}, {.textures = {"map=" + picture}}).ids(), "");
     EXPECT_TRUE(
         plan_bare(texts, {"a.frag"}, {.textures = {"mpa=" + picture}}).diagnostics.has("unknown-sampler"));
+}
+
+TEST(SceneInputs, OneThatTheStageBeforeDoesNotWriteIsWarnedOf) {
+    EXPECT_EQ(plan_uniforms("in vec4 tint; out vec4 c; void main() { c = tint; }", "").ids(),
+              "output-never-written");
+}
+
+TEST(SceneMaterials, AMissingPictureIsTheModelsFault) {
+    const Planned planned = plan_text(
+        plain_draw + "mesh = 'a.obj'",
+        {{"a.obj", "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"},
+         {"a.mtl", "newmtl m\nmap_Kd gone.png\n"},
+         {"a.frag", "uniform sampler2D skin; out vec4 c; void main() { c = texture(skin, vec2(0)); }"}});
+    EXPECT_EQ(planned.ids(), "missing-file");
+    EXPECT_EQ(planned.first().where.file.filename(), "a.obj");
+    EXPECT_THAT(planned.first().cause, testing::HasSubstr("gone.png"));
 }
 
 }  // namespace
