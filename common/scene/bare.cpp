@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "common/planning/programs.hpp"
 #include "common/scene/spelling.hpp"
@@ -58,6 +59,27 @@ bool looks_through_camera(const ProgramInterface& program) {
     return std::ranges::any_of(
         std::array{Supplied::projection, Supplied::view_projection, Supplied::model_view_projection},
         [&](Supplied value) { return planning::takes(program, value); });
+}
+
+/// A program with `--set toClip=@projection*view` takes those matrices as much as one that declares them.
+ProgramInterface with_matrices_of_options(ProgramInterface program, const SceneOptions& options) {
+    for (std::string option : options.sets) {
+        option.erase(0, option.find('@'));
+        std::ranges::replace_if(
+            option, [](char c) { return std::string_view("@*(),").find(c) != std::string::npos; }, ' ');
+        std::istringstream names(option);
+        for (std::string name; names >> name;)
+            program.uniforms.push_back({.name = name, .type = {Scalar::real, 4, 4}});
+    }
+    return program;
+}
+
+/// Lighting shows nothing on a flat picture.
+bool shades_a_surface(const ProgramInterface& program) {
+    const StageInterface& first = program.stages.front();
+    return first.stage == Stage::fragment && std::ranges::any_of(first.inputs, [](const Varying& input) {
+               return input.used && stream_of_varying(input) == Stream::normal;
+           });
 }
 
 /// The vertices of a flat shape, or else a built-in mesh.
@@ -178,7 +200,7 @@ std::shared_ptr<const Document> bare_document(const std::vector<ShaderSource>& s
     Value draw;
     draw.set("shaders", std::move(names));
     if (options.mesh.empty())
-        add_fitting_geometry(shaders, program, draw);
+        add_fitting_geometry(shaders, with_matrices_of_options(program, options), draw);
     else
         draw.set("mesh", text_value("sphere"));
     if (draw.find("mesh") != nullptr && mentions(shaders, Stage::vertex, ".xyww"))
@@ -226,9 +248,11 @@ std::unique_ptr<Description> describe_bare_shaders(std::vector<ShaderSource> sha
     std::optional<ProgramInterface> program = inspect({shaders}, diagnostics);
     const std::filesystem::path first = shaders.front().file;
     if (program && !has_stage(shaders, Stage::vertex)) {
-        const bool uses_camera = !options.mesh.empty() || looks_through_camera(*program);
+        const ProgramInterface given = with_matrices_of_options(*program, options);
+        const bool uses_camera =
+            !options.mesh.empty() || looks_through_camera(given) || shades_a_surface(given);
         shaders.insert(shaders.begin(),
-                       supplied_shader(Stage::vertex, first, supplied_vertex_shader(*program, uses_camera)));
+                       supplied_shader(Stage::vertex, first, supplied_vertex_shader(given, uses_camera)));
         program = inspect({shaders}, diagnostics);
     }
     if (!program) return nullptr;

@@ -190,6 +190,25 @@ TEST(BareShaders, ALoneGeometryShaderGetsFourColouredPointsAndBothOtherStages) {
     EXPECT_EQ(numbers_in(planned.attribute("aColor")), (Numbers{1, 0, 0, 0, 1, 0, 0, 0, 1, 1, 1, 0}));
 }
 
+TEST(BareShaders, ACameraThatAnOptionHandsOverIsNotAppliedAgain) {
+    const Texts texts{{"a.geom",
+                       "layout(triangles) in; layout(points, max_vertices = 1) out; uniform mat4 toClip;"
+                       "void main() { gl_Position = toClip * gl_in[0].gl_Position; EmitVertex(); }"}};
+    SceneOptions options{.sets = {"toClip=@projection*view*model"}};
+    for (const char* mesh : {"", "torus"}) {
+        options.mesh = mesh;
+        const Planned planned = plan_bare(texts, {"a.geom"}, options);
+        EXPECT_EQ(planned->draws.at(0).bindings.uniforms.size(), 1);
+        EXPECT_EQ(planned.attribute("aPosition").note, "the mesh's positions");
+    }
+}
+
+TEST(BareShaders, ALoneFragmentShaderThatReadsNormalsGetsAMesh) {
+    const Planned planned =
+        plan_bare({{"a.frag", "in vec3 Normal; out vec4 c; void main() { c = Normal.xyzz; }"}}, {"a.frag"});
+    EXPECT_EQ(planned.attribute("aNormal").note, "the mesh's normals");
+}
+
 TEST(BareShaders, SiblingsCompleteALoneFileButJoinNoWholeProgram) {
     const Texts texts{{"Fur_vert.glsl", "in vec4 p; void main() { gl_Position = p; }"},
                       {"fur_geom.glsl", geometry_taking("points")["a.geom"]},
