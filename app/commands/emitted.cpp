@@ -47,8 +47,26 @@ inspection::EmittedOptions emitted_options(const Options& options, const Plan& p
                fmt::format("--draw {}: the scene has {}, counted from 1", *options.draw,
                            inspection::counted(numbers.empty() ? 0 : numbers.back().draw, "draw")));
     wanted.draw = first - numbers.begin();
- wanted.more_draws = std::ranges::count(numbers, *options.draw, &inspection::DrawNumber::draw) - 1;
+    wanted.more_draws = std::ranges::count(numbers, *options.draw, &inspection::DrawNumber::draw) - 1;
     return wanted;
+}
+
+/// A vertex stage is captured by running it on points, for which a port's need not write a size. So where
+/// there is a port, `--validate` speaks of the scene's own frame and not of the copies.
+std::vector<EmittedDraw> capture_validated(Session& session, Api api, Loaded& loaded, const FrameInput& input,
+                                           const inspection::EmittedOptions& options) {
+    const bool ported = std::ranges::any_of(loaded.plan->draws, [api](const Draw& draw) {
+        return inspection::bindings_on(api, draw).program->source.ported;
+    });
+    if (ported) {
+        session.draw_frame(input);
+        session.require(api).finish();
+        session.collect_validation(loaded.diagnostics);
+    }
+    std::vector<EmittedDraw> draws = capture_emitted(session, api, loaded.plan, input, options);
+    Diagnostics of_copies;
+    session.collect_validation(ported ? of_copies : loaded.diagnostics);
+    return draws;
 }
 
 void check_chosen_primitive(std::uint64_t chosen, const std::vector<EmittedDraw>& draws) {
@@ -99,8 +117,8 @@ Exit emitted(const Options& options) {
 
     const Plan& plan = *loaded.plan;
     const std::vector<EmittedDraw> draws =
-        capture_emitted(session, api, loaded.plan, {.time = options.time.value_or(0), .index = options.frame},
-                        emitted_options(options, plan, format));
+        capture_validated(session, api, loaded, {.time = options.time.value_or(0), .index = options.frame},
+                          emitted_options(options, plan, format));
     if (options.primitive) check_chosen_primitive(*options.primitive, draws);
     write_emitted(options, format, plan, draws);
 
@@ -114,7 +132,6 @@ Exit emitted(const Options& options) {
                 inspection::counted(draw.outputs.vertices(), "vertex", "vertices"),
                 options.limit == std::size_t{0} ? "" : "--limit 0 lists all that can be held, and "));
     }
-    session.collect_validation(loaded.diagnostics);
     const Exit exit = report(loaded.diagnostics, options);
     return std::ranges::all_of(draws, &EmittedDraw::captured) ? exit : Exit::no_answer;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/batch/comparison.hpp"
 #include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
 #include "app/inspection/explanation.hpp"
@@ -20,7 +21,8 @@ Exit explain(const Options& options) {
 
     const FrameInput input{.time = options.time.value_or(0), .index = options.frame};
     const inspection::Explanation explanation = inspection::explain(
-        {session, loaded.plan, input, options.conventions}, options.alpha ? Alpha::keep : Alpha::ignore);
+        {session, loaded.plan, input, options.conventions}, options.alpha ? Alpha::keep : Alpha::ignore,
+        tolerance_with_options(loaded.plan->tolerance, options));
     const auto write = options.json ? inspection::explanation_json : inspection::explanation_text;
     fmt::print("{}", write(ref.name, *loaded.plan, explanation));
 

@@ -1,5 +1,7 @@
 #include "app/inspection/dependence.hpp"
 
+#include <algorithm>
+
 #include "common/drawing_rules.hpp"
 
 namespace gsplay::inspection {
@@ -18,6 +20,22 @@ Experiment originals_without(const Subject& subject, Convention convention) {
     experiment.conventions = Conventions().without(convention);
     for (Draw& draw : experiment.plan.draws) draw.port.reset();
     return experiment;
+}
+
+bool reads_flat_varying(const Draw& draw) {
+    const StageInterface* const fragment = draw.vulkan_bindings().program->interface.find(Stage::fragment);
+    return fragment != nullptr && std::ranges::any_of(fragment->inputs, [](const Varying& input) {
+               return input.flat && input.used;
+           });
+}
+
+/// A driver may interpolate from the provoking vertex, which rounds otherwise. With nothing flat, the few
+/// pixels that this takes past the tolerance are still rounding.
+bool is_rounding(const Plan& plan, Convention convention, const Gap& change) {
+    return change.faults() == 0 ||
+           (convention == Convention::provoking_vertex && change.captures.beyond_tolerance == 0 &&
+            change.beyond_tolerance * 4 < change.differing &&
+            std::ranges::none_of(plan.draws, reads_flat_varying));
 }
 
 }  // namespace
@@ -49,6 +67,7 @@ std::vector<Dependence> find_dependences(const Subject& subject, const Scrutiny&
             without.conventions = subject.conventions.without(entry.convention);
             dependence.change =
                 gap_between(plan, with_all, outcome_of(subject, without, Api::vk, scrutiny), scrutiny);
+            dependence.only_rounding = is_rounding(plan, entry.convention, dependence.change);
         }
         for (std::size_t draw = 0; draw < plan.draws.size(); ++draw)
             dependence.in_source.add(reliance_in_source(plan, draw, entry.convention));

@@ -10,8 +10,9 @@ struct Dependence {
     Gap change{};             ///< From the Vulkan picture with it on.
     Diagnostics in_source{};  ///< Where a shader relies on it, whatever this driver does.
 
-    /// A change within the tolerance is rounding, which a port need not chase.
-    [[nodiscard]] bool needed() const { return change.faults() > 0 || !in_source.all().empty(); }
+    bool only_rounding = true;  ///< The change is such that a port need not chase it.
+
+    [[nodiscard]] bool needed() const { return !only_rounding || !in_source.all().empty(); }
 };
 
 /// Draws on Vulkan without each convention in turn. One entry for each.

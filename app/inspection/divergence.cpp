@@ -94,19 +94,29 @@ Image coverage_of(const Subject& subject, Api api, std::size_t index, Tests test
     return std::move(outcome_of(subject, experiment, api, {.targets = {mask}}, inserted).targets.at(mask));
 }
 
-/// None where both APIs cover the same pixels.
-std::optional<std::string> coverage_fault(const Subject& subject, std::size_t draw, Tests tests) {
-    const Image gl = coverage_of(subject, Api::gl, draw, tests);
-    const Image vk = coverage_of(subject, Api::vk, draw, tests);
+/// The pixels that one API covers and the other does not.
+struct CoverageGap {
     std::size_t only_gl = 0;
     std::size_t only_vk = 0;
+
+    [[nodiscard]] std::size_t pixels() const { return only_gl + only_vk; }
+    /// Rounding may move a few edge pixels of a draw whose real fault lies elsewhere.
+    [[nodiscard]] bool accounts_for(std::size_t faults) const { return pixels() > faults / 20; }
+    [[nodiscard]] std::string text() const {
+        return fmt::format("only OpenGL covers {}, and only Vulkan {}", counted(only_gl, "pixel"), only_vk);
+    }
+};
+
+CoverageGap coverage_gap(const Subject& subject, std::size_t draw, Tests tests) {
+    const Image gl = coverage_of(subject, Api::gl, draw, tests);
+    const Image vk = coverage_of(subject, Api::vk, draw, tests);
+    CoverageGap gap;
     // The APIs may round an average of samples differently.
     for (std::size_t red = 0; red < gl.bytes.size(); red += gl.pixel_bytes()) {
-        only_gl += gl.bytes[red] > vk.bytes[red] + 1 ? 1 : 0;
-        only_vk += vk.bytes[red] > gl.bytes[red] + 1 ? 1 : 0;
+        gap.only_gl += gl.bytes[red] > vk.bytes[red] + 1 ? 1 : 0;
+        gap.only_vk += vk.bytes[red] > gl.bytes[red] + 1 ? 1 : 0;
     }
-    if (only_gl + only_vk == 0) return std::nullopt;
-    return fmt::format("only OpenGL covers {}, and only Vulkan {}", counted(only_gl, "pixel"), only_vk);
+    return gap;
 }
 
 void blame_output(const OutputFault& fault, Divergence& divergence) {
@@ -118,22 +128,35 @@ void blame_output(const OutputFault& fault, Divergence& divergence) {
 }
 
 std::string what_agrees(const OutputComparison& outputs) {
-    return !outputs.whole     ? "the vertices could not all be compared"
-           : outputs.rounding ? "the vertices agree to within rounding"
-                              : "the vertices agree";
+    return !outputs.whole       ? "the vertices could not all be compared"
+           : outputs.flip_fault ? "the vertices agree but for a flip of y"
+           : outputs.rounding   ? "the vertices agree to within rounding"
+                                : "the vertices agree";
+}
+
+/// A pass that fills its target may be upside down on purpose, or with no effect.
+bool may_be_upside_down(const Draw& draw) {
+    const StageInterface* const fragment = draw.vulkan_bindings().program->interface.find(Stage::fragment);
+    return samples_upturned_target(draw) || fragment == nullptr ||
+           std::ranges::none_of(fragment->inputs, &Varying::used);
 }
 
 /// Blames a draw for what happens up to the rasteriser, if anything differs there.
 bool blame_shape(const Subject& subject, const OutputComparison& outputs, bool depth_matters,
                  Divergence& found) {
-    if (outputs.fault || (outputs.depth_fault && depth_matters)) {
-        blame_output(outputs.fault ? *outputs.fault : *outputs.depth_fault, found);
+    const auto blame = [&found](const OutputFault& fault) {
+        blame_output(fault, found);
         return true;
-    }
-    const std::optional<std::string> coverage = coverage_fault(subject, found.draw, Tests::off);
-    if (!coverage) return false;
+    };
+    if (outputs.fault) return blame(*outputs.fault);
+    const CoverageGap coverage = coverage_gap(subject, found.draw, Tests::off);
+    const bool covers_others = coverage.accounts_for(found.faults);
+    if (outputs.flip_fault && (covers_others || !may_be_upside_down(subject.draw(found.draw))))
+        return blame(*outputs.flip_fault);
+    if (outputs.depth_fault && depth_matters) return blame(*outputs.depth_fault);
+    if (!covers_others) return false;
     found.phase = Phase::coverage;
-    found.detail = fmt::format("{}, but {}", what_agrees(outputs), *coverage);
+    found.detail = fmt::format("{}, but {}", what_agrees(outputs), coverage.text());
     return true;
 }
 
@@ -175,13 +198,16 @@ void find_phase(const Subject& subject, const Scrutiny& scrutiny, const Gap& gap
     }
     const bool depth_cures = std::ranges::count(found.cures, Convention::depth_range, &Cure::convention) > 0;
     if (blame_shape(subject, outputs, depth_cures, found)) return;
-    if (draw.state.depth_test || draw.state.stencil)
-        if (const std::optional<std::string> coverage = coverage_fault(subject, found.draw, Tests::kept))
-            return outputs.depth_fault ? blame_output(*outputs.depth_fault, found)
-                                       : blame_depth_or_stencil(subject, *coverage, found);
+    const CoverageGap coverage = coverage_gap(subject, found.draw, Tests::kept);
+    if ((draw.state.depth_test || draw.state.stencil) && coverage.accounts_for(found.faults))
+        return outputs.depth_fault ? blame_output(*outputs.depth_fault, found)
+                                   : blame_depth_or_stencil(subject, coverage.text(), found);
     found.phase = Phase::shading;
-    found.detail = what_agrees(outputs) + ", and the same pixels are covered, but they get other values";
-    if (draw.state.depth_test && agrees_without_depth_test(subject, scrutiny, found.draw))
+    found.detail = fmt::format("{}, and {}the same pixels are covered, but they get other values",
+                               what_agrees(outputs), coverage.pixels() > 0 ? "nearly " : "");
+    if (gap.failing_target == pass_of(*subject.plan, found.draw).depth)
+        found.detail += " in the depth target";
+    else if (draw.state.depth_test && agrees_without_depth_test(subject, scrutiny, found.draw))
         found.detail += "; with no depth test they agree, so look at gl_FragDepth and at surfaces that meet";
 }
 

@@ -17,9 +17,9 @@ struct Divergence {
     Phase phase = Phase::shading;
     std::string detail{};
     std::optional<OutputFault> output{};
- std::optional<OutputFault> rounding{}; ///< Where the vertices, though they agree, first round apart.
-    std::optional<Region> region{};  ///< As the draw that first shows the difference leaves it.
-    std::size_t faults = 0;          ///< Pixels and captured vertices beyond the tolerance at that point.
+    std::optional<OutputFault> rounding{};  ///< Where the vertices, though they agree, first round apart.
+    std::optional<Region> region{};         ///< As the draw that first shows the difference leaves it.
+    std::size_t faults = 0;  ///< Pixels and captured vertices beyond the tolerance at that point.
     std::vector<Cure> cures{};
     Diagnostics suspects{};  ///< What the source of that stage has that is known to vary.
 };

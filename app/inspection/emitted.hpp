@@ -63,7 +63,7 @@ struct EmittedDraw {
 
 struct EmittedOptions {
     std::optional<std::size_t> draw{};         ///< Only this index in `Plan::draws`,
-    std::size_t more_draws = 0; ///< and this many after it.
+    std::size_t more_draws = 0;                ///< and this many after it.
     std::optional<std::uint64_t> primitive{};  ///< List only what this input primitive made.
     std::size_t max_vertices = 100'000;        ///< The most to list, for each draw and list.
     bool inputs = false;

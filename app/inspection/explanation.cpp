@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/inspection/blank.hpp"
+#include "app/inspection/cautions.hpp"
 #include "app/inspection/json.hpp"
 #include "app/inspection/wording.hpp"
 #include "common/picture/judging.hpp"
@@ -62,6 +63,11 @@ std::string amount_text(const Gap& gap) {
     return gap.differing == 0 ? vertices : counted(gap.differing, "pixel") + " and " + vertices;
 }
 
+std::string change_text(const Gap& gap) {
+    const bool only_some = gap.faults() > 0 && gap.faults() < gap.differing + gap.captures.differing;
+    return amount_text(gap) + (only_some ? fmt::format(", {} beyond the tolerance", gap.faults()) : "");
+}
+
 std::string region_text(const Plan& plan, const Region& region) {
     return fmt::format(
         "  Worst region: {}x{} at ({}, {}) of {}, where {} off\n"
@@ -84,15 +90,22 @@ std::string cure_text(const Cure& cure, std::size_t faults) {
            wrapped(convention.reason, "    ") + wrapped(convention.remedy, "    ");
 }
 
-std::string divergence_text(const Plan& plan, const Divergence& found) {
+/// Rounding moves scattered pixels, unless a shader magnifies it.
+bool rounding_may_explain(const Divergence& found) {
+    constexpr std::size_t scattered = 32;
+    return found.cures.empty() &&
+           (!found.region || found.region->differing <= scattered || !found.suspects.all().empty());
+}
+
+std::string divergence_text(std::string_view heading, const Plan& plan, const Divergence& found, bool close) {
     const Draw& draw = plan.draws[found.draw];
     std::string text =
-        fmt::format("\nFirst difference: {}pass {}, {} ({}), in {}\n{}",
+        fmt::format("\n{}: {}pass {}, {} ({}), in {}\n{}", heading,
                     plan.has_history ? fmt::format("frame {}, ", found.frame) : "",
                     pass_number(plan, found.draw), draw.name, place_text(draw.where), name_of(found.phase),
                     found.output ? "  " + found.detail + "\n" : wrapped(found.detail, "  "));
     if (found.region) text += region_text(plan, *found.region);
-    if (found.rounding)
+    if (found.rounding && (close || rounding_may_explain(found)))
         text += fmt::format("  Rounding begins in the {} stage, at {}\n", name_of(found.rounding->stage),
                             found.rounding->text) +
                 wrapped(
@@ -114,13 +127,13 @@ std::string dependences_text(const std::vector<Dependence>& dependences) {
         if (each.needed())
             needed +=
                 fmt::format("\n  {}: {}\n", convention.name,
-                            changes ? "without it, a change in " + amount_text(each.change)
+                            changes ? "without it, a change in " + change_text(each.change)
                                     : "0 pixels change on this driver, but the spec does not promise that") +
                 findings_text(each.in_source) + wrapped(convention.reason, "    ") +
                 wrapped(fmt::format("Remedy: {}", convention.remedy), "    ");
         else if (changes)
             rounding += fmt::format("\nWithout {}, only rounding changes, in {}.\n", convention.name,
-                                    amount_text(each.change));
+                                    change_text(each.change));
     }
     return (needed.empty() ? "\nIt depends on no convention.\n"
                            : "\nA Vulkan port must take care of:\n" + needed) +
@@ -170,11 +183,26 @@ Json divergence_json(const Plan& plan, const Divergence& found) {
     return json;
 }
 
+/// One pixel of rounding in an early draw must not hide a fault in a later one.
+std::optional<Divergence> find_growth(const Subject& subject, Scrutiny scrutiny, const Outcome& gl,
+                                      const Outcome& vk, const Divergence& first) {
+    const Plan& plan = *subject.plan;
+    scrutiny.tolerance.max_pixels = gap_between(plan, gl, vk, scrutiny).beyond_tolerance / 10;
+    if (first.faults > scrutiny.tolerance.max_pixels || !gap_between(plan, gl, vk, scrutiny).failing_target)
+        return std::nullopt;
+    Divergence later = find_divergence(subject, scrutiny);
+    const bool same_fault =
+        later.phase == first.phase &&
+        plan.draws[later.draw].vulkan_bindings().program == plan.draws[first.draw].vulkan_bindings().program;
+    return same_fault ? std::nullopt : std::optional(std::move(later));
+}
+
 }  // namespace
 
-Explanation explain(const Subject& subject, Alpha screen_alpha) {
+Explanation explain(const Subject& subject, Alpha screen_alpha, std::optional<Tolerance> tolerance) {
     const Plan& plan = *subject.plan;
     Scrutiny scrutiny = scrutiny_of(plan, screen_alpha);
+    scrutiny.tolerance = tolerance.value_or(plan.tolerance);
     const Outcome gl = outcome_of(subject, Experiment(subject), Api::gl, scrutiny);
     const Outcome vk = outcome_of(subject, Experiment(subject), Api::vk, scrutiny);
     Explanation result{.gap = gap_between(plan, gl, vk, scrutiny)};
@@ -183,12 +211,14 @@ Explanation explain(const Subject& subject, Alpha screen_alpha) {
     if (result.gap.fails()) {
         result.verdict = "different";
         if (!plan.draws.empty()) result.divergence = find_divergence(subject, scrutiny);
+        if (result.divergence) result.growth = find_growth(subject, scrutiny, gl, vk, *result.divergence);
     } else if (shows_nothing(plan, gl, result.gap, screen_alpha)) {
         result.verdict = "blank";
         result.blank_reasons = why_blank(subject.session, subject.plan, subject.input, subject.conventions);
     } else {
         result.verdict = result.gap.differing + result.gap.captures.differing > 0 ? "close" : "identical";
         result.dependences = find_dependences(subject, scrutiny);
+        result.cautions = find_cautions(subject);
         scrutiny.tolerance = {0, 0};
         if (result.gap.differing > 0 && !plan.draws.empty())
             result.divergence = find_divergence(subject, scrutiny);
@@ -205,8 +235,14 @@ std::string explanation_text(const std::string& scene, const Plan& plan, const E
     if (gap.differing + gap.captures.differing > 0)
         text += fmt::format(" in {}, {} beyond the tolerance", amount_text(gap), gap.faults());
     text += "\n" + findings_text(explanation.blank_reasons);
-    if (explanation.divergence) text += divergence_text(plan, *explanation.divergence);
+    if (explanation.divergence)
+        text += divergence_text("First difference", plan, *explanation.divergence,
+                                explanation.verdict == "close");
+    if (explanation.growth)
+        text += divergence_text("Most of the difference comes later", plan, *explanation.growth, false);
     if (!explanation.dependences.empty()) text += dependences_text(explanation.dependences);
+    if (!explanation.cautions.all().empty())
+        text += "\nWhat this picture does not show:\n" + findings_text(explanation.cautions);
     return text;
 }
 
@@ -218,8 +254,10 @@ std::string explanation_json(const std::string& scene, const Plan& plan, const E
               {"differing_vertices", explanation.gap.captures.differing},
               {"first_difference",
                explanation.divergence ? divergence_json(plan, *explanation.divergence) : Json()},
+              {"main_difference", explanation.growth ? divergence_json(plan, *explanation.growth) : Json()},
               {"depends_on", Json::array()},
               {"conventions", Json::array()},
+              {"cautions", json_of(explanation.cautions)},
               {"blank_reasons", json_of(explanation.blank_reasons)}};
     for (const Dependence& each : explanation.dependences) {
         if (!each.needed()) continue;
@@ -228,6 +266,7 @@ std::string explanation_json(const std::string& scene, const Plan& plan, const E
         json["conventions"].push_back({{"name", convention.name},
                                        {"pixels", each.change.differing},
                                        {"vertices", each.change.captures.differing},
+                                       {"beyond_tolerance", each.change.faults()},
                                        {"reason", convention.reason},
                                        {"remedy", convention.remedy},
                                        {"in_source", json_of(each.in_source)}});

@@ -90,7 +90,8 @@ std::string json_value(const ValueType& type, const std::vector<double>& values)
 
 void write_json(const Draw& source, DrawNumber number, const EmittedDraw& draw, const TextSink& sink) {
     const Primitives& list = draw.outputs;
-    std::string head = json_text({{"draw", number.draw}, {"part", number.part},
+    std::string head = json_text({{"draw", number.draw},
+                                  {"part", number.part},
                                   {"name", source.name},
                                   {"geometry_stage", draw.has_geometry_stage},
                                   {"primitives_in", draw.primitives_in},
@@ -134,6 +135,9 @@ std::vector<std::string> component_names(const Column& column) {
 
 /// The names in a `.spv` file can be any text, which a spreadsheet must not take for a formula.
 std::string csv_heading(const std::string& name) {
+    // A varying may be named like one of the first five columns.
+    for (const char* const taken : {"draw", "part", "input_primitive", "primitive", "vertex"})
+        if (name == taken) return "out " + name;
     const bool formula = name.find_first_of("=+-@\t\r") == 0;
     if (!formula && name.find_first_of(",\"\r\n") == std::string::npos) return name;
     std::string quoted = formula ? "\"'" : "\"";
@@ -141,7 +145,13 @@ std::string csv_heading(const std::string& name) {
     return quoted + '"';
 }
 
-void write_csv(const std::vector<DrawNumber>& names, const std::vector<EmittedDraw>& draws, const TextSink& sink) {
+/// A spreadsheet takes "-inf" for a formula, and the space stops that. Parsers of numbers skip it.
+std::string csv_number(Scalar scalar, double value) {
+    return (std::isinf(value) && value < 0 ? " " : "") + number_text(scalar, value);
+}
+
+void write_csv(const std::vector<DrawNumber>& names, const std::vector<EmittedDraw>& draws,
+               const TextSink& sink) {
     std::vector<std::string> headings;
     std::vector<std::vector<std::size_t>> places(draws.size());
     for (std::size_t i = 0; i < draws.size(); ++i)
@@ -163,7 +173,7 @@ void write_csv(const std::vector<DrawNumber>& names, const std::vector<EmittedDr
             auto place = places[i].begin();
             for (const Column& column : list.columns)
                 for (const double value : list.values(vertex, column))
-                    cells[*place++] = number_text(column.type.scalar, value);
+                    cells[*place++] = csv_number(column.type.scalar, value);
             const std::size_t primitive = vertex / list.corners;
             sink(fmt::format("{},{},{},{},{},{}\n", names[draw.draw].draw, names[draw.draw].part,
                              draw.made_by.empty() ? "" : std::to_string(draw.made_by[primitive]),
@@ -172,7 +182,8 @@ void write_csv(const std::vector<DrawNumber>& names, const std::vector<EmittedDr
     }
 }
 
-std::size_t write_obj(const std::vector<DrawNumber>& names, const std::vector<EmittedDraw>& draws, const TextSink& sink) {
+std::size_t write_obj(const std::vector<DrawNumber>& names, const std::vector<EmittedDraw>& draws,
+                      const TextSink& sink) {
     sink("# Emitted primitives, in normalised device coordinates.\n");
     std::size_t written = 0;
     std::size_t left_out = 0;
@@ -205,7 +216,7 @@ std::size_t write_obj(const std::vector<DrawNumber>& names, const std::vector<Em
 std::size_t write_listing(ListingFormat format, const Plan& plan, const std::vector<EmittedDraw>& draws,
                           const TextSink& sink) {
     const std::vector<DrawNumber> names = draw_numbers(plan);
- if (format == ListingFormat::obj) return write_obj(names, draws, sink);
+    if (format == ListingFormat::obj) return write_obj(names, draws, sink);
     if (format == ListingFormat::csv) {
         write_csv(names, draws, sink);
         return 0;
@@ -214,7 +225,10 @@ std::size_t write_listing(ListingFormat format, const Plan& plan, const std::vec
     if (json) sink("{\"draws\":[\n");
     for (const EmittedDraw& draw : draws) {
         if (&draw != &draws.front()) sink(json ? ",\n" : "\n");
-        if (json) write_json(plan.draws[draw.draw], names[draw.draw], draw, sink); else write_table(plan.draws[draw.draw], draw, sink);
+        if (json)
+            write_json(plan.draws[draw.draw], names[draw.draw], draw, sink);
+        else
+            write_table(plan.draws[draw.draw], draw, sink);
     }
     if (json) sink("\n]}\n");
     return 0;

@@ -40,24 +40,32 @@ struct PrimitiveComparison : ListComparison {
     std::size_t faults = 0;  ///< Values that differ, with positions weighing most.
 };
 
-/// Compares a primitive with Vulkan's, whose corners are `turn` further on.
+enum class Winding { same = 1, opposite = 2 };
+
+/// Compares a primitive with Vulkan's, whose corners start `turn` further on.
 PrimitiveComparison compare_turned(const Primitives& gl, const Primitives& vk, std::size_t primitive,
-                                   int turn, const std::vector<ColumnPair>& pairs, const ListRules& rules) {
+                                   int turn, Winding winding, const std::vector<ColumnPair>& pairs,
+                                   const ListRules& rules) {
     PrimitiveComparison result;
     for (int corner = 0; corner < gl.corners; ++corner) {
         const std::size_t vertex = primitive * gl.corners + corner;
-        const std::size_t other = primitive * gl.corners + (corner + turn) % gl.corners;
+        const std::size_t other =
+            primitive * gl.corners + (corner * static_cast<int>(winding) + turn) % gl.corners;
         Likeness worst = Likeness::same;
         for (const ColumnPair& pair : pairs) {
             const bool position = pair.gl.name == "gl_Position";
-            const bool mapped = position && rules.space != ClipSpace{};
+            const ClipSpace space = position ? rules.space : pair.space;
+            const bool mapped = space != ClipSpace{} || pair.upturned;
             if (!mapped && same_words(gl, vertex, vk, other, pair)) continue;
 
             Mismatch values{vertex, pair.gl.name, pair.gl.type.scalar, gl.values(vertex, pair.gl),
                             vk.values(other, pair.vk)};
-            if (mapped) {
+            if (pair.upturned) {
+                values.expected = values.gl;
+                values.expected[1] = 1 - values.gl[1];
+            } else if (mapped) {
                 const glm::vec4 at =
-                    rules.space.from_opengl({values.gl[0], values.gl[1], values.gl[2], values.gl[3]});
+                    space.from_opengl({values.gl[0], values.gl[1], values.gl[2], values.gl[3]});
                 values.expected = {at.x, at.y, at.z, at.w};
             }
             const Likeness likeness =
@@ -80,14 +88,18 @@ ListComparison compare_lists(const Primitives& gl, const Primitives& vk, const s
     ListComparison total;
     const int turns = gl.kind == Primitive::triangles ? 3 : 1;
     for (std::size_t primitive = 0; primitive < std::min(gl.size(), vk.size()); ++primitive) {
-        PrimitiveComparison best = compare_turned(gl, vk, primitive, 0, pairs, rules);
+        PrimitiveComparison best = compare_turned(gl, vk, primitive, 0, Winding::same, pairs, rules);
         for (int turn = 1; turn < turns && best.faults > 0; ++turn) {
-            PrimitiveComparison turned = compare_turned(gl, vk, primitive, turn, pairs, rules);
+            PrimitiveComparison turned = compare_turned(gl, vk, primitive, turn, Winding::same, pairs, rules);
             if (turned.faults < best.faults) best = std::move(turned);
         }
         total.differing += best.differing;
         total.beyond_rounding += best.beyond_rounding;
-        if (!total.first) total.first = std::move(best.first);
+        if (total.first || !best.first) continue;
+        total.first = std::move(best.first);
+        for (int turn = 0; turn < 3 && gl.kind == Primitive::triangles; ++turn)
+            if (compare_turned(gl, vk, primitive, turn, Winding::opposite, pairs, rules).faults == 0)
+                total.first->reversed = true;
     }
     return total;
 }
@@ -98,7 +110,7 @@ std::string text_of(const Mismatch& mismatch) {
                     value_text(mismatch.scalar, mismatch.gl), value_text(mismatch.scalar, mismatch.vk));
     if (!mismatch.expected.empty())
         text += ", where it should be " + value_text(mismatch.scalar, mismatch.expected);
-    return text;
+    return mismatch.reversed ? text + "; the triangle winds the other way" : text;
 }
 
 }  // namespace gsplay::inspection

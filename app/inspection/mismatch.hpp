@@ -9,6 +9,8 @@ namespace gsplay::inspection {
 struct ColumnPair {
     Column gl;
     Column vk;
+    bool upturned = false;  ///< Vulkan's second component is 1 minus OpenGL's.
+    ClipSpace space{};      ///< Of a varying that holds a position, as for a shadow map.
 };
 
 /// A value that differs by more than rounding.
@@ -18,7 +20,8 @@ struct Mismatch {
     Scalar scalar = Scalar::real;
     std::vector<double> gl{};
     std::vector<double> vk{};
-    std::vector<double> expected{};  ///< OpenGL's value in Vulkan's clip space, where that is another.
+    std::vector<double> expected{};  ///< What Vulkan's should be, where that is not OpenGL's.
+    bool reversed = false;           ///< The triangle has the right corners, in the opposite order.
 };
 
 struct ListComparison {

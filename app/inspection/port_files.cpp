@@ -143,7 +143,7 @@ std::string stem_of(const Program& program) {
     const Stage last = program.interface.last_vertex_stage()->stage;
     const auto shader = std::ranges::find(program.source.shaders, last, &ShaderSource::stage);
     std::string stem = shader->file.filename().string();
-    stem.erase(std::min(stem.find('.'), stem.size()));
+    stem.erase(std::min({stem.find('.'), stem.find("(supplied)"), stem.size()}));
     for (const std::string_view ending : {"_vert", "_geom", "_tese"})
         if (stem.ends_with(ending)) stem.erase(stem.size() - ending.size());
     return stem.empty() || shader->file.string().starts_with('<') ? "program" : stem;

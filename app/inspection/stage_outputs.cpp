@@ -66,6 +66,7 @@ public:
           vk_(output_after(subject, Api::vk, index, stage)),
           wanted_(draw_.port ? clip_space_of(Api::vk, draw_, {}) : ClipSpace{}) {
         pair_columns();
+        if (samples_upturned_target(draw_)) find_upturned_columns();
     }
 
     /// Before the last stage, a port may or may not have moved to Vulkan's clip space.
@@ -87,7 +88,7 @@ public:
         if (result.fault || !last || draw_.state.discard) return result;
 
         if (found.y_down != wanted_.y_down)
-            result.fault = space_fault(
+            result.flip_fault = space_fault(
                 {wanted_.y_down, found.z_from_zero},
                 wanted_.y_down ? "y is not flipped, and Vulkan's points down"
                                : "y is flipped, though the viewport or the row order sees to that");
@@ -120,6 +121,23 @@ private:
             if (port.name != original.name && port.type != original.type) continue;
             add(original.name, port.name);
             if (original.used && !port.used && unwritten_.empty()) unwritten_ = port.name;
+        }
+    }
+
+    /// Finds the varyings that were changed to read such a target: texture coordinates and clip positions.
+    void find_upturned_columns() {
+        const auto fits = [this](const ColumnPair& pair) {
+            return compare_lists(gl_.list, vk_.list, {pair}, {}).beyond_rounding == 0;
+        };
+        // Turned over twice, it is upside down again.
+        const bool last = draw_.bindings.program->interface.last_vertex_stage()->stage == stage_;
+        if (last && fitting_space(true).y_down != wanted_.y_down) return;
+        for (ColumnPair& pair : pairs_) {
+            if (pair.gl.name == "gl_Position" || pair.gl.type != pair.vk.type || fits(pair)) continue;
+            if (pair.gl.type == ValueType{.rows = 2}) pair.upturned = fits({pair.gl, pair.vk, true});
+            for (const ClipSpace space : {ClipSpace{true, false}, {false, true}, {true, true}})
+                if (pair.gl.type == ValueType{.rows = 4} && fits({pair.gl, pair.vk, false, space}))
+                    pair.space = space;
         }
     }
 
@@ -196,6 +214,13 @@ private:
 
 }  // namespace
 
+bool samples_upturned_target(const Draw& draw) {
+    return draw.port && !draw.port->conventions.has(Convention::row_order) &&
+           std::ranges::any_of(draw.port->bindings.textures, [](const TextureBinding& texture) {
+               return std::holds_alternative<std::size_t>(texture.source);
+           });
+}
+
 OutputComparison compare_stage_outputs(const Subject& subject, std::size_t index) {
     const ProgramInterface& gl = subject.draw(index).bindings.program->interface;
     const ProgramInterface& vk = subject.draw(index).vulkan_bindings().program->interface;
@@ -204,7 +229,7 @@ OutputComparison compare_stage_outputs(const Subject& subject, std::size_t index
 
     OutputComparison result = StageComparison(subject, index, last).run(true);
     if (!result.fault && !result.rounding) return result;
- for (const Stage stage : {Stage::vertex, Stage::tess_evaluation}) {
+    for (const Stage stage : {Stage::vertex, Stage::tess_evaluation}) {
         if (stage == last || gl.find(stage) == nullptr || vk.find(stage) == nullptr) continue;
         OutputComparison earlier = StageComparison(subject, index, stage).run(false);
         if (result.fault && earlier.fault) return earlier;

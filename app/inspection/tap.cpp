@@ -17,6 +17,9 @@ constexpr int words_at_once = 64;
 constexpr std::uint64_t first_room = 4096;
 constexpr std::uint64_t room_growth = 16;
 
+/// The text may name these in code that is switched off, so it is no fault when they cannot be recorded.
+constexpr std::array outputs_found_in_text{"gl_Layer", "gl_PrimitiveID"};
+
 /// The columns of a tap that one draw records.
 struct Strand {
     std::size_t tap = 0;
@@ -35,8 +38,8 @@ struct Strand {
 void add_strands(std::size_t tap, const std::vector<Column>& columns, std::vector<Strand>& strands) {
     bool open = false;
     for (const Column& column : columns) {
- if (column.type.words() > words_at_once) continue;
- const bool doubles = column.type.scalar == Scalar::real64;
+        if (column.type.words() > words_at_once) continue;
+        const bool doubles = column.type.scalar == Scalar::real64;
         if (!open || doubles || strands.back().stride + column.type.words() > words_at_once)
             strands.push_back({.tap = tap});
         strands.back().add(column);
@@ -54,6 +57,14 @@ void run_on_points(Draw& draw) {
     draw.restart = false;
 }
 
+/// A driver may drop the outputs of a stage that never emits, and then refuse to record them.
+Recording nothing_from(const Tap& tap) {
+    const int stride = tap.columns.back().offset + tap.columns.back().type.words();
+    return {.primitives = {tap.kind, corners_of(tap.kind), tap.columns, stride},
+            .recorded = true,
+            .complete = true};
+}
+
 class TapRecorder {
 public:
     TapRecorder(const Subject& subject, Api api, const std::vector<Tap>& taps)
@@ -63,7 +74,12 @@ public:
 
     std::vector<Recording> run() {
         std::vector<std::size_t> waiting;
-        for (std::size_t tap = 0; tap < taps_.size(); ++tap) waiting.push_back(tap);
+        for (std::size_t tap = 0; tap < taps_.size(); ++tap) {
+            if (taps_[tap].vertices == std::uint64_t{0})
+                results_[tap] = nothing_from(taps_[tap]);
+            else
+                waiting.push_back(tap);
+        }
         while (!waiting.empty()) {
             std::vector<Strand> strands;
             for (const std::size_t tap : waiting) add_strands(tap, taps_[tap].columns, strands);
@@ -87,7 +103,7 @@ private:
             std::vector<Strand> singles(strands[0].columns.size(), {.tap = strands[0].tap});
             for (std::size_t i = 0; i < singles.size(); ++i) singles[i].add(strands[0].columns[i]);
             record_or_split(singles);
-        } else {
+        } else if (std::ranges::count(outputs_found_in_text, strands[0].columns[0].name) == 0) {
             results_[strands[0].tap].refusals.add(refusals);
         }
     }
@@ -149,7 +165,9 @@ private:
 
         for (const Column& column : taps_[tap].columns)
             if (column.type.words() > words_at_once)
-                result.refusals.error("too-wide", {}, fmt::format("'{}' has more than {} components", column.name, words_at_once));
+                result.refusals.error(
+                    "too-wide", {},
+                    fmt::format("'{}' has more than {} components", column.name, words_at_once));
         const Primitive kind = taps_[tap].kind;
         result.primitives = {kind, corners_of(kind), whole.columns, whole.stride, std::move(whole.words)};
         result.complete = taps_[tap].vertices ? vertices >= *taps_[tap].vertices
@@ -195,7 +213,7 @@ void add_built_in_outputs(Stage stage, const Program& program, Strand& outputs) 
     if (interface.writes_point_size) outputs.add({"gl_PointSize"});
     if (interface.clip_distances > 0)
         outputs.add({"gl_ClipDistance", {.array_size = interface.clip_distances}});
-    for (const char* const name : {"gl_Layer", "gl_PrimitiveID"})
+    for (const char* const name : outputs_found_in_text)
         if (stage == Stage::geometry && mentions(program.source, stage, name))
             outputs.add({name, {Scalar::integer}});
 }

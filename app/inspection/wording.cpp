@@ -8,12 +8,15 @@
 namespace gsplay::inspection {
 
 std::vector<DrawNumber> draw_numbers(const Plan& plan) {
-    const auto entry = [](const Draw& draw) { return std::string_view(draw.name).substr(0, draw.name.find(',')); };
+    const auto entry = [](const Draw& draw) {
+        return std::string_view(draw.name).substr(0, draw.name.find(','));
+    };
     std::vector<DrawNumber> numbers;
     DrawNumber number;
     const Draw* before = nullptr;
     for (const Draw& draw : plan.draws) {
-        const bool goes_on = before != nullptr && before->where == draw.where && entry(*before) == entry(draw);
+        const bool goes_on =
+            before != nullptr && before->where == draw.where && entry(*before) == entry(draw);
         number = goes_on ? DrawNumber{number.draw, number.part + 1} : DrawNumber{number.draw + 1, 1};
         numbers.push_back(number);
         before = &draw;

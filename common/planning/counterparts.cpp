@@ -92,6 +92,13 @@ Counterparts match_uniforms(const std::vector<Uniform>& port, const std::vector<
     pairing.by(port, original,
                [](const Uniform& uniform) { return root_name(uniform.name) + shape_key(uniform.type); });
 
+    pairing.by(port, original, [](const Uniform& uniform) {
+        const std::optional<SuppliedName> supplied = supplied_for(uniform);
+        return supplied && !supplied->doubtful
+                   ? std::to_string(static_cast<int>(supplied->value)) + shape_key(uniform.type)
+                   : "";
+    });
+
     const std::vector<std::string> ours = layout_keys(port);
     const std::vector<std::string> theirs = layout_keys(original);
     pairing.by([&](std::size_t i) { return binding_key(port[i].binding, ours[i]); },
@@ -103,6 +110,27 @@ Counterparts match_uniforms(const std::vector<Uniform>& port, const std::vector<
         for (std::size_t other = 0; other < original.size() && !pairing.pairs[i]; ++other)
             if (member_name(port[i]) == member_name(original[other])) pairing.pair(i, other);
     return pairing.pairs;
+}
+
+std::vector<std::size_t> match_by_type(const std::vector<Uniform>& port, const std::vector<Uniform>& original,
+                                       const std::vector<bool>& has_value, Counterparts& pairs) {
+    std::vector<bool> taken(original.size());
+    std::map<std::string, std::vector<std::size_t>> ours;
+    std::map<std::string, std::vector<std::size_t>> theirs;
+    for (std::size_t i = 0; i < port.size(); ++i) {
+        if (const std::optional<std::size_t> pair = pairs[i]) taken[*pair] = true;
+        if (!pairs[i] && port[i].read && !has_value[i]) ours[shape_key(port[i].type)].push_back(i);
+    }
+    for (std::size_t i = 0; i < original.size(); ++i)
+        if (!taken[i] && original[i].read) theirs[shape_key(original[i].type)].push_back(i);
+
+    std::vector<std::size_t> guessed;
+    for (const auto& [type, left] : ours) {
+        if (theirs[type].size() != left.size()) continue;
+        for (std::size_t i = 0; i < left.size(); ++i) pairs[left[i]] = theirs[type][i];
+        if (left.size() > 1) guessed.insert(guessed.end(), left.begin(), left.end());
+    }
+    return guessed;
 }
 
 Counterparts match_samplers(const std::vector<Sampler>& port, const std::vector<Sampler>& original) {

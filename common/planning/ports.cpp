@@ -12,9 +12,32 @@
 namespace gsplay::planning {
 namespace {
 
-OriginalSlots original_slots(const PortedDraw& ported, std::size_t own_levels) {
+/// Whether each uniform is supplied, or set by the scene, under its own name.
+std::vector<bool> has_own_value(const Drawn& drawn, const KnownProgram& port) {
+    std::vector<bool> has_value(port.supplied.size());
+    for (std::size_t i = 0; i < has_value.size(); ++i) has_value[i] = port.supplied[i].has_value();
+    for (const scene::Settings* level : drawn.levels)
+        for (const scene::Setting& setting : level->uniforms)
+            if (const auto named = port.uniforms_by_name.find(setting.name);
+                named != port.uniforms_by_name.end())
+                for (const std::size_t uniform : named->second) has_value[uniform] = true;
+    return has_value;
+}
+
+OriginalSlots original_slots(Draft& draft, const Drawn& drawn, const PortedDraw& ported,
+                             std::size_t own_levels) {
     const std::vector<Uniform>& uniforms = ported.port.interface().uniforms;
-    const Counterparts pairs = match_uniforms(uniforms, ported.original.interface().uniforms);
+    const std::vector<Uniform>& theirs = ported.original.interface().uniforms;
+    Counterparts pairs = match_uniforms(uniforms, theirs);
+    for (const std::size_t i : match_by_type(uniforms, theirs, has_own_value(drawn, ported.port), pairs)) {
+        const std::string& name = theirs[pairs[i].value()].name;
+        draft.warn("guessed-uniform", uniforms[i].where,
+                   fmt::format("the port's '{}' is taken for '{}', by its type and order alone",
+                               uniforms[i].name, name),
+                   fmt::format("Keep the original's names (glslc -O needs -g for that), or say under "
+                               "[vulkan]: uniforms.\"{}\" = \"@{}\"",
+                               uniforms[i].name, name));
+    }
     OriginalSlots original{.own_levels = own_levels};
     for (std::size_t i = 0; i < uniforms.size(); ++i) {
         const std::optional<std::size_t> pair = pairs[i];
@@ -105,7 +128,7 @@ Port plan_port(Draft& draft, Drawn drawn, const PortedDraw& ported, const std::v
                "List the conventions without row-order, or leave the viewport as it is.");
 
     Scope scope(draft, drawn, ported.original);
-    const OriginalSlots original = original_slots(ported, own_levels);
+    const OriginalSlots original = original_slots(draft, drawn, ported, own_levels);
     BoundUniforms uniforms = bind_uniforms(draft, drawn, ported.port, scope, &original);
     if ((uniforms.follows & Formula::clock) != 0) draft.plan.animated = true;
     port.bindings = {ported.port.program, std::move(uniforms.slots),

@@ -42,7 +42,7 @@ void erase_keys(Value& table, std::initializer_list<std::string_view> keys) {
 void add_port(const PortEntry& port, Value& draw) {
     Value& shaders = draw.set("vk_shaders", scene::list_value({}));
     for (const std::filesystem::path& file : port.vk_shaders) shaders.items.push_back(path_value(file));
-    Value& vulkan = draw.set("vulkan", {});
+    Value& vulkan = table_in(draw, "vulkan");
     Value& conventions = vulkan.set("conventions", scene::list_value({}));
     for (const ConventionInfo& entry : all_conventions)
         if (port.conventions.has(entry.convention))
@@ -84,7 +84,7 @@ public:
         for (std::size_t i = 0; i < std::min(how_.ports.size(), provenance.entries.size()); ++i) {
             Value& draw = table_in(root, "draw").items[provenance.entries[i]];
             if (const std::optional<PortEntry>& port = how_.ports[i];
-                port && draw.find("vk_shaders") == nullptr)
+                port && draw.find("vk_shaders") == nullptr && may_get_port(provenance.entries[i]))
                 add_port(*port, draw);
         }
         gathering_.contents["scene.toml"] = to_toml(root);
@@ -92,6 +92,13 @@ public:
     }
 
 private:
+    /// The scene's `[vulkan]` table would reach a draw that it is not meant for, once that had `vk_shaders`.
+    [[nodiscard]] bool may_get_port(std::size_t entry) const {
+        const auto is_ported = [](const scene::DrawEntry& draw) { return !draw.vk_shaders.empty(); };
+        return !scene_.vulkan || is_ported(scene_.draws[entry]) ||
+               std::ranges::none_of(scene_.draws, is_ported);
+    }
+
     Value copied(const Value& value) {
         if (const auto reference = references_.find(&value); reference != references_.end())
             return copied_file(*reference->second);
@@ -100,7 +107,7 @@ private:
         Value copy{value.kind, value.line, value.number, value.written_as_real,
                    value.text, {},         value.key,    value.source};
         for (const Value& item : value.items) {
-            const bool is_port = item.key == "vk_shaders" || item.key == "vulkan";
+            const bool is_port = item.key == "vk_shaders";
             if (holds_settings && ((is_port && replaces_ports_) || item.key == "include_folders")) continue;
             if (object != objects_.end() && item.key == "mesh" && object->second->mesh_from_option) continue;
             copy.items.push_back(copied(item));

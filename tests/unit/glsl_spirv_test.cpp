@@ -192,7 +192,7 @@ TEST(GlslPorts, StrippedOfNamesGoByLocationAndBinding) {
                                  "void main() { gl_Position = texture(s, p) * b; }",
                                  "", ""),
                             true));
-    EXPECT_THAT(names_of(interface.uniforms), ElementsAre("set0_binding1.member0", "set0_binding1.member1"));
+    EXPECT_THAT(names_of(interface.uniforms), ElementsAre("set0_binding1.offset0", "set0_binding1.offset4"));
     EXPECT_EQ(interface.uniforms.at(0).binding, 1);
     EXPECT_THAT(names_of(interface.samplers), ElementsAre("set0_binding2"));
     EXPECT_THAT(names_of(interface.stages.at(0).inputs), ElementsAre("location3"));

@@ -8,6 +8,7 @@
 #include <memory>
 #include <set>
 
+#include "vk/glsl/arguments.hpp"
 #include "vk/glsl/spirv/types.hpp"
 #include "vk/glsl/text/dialect.hpp"
 #include "vk/glsl/unit.hpp"
@@ -151,8 +152,8 @@ std::string to_vulkan_glsl(const Module& compiled) {
         escape(module, name);
         escaped = true;
     }
-    return with_short_floats(
-        with_patch_vertices_named(without_nameless_marks(escaped ? CrossCompiler(module).text : trial.text)));
+    const std::string text = without_nameless_marks(escaped ? CrossCompiler(module).text : trial.text);
+    return with_arguments_in_place(with_short_floats(with_patch_vertices_named(text)));
 }
 
 }  // namespace gsplay::vulkan::glsl

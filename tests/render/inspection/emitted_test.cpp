@@ -105,6 +105,14 @@ TEST_P(Emitted, ListsEveryVaryingByNameEvenUnreadOnes) {
     EXPECT_THAT(all_values(draw.outputs, "gl_PrimitiveID"), ElementsAre(11, 11, 11));
 }
 
+TEST_P(Emitted, SaysNothingOfALayerThatIsWrittenOnlyInCodeThatIsSwitchedOff) {
+    const EmittedDraw draw =
+        capture(triangles_from("\n#if 0\ngl_Layer = 1;\n#endif\nat(0.0, 0.0); at(0.5, 0.0); at(0.0, 0.5);"));
+    EXPECT_EQ(draw.outputs.columns.size(), 1U);
+    EXPECT_EQ(draw.outputs.size(), 3U);
+    EXPECT_THAT(ids_of(draw.notices), IsEmpty());
+}
+
 TEST_P(Emitted, RecordsAVertexWiderThanOneCapture) {
     const EmittedDraw draw = capture(scene_with(geometry_shader(
         "layout(points) in; layout(points, max_vertices = 1) out; out vec4 a[10]; out vec4 b[10];",
@@ -116,18 +124,20 @@ TEST_P(Emitted, RecordsAVertexWiderThanOneCapture) {
 }
 
 TEST_P(Emitted, SaysThatAnArrayIsTooWideAndRecordsTheRest) {
-    const EmittedDraw draw = capture(scene_with(geometry_shader(
-        "layout(points) in; layout(points, max_vertices = 1) out; out vec4 a[20];",
-        "for (int i = 0; i < 20; ++i) a[i] = vec4(i); at(0.0, 0.0);")));
+    const EmittedDraw draw = capture(
+        scene_with(geometry_shader("layout(points) in; layout(points, max_vertices = 1) out; out vec4 a[20];",
+                                   "for (int i = 0; i < 20; ++i) a[i] = vec4(i); at(0.0, 0.0);")));
     EXPECT_THAT(all_values(draw.outputs, "gl_Position"), ElementsAre(-0.5, 0, 0.5));
     EXPECT_THAT(ids_of(draw.notices), ElementsAre("not-captured"));
 }
 
 TEST_P(Emitted, ReachesOnePrimitiveDeepInALargeOutput) {
-    Files files = scene_with(geometry_shader("layout(points) in; layout(points, max_vertices = 15) out; out vec4 a[15];",
-                                             "a[0] = vec4(1); for (int i = 0; i < 15; ++i) at(0.0, 0.0);"),
-                             "count = 10000\ninstances = 2\n");
-    files["a.vert"] = "#version 330 core\nvoid main() { gl_Position = vec4(gl_VertexID, gl_InstanceID, 0, 1e5); }\n";
+    Files files = scene_with(
+        geometry_shader("layout(points) in; layout(points, max_vertices = 15) out; out vec4 a[15];",
+                        "a[0] = vec4(1); for (int i = 0; i < 15; ++i) at(0.0, 0.0);"),
+        "count = 10000\ninstances = 2\n");
+    files["a.vert"] =
+        "#version 330 core\nvoid main() { gl_Position = vec4(gl_VertexID, gl_InstanceID, 0, 1e5); }\n";
     const EmittedDraw draw = capture(files, {.primitive = 19998});
     EXPECT_EQ(draw.primitives_out, 300'000U);
     ASSERT_EQ(draw.outputs.size(), 15U);

@@ -80,8 +80,11 @@ private:
         for (int i = 0; i < static_cast<int>(module_.length_of(type.id)); ++i) {
             Type member = read(module_.part_of(type.id, i), depth + 1);
             member.field = module_.name(type.id, i);
-            if (member.field.empty()) member.field = fmt::format("member{}", i);
-            member.offset = module_.decoration(type.id, spv::DecorationOffset, i).value_or(0);
+            const auto offset = module_.decoration(type.id, spv::DecorationOffset, i);
+            // Stages may declare different parts of one block, so with no name it is the offset that tells.
+            if (member.field.empty())
+                member.field = offset ? fmt::format("offset{}", *offset) : fmt::format("member{}", i);
+            member.offset = offset.value_or(0);
             member.matrix_stride = module_.decoration(type.id, spv::DecorationMatrixStride, i).value_or(0);
             member.row_major = module_.decoration(type.id, spv::DecorationRowMajor, i).has_value();
             check_size(words += member.words());
