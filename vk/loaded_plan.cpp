@@ -63,6 +63,7 @@ glsl::Options compile_options(const Plan& plan, const Draw& draw, const Pass& pa
             .clip_planes = draw.state.clip_planes,
             .color_count = static_cast<int>(pass.colors.size()),
             .target_height = first_attachment(plan, pass).shape.height,
+            .patch_vertices = draw.patch_vertices,
             .mesa_arithmetic = device != nullptr && device->driver.starts_with("llvmpipe")};
 }
 
@@ -120,6 +121,7 @@ LoadedPlan::LoadedDraw LoadedPlan::load_draw(const Draw& draw, const Pass& pass,
     glsl::Options options = compile_options(*plan_, draw, pass, allowed, &device.info);
     const Conventions conventions = options.conventions;
     options.remap_depth = conventions.has(Convention::depth_range) && !device.features.depth_clip_control;
+    options.tables_as_uniforms = options.mesa_arithmetic;
     if (last_.program != bindings.program.get() || last_.options != options)
         last_ = {bindings.program.get(), options,
                  compile_or_refuse(workshop.compiler, bindings.program->source, options)};

@@ -85,6 +85,8 @@ public:
 #define GSPLAY_DEVICE_LIMIT(name) limits_.name, #name
 
     void stages() const {
+        if (key_.program->modules.front().stage != Stage::vertex)
+            refuse("shader-link", draw_.where, "the program has no vertex shader");
         for (const glsl::Module& module : key_.program->modules) {
             const auto shader =
                 std::ranges::find(program_.source.shaders, module.stage, &ShaderSource::stage);

@@ -12,6 +12,11 @@
 namespace gsplay::piglit {
 namespace {
 
+/// The vertex shader of `[vertex shader passthrough]`, and of a file that has only fragment shaders.
+constexpr std::string_view pass_through =
+    "#if __VERSION__ < 130\n#define in attribute\n#endif\nin vec4 piglit_vertex;\n"
+    "void main() { gl_Position = piglit_vertex; }\n";
+
 struct ScriptSection {
     Location heading;
     std::string name;
@@ -38,7 +43,8 @@ std::vector<ScriptSection> split_sections(std::string_view text, const std::file
 }
 
 int bounded_number(std::string_view word, int least, int most, const Location& where) {
-    return Command{.numbers = {parse_number(word, Scalar::integer, where)}, .where = where}.whole(0, least, most);
+    return Command{.numbers = {parse_number(word, Scalar::integer, where)}, .where = where}.whole(0, least,
+                                                                                                  most);
 }
 
 Comparison comparison_written(const std::string& word, const Location& where) {
@@ -46,7 +52,8 @@ Comparison comparison_written(const std::string& word, const Location& where) {
         {"<", Comparison::less},    {"<=", Comparison::less_equal},    {"==", Comparison::equal},
         {">", Comparison::greater}, {">=", Comparison::greater_equal}, {"!=", Comparison::not_equal}};
     const auto found = comparisons.find(word);
-    if (found == comparisons.end()) refuse("bad-requirement", where, fmt::format("{} is no comparison", word));
+    if (found == comparisons.end())
+        refuse("bad-requirement", where, fmt::format("{} is no comparison", word));
     return found->second;
 }
 
@@ -88,9 +95,7 @@ void read_requirement(const Location& line, Script& script) {
 ShaderSource section_shader(const ScriptSection& section, Stage stage, const Script& script) {
     std::string text;
     for (const std::string_view line : section.lines) text += fmt::format("{}\n", line);
-    if (section.name.ends_with("passthrough"))
-        text = "#if __VERSION__ < 130\n#define in attribute\n#endif\nin vec4 piglit_vertex;\n"
-               "void main() { gl_Position = piglit_vertex; }\n";
+    if (section.name.ends_with("passthrough")) text = pass_through;
 
     const Location& heading = section.heading;
     if (text.find("#version ") != std::string::npos)
@@ -109,13 +114,14 @@ ShaderSource section_shader(const ScriptSection& section, Stage stage, const Scr
 /// A heading is NAME/TYPE/COUNT or NAME/TYPE/GLSL_TYPE, and then /COLUMN for a matrix.
 VertexColumn vertex_column(const std::string& heading, const Location& where) {
     static const std::map<std::string, Scalar> scalars{
-        {"float", Scalar::real},    {"double", Scalar::real64},           {"int", Scalar::integer},
-        {"short", Scalar::integer}, {"uint", Scalar::unsigned_integer},   {"ushort", Scalar::unsigned_integer},
+        {"float", Scalar::real},    {"double", Scalar::real64},         {"int", Scalar::integer},
+        {"short", Scalar::integer}, {"uint", Scalar::unsigned_integer}, {"ushort", Scalar::unsigned_integer},
         {"byte", Scalar::integer},  {"ubyte", Scalar::unsigned_integer}};
     const std::vector<std::string> fields = split_words(heading, "/");
     const std::vector<std::string> name = split_words(fields.empty() ? "" : fields[0], "[]");
     if (fields.size() < 3 || name.empty() || !scalars.contains(fields[1]))
-        refuse("bad-vertex-data", where, fmt::format("{} is not a heading such as position/float/2", heading));
+        refuse("bad-vertex-data", where,
+               fmt::format("{} is not a heading such as position/float/2", heading));
 
     const char last = fields[2].back();
     return {name[0],
@@ -178,11 +184,16 @@ Script parse_script(std::string_view bytes, const std::filesystem::path& file) {
         } else if (stages.contains(section.name)) {
             script.program.shaders.push_back(section_shader(section, stages.at(section.name), script));
         } else {
-            refuse("unknown-section", section.heading, fmt::format("gsplay does not know the section [{:.60}]", section.name));
+            refuse("unknown-section", section.heading,
+                   fmt::format("gsplay does not know the section [{:.60}]", section.name));
         }
     }
     if (script.program.shaders.empty())
         refuse("no-shader", {file}, "the file has no shader section, such as [vertex shader]");
+    const auto is_fragment = [](const ShaderSource& shader) { return shader.stage == Stage::fragment; };
+    if (std::ranges::all_of(script.program.shaders, is_fragment))
+        script.program.shaders.push_back(
+            {Stage::vertex, file, "#version 140\n" + std::string(pass_through), {}, {{1, file, 1}}});
     return script;
 }
 

@@ -21,6 +21,7 @@ constexpr std::string_view supplied_mark = "(supplied)";
 std::string program_stem(const std::filesystem::path& file) {
     std::string name = lower_case(file.filename().string());
     if (name.ends_with(".glsl")) name.resize(name.size() - 5);
+    name.resize(without_shader_word(name).size());
     const std::size_t separator = name.find_last_of("._-");
     return name.substr(0, separator == std::string::npos ? 0 : separator);
 }

@@ -135,22 +135,30 @@ void join(const std::vector<PlacedLine>& lines, ShaderSource& shader) {
 
 }  // namespace
 
+std::string_view without_shader_word(std::string_view name) {
+    for (const std::string_view word : {"_shader", "-shader", "shader"})
+        if (name.ends_with(word)) return name.substr(0, name.size() - word.size());
+    return name;
+}
+
 std::optional<Stage> stage_of(const std::filesystem::path& file) {
-    static constexpr std::array<std::array<std::string_view, 4>, 5> endings{{
-        {"vert", "vs", "vsh", "vertex"},
-        {"tesc", "tcs", "tesc", "tesc"},
-        {"tese", "tes", "tese", "tese"},
-        {"geom", "gs", "gsh", "geometry"},
-        {"frag", "fs", "fsh", "fragment"},
+    static constexpr std::array<std::array<std::string_view, 5>, 5> endings{{
+        {"vert", "vs", "vsh", "vertex", "glslv"},
+        {"tesc", "tcs", "tesc", "tesc", "tesc"},
+        {"tese", "tes", "tese", "tese", "tese"},
+        {"geom", "gs", "gsh", "geometry", "glslg"},
+        {"frag", "fs", "fsh", "fragment", "glslf"},
     }};
     const std::string name = lower_case_name(file);
     const bool generic = name.ends_with(".glsl") || name.ends_with(".spv");
-    const std::string stem = generic ? name.substr(0, name.rfind('.')) : name;
+    const std::string_view stem =
+        without_shader_word(std::string_view(name).substr(0, generic ? name.rfind('.') : name.size()));
     const std::size_t mark = stem.find_last_of(generic ? "._-" : ".");
     if (mark == std::string::npos && !generic) return std::nullopt;
 
     for (std::size_t stage = 0; stage < endings.size(); ++stage)
-        if (std::ranges::count(endings.at(stage), stem.substr(mark + 1)) > 0) return static_cast<Stage>(stage);
+        if (std::ranges::count(endings.at(stage), stem.substr(mark + 1)) > 0)
+            return static_cast<Stage>(stage);
     return std::nullopt;
 }
 

@@ -19,6 +19,9 @@ struct ShaderEntry {
 /// The stage that a file's name stands for.
 std::optional<Stage> stage_of(const std::filesystem::path& file);
 
+/// "a.vertex" for "a.vertexshader", and "vertex" for "vertex_shader".
+std::string_view without_shader_word(std::string_view name);
+
 /// Reads a shader and puts version, defines, prelude and includes in place. Throws `Refusal`.
 ShaderSource read_shader(const ShaderEntry& entry, const SceneOptions& options, FileSet& files,
                          Diagnostics& warnings);

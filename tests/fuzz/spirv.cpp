@@ -30,7 +30,11 @@ void run_passes(const std::vector<std::uint32_t>& words, Stage stage, bool porte
     if (validation_fault(unit.module.words())) return;
     check_features(unit);
     finish(link({unit}, ported),
-           {.remap_depth = true, .draws_points = true, .color_count = 2, .mesa_arithmetic = true},
+           {.remap_depth = true,
+            .draws_points = true,
+            .color_count = 2,
+            .mesa_arithmetic = true,
+            .tables_as_uniforms = true},
            {"gl_Position"});
 }
 

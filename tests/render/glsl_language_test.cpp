@@ -104,6 +104,17 @@ TEST(UniformBlocks, ComeInArraysAndHoldStructs) {
               (Rgb{2, 7, 8}));
 }
 
+TEST(UniformBlocks, HaveStructsAndArraysThatAreChosenAndComparedWhole) {
+    EXPECT_EQ(
+        shade({.fragment = "struct S { bool on; vec2 at; }; uniform Set { S lamps[2]; float w[2]; };"
+                           "uniform S spare = S(true, vec2(3, 4)); uniform bool first = false;",
+               .color = "(first ? spare : lamps[1]).at.y, (!first ? w : float[](0, 0))[1],"
+                        "int(lamps[1] == spare) + 2 * int(spare == lamps[0]) + 4 * int(lamps[0] != spare)",
+               .draw = "uniforms = { lamps = [{ on = false, at = [3, 4] }, { on = true, at = [3, 4] }], w = "
+                       "[5, 6] }"}),
+        (Rgb{4, 6, 5}));
+}
+
 TEST(Samplers, StandInStructsArraysAndArguments) {
     EXPECT_EQ(
         shade({.fragment =
@@ -179,6 +190,21 @@ TEST(Names, ThatOnlyVulkanOrLaterVersionsReserveAreFree) {
               (Rgb{11, 2, 4}));
 }
 
+TEST(Names, MayFollowACommaOrBeThatOfAnArraysMethod) {
+    EXPECT_EQ(shade({.fragment = "struct Hair { float length; }; uniform Hair hairs[2];"
+                                 "float one = 1.0, shared = 2.0, patch = 3.0;",
+                     .color = "hairs[1].length, hairs.length() * length(vec2(0, shared)), patch",
+                     .draw = "uniforms.'hairs[1].length' = 7"}),
+              (Rgb{7, 4, 3}));
+}
+
+TEST(Functions, OfVersion140IncludeInverse) {
+    EXPECT_EQ(shade({.version = "140",
+                     .fragment = "uniform mat3 m = mat3(0.25);",
+                     .color = "inverse(m) * vec3(1, 2, 3)"}),
+              (Rgb{4, 8, 12}));
+}
+
 TEST(Functions, OfTheUserReplaceThoseOfGlsl) {
     EXPECT_EQ(shade({.fragment = "float round(float x) { return 7.0; }; int sign(float x) { return 8; }"
                                  "float noise2(vec2 p) { return 9.0; } uniform float x = 1.0;",
@@ -194,6 +220,32 @@ TEST(Constants, MayComeFromAnyBuiltInFunction) {
                    "pair[n];",
                .color = "parts[0], last"}),
         (Rgb{1, 3, 5}));
+}
+
+TEST(Constants, MayFillLargeTables) {
+    std::string corners = "-1";
+    for (int i = 1; i < 2048; ++i) corners += fmt::format(", {}", i % 251 - 1);
+    std::string cells = "Cell(false, vec3(0), 0u)";
+    for (int i = 1; i < 40; ++i)
+        cells += fmt::format(", Cell({}, vec3(0, 0.5, {}), {}u)", i % 2 == 1, i, 2 * i);
+    EXPECT_EQ(
+        shade({.vertex = "uniform int n = 7; const int corners[] = int[](" + corners + "); flat out int v;",
+               .vertex_body = "v = corners[n * 200] + corners[n - 7] + corners[n];",
+               .fragment = "struct Cell { bool on; vec3 at; uint id; }; uniform int n; flat in int v;"
+                           "Cell cells[] = Cell[](" +
+                           cells + "), changed[] = Cell[](" + cells +
+                           ");"
+                           "uint id() { changed[n].id += 100u; return changed[n].id; }"
+                           "float depth(Cell cell) { return cell.on ? cell.at.y * cell.at.z * 4.0 : 0.0; }",
+               .color = "v, depth(cells[n]) + depth(cells[n + 1]), cells[n + 2].id + id()"}),
+        (Rgb{144 - 1 + 6, 14, 18 + 114}));
+}
+
+TEST(Arithmetic, OfRemaindersAgreesOnNegativeNumbers) {
+    // GLSL leaves the first two open.
+    EXPECT_EQ(shade({.fragment = "uniform ivec3 a = ivec3(-7, 7, 7), b = ivec3(3, -3, 4);",
+                     .color = "a % b + 10"})[2],
+              13);
 }
 
 TEST(Arrays, AreChosenWholeByACondition) {
@@ -419,6 +471,26 @@ TEST(LaterVersions, PassPatchesThroughTessellation) {
          {"a.frag",
           "#version 400\nflat in vec3 hue; out vec4 c; void main() { c = vec4(hue / 255.0, 1); }"}});
     EXPECT_EQ(pictures.count({20, 3, 2}), 64);
+}
+
+TEST(LaterVersions, NeedNoControlShader) {
+    const Pictures pictures = drawn_alike(
+        {{"scene.toml",
+          "size = [8, 8]\n[[draw]]\nshaders = ['a.vert', 'a.tese', 'a.frag']\ncount = 5\npatch_vertices = "
+          "5\n"},
+         {"a.vert",
+          "#version 400\nout float v; out Data { float unread; int n; } data;"
+          "void main() { v = 10.0 * gl_VertexID; data.n = 100 + gl_VertexID; " +
+              cover + " }"},
+         {"a.tese",
+          "#version 400\nlayout(triangles) in; in float v[]; in Data { float unread; int n; } data[]; flat "
+          "out vec3 hue;"
+          "void main() { hue = vec3(v[4], data[3].n, gl_PatchVerticesIn + 10.0 * gl_TessLevelOuter[1]);"
+          "gl_Position = mat3x4(gl_in[0].gl_Position, gl_in[1].gl_Position, gl_in[2].gl_Position) * "
+          "gl_TessCoord; }"},
+         {"a.frag",
+          "#version 400\nflat in vec3 hue; out vec4 c; void main() { c = vec4(hue / 255.0, 1); }"}});
+    EXPECT_EQ(pictures.count({40, 103, 15}), 64);
 }
 
 }  // namespace

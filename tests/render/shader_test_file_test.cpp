@@ -64,5 +64,19 @@ TEST(DrawnShaderTest, TexturesAndDepthWork) {
               (std::vector{7, 7}));
 }
 
+TEST(DrawnShaderTest, GetsAVertexShaderWhereItHasOnlyAFragmentShader) {
+    const Scratch folder;
+    const auto file =
+        folder.write("a.shader_test",
+                     "[require]\nGLSL >= 1.20\n[fragment shader]\nvoid main() { gl_FragColor = vec4(1); }\n"
+                     "[test]\ndraw rect -1 -1 1 2\nprobe rgb 124 0 1 1 1\nprobe rgb 125 0 0 0 0\n");
+    const Loaded loaded = session().load({SceneRef::Kind::shader_test, "a", {file}}, {});
+    ASSERT_FALSE(loaded.diagnostics.failed()) << to_text(loaded.diagnostics);
+    session().draw_frame({});
+    for (const Api api : {Api::gl, Api::vk})
+        for (const Probe& probe : loaded.plan->probes)
+            EXPECT_FALSE(check_probe(probe, session().read(api, probe.target).view()));
+}
+
 }  // namespace
 }  // namespace gsplay::test

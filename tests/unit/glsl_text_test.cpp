@@ -111,12 +111,30 @@ TEST(GlslErrors, NameWhatIsNotSupported) {
     }
 }
 
-TEST(GlslErrors, AnEvaluationShaderNeedsAControlShader) {
-    ProgramSource source = program("void main() {}", "", "");
-    source.shaders.push_back(
-        {Stage::tess_evaluation, "a.tese", "#version 400\nlayout(quads) in; void main() {}"});
-    EXPECT_EQ(first_error(source).id, "shader-unsupported");
+TEST(GlslDialect, AUniformWithNoSizeIsAsLongAsAnyStageNeeds) {
+    const auto blocks = compiled(program("uniform float a[]; void main() { gl_Position = vec4(a[0]); }", "",
+                                         "uniform float a[]; out vec4 c; void main() { c = vec4(a[2]); }"),
+                                 {})
+                            .blocks;
+    EXPECT_EQ(blocks.at(0).members.at(0).type.array_size, 3);
+}
+
+TEST(GlslErrors, APortsEvaluationShaderNeedsAControlShader) {
+    const ProgramSource source{
+        .shaders = {{Stage::vertex, "a.vert", "#version 450\nvoid main() {}"},
+                    {Stage::tess_evaluation, "a.tese", "#version 450\nlayout(quads) in; void main() {}"}},
+        .ported = true};
+    EXPECT_EQ(first_error(source).id, "shader-link");
     EXPECT_EQ(first_error(source).where.file, "a.tese");
+}
+
+TEST(GlslErrors, NameTheInputsThatShareALocation) {
+    const Diagnostic error =
+        first_error(program("layout(location = 0) in mat2 turn; layout(location = 1) in vec2 at;"
+                            "void main() { gl_Position.xy = turn * at; }",
+                            "", ""));
+    EXPECT_EQ(error.id, "shader-unsupported");
+    EXPECT_THAT(error.cause, HasSubstr("'turn' and 'at' share location 1"));
 }
 
 TEST(GlslLimits, RefuseMacrosThatMultiply) {

@@ -30,15 +30,19 @@ struct ShaderFiles : testing::Test {
 };
 
 TEST(ShaderNames, SayTheStageInEveryUsualWayAndAnyCase) {
-    for (const char* name : {"a.vert", "a.VS", "a.vsh", "a.vert.glsl", "a_Vert.GLSL", "vertex.glsl", "a.vert.spv"})
+    for (const char* name :
+         {"a.vert", "a.VS", "a.vsh", "a.vert.glsl", "a_Vert.GLSL", "vertex.glsl", "a.vert.spv"})
         EXPECT_EQ(stage_of(name), Stage::vertex) << name;
     for (const char* name : {"a.geom", "a.gs", "A.GSH", "a.frag.geom.glsl", "a_geom.glsl"})
         EXPECT_EQ(stage_of(name), Stage::geometry) << name;
     for (const char* name : {"a.frag", "1.2.fs", "a.fsh", "vert/a-frag.glsl"})
         EXPECT_EQ(stage_of(name), Stage::fragment) << name;
+    for (const char* name : {"a.fragmentshader", "a.glslf", "fragment_shader.glsl", "FragmentShader.glsl"})
+        EXPECT_EQ(stage_of(name), Stage::fragment) << name;
     EXPECT_EQ(stage_of("a.tesc"), Stage::tess_control);
     EXPECT_EQ(stage_of("a.tes"), Stage::tess_evaluation);
-    for (const char* name : {"a.glsl", "convert.glsl", "vert", "a_vert.png", "a.vert.bak", ""})
+    for (const char* name :
+         {"a.glsl", "convert.glsl", "vert", "a_vert.png", "a.vert.bak", "a.shader", "shader.glsl", ""})
         EXPECT_EQ(stage_of(name), std::nullopt) << name;
 }
 
@@ -105,8 +109,9 @@ TEST_F(ShaderFiles, IncludedLinesAreLocatedInTheirOwnFileAndWatched) {
     beside("lib/b.glsl", "#version 330\n#include <c.glsl>\nint b;");
     const auto far = folder.write("far/c.glsl", "\xef\xbb\xbfint c;\r\n");
     options.include_folders = {folder / "far"};
-    const ShaderSource shader =
-        read("#version 330\n#extension GL_GOOGLE_include_directive : require\n # include \"lib\\b.glsl\" // d\nint a;");
+    const ShaderSource shader = read(
+        "#version 330\n#extension GL_GOOGLE_include_directive : require\n # include \"lib\\b.glsl\" // "
+        "d\nint a;");
     EXPECT_EQ(shader.text, "#version 330\nint c;\nint b;\nint a;\n");
     EXPECT_EQ(shader.locate(2), (Location{far, 1, "int c;"}));
     EXPECT_EQ(shader.locate(3), (Location{folder / "my shaders/lib/b.glsl", 3, "int b;"}));
@@ -162,7 +167,8 @@ TEST_F(ShaderFiles, ALineDirectiveStaysOnlyWhereTheShaderReadsIt) {
 
 TEST_F(ShaderFiles, IncludesThatNestTooDeepOrDoubleAndDoubleAreRefused) {
     for (int level = 0; level < 40; ++level)
-        beside(fmt::format("{}.glsl", level), fmt::format("#include \"{0}.glsl\"\n#include \"{0}.glsl\"", level + 1));
+        beside(fmt::format("{}.glsl", level),
+               fmt::format("#include \"{0}.glsl\"\n#include \"{0}.glsl\"", level + 1));
     beside("40.glsl", "");
     EXPECT_EQ(refusal("#version 330\n#include \"0.glsl\"\n").id, "past-limit");
     EXPECT_EQ(refusal("#version 330\n#include \"15.glsl\"\n").id, "past-limit");

@@ -23,9 +23,12 @@ struct Options {
     std::uint32_t clip_planes = 0;    ///< A distance whose bit is clear must not clip.
     int color_count = 1;              ///< The colour attachments that `gl_FragColor` goes to.
     int target_height = 0;            ///< For a `gl_FragCoord` with `origin_upper_left`. Others ignore it.
+    int patch_vertices = 3;           ///< For an evaluation shader with no control shader.
 
-    /// The device is lavapipe, which adds up products in another order than llvmpipe: spell that one out.
+    /// The device is lavapipe, whose arithmetic is not quite llvmpipe's: spell that out.
     bool mesa_arithmetic = false;
+    /// The device is slow to compile large constant arrays: read them from the block of loose uniforms.
+    bool tables_as_uniforms = false;
 
     bool operator==(const Options&) const = default;
 };

@@ -71,7 +71,7 @@ private:
 /// function's name has its signature after it.
 bool is_vulkan_word(std::string_view name) {
     name = name.substr(0, name.find('('));
-    if (is_among(name, "sampler samplerShadow nonprivate pervertexEXT pervertexNV") ||
+    if (is_among(name, "length sampler samplerShadow nonprivate pervertexEXT pervertexNV") ||
         name.ends_with("coherent"))
         return true;
     if (name.starts_with('i') || name.starts_with('u')) name.remove_prefix(1);

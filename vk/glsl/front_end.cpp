@@ -155,13 +155,21 @@ bool later_version_may_help(const std::vector<Preprocessed>& shaders, const Diag
            });
 }
 
+/// glslang makes SPIR-V of nothing older than 1.40, and has that version's `inverse` only from 1.50.
+int least_version_for(const std::vector<Preprocessed>& shaders) {
+    const auto inverts = [](const Preprocessed& shader) {
+        return std::ranges::count(shader.tokens, "inverse", &Token::text) > 0;
+    };
+    return std::ranges::any_of(shaders, inverts) ? 150 : 140;
+}
+
 /// Tries the shaders as they are, and then in the ways that their errors suggest.
 std::vector<std::uint32_t> compile_as_drivers_do(const StageText& stage,
                                                  const std::vector<Preprocessed>& shaders,
                                                  Diagnostics& diagnostics) {
     constexpr int most_attempts = 8;
     std::set<std::string> own_functions;
-    int least_version = 140;
+    int least_version = least_version_for(shaders);
     Diagnostics reported;
     for (int attempt = 0; attempt < most_attempts; ++attempt) {
         std::vector<Reworded> reworded;
@@ -245,10 +253,16 @@ std::optional<Unit> read_opengl_stage(const std::vector<ShaderSource>& files,
     }
     const std::vector<std::uint32_t> words = compile_as_drivers_do(*text, shaders, diagnostics);
     if (words.empty()) return std::nullopt;
-    Unit unit = unit_from_glsl(words, text);
-    if (text->outline.origin_upper_left) unit.module.set_mode(spv::ExecutionModeOriginUpperLeft);
-    if (text->outline.pixel_center_integer) unit.module.set_mode(spv::ExecutionModePixelCenterInteger);
-    return unit;
+    try {
+        Unit unit = unit_from_glsl(words, text);
+        if (text->outline.origin_upper_left) unit.module.set_mode(spv::ExecutionModeOriginUpperLeft);
+        if (text->outline.pixel_center_integer) unit.module.set_mode(spv::ExecutionModePixelCenterInteger);
+        return unit;
+    } catch (const Refusal&) {
+        refuse("shader-unsupported", {files[0].file}, "glslang makes broken SPIR-V of this shader",
+               "If a constructor takes a struct with a bool from a uniform block, copy that struct to a "
+               "variable first.");
+    }
 }
 
 std::optional<Unit> read_ported_stage(const std::vector<ShaderSource>& files, Diagnostics& diagnostics) {

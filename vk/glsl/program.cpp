@@ -23,6 +23,36 @@ void share_instance_names(Units& units) {
     }
 }
 
+/// A uniform array with no size is as long as the highest index of any stage needs.
+void share_array_lengths(Units& units) {
+    std::map<std::string, std::uint32_t> longest;
+    for (const Unit& unit : units) {
+        for (const Id uniform : unit.module.variables_in(spv::StorageClassUniformConstant)) {
+            std::uint32_t& length = longest[unit.module.name(uniform)];
+            length = std::max(length, unit.module.length_of(unit.module.type_in(uniform)));
+        }
+    }
+    for (Unit& unit : units) {
+        Spirv& module = unit.module;
+        for (const Id uniform : module.variables_in(spv::StorageClassUniformConstant)) {
+            const std::string name = module.name(uniform);
+            if (!unit.declaration(name).unsized || module.length_of(module.type_in(uniform)) == longest[name])
+                continue;
+            const Id type = module.array_type(module.part_of(module.type_in(uniform), 0), longest[name]);
+            module.variables[uniform].type =
+                module.intern(spv::OpTypePointer, 0, {spv::StorageClassUniformConstant, type});
+        }
+    }
+}
+
+bool has_stage(const Units& units, Stage stage) {
+    return std::ranges::count(units, stage, &Unit::stage) > 0;
+}
+
+bool lacks_control_stage(const Units& units) {
+    return has_stage(units, Stage::tess_evaluation) && !has_stage(units, Stage::tess_control);
+}
+
 Unit* last_vertex_stage(Units& units) {
     Unit* last = nullptr;
     for (Unit& unit : units)
@@ -36,13 +66,17 @@ void rewrite_for_any_state(Units& units) {
         forget_feedback_layout(unit.module);
         lower_rectangles(unit.module);
         lower_array_selections(unit.module);
+        match_block_types(unit.module);
     }
     gather_uniforms(units);
     assign_bindings(units);
 }
 
 void rewrite_stage(Unit& unit, const Options& options) {
-    if (options.mesa_arithmetic) order_arithmetic(unit.module);
+    if (options.mesa_arithmetic) {
+        order_arithmetic(unit.module);
+        make_remainders_unsigned(unit.module);
+    }
     if (unit.stage == Stage::geometry)
         control_emits(unit.module, options.conventions.has(Convention::kept_outputs) || options.remap_depth);
     if (unit.stage != Stage::fragment) return;
@@ -52,6 +86,11 @@ void rewrite_stage(Unit& unit, const Options& options) {
 
 void rewrite_program(Linked& program, const Options& options, const std::vector<std::string>& captured) {
     Units& units = program.units;
+    if (lacks_control_stage(units)) {
+        const auto evaluation = std::ranges::find(units, Stage::tess_evaluation, &Unit::stage);
+        units.insert(evaluation, pass_through_control_stage(*evaluation, options.patch_vertices));
+    }
+    if (options.tables_as_uniforms) make_tables_uniforms(units, program.interface.uniforms);
     rewrite_for_any_state(units);
     match_per_vertex_blocks(units, options.draws_points && options.conventions.has(Convention::point_size));
     locate_first_inputs(units[0]);
@@ -72,14 +111,16 @@ void rewrite_program(Linked& program, const Options& options, const std::vector<
     for (Unit& unit : units) unit.module.remove_unused_types();
 }
 
-void check_tessellation_pair(const Units& units) {
-    const auto control = std::ranges::find(units, Stage::tess_control, &Unit::stage);
-    const auto evaluation = std::ranges::find(units, Stage::tess_evaluation, &Unit::stage);
-    if (control != units.end() && evaluation == units.end())
-        refuse("shader-link", {control->text->files[0].file},
+void check_stages(const Linked& program) {
+    const Units& units = program.units;
+    const auto file_of = [&](Stage stage) {
+        return Location{std::ranges::find(units, stage, &Unit::stage)->text->files[0].file};
+    };
+    if (has_stage(units, Stage::tess_control) && !has_stage(units, Stage::tess_evaluation))
+        refuse("shader-link", file_of(Stage::tess_control),
                "a tessellation control shader needs an evaluation shader");
-    if (control == units.end() && evaluation != units.end())
-        refuse("shader-unsupported", {evaluation->text->files[0].file},
+    if (program.ported && lacks_control_stage(units))
+        refuse("shader-link", file_of(Stage::tess_evaluation),
                "Vulkan has no default tessellation levels, so an evaluation shader needs a control shader",
                "Add one that copies gl_in to gl_out and writes gl_TessLevelOuter and gl_TessLevelInner.");
 }
@@ -102,6 +143,7 @@ Linked link(Units units, bool ported) {
     if (!ported) {
         for (Unit& unit : units) blaming(unit.text->files[0], [&] { specialise_functions(unit.module); });
         share_instance_names(units);
+        share_array_lengths(units);
     }
     check_link(units, ported);
     ProgramInterface interface = interface_of(units, ported);
@@ -113,6 +155,7 @@ Options options_that_matter(const Linked& program, Options options) {
     if (program.ported) return {};
     const Unit& last = program.units.back();
     if (!last.module.mode(spv::ExecutionModeOriginUpperLeft)) options.target_height = 0;
+    if (!lacks_control_stage(program.units)) options.patch_vertices = Options().patch_vertices;
     if (!options.draws_points) {
         options.point_size = 1;
         options.program_point_size = false;
@@ -121,7 +164,7 @@ Options options_that_matter(const Linked& program, Options options) {
 }
 
 Compiled finish(Linked program, const Options& options, const std::vector<std::string>& captured) {
-    check_tessellation_pair(program.units);
+    check_stages(program);
     if (program.ported) {
         prepare_port(program.units, captured);
     } else {

@@ -301,4 +301,22 @@ void order_arithmetic(Spirv& module) {
     ArithmeticOrderer(module).run();
 }
 
+void make_remainders_unsigned(Spirv& module) {
+    for (Function& function : module.functions) {
+        Code code{module, function.body};
+        for (Instruction& each : std::exchange(function.body, {})) {
+            if (each.op == spv::OpSMod) {
+                const Id scalar = module.length_of(each.type) > 0 ? module.part_of(each.type, 0) : each.type;
+                const Id type =
+                    module.vector_type(module.intern(spv::OpTypeInt, 0, {module.definition(scalar)[0], 0}),
+                                       std::max(module.length_of(each.type), 1U));
+                for (Id& operand : each.operands) operand = code.value(spv::OpBitcast, type, {operand});
+                each.operands = {code.value(spv::OpUMod, type, each.operands)};
+                each.op = spv::OpBitcast;
+            }
+            function.body.push_back(std::move(each));
+        }
+    }
+}
+
 }  // namespace gsplay::vulkan::glsl

@@ -36,6 +36,21 @@ std::map<Id, std::uint32_t> choose_locations(const std::vector<Slot>& slots) {
     return chosen;
 }
 
+/// OpenGL lets inputs share a location where no path through the shader reads both.
+void refuse_shared_locations(const Unit& unit) {
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::string> names;
+    for (const Slot& input : declared_slots(unit, spv::StorageClassInput)) {
+        for (std::uint32_t i = 0; input.location && i < input.type.locations(); ++i) {
+            const auto [first, added] = names.try_emplace({*input.location + i, input.component}, input.name);
+            if (!added)
+                refuse("shader-unsupported", unit.where(input.name),
+                       fmt::format("inputs '{}' and '{}' share location {}, which Vulkan does not allow",
+                                   first->second, input.name, *input.location + i),
+                       "Give each a location of its own.");
+        }
+    }
+}
+
 /// A block whose members have locations must not have one itself.
 void set_location(Spirv& module, Id variable, std::uint32_t location) {
     const Id inner = describe(module, module.type_in(variable)).innermost().id;
@@ -130,6 +145,7 @@ void locate_first_inputs(Unit& unit) {
     const Usage usage(unit.module);
     for (const Slot& input : declared_slots(unit, spv::StorageClassInput))
         if (!usage.reads(input.variable)) unit.module.remove_variable(input.variable);
+    refuse_shared_locations(unit);
     for (const auto& [variable, location] : choose_locations(declared_slots(unit, spv::StorageClassInput)))
         set_location(unit.module, variable, location);
 }

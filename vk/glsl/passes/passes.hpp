@@ -12,15 +12,22 @@ namespace gsplay::vulkan::glsl {
 
 /// glslang makes one `OpSelect` of `c ? a : b` on arrays of vectors, which SPIR-V 1.0 does not allow.
 void lower_array_selections(Spirv& module);
+/// In `?:` and `==`, glslang takes a struct or array from a uniform block for one from outside it.
+void match_block_types(Spirv& module);
 
 /// Spells out products of matrices and vectors, and the functions made of them, in llvmpipe's order.
 void order_arithmetic(Spirv& module);
+/// GLSL leaves `%` of a negative number open. llvmpipe takes both operands as unsigned, and lavapipe does
+/// not.
+void make_remainders_unsigned(Spirv& module);
 
 // Uniforms and samplers.
 
 /// Gives a function that takes a struct with samplers, or an array of samplers, one copy for each uniform
 /// that it is called with. Afterwards only single samplers are passed.
 void specialise_functions(Spirv& module);
+/// Turns large constant arrays into loose uniforms, and lists those with the constants as their initialisers.
+void make_tables_uniforms(Units& units, std::vector<Uniform>& uniforms);
 /// Moves loose uniforms into one block that the stages share, and samplers out of structs and arrays of
 /// arrays.
 void gather_uniforms(Units& units);
@@ -41,7 +48,10 @@ void match_per_vertex_blocks(Units& units, bool needs_point_size);
 /// rasteriser.
 void apply_vertex_state(Spirv& module, const Options& options, bool writes_point_size);
 
-// The geometry stage.
+// The tessellation and geometry stages.
+
+/// What OpenGL does where there is no control shader: patches of so many vertices pass as they are.
+Unit pass_through_control_stage(const Unit& evaluation, std::uint32_t vertices);
 
 /// Drops vertices past `max_vertices`, and with `keep_outputs`, keeps outputs through `EmitVertex`.
 void control_emits(Spirv& module, bool keep_outputs);

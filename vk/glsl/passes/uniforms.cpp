@@ -97,21 +97,6 @@ private:
     std::map<Id, Stored> stored_;
 };
 
-/// Turns a value as a block holds it into the type that the shader expects.
-Id from_stored(Code& code, Id value, Id stored, Id wanted) {
-    Spirv& module = code.module;
-    if (stored == wanted) return value;
-    const spv::Op kind = module.definition(wanted).op;
-    if (kind == spv::OpTypeBool || kind == spv::OpTypeVector)
-        return code.value(spv::OpINotEqual, wanted, {value, module.zero(stored)});
-    Operands parts;
-    for (std::uint32_t i = 0; i < module.length_of(wanted); ++i) {
-        const Id part = code.value(spv::OpCompositeExtract, module.part_of(stored, i), {value, i});
-        parts.push_back(from_stored(code, part, module.part_of(stored, i), module.part_of(wanted, i)));
-    }
-    return code.value(spv::OpCompositeConstruct, wanted, parts);
-}
-
 /// Where the program's loose uniforms stand, so that all stages can share one buffer.
 struct SharedOffsets {
     std::map<std::string, std::uint32_t> by_name;
@@ -179,12 +164,16 @@ private:
             user.operands[use.operand] = code.pointer(sampler_path(code, *use.path));
             return;
         }
+        if (user.op == spv::OpStore)
+            refuse("shader-unsupported", unit_.where(user),
+                   "a function cannot change a parameter whose struct holds a sampler",
+                   "Copy the member to a variable, and change that.");
         if (user.op != spv::OpLoad || reached->contains(Type::Kind::opaque))
             refuse("shader-unsupported", unit_.where(user),
                    "a struct or array with samplers is copied whole");
         const Path path = value_path(code, *use.path);
         const Id value = code.load(path);
-        from_stored(code, value, code.type_at(path), user.type);
+        code.converted(value, code.type_at(path), user.type);
         code.out.back().id = user.id;
         user.op = spv::OpNop;
     }

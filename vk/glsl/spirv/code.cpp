@@ -68,6 +68,23 @@ void Code::store(const Path& path, Id stored) {
     statement(spv::OpStore, {pointer(path), stored});
 }
 
+Id Code::converted(Id from, Id type, Id wanted) {
+    if (type == wanted) return from;
+    const std::uint32_t length = module.length_of(wanted);
+    const bool is_vector = module.definition(wanted).op == spv::OpTypeVector;
+    if (module.definition(is_vector ? module.part_of(wanted, 0) : wanted).op == spv::OpTypeBool)
+        return value(spv::OpINotEqual, wanted, {from, module.zero(type)});
+    if (length == 0)
+        return value(spv::OpSelect, wanted,
+                     {from, module.intern(spv::OpConstant, wanted, {1}), module.zero(wanted)});
+    Operands parts;
+    for (std::uint32_t i = 0; i < length; ++i) {
+        const Id part = value(spv::OpCompositeExtract, module.part_of(type, i), {from, i});
+        parts.push_back(converted(part, module.part_of(type, i), module.part_of(wanted, i)));
+    }
+    return value(spv::OpCompositeConstruct, wanted, parts);
+}
+
 void at_start(Spirv& module, const Insertion& insert) {
     std::vector<Instruction> added;
     Code code{module, added};

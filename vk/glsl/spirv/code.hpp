@@ -30,6 +30,9 @@ struct Code {
     Id pointer(const Path& path);
     Id load(const Path& path);
     void store(const Path& path, Id stored);
+    /// A block has its own types for structs and arrays, and unsigned integers for booleans. This takes a
+    /// value from either form to the other.
+    Id converted(Id from, Id type, Id wanted);
 };
 
 using Insertion = std::function<void(Code&)>;

@@ -69,7 +69,8 @@ void add_slots(const Spirv& module, Id variable, std::vector<Slot>& slots) {
     slots.push_back(std::move(slot));
 }
 
-/// Every combination of indices into arrays of these lengths.
+}  // namespace
+
 std::vector<std::vector<std::uint32_t>> all_indices(const std::vector<std::uint32_t>& lengths) {
     std::vector<std::vector<std::uint32_t>> all(1);
     for (const std::uint32_t length : lengths) {
@@ -80,8 +81,6 @@ std::vector<std::vector<std::uint32_t>> all_indices(const std::vector<std::uint3
     }
     return all;
 }
-
-}  // namespace
 
 bool Slot::has(spv::Decoration qualifier) const {
     return std::ranges::count(qualifiers, qualifier) > 0;

@@ -41,6 +41,9 @@ struct Slot {
     [[nodiscard]] Path path(Code& code, std::vector<std::uint32_t> indices = {}) const;
 };
 
+/// Every combination of indices into arrays of these lengths.
+std::vector<std::vector<std::uint32_t>> all_indices(const std::vector<std::uint32_t>& lengths);
+
 /// The entry point's inputs or outputs.
 std::vector<Slot> slots_of(const Spirv& module, spv::StorageClass storage);
 std::optional<Slot> find_built_in(const Spirv& module, spv::StorageClass storage, spv::BuiltIn which);

@@ -41,15 +41,19 @@ bool is_noise_call(std::string_view name) {
 
 /// Words that later versions or extensions took, where the shader uses them as names. A qualifier or a type
 /// has another word after it.
-std::set<std::string> keywords_used_as_names(const Tokens& tokens) {
+std::set<std::string> keywords_used_as_names(const Preprocessed& shader) {
+    const Tokens& tokens = shader.tokens;
     std::set<std::string> names;
     for (std::size_t i = 1; i + 1 < tokens.size(); ++i) {
         const std::string& text = tokens[i].text;
-        if (!tokens[i].is_name() || !tokens[i - 1].is_name() || tokens[i + 1].is_name()) continue;
+        if (!tokens[i].is_name() || tokens[i + 1].is_name()) continue;
+        const bool is_declared = tokens[i - 1].is_name() && !tokens[i + 1].is("[");
         if (is_among(text,
                      "shared buffer sample patch precise subroutine coherent restrict readonly writeonly "
                      "resource") ||
-            (text.find("samplerCubeArray") <= 1 && !tokens[i + 1].is("[")))
+            (shader.version < 130 && is_among(text, "flat smooth noperspective")) ||
+            (shader.version < 140 && text == "layout" && !tokens[i + 1].is("(")) ||
+            (text.find("samplerCubeArray") <= 1 && is_declared))
             names.insert(text);
     }
     return names;
@@ -97,7 +101,7 @@ public:
     DialectWriter(const Preprocessed& shader, Stage stage, const Outline& outline,
                   std::set<std::string> own_functions)
         : shader_(shader), stage_(stage), outline_(outline), escaped_(std::move(own_functions)) {
-        escaped_.merge(keywords_used_as_names(shader.tokens));
+        escaped_.merge(keywords_used_as_names(shader));
     }
 
     /// `declarations` go ahead of the shader's own.
@@ -189,6 +193,8 @@ private:
         if (text.starts_with(escape_prefix) || escaped_.contains(text)) return true;
         // A variable of this name would hide the function that the old texture calls become.
         if (!called && is_among(text, "texture textureProj textureLod textureGrad")) return true;
+        // glslang takes any member of this name for the method of an array.
+        if (!called && text == "length") return true;
         if (outline_.functions.contains(text))
             return is_noise_call(text) || !current_texture_call(text).empty();
         return false;

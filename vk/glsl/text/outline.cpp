@@ -39,7 +39,8 @@ private:
     }
 
     [[nodiscard]] Declaration here(const Qualifiers& said) const {
-        return {file_, peek().line, at_, said.boolean, said.has_binding};
+        const bool unsized = peek(1).is("[") && peek(2).is("]") && is_among(peek(3).text, "; ,");
+        return {file_, peek().line, at_, said.boolean, said.has_binding, unsized};
     }
 
     /// Steps over one token, or over brackets with all that is in them.

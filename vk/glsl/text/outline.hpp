@@ -15,6 +15,7 @@ struct Declaration {
     std::size_t position = 0;  ///< Of its token, which gives the order within a file.
     bool boolean = false;      ///< In a block, SPIR-V has an unsigned integer in its place.
     bool has_binding = false;
+    bool unsized = false;  ///< An array that the indices in use give its length.
 };
 
 /// The global declarations of a stage's files.
