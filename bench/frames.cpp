@@ -27,12 +27,12 @@ Trial renderer_run(int frames, Renderer& renderer, const Plan& plan) {
         frames, [&] { renderer.draw(evaluate(plan, {}), {}); }, [&] { renderer.finish(); });
 }
 
-Trial submission(Renderer& renderer, const Plan& plan) {
-    return [&, frames = std::size_t{0}]() mutable {
+/// Where a scene culls other draws in each frame, Vulkan records its commands `anew`.
+Trial submission(Renderer& renderer, const Plan& plan, bool anew) {
+    return [&, anew, past_the_end = plan.draws.size()]() mutable {
         renderer.finish();
-        // Each names another draw past the last, so that Vulkan records its commands again.
-        return seconds_of(
-            [&] { renderer.draw(evaluate(plan, {}), {.last_draw = plan.draws.size() + ++frames}); });
+        past_the_end += anew ? 1 : 0;
+        return seconds_of([&] { renderer.draw(evaluate(plan, {}), {.last_draw = past_the_end}); });
     };
 }
 
@@ -83,9 +83,13 @@ void measure_frames(const Setting& /*setting*/) {
             print_ratio(fmt::format("a frame of {} on {}", work, name_of(api)), "a bare loop", seconds, 1.05);
         }
         if (gpu && town.draw_each)
-            print_ratio("Vulkan's CPU time to record 2,000 draws", "our OpenGL's",
-                        alternate(501, submission(*session.vk(), *plan), submission(*session.gl(), *plan)),
-                        0.5);
+            for (const bool anew : {false, true})
+                print_ratio(
+                    anew ? "the same, recorded anew in each frame" : "Vulkan's CPU time for 2,000 draws",
+                    "our OpenGL's",
+                    alternate(501, submission(*session.vk(), *plan, anew),
+                              submission(*session.gl(), *plan, anew)),
+                    0.5);
         else if (gpu)
             print_ratio("Vulkan's frame of 200,000 houses", "our OpenGL's",
                         alternate(31, renderer_run(frames, *session.vk(), *plan),

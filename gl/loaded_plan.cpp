@@ -250,7 +250,7 @@ void LoadedPlan::clear(const Pass& pass) const {
 void LoadedPlan::apply(const Setup& setup, const Setup* before) const {
     if (before == nullptr || before->state != setup.state) {
         glUseProgram(**setup.program);
-        apply_state(*setup.state);
+        if (*setup.state != (before != nullptr ? *before->state : DrawState{})) apply_state(*setup.state);
         set_draw_buffers(setup.draw_buffers);
     }
     setup.input.bind(feedback);
@@ -282,7 +282,7 @@ void LoadedPlan::run_pass(const Pass& pass, const Frame& frame, std::size_t last
         draw.call.run(feedback);
         if (counted) queries.end_draw();
     }
-    apply_state({});
+    if (applied != nullptr && *applied->state != DrawState{}) apply_state({});
 }
 
 }  // namespace gsplay::gl

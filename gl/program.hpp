@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <utility>
 
 #include "common/drawing_rules.hpp"
 #include "gl/object.hpp"
@@ -23,12 +24,11 @@ struct ActiveUniform {
     /// Sets a loose uniform of the program in use, unless it has this value.
     void set(const std::uint32_t* words) {
         std::uint32_t changes = known ? 0 : 1;
-        for (std::uint32_t& word : current) {
-            changes |= word ^ *words;
-            word = *words++;
-        }
+        for (std::size_t i = 0; i < current.size(); ++i)
+            changes |= std::exchange(current[i], words[i]) ^ words[i];
+        if (changes == 0) return;
         known = true;
-        if (changes != 0) send(location, type.elements(), current.data());
+        send(location, type.elements(), words);
     }
 };
 

@@ -43,6 +43,11 @@ Words list_for(const Draw& draw, Conventions conventions, const Rotation& rotati
     return std::make_shared<std::vector<std::uint32_t>>(list_indices(draw, rotation));
 }
 
+glsl::Arithmetic arithmetic_of(const DeviceInfo& device) {
+    if (device.driver.starts_with("llvmpipe")) return glsl::Arithmetic::llvmpipe;
+    return device.driver.starts_with("NVIDIA") ? glsl::Arithmetic::nvidia : glsl::Arithmetic::plain;
+}
+
 void set_viewport(const vk::raii::CommandBuffer& commands, vk::Extent2D extent, bool flipped) {
     const auto width = static_cast<float>(extent.width);
     const auto height = static_cast<float>(extent.height);
@@ -64,7 +69,7 @@ glsl::Options compile_options(const Plan& plan, const Draw& draw, const Pass& pa
             .color_count = static_cast<int>(pass.colors.size()),
             .target_height = first_attachment(plan, pass).shape.height,
             .patch_vertices = draw.patch_vertices,
-            .mesa_arithmetic = device != nullptr && device->driver.starts_with("llvmpipe")};
+            .arithmetic = device != nullptr ? arithmetic_of(*device) : glsl::Arithmetic::plain};
 }
 
 void Caches::sweep() {
@@ -121,7 +126,7 @@ LoadedPlan::LoadedDraw LoadedPlan::load_draw(const Draw& draw, const Pass& pass,
     glsl::Options options = compile_options(*plan_, draw, pass, allowed, &device.info);
     const Conventions conventions = options.conventions;
     options.remap_depth = conventions.has(Convention::depth_range) && !device.features.depth_clip_control;
-    options.tables_as_uniforms = options.mesa_arithmetic;
+    options.tables_as_uniforms = options.arithmetic == glsl::Arithmetic::llvmpipe;
     if (last_.program != bindings.program.get() || last_.options != options)
         last_ = {bindings.program.get(), options,
                  compile_or_refuse(workshop.compiler, bindings.program->source, options)};

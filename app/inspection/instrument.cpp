@@ -64,10 +64,10 @@ ProgramSource with_new_main(const ProgramSource& source, Stage stage, const std:
     for (ShaderSource& shader : changed.shaders) {
         if (shader.stage != stage || !shader.spirv.empty()) continue;
         if (home == nullptr || has_word(shader.text, "main")) home = &shader;
-        shader.text =
-            before_first_code(shader.text, "void gsplay_main();\n#define main gsplay_main\n" + head);
+        shader.text = before_first_code(shader.text, "#define main gsplay_main\n" + head);
     }
-    if (home != nullptr) home->text += "\n\n#undef main\n" + tail;
+    // The prototype comes last: on NVIDIA, a function does not see a block that follows its prototype.
+    if (home != nullptr) home->text += "\n\n#undef main\nvoid gsplay_main();\n" + tail;
     return changed;
 }
 

@@ -132,7 +132,14 @@ private:
     std::optional<Draw> recording_draw(const Strand& strand, Diagnostics& refusals) {
         const Tap& tap = taps_[strand.tap];
         ProgramSource source = tap.source;
-        for (const Column& column : strand.columns) source.captured.push_back(column.name);
+        for (const Column& column : strand.columns) {
+            // NVIDIA's OpenGL records the whole array as eight distances, however many the shader has.
+            if (api_ == Api::gl && column.name == "gl_ClipDistance")
+                for (int i = 0; i < column.type.elements(); ++i)
+                    source.captured.push_back(fmt::format("{}[{}]", column.name, i));
+            else
+                source.captured.push_back(column.name);
+        }
         std::optional<Draw> draw = variants_.of(subject_.draw(tap.draw), source, refusals);
         if (!draw) return std::nullopt;
 

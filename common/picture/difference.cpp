@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <future>
 #include <stdexcept>
 #include <type_traits>
 
@@ -13,6 +14,10 @@ constexpr double widest_delta = 255;
 
 /// Pixels that one `memcmp` may clear in a row that has a difference somewhere.
 constexpr int pixels_in_a_run = 32;
+
+/// One core cannot read memory as fast as several, so a large picture is compared in bands, side by side.
+constexpr std::size_t bytes_in_a_band = 2'000'000;
+constexpr std::size_t most_bands = 4;
 
 double float_delta(float a, float b) {
     if (a == b || (std::isnan(a) && std::isnan(b))) return 0;
@@ -75,12 +80,10 @@ void visit_differences(const ImageView& a, const ImageView& b, int y, int channe
     });
 }
 
-}  // namespace
-
-Difference difference(const ImageView& a, const ImageView& b, const Tolerance& tolerance, Alpha alpha) {
-    const int channels = compared_channels(a, b, alpha);
+Difference difference_in_rows(const ImageView& a, const ImageView& b, int from, int to, int channels,
+                              const Tolerance& tolerance) {
     Difference found;
-    for (int y = 0; y < a.height; ++y) {
+    for (int y = from; y < to; ++y) {
         visit_differences(a, b, y, channels, [&](int x, double delta) {
             ++found.differing;
             found.beyond_tolerance += delta > tolerance.max_delta ? 1 : 0;
@@ -92,11 +95,36 @@ Difference difference(const ImageView& a, const ImageView& b, const Tolerance& t
     return found;
 }
 
+}  // namespace
+
+Difference difference(const ImageView& a, const ImageView& b, const Tolerance& tolerance, Alpha alpha) {
+    const int channels = compared_channels(a, b, alpha);
+    const int bands =
+        static_cast<int>(std::clamp<std::size_t>(a.row_bytes() * a.height / bytes_in_a_band, 1, most_bands));
+    std::vector<std::future<Difference>> parts;
+    parts.reserve(bands);
+    for (int band = 0; band < bands; ++band)
+        parts.push_back(std::async(band == 0 ? std::launch::deferred : std::launch::async, difference_in_rows,
+                                   a, b, a.height * band / bands, a.height * (band + 1) / bands, channels,
+                                   tolerance));
+    Difference found;
+    for (std::future<Difference>& coming : parts) {
+        const Difference part = coming.get();
+        found.differing += part.differing;
+        found.beyond_tolerance += part.beyond_tolerance;
+        if (part.max_delta <= found.max_delta) continue;
+        found.max_delta = part.max_delta;
+        found.worst = part.worst;
+    }
+    return found;
+}
+
 void row_differences(const ImageView& a, const ImageView& b, int y, Alpha alpha,
                      std::vector<PixelDelta>& found) {
     found.clear();
-    visit_differences(a, b, y, compared_channels(a, b, alpha),
-                      [&](int x, double delta) { found.push_back({x, delta}); });
+    visit_differences(a, b, y, compared_channels(a, b, alpha), [&](int x, double delta) {
+        found.push_back({x, delta});
+    });
 }
 
 double delta_at(const ImageView& a, const ImageView& b, glm::ivec2 pixel, Alpha alpha) {

@@ -33,7 +33,7 @@ void run_passes(const std::vector<std::uint32_t>& words, Stage stage, bool porte
            {.remap_depth = true,
             .draws_points = true,
             .color_count = 2,
-            .mesa_arithmetic = true,
+            .arithmetic = Arithmetic::llvmpipe,
             .tables_as_uniforms = true},
            {"gl_Position"});
 }

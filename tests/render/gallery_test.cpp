@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "app/catalogue.hpp"
+#include "common/picture/difference.hpp"
 #include "tests/support/drawing.hpp"
 #include "tests/support/places.hpp"
 
@@ -14,13 +14,6 @@ std::vector<std::string> gallery_names() {
     std::vector<std::string> names;
     for (const SceneRef& example : examples()) names.push_back(example.name);
     return names;
-}
-
-int largest_difference(const Pictures& pictures) {
-    int largest = 0;
-    const std::uint8_t* other = pictures.vk.bytes.data();
-    for (const std::uint8_t byte : pictures.gl.bytes) largest = std::max(largest, std::abs(byte - *other++));
-    return largest;
 }
 
 class Gallery : public testing::TestWithParam<std::string> {};
@@ -34,7 +27,9 @@ TEST_P(Gallery, IsWithinTheDefaultToleranceAtThreeTimesAndIsDocumented) {
         const Pictures pictures = draw_file(source_folder() / "examples" / (name + ".toml"), how);
         const Plan& plan = *pictures.loaded.plan;
         EXPECT_EQ(to_text(pictures.loaded.diagnostics), "");
-        EXPECT_LE(largest_difference(pictures), 1) << "at " << time;
+        // An example's own tolerance is for a GPU.
+const Tolerance allowed = session().vk()->device().software ? Tolerance{} : plan.tolerance;
+EXPECT_TRUE(difference(pictures.gl.view(), pictures.vk.view(), allowed).within(allowed)) << "at " << time;
         EXPECT_EQ(pictures.count(pictures.at(0, 0)) == 240 * 180, plan.draws.empty());
         EXPECT_NE(pictures.loaded.scene->description, "");
         EXPECT_NE(pictures.loaded.scene->exercise, "");

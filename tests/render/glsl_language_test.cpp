@@ -383,8 +383,9 @@ TEST(Arithmetic, OfVectorsAndMatricesAgreesToTheLastBit) {
         "r(9), r(10));"
         "uvec3 last_bits(vec4 v) { return floatBitsToUint(v.xyz) & 255u; }";
     for (const std::string expression :
-         {"m * a", "a * m", "m * n * a", "(m * n)[1]", "normalize(a) * dot(b, c) + distance(a, b)",
-          "mix(a, b, c.x)", "reflect(a, b)", "inverse(m)[1]", "cross(a.xyz, b.xyz).xyzz"}) {
+         {"m * a", "a * m", "m * n * a", "m * n * m * a", "m * (n * m) * a", "m * n * (m * a)", "(m * n)[1]",
+          "sqrt(abs(a))", "normalize(a) * dot(b, c) + distance(a, b)", "mix(a, b, c.x)", "reflect(a, b)",
+          "inverse(m)[1]", "cross(a.xyz, b.xyz).xyzz"}) {
         SCOPED_TRACE(expression);
         const Pictures pictures =
             drawn_alike(files_of({.fragment = values, .color = "last_bits(" + expression + ")"}));

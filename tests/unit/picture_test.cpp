@@ -137,6 +137,17 @@ TEST(PictureDifference, RefusesUnlikeLayouts) {
                  std::invalid_argument);
 }
 
+TEST(LargePictures, DifferInEveryRowThatDiffers) {
+    const Image a(ImageLayout{2000, 1003});
+    Image b = a;
+    for (int y = 0; y < 1003; ++y) b.row(y)[4 * y] = y == 600 || y == 900 ? 7 : 1;
+    const Difference found = difference(a.view(), b.view());
+    EXPECT_EQ(found.differing, 1003U);
+    EXPECT_EQ(found.beyond_tolerance, 2U);
+    EXPECT_EQ(found.max_delta, 7);
+    EXPECT_EQ(found.worst, glm::ivec2(600, 600));
+}
+
 TEST(DifferencePicture, FramesOnePixelSoThatItCanBeFound) {
     const Image a(ImageLayout{600, 400});
     Image b = a;

@@ -11,6 +11,10 @@
 
 namespace gsplay::vulkan::glsl {
 
+/// Whose OpenGL compiler to follow in the order of sums and products, where its maker's Vulkan compiler has
+/// another.
+enum class Arithmetic : std::uint8_t { plain, llvmpipe, nvidia };
+
 /// The state of a draw that OpenGL keeps outside its shaders and Vulkan inside them. A ported program takes
 /// no notice of it.
 struct Options {
@@ -25,8 +29,7 @@ struct Options {
     int target_height = 0;            ///< For a `gl_FragCoord` with `origin_upper_left`. Others ignore it.
     int patch_vertices = 3;           ///< For an evaluation shader with no control shader.
 
-    /// The device is lavapipe, whose arithmetic is not quite llvmpipe's: spell that out.
-    bool mesa_arithmetic = false;
+    Arithmetic arithmetic = Arithmetic::plain;
     /// The device is slow to compile large constant arrays: read them from the block of loose uniforms.
     bool tables_as_uniforms = false;
 

@@ -1,6 +1,6 @@
 // GLSL leaves the order of a sum open, and the last bit of the result with it. That bit can move a vertex
-// across a subpixel, and an edge across a pixel. These formulas have the order that llvmpipe was measured to
-// use.
+// across a subpixel, and an edge across a pixel. These formulas have the orders that llvmpipe and
+// NVIDIA's OpenGL driver were measured to use.
 
 #include <spirv/unified1/GLSL.std.450.h>
 
@@ -25,9 +25,10 @@ using Values = std::vector<Value>;
 /// Writes arithmetic on floats, vectors and matrices.
 class Formulas {
 public:
-    Formulas(Code code, Id standard) : code_(code), module_(code.module), standard_(standard) {}
+    Formulas(Code code, Id standard, Arithmetic driver)
+        : code_(code), module_(code.module), standard_(standard), driver_(driver) {}
 
-    /// Columns are added from the first, and the terms of a dot product from the last.
+    /// Columns are added from the first.
     Value product(Value a, Value b) {
         if (!is_matrix(a)) return each_part(b, [&](Value column) { return dot(a, column); });
         if (is_matrix(b)) return each_part(b, [&](Value column) { return product(a, column); });
@@ -37,14 +38,27 @@ public:
     }
 
     Value dot(Value a, Value b) {
-        Value sum = times(part(a, length(a) - 1), part(b, length(a) - 1));
-        for (std::uint32_t i = length(a) - 1; i-- > 0;) sum = plus(sum, times(part(a, i), part(b, i)));
+        Lines terms(length(a));
+        std::iota(terms.begin(), terms.end(), 0);
+        // NVIDIA fuses the left product into a sum of two, and its dot product rounds only the first.
+        if (driver_ == Arithmetic::nvidia)
+            std::swap(terms[0], terms[1]);
+        else
+            std::ranges::reverse(terms);
+        Value sum;
+        for (const std::uint32_t i : terms) {
+            const Value term = times(part(a, i), part(b, i));
+            sum = sum.id == 0 ? term : plus(sum, term);
+        }
         return sum;
     }
 
     Value standard(std::uint32_t function, const Values& in) {
         const Value a = in.at(0);
         switch (function) {
+            case GLSLstd450Sqrt:
+                return make(spv::OpFDiv, a.type,
+                            {composite(Values(length(a), number(1))).id, call(GLSLstd450InverseSqrt, a).id});
             case GLSLstd450Length:
                 return call(GLSLstd450Sqrt, dot(a, a));
             case GLSLstd450Distance:
@@ -163,21 +177,27 @@ private:
     Code code_;
     Spirv& module_;
     Id standard_;
+    Arithmetic driver_;
     std::map<std::pair<Lines, Lines>, Value> minors_;
 };
 
 const std::map<std::uint32_t, std::string>& spelled_out_functions() {
-    static const std::map<std::uint32_t, std::string> names{
-        {GLSLstd450Length, "length"}, {GLSLstd450Distance, "distance"},    {GLSLstd450Normalize, "normalize"},
-        {GLSLstd450Cross, "cross"},   {GLSLstd450Reflect, "reflect"},      {GLSLstd450Refract, "refract"},
-        {GLSLstd450FMix, "mix"},      {GLSLstd450MatrixInverse, "inverse"}};
+    static const std::map<std::uint32_t, std::string> names{{GLSLstd450Length, "length"},
+                                                            {GLSLstd450Distance, "distance"},
+                                                            {GLSLstd450Normalize, "normalize"},
+                                                            {GLSLstd450Cross, "cross"},
+                                                            {GLSLstd450Reflect, "reflect"},
+                                                            {GLSLstd450Refract, "refract"},
+                                                            {GLSLstd450FMix, "mix"},
+                                                            {GLSLstd450MatrixInverse, "inverse"},
+                                                            {GLSLstd450Sqrt, "sqrt"}};
     return names;
 }
 
 /// Replaces operations by calls of functions that spell them out, which keeps an exported shader readable.
 class ArithmeticOrderer {
 public:
-    explicit ArithmeticOrderer(Spirv& module) : module_(module) {}
+    ArithmeticOrderer(Spirv& module, Arithmetic driver) : module_(module), driver_(driver) {}
 
     void run() {
         for (Function& function : module_.functions) {
@@ -187,8 +207,8 @@ public:
                 if (each.id != 0) made_[each.id] = each;
                 if (each.op == spv::OpStore) stored_[each[0]] = each[1];
                 if (each.op == spv::OpLabel) stored_.clear();
-                if (each.op == spv::OpLoad && stored_.contains(each[0]) && uses_.contains(each[0]) &&
-                    uses_[each[0]] == 2)
+                if (driver_ == Arithmetic::llvmpipe && each.op == spv::OpLoad && stored_.contains(each[0]) &&
+                    uses_.contains(each[0]) && uses_[each[0]] == 2)
                     made_[each.id] = origin(stored_[each[0]]);
                 if (each.op == spv::OpMatrixTimesVector && is_spelled_out(each))
                     apply_right_to_left(code, each);
@@ -200,7 +220,7 @@ public:
     }
 
 private:
-    /// Of local variables. One that is stored once and loaded once stands for its expression.
+    /// Of local variables. To llvmpipe, one that is stored once and loaded once stands for its expression.
     void count_uses(const Function& function) {
         uses_.clear();
         for (const Instruction& each : function.body) {
@@ -231,21 +251,26 @@ private:
         while (module_.length_of(scalar) > 0) scalar = module_.part_of(scalar, 0);
         if (module_.definition(scalar)[0] != 32 || module_.decoration(each.id, spv::DecorationNoContraction))
             return false;
-        // Both compilers have the same form for these cases of mix.
+        if (calls_standard(each, GLSLstd450Sqrt) && driver_ != Arithmetic::nvidia) return false;
+        if (driver_ == Arithmetic::nvidia &&
+            (calls_standard(each, GLSLstd450FMix) || calls_standard(each, GLSLstd450Cross)))
+            return false;
+        // Both of Mesa's compilers have the same form for these cases of mix.
         if (calls_standard(each, GLSLstd450FMix)) return !module_.defines(each[4]) && !is_one(each[3]);
         return is_product || module_.length_of(origin(each[2]).type) > 0;
     }
 
-    /// `(a * b) * v` becomes `a * (b * v)`.
+    /// `(a * b) * v` becomes `a * (b * v)`. NVIDIA leaves it where `v` is such a product, and goes no deeper.
     void apply_right_to_left(Code& code, Instruction& product) {
         for (Instruction left = origin(product[0]); left.op == spv::OpMatrixTimesMatrix;
              left = origin(product[0])) {
+            if (driver_ == Arithmetic::nvidia && origin(product[1]).op == spv::OpMatrixTimesVector) return;
             Instruction inner{spv::OpMatrixTimesVector,
                               module_.part_of(origin(left[1]).type, 0),
                               module_.new_id(),
                               {left[1], product[1]}};
             made_[inner.id] = inner;
-            apply_right_to_left(code, inner);
+            if (driver_ == Arithmetic::llvmpipe) apply_right_to_left(code, inner);
             call_formula(inner);
             product.operands = {left[0], inner.id};
             code.out.push_back(std::move(inner));
@@ -275,7 +300,7 @@ private:
             module_.set_name(in.back().id, std::string(1, static_cast<char>('a' + i - 1)));
         }
         code.label(module_.new_id());
-        Formulas formulas(code, operation[0]);
+        Formulas formulas(code, operation[0], driver_);
         const auto finish = [&](const std::string& name, Value result) {
             code.statement(spv::OpReturnValue, {result.id});
             module_.set_name(function.head.id, "opengl_" + name);
@@ -288,6 +313,7 @@ private:
     }
 
     Spirv& module_;
+    Arithmetic driver_;
     std::unordered_map<Id, Instruction> made_;
     std::map<Id, Id> stored_;
     std::map<Id, int> uses_;
@@ -297,8 +323,8 @@ private:
 
 }  // namespace
 
-void order_arithmetic(Spirv& module) {
-    ArithmeticOrderer(module).run();
+void order_arithmetic(Spirv& module, Arithmetic driver) {
+    ArithmeticOrderer(module, driver).run();
 }
 
 void make_remainders_unsigned(Spirv& module) {

@@ -15,8 +15,8 @@ void lower_array_selections(Spirv& module);
 /// In `?:` and `==`, glslang takes a struct or array from a uniform block for one from outside it.
 void match_block_types(Spirv& module);
 
-/// Spells out products of matrices and vectors, and the functions made of them, in llvmpipe's order.
-void order_arithmetic(Spirv& module);
+/// Spells out products of matrices and vectors, and the functions made of them, in one driver's order.
+void order_arithmetic(Spirv& module, Arithmetic driver);
 /// GLSL leaves `%` of a negative number open. llvmpipe takes both operands as unsigned, and lavapipe does
 /// not.
 void make_remainders_unsigned(Spirv& module);
