@@ -131,6 +131,8 @@ LoadedPlan::LoadedDraw LoadedPlan::load_draw(const Draw& draw, const Pass& pass,
         last_ = {bindings.program.get(), options,
                  compile_or_refuse(workshop.compiler, bindings.program->source, options)};
     const std::shared_ptr<const glsl::Compiled>& program = last_.compiled;
+    if (program->modules.front().stage != Stage::vertex)
+        refuse("shader-link", draw.where, "the program has no vertex shader");
 
     VertexInput input(device, draw, list_for(draw, conventions, workshop.rotation), *program, vertices_,
                       workshop.caches.buffers);

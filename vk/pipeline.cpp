@@ -1,5 +1,7 @@
 #include "vk/pipeline.hpp"
 
+#include "vk/support.hpp"
+
 #include <algorithm>
 
 #include "vk/texture.hpp"
@@ -59,6 +61,7 @@ std::vector<vk::raii::DescriptorSetLayout> make_set_layouts(const Device& device
     for (const glsl::SamplerLayout& sampler : program.samplers)
         declare(sampler.set, sampler.binding, sampler.element, descriptor_type(sampler));
 
+    check_bindings(device.limits, sets);
     std::vector<vk::raii::DescriptorSetLayout> layouts;
     layouts.reserve(sets.size());
     for (const auto& bindings : sets)

@@ -3,9 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 namespace gsplay::vulkan {
 namespace {
+
+void within(const Location& where, std::string_view what, std::size_t value, std::uint32_t limit,
+            std::string_view name) {
+    if (value > limit)
+        refuse(device_lacks, where,
+               fmt::format("{} is {}, and the device's {} is {}", what, value, name, limit));
+}
 
 class SupportCheck {
 public:
@@ -85,8 +93,6 @@ public:
 #define GSPLAY_DEVICE_LIMIT(name) limits_.name, #name
 
     void stages() const {
-        if (key_.program->modules.front().stage != Stage::vertex)
-            refuse("shader-link", draw_.where, "the program has no vertex shader");
         for (const glsl::Module& module : key_.program->modules) {
             const auto shader =
                 std::ranges::find(program_.source.shaders, module.stage, &ShaderSource::stage);
@@ -164,13 +170,6 @@ private:
                    fmt::format("{} needs {} for {}, and the device lacks it", draw_.name, name, purpose));
     }
 
-    static void within(const Location& where, std::string_view what, std::size_t value, std::uint32_t limit,
-                       std::string_view name) {
-        if (value > limit)
-            refuse(device_lacks, where,
-                   fmt::format("{} is {}, and the device's {} is {}", what, value, name, limit));
-    }
-
     const Features& features_;
     const vk::PhysicalDeviceLimits& limits_;
     const Draw& draw_;
@@ -187,6 +186,24 @@ void check_support(const Features& features, const vk::PhysicalDeviceLimits& lim
     check.state();
     check.stages();
     check.resources();
+}
+
+void check_bindings(const vk::PhysicalDeviceLimits& limits,
+                    const std::vector<std::vector<vk::DescriptorSetLayoutBinding>>& sets) {
+    for (std::uint32_t stage = VK_SHADER_STAGE_VERTEX_BIT; stage <= VK_SHADER_STAGE_FRAGMENT_BIT;
+         stage *= 2) {
+        std::map<vk::DescriptorType, std::size_t> counts;
+        for (const auto& set : sets)
+            for (const vk::DescriptorSetLayoutBinding& binding : set)
+                if (binding.stageFlags & vk::ShaderStageFlags(stage))
+                    counts[binding.descriptorType] += binding.descriptorCount;
+        within({}, "the number of one stage's uniform blocks, with one for loose uniforms,",
+               counts[vk::DescriptorType::eUniformBuffer], limits.maxPerStageDescriptorUniformBuffers,
+               "maxPerStageDescriptorUniformBuffers");
+        within({}, "the number of one stage's samplers",
+               counts[vk::DescriptorType::eCombinedImageSampler] + counts[vk::DescriptorType::eSampler],
+               limits.maxPerStageDescriptorSamplers, "maxPerStageDescriptorSamplers");
+    }
 }
 
 }  // namespace gsplay::vulkan

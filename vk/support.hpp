@@ -9,4 +9,8 @@ namespace gsplay::vulkan {
 void check_support(const Features& features, const vk::PhysicalDeviceLimits& limits, const Draw& draw,
                    const PipelineKey& key);
 
+/// The same for the blocks and samplers that each stage sees.
+void check_bindings(const vk::PhysicalDeviceLimits& limits,
+                    const std::vector<std::vector<vk::DescriptorSetLayoutBinding>>& sets);
+
 }  // namespace gsplay::vulkan

@@ -52,6 +52,15 @@ TEST_F(DeviceSupport, AShadersCapabilityNamesItsFeature) {
     EXPECT_TRUE(refuses("shaderFloat64"));
 }
 
+TEST_F(DeviceSupport, BlocksAreCountedForEachStageApart) {
+    using enum vk::ShaderStageFlagBits;
+    constexpr auto block = vk::DescriptorType::eUniformBuffer;
+    limits.maxPerStageDescriptorUniformBuffers = 12;
+    EXPECT_NO_THROW(check_bindings(limits, {{{0, block, 12, eVertex}, {1, block, 12, eFragment}}}));
+    EXPECT_THROW(check_bindings(limits, {{{0, block, 12, eVertex | eFragment}}, {{0, block, 1, eFragment}}}),
+                 Refusal);
+}
+
 TEST_F(DeviceSupport, AGeometryStageIsHeldToEachLimit) {
     compiled.modules = {{.stage = Stage::geometry, .input_components = 68}};
     program.interface = {.stages = {{Stage::geometry}}, .geometry = GeometryLayout{.max_vertices = 300}};

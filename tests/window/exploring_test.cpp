@@ -62,6 +62,29 @@ TEST_F(Exploring, AKeyJumpsToEachDifferenceAndTheWheelZoomsAboutThePointer) {
     close();
 }
 
+TEST_F(Exploring, AShrunkPictureKeepsEveryPoint) {
+    for (const int width : {457, 290, 175}) {
+        const glm::ivec2 size(width, width * 3 / 4);
+        start({"2", "--api", "gl", "--window-size", fmt::format("{}x{}", size.x, size.y)});
+        const auto points_shown = [&] {
+            const Image shown = pixels();
+            int points = 0;
+            for (const glm::ivec2 quarter : {glm::ivec2(1, 1), {3, 1}, {1, 3}, {3, 3}}) {
+                const glm::ivec2 at = size * quarter / 4;
+                int light = 0;
+                for (int y = -3; y <= 3; ++y)
+                    for (int x = -3; x <= 3; ++x) light += pixel(shown, at.x + x, at.y + y)[1] - 23;
+                // A point is 232 greener than the background, and covers this share of a pixel.
+                const double expected = 232.0 * width * width / (800 * 800);
+                points += light > expected / 2 && light < expected * 2 ? 1 : 0;
+            }
+            return points;
+        };
+        EXPECT_TRUE(eventually([&] { return points_shown() == 4; })) << points_shown() << " at " << width;
+        close();
+    }
+}
+
 TEST_F(Exploring, TimePausesStepsAndScrubsAlikeOnBothApis) {
     write(squares());
     write({{"a.frag", squares_fragment("color = vec4(1, min(round(time * 60.0), 255.0) / 255.0, 0, 1);")}});

@@ -23,8 +23,7 @@ void paint_thumbnail(const Workbench& bench, std::size_t index, const Rect& area
     const glm::vec2 half = ratio / std::max(ratio.x, ratio.y) / 2.0F;
     const auto id =
         live ? picture::of(bench.presenting) : static_cast<PictureId>(picture::first_thumbnail + index);
-    ImGui::GetWindowDrawList()->AddImageRounded(texture_of(id, Sampled::smoothly), im(area.from), im(area.to),
-                                                im(0.5F - half), im(0.5F + half), IM_COL32_WHITE, px(8));
+    paint_picture(id, size, {(0.5F - half) * size, (0.5F + half) * size}, area, false, px(8));
 }
 
 void show_gallery_card(Workbench& bench, std::size_t index, float width) {

@@ -39,9 +39,9 @@ void show_preview(const Workbench& bench) {
     const Rect area = last_item();
     if (!bench.pictures.drawn()) return fill(area, color::stage, px(8));
     const Placement placement = Zoom{}.place(bench.picture_size(), area);
-    ImGui::GetWindowDrawList()->AddImageRounded(
-        texture_of(picture::of(bench.presenting), Sampled::smoothly), im(placement.corner),
-        im(glm::round(placement.to_window(bench.picture_size()))), {0, 0}, {1, 1}, IM_COL32_WHITE, px(8));
+    const glm::vec2 size = bench.picture_size();
+    paint_picture(picture::of(bench.presenting), size, {{}, size},
+                  {placement.corner, glm::round(placement.to_window(size))}, false, px(8));
 }
 
 void show_about(const Workbench& bench) {

@@ -41,12 +41,11 @@ Rect visible_part(const Placement& placement, glm::vec2 picture, const Rect& are
             glm::min(glm::round(placement.to_window(picture)), area.to)};
 }
 
-void paint_picture(PictureId id, const Placement& placement, glm::vec2 picture, const Rect& part) {
+void paint_placed(PictureId id, const Placement& placement, glm::vec2 picture, const Rect& part) {
     if (part.size().x <= 0 || part.size().y <= 0) return;
     const bool whole_pixels = placement.scale == glm::floor(placement.scale);
-    ImGui::GetWindowDrawList()->AddImage(
-        texture_of(id, whole_pixels ? Sampled::by_pixel : Sampled::smoothly), im(part.from), im(part.to),
-        im(placement.to_picture(part.from) / picture), im(placement.to_picture(part.to) / picture));
+    paint_picture(id, picture, {placement.to_picture(part.from), placement.to_picture(part.to)}, part,
+                  whole_pixels);
 }
 
 float wipe_edge(const Controls& controls, const Rect& visible) {
@@ -100,7 +99,7 @@ void paint_pane(Workbench& bench, const Pane& pane, bool captioned) {
     const bool wipes = bench.controls.view == View::wipe;
     const float edge = wipes ? wipe_edge(bench.controls, visible) : visible.to.x;
     const auto paint_part = [&](std::optional<Api> api, const Rect& part) {
-        paint_picture(api ? picture::of(*api) : picture::difference, placement, size, part);
+        paint_placed(api ? picture::of(*api) : picture::difference, placement, size, part);
         ImGui::PushClipRect(im(part.from), im(part.to), true);
         if (captioned) paint_pixel_grid(bench, api, placement, part);
         ImGui::PopClipRect();

@@ -1,6 +1,9 @@
 #include "app/window/ui/widgets.hpp"
 
+#include <algorithm>
 #include <glm/common.hpp>
+
+#include "app/window/ui/toolkit.hpp"
 
 namespace gsplay::window::ui {
 namespace {
@@ -110,6 +113,24 @@ float paint(glm::vec2 place, glm::vec2 pivot, std::string_view text, ImU32 ink, 
                                         text.data() + text.size());
     ImGui::PopFont();
     return size.x;
+}
+
+void paint_picture(PictureId id, glm::vec2 size, const Rect& part, const Rect& area, bool by_pixel,
+                   float rounding) {
+    // A filtered sample sees two pixels each way, so a shrunk picture is the mean of several, spread over
+    // what one pixel covers.
+    const glm::vec2 covered = part.size() / area.size();
+    const int across = covered.x > 1.25F ? std::clamp(static_cast<int>(covered.x / 1.5F + 1), 2, 8) : 1;
+    float layers = 0;
+    for (int y = 0; y < across; ++y)
+        for (int x = 0; x < across; ++x) {
+            if (covered.x < 2 && x != y) continue;
+            const glm::vec2 shift = ((glm::vec2(x, y) + 0.5F) / static_cast<float>(across) - 0.5F) * covered;
+            ImGui::GetWindowDrawList()->AddImageRounded(
+                texture_of(id, by_pixel ? Sampled::by_pixel : Sampled::smoothly), im(area.from), im(area.to),
+                im((part.from + shift) / size), im((part.to + shift) / size),
+                ImColor(1.0F, 1.0F, 1.0F, 1 / ++layers), rounding);
+        }
 }
 
 void fill(const Rect& area, ImU32 ink, float rounding) {

@@ -6,6 +6,7 @@
 
 #include "app/window/controls.hpp"
 #include "app/window/ui/theme.hpp"
+#include "common/presenter.hpp"
 #include "common/renderer.hpp"
 
 /// The parts that the panels are made of. No text is ever taken as a format.
@@ -45,6 +46,10 @@ glm::vec2 measure(std::string_view text, Font role = Font::text);
 /// `pivot` says which point of the text stands at `place`. Returns its width.
 float paint(glm::vec2 place, glm::vec2 pivot, std::string_view text, ImU32 ink, Font role = Font::text);
 void fill(const Rect& area, ImU32 ink, float rounding = 0);
+/// Draws `part` of a picture of `size`, both in its own pixels, over `area`. However small that is, no point
+/// or line drops out.
+void paint_picture(PictureId id, glm::vec2 size, const Rect& part, const Rect& area, bool by_pixel = false,
+                   float rounding = 0);
 void frame(const Rect& area, ImU32 ink, float rounding = 0, float thickness = 1);
 /// The text, or as much of its start as fits with an ellipsis.
 std::string shortened(std::string text, float width, Font role = Font::text);

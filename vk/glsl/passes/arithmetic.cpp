@@ -253,7 +253,8 @@ private:
             return false;
         if (calls_standard(each, GLSLstd450Sqrt) && driver_ != Arithmetic::nvidia) return false;
         if (driver_ == Arithmetic::nvidia &&
-            (calls_standard(each, GLSLstd450FMix) || calls_standard(each, GLSLstd450Cross)))
+            (calls_standard(each, GLSLstd450FMix) || calls_standard(each, GLSLstd450Cross) ||
+             calls_standard(each, GLSLstd450MatrixInverse)))
             return false;
         // Both of Mesa's compilers have the same form for these cases of mix.
         if (calls_standard(each, GLSLstd450FMix)) return !module_.defines(each[4]) && !is_one(each[3]);
