@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "app/inspection/blank.hpp"
 #include "app/window/present.hpp"
@@ -43,6 +44,9 @@ Diagnostics warn_of_unseen_draws(const Plan& plan, const Frame& frame,
 }  // namespace
 
 Studio::Studio(const Options& options) : options_(options) {
+    // Mesa's software drivers spend most of a short run in LLVM. Without its optimiser they compile in half
+    // the time, and draw the same pixels a quarter more slowly.
+    if (options.frame < 10) setenv("GALLIVM_PERF", "nopt", 0);
     if (options.present) {
         presented_ = std::make_unique<window::PresentedSession>(options);
         session_ = &presented_->session();
