@@ -29,7 +29,10 @@ std::optional<SceneRef::Kind> whole_scene_kind(const fs::path& file) {
 SceneRef scene_in_file(const fs::path& file, SceneRef::Kind kind) {
     static const fs::path shipped_folder = data_folder() / "examples";
     std::error_code unknown;
-    return {kind, file.string(), {file}, fs::equivalent(fs::absolute(file).parent_path(), shipped_folder, unknown)};
+    return {kind,
+            file.string(),
+            {file},
+            fs::equivalent(fs::absolute(file).parent_path(), shipped_folder, unknown)};
 }
 
 /// Hidden files and folders are editors' and other tools', and are passed over.
@@ -66,13 +69,15 @@ std::optional<SceneRef> example_named(const std::string& argument) {
 
 [[noreturn]] void refuse_scene_argument(const std::string& argument) {
     constexpr const char* kinds =
-        "A SCENE is an example (see `gsplay list`), a .toml or .shader_test file, a folder of those, or shader "
+        "A SCENE is an example (see `gsplay list`), a .toml or .shader_test file, a folder of those, or "
+        "shader "
         "files named like a.vert, a.geom and a.frag.";
     std::error_code error;
     if (fs::is_directory(argument, error))
         refuse("no-scenes", {argument}, "there is no .toml or .shader_test file under this folder", kinds);
     if (fs::exists(argument, error))
-        refuse("unknown-scene", {argument}, "the name of this file shows neither a scene nor a shader's stage", kinds);
+        refuse("unknown-scene", {argument},
+               "the name of this file shows neither a scene nor a shader's stage", kinds);
     std::string similar;
     for (const SceneRef& example : examples())
         if (argument.size() > 2 && example.name.find(in_lower_case(argument)) != std::string::npos)
@@ -132,7 +137,8 @@ std::vector<SceneRef> find_scenes(const std::vector<std::string>& arguments) {
 std::vector<SceneRef> find_scenes_or_examples(const std::vector<std::string>& arguments) {
     std::vector<SceneRef> scenes = arguments.empty() ? examples() : find_scenes(arguments);
     if (scenes.empty())
-        refuse("no-scenes", {}, fmt::format("there are no examples in {}", (data_folder() / "examples").string()),
+        refuse("no-scenes", {},
+               fmt::format("there are no examples in {}", (data_folder() / "examples").string()),
                "Install gsplay again.");
     return scenes;
 }

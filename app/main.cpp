@@ -17,7 +17,8 @@ Exit run_command_line(const std::vector<std::string>& words) {
         const std::optional<Invocation> invocation = parse_command_line(words);
         const Exit exit = invocation ? invocation->command->run(invocation->options) : Exit::yes;
         if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return exit;
-        print(Diagnostic{"machine-failed", {}, std::string("cannot write to standard output: ") + std::strerror(errno)});
+        print(Diagnostic{
+            "machine-failed", {}, std::string("cannot write to standard output: ") + std::strerror(errno)});
     } catch (const Refusal& refusal) {
         print(refusal.diagnostic);
     } catch (const std::bad_alloc&) {

@@ -6,12 +6,13 @@
 
 #include "app/options.hpp"
 
-/// The command line as plain data. The parser, the help, the man page and the shell completions all come from it.
+/// The command line as plain data. The parser, the help, the man page and the shell completions all come from
+/// it.
 namespace gsplay {
 
 struct OptionUsage {
-    std::string_view name;   ///< Without its dashes.
-    char letter = 0;         ///< Of its short form, if it has one.
+    std::string_view name;  ///< Without its dashes.
+    char letter = 0;        ///< Of its short form, if it has one.
     /// What follows it: nothing for a flag, a word such as "FILE", or the only choices, as "on|off".
     std::string value{};
     std::string_view help{};

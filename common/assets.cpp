@@ -50,8 +50,8 @@ struct CachedAsset {
             return bytes + source.texels.size() * sizeof(source.texels[0]) +
                    (source.embedded ? source.embedded->size() : 0);
         }
-        for (const Words& stream :
-             {mesh->positions, mesh->normals, mesh->coordinates, mesh->tangents, mesh->bitangents, mesh->colors})
+        for (const Words& stream : {mesh->positions, mesh->normals, mesh->coordinates, mesh->tangents,
+                                    mesh->bitangents, mesh->colors})
             bytes += stream->size() * 4;
         for (const MeshPart& part : mesh->parts) bytes += part.indices->size() * 4;
         for (const auto& [primitive, parts] : indices)
@@ -134,7 +134,8 @@ Words Assets::indices(const std::shared_ptr<const Mesh>& mesh, std::size_t part,
 std::shared_ptr<const Texture> Assets::texture(const TextureSource& source, const Sampler& sampler,
                                                const Location& where, FileSet& files) {
     files.insert(source.files.begin(), source.files.end());
-    CachedAsset asset{TextureRequest{source, sampler.kind, sampler.scalar, sampler.shadow, sampler.multisampled}};
+    CachedAsset asset{
+        TextureRequest{source, sampler.kind, sampler.scalar, sampler.shadow, sampler.multisampled}};
     if (!state_->recall(asset)) {
         for (const std::filesystem::path& file : source.files) asset.stamps[file] = stamp_of(file);
         asset.texture = std::make_shared<Texture>(make_texture(source, sampler, where));

@@ -19,7 +19,8 @@ std::array<std::atomic<const char*>, 64> partial_files{};
 class PartialFile {
 public:
     explicit PartialFile(const std::filesystem::path& file)
-        : name_((file.parent_path() / fmt::format(".gsplay-{:08x}.partial", std::random_device()())).string()) {
+        : name_(
+              (file.parent_path() / fmt::format(".gsplay-{:08x}.partial", std::random_device()())).string()) {
         for (std::atomic<const char*>& slot : partial_files) {
             const char* vacant = nullptr;
             if (!slot.compare_exchange_strong(vacant, name_.c_str())) continue;

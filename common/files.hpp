@@ -16,7 +16,8 @@ std::string read_file(const std::filesystem::path& file, std::size_t limit, cons
 /// Throws `MachineError`.
 void write_file(const std::filesystem::path& file, std::string_view bytes);
 
-/// Removes what unfinished calls of `write_file` have written. It is for a signal handler that ends the process.
+/// Removes what unfinished calls of `write_file` have written. It is for a signal handler that ends the
+/// process.
 void remove_partial_files();
 
 }  // namespace gsplay

@@ -8,11 +8,11 @@
 #include <sstream>
 
 // Each struct is taken apart by a structured binding, so that a member added to it stops the build here.
-#define GSPLAY_MEMBERS(Type, ...)                   \
-    template <typename Archive>                     \
+#define GSPLAY_MEMBERS(Type, ...)                                                            \
+    template <typename Archive>                                                              \
     void serialize(Archive& archive, Type& value) { /* NOLINT(bugprone-macro-parentheses) */ \
-        auto& [__VA_ARGS__] = value;                \
-        archive(__VA_ARGS__);                       \
+        auto& [__VA_ARGS__] = value;                                                         \
+        archive(__VA_ARGS__);                                                                \
     }
 
 namespace cereal {

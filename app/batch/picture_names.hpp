@@ -5,16 +5,17 @@
 
 #include "common/scene.hpp"
 
-/// Names for the files that a batch writes. They come from where each scene is, and never from what it says. No two
-/// are the same, in any letter case, and none holds a path separator.
+/// Names for the files that a batch writes. They come from where each scene is, and never from what it says.
+/// No two are the same, in any letter case, and none holds a path separator.
 namespace gsplay {
 
 /// As short as tells the scenes of this batch apart: "kites", "day__sky" and "night__sky".
 std::vector<std::string> picture_names(const std::vector<SceneRef>& scenes);
 
-/// By the way from the golden folder to each scene, so that a name depends neither on the other scenes, nor on the
-/// working folder, nor on where the project is checked out.
-std::vector<std::string> golden_names(const std::vector<SceneRef>& scenes, const std::filesystem::path& golden);
+/// By the way from the golden folder to each scene, so that a name depends neither on the other scenes, nor
+/// on the working folder, nor on where the project is checked out.
+std::vector<std::string> golden_names(const std::vector<SceneRef>& scenes,
+                                      const std::filesystem::path& golden);
 
 /// Letters, digits, '-' and '_' of any script stay; all else becomes '_'.
 std::string file_name_part(std::string_view text);

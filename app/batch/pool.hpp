@@ -17,9 +17,10 @@ struct Batch {
     std::function<void(const SceneResult&)> in_order{};
 };
 
-/// Runs the scenes in `options.jobs` worker processes, with progress on a terminal, and writes their pictures. A scene that kills its worker
-/// or outlasts `options.timeout` gets an `error`, and a new worker takes the next. This process must have started
-/// no thread and no driver. With 0 jobs it does the work itself, unprotected.
+/// Runs the scenes in `options.jobs` worker processes, with progress on a terminal, and writes their
+/// pictures. A scene that kills its worker or outlasts `options.timeout` gets an `error`, and a new worker
+/// takes the next. This process must have started no thread and no driver. With 0 jobs it does the work
+/// itself, unprotected.
 std::vector<SceneResult> run_batch(const Batch& batch, const Options& options);
 
 Diagnostic crash_error(const SceneRef& scene, std::string_view cause_of_end);

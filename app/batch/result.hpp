@@ -24,9 +24,9 @@ struct TargetResult {
 /// A PNG file that a worker made, and the process in charge writes.
 struct PictureFile {
     std::filesystem::path file{};
-    std::string bytes{};  ///< Dropped once written.
+    std::string bytes{};   ///< Dropped once written.
     std::string target{};  ///< Empty for the final picture.
-    std::string role{};   ///< "gl", "vk", "diff"; "golden" and "changes" from it; "stored" by `--update`.
+    std::string role{};    ///< "gl", "vk", "diff"; "golden" and "changes" from it; "stored" by `--update`.
 };
 
 /// Where an input, a uniform or a sampler gets its value.

@@ -51,7 +51,8 @@ struct TrialWorker::State {
     }
 
     [[nodiscard]] TrialClock::time_point deadline() const {
-        const std::chrono::duration<double> allowed(unanswered > 1 ? seconds_for_an_overtaken_trial : timeout);
+        const std::chrono::duration<double> allowed(unanswered > 1 ? seconds_for_an_overtaken_trial
+                                                                   : timeout);
         return began + std::chrono::ceil<std::chrono::milliseconds>(allowed);
     }
 
@@ -88,7 +89,8 @@ TrialWorker::~TrialWorker() = default;
 void TrialWorker::start(const SceneRef& ref, const SceneOptions& options, Conventions conventions) {
     State& state = *state_;
     // An idle worker has nothing to say, so one that can be read from has been killed.
-    if (state.unanswered == 0 && system::wait_for_any({&state.child->channel(), 1}, {})) state.start_process();
+    if (state.unanswered == 0 && system::wait_for_any({&state.child->channel(), 1}, {}))
+        state.start_process();
     state.request.ref = ref;
     state.request.options = options;
     state.request.conventions = conventions;
@@ -102,7 +104,8 @@ std::optional<TrialWorker::Outcome> TrialWorker::wait(std::chrono::milliseconds 
     const auto until = TrialClock::now() + std::min<milliseconds>(patience, std::chrono::hours(24));
     std::optional<Outcome> outcome;
     while (!outcome && state.unanswered > 0) {
-        const auto left = std::chrono::ceil<milliseconds>(std::min(until, state.deadline()) - TrialClock::now());
+        const auto left =
+            std::chrono::ceil<milliseconds>(std::min(until, state.deadline()) - TrialClock::now());
         if (system::wait_for_any({&state.child->channel(), 1}, left))
             outcome = state.hear();
         else if (TrialClock::now() >= state.deadline())
@@ -118,7 +121,9 @@ void serve_trials() {
         std::optional<Session> session;
         while (const std::optional<std::string> message = parent.receive()) {
             const auto request = unpack<TrialRequest>(*message);
-            if (!session) session.emplace(SessionOptions{request.device, request.api != Api::vk, request.api != Api::gl});
+            if (!session)
+                session.emplace(
+                    SessionOptions{request.device, request.api != Api::vk, request.api != Api::gl});
             if (request.ref) try_scene(*session, *request.ref, request, parent);
         }
     });

@@ -21,13 +21,15 @@ std::string uniform_source(const UniformSlot& slot) {
     return fmt::format("{} ({})", origin, slot.note);
 }
 
-void list_value_sources(const std::string& draw, const Bindings& bindings, std::vector<ValueSource>& sources) {
+void list_value_sources(const std::string& draw, const Bindings& bindings,
+                        std::vector<ValueSource>& sources) {
     const ProgramInterface& interface = bindings.program->interface;
     if (const StageInterface* vertex = interface.find(Stage::vertex)) {
         for (const Varying& input : vertex->inputs) {
             const auto fed = std::ranges::find(bindings.attributes, input.name, &AttributeBinding::name);
             const bool has_data = fed != bindings.attributes.end();
-            sources.push_back({draw, "in", name_of(input.type), input.name, has_data ? fed->note : "not read"});
+            sources.push_back(
+                {draw, "in", name_of(input.type), input.name, has_data ? fed->note : "not read"});
         }
     }
     for (const UniformSlot& slot : bindings.uniforms) {
@@ -45,7 +47,8 @@ void add_findings(const Program& program, Conventions conventions, SceneResult& 
     for (const ProgramInterface::Finding& finding : program.interface.findings) {
         const std::optional<Convention> convention = convention_named(finding.diagnostic.id);
         Diagnostic found = finding.diagnostic;
-        if (convention && found.cause.find(found.id) == std::string::npos) found.cause += fmt::format(" ({})", found.id);
+        if (convention && found.cause.find(found.id) == std::string::npos)
+            found.cause += fmt::format(" ({})", found.id);
         (convention && conventions.has(*convention) ? result.notes : result.diagnostics).add(found);
     }
 }
@@ -108,9 +111,11 @@ Exit check(const Options& options) {
     ResultPrinter printer(batch.scenes, options);
     batch.in_order = [&](const SceneResult& result) {
         printer.print_diagnostics(result);
-        const std::size_t warnings = std::ranges::count(result.diagnostics.all(), Severity::warning, &Diagnostic::severity);
+        const std::size_t warnings =
+            std::ranges::count(result.diagnostics.all(), Severity::warning, &Diagnostic::severity);
         const bool only_warnings = result.verdict == Verdict::passed && warnings > 0;
-        printer.print_line(result, name_of(result.verdict), only_warnings ? counted(warnings, "warning") : result_text(result));
+        printer.print_line(result, name_of(result.verdict),
+                           only_warnings ? counted(warnings, "warning") : result_text(result));
         if (!options.json) print_value_sources(result.sources);
     };
     const std::vector<SceneResult> results = run_batch(batch, options);

@@ -14,11 +14,14 @@ namespace {
 
 /// Finds a wrong path before the drawing, and not after it.
 void prepare_report_places(const Options& options) {
-    if (std::error_code error; !options.out.empty() && !std::filesystem::create_directories(options.out, error) && error)
-        throw MachineError(fmt::format("cannot make the folder {}: {}", options.out.string(), error.message()));
+    if (std::error_code error;
+        !options.out.empty() && !std::filesystem::create_directories(options.out, error) && error)
+        throw MachineError(
+            fmt::format("cannot make the folder {}: {}", options.out.string(), error.message()));
     const std::filesystem::path& junit = options.junit;
     if (names_a_scene_or_shader(junit))
-        refuse("would-overwrite", {junit}, "--junit takes the XML file to write, and this is named like a source file");
+        refuse("would-overwrite", {junit},
+               "--junit takes the XML file to write, and this is named like a source file");
 }
 
 }  // namespace

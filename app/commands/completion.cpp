@@ -10,7 +10,8 @@ namespace gsplay::commands {
 namespace {
 
 /// A shell command that prints the examples' names without their numbers.
-constexpr std::string_view list_example_names = "gsplay list 2>/dev/null | sed -n 's/^[0-9]*-\\([^ ]*\\).*/\\1/p'";
+constexpr std::string_view list_example_names =
+    "gsplay list 2>/dev/null | sed -n 's/^[0-9]*-\\([^ ]*\\).*/\\1/p'";
 
 bool takes_scenes(const CommandUsage& command) {
     return command.arguments.find("SCENE") != std::string_view::npos;
@@ -23,7 +24,9 @@ std::vector<std::string> argument_choices(const CommandUsage& command) {
 /// For the inside of double quotes, and of zsh's square brackets.
 std::string shell_description(std::string_view text) {
     std::string plain(text);
-    std::erase_if(plain, [](char letter) { return std::string_view("\"\\$`[]").find(letter) != std::string_view::npos; });
+    std::erase_if(plain, [](char letter) {
+        return std::string_view("\"\\$`[]").find(letter) != std::string_view::npos;
+    });
     return plain;
 }
 
@@ -34,10 +37,12 @@ std::string bash_case(const CommandUsage& command) {
         names += fmt::format(" --{}", option.name);
         if (option.value.empty()) continue;
         const std::string letter = option.letter != 0 ? fmt::format("|-{}", option.letter) : "";
-        const std::string words = option.value == "SCENE" ? "SCENE" : fmt::format("{}", fmt::join(option.choices(), " "));
+        const std::string words =
+            option.value == "SCENE" ? "SCENE" : fmt::format("{}", fmt::join(option.choices(), " "));
         values += fmt::format("            --{}{}) words=\"{}\" ;;\n", option.name, letter, words);
     }
-    const std::string arguments = takes_scenes(command) ? "SCENE" : fmt::format("{}", fmt::join(argument_choices(command), " "));
+    const std::string arguments =
+        takes_scenes(command) ? "SCENE" : fmt::format("{}", fmt::join(argument_choices(command), " "));
     return fmt::format(
         "    {})\n        case $previous in\n{}"
         "            *) if [[ $current == -* ]]; then words=\"{}\"; else words=\"{}\"; fi ;;\n"
@@ -85,7 +90,8 @@ std::string zsh_case(const CommandUsage& command) {
         if (option.letter != 0) text += fmt::format(" \\\n        \"*-{}{}\"", option.letter, rest);
     }
     if (!command.arguments.empty())
-        text += fmt::format(" \\\n        '*:argument:{}'", zsh_action(argument_choices(command), takes_scenes(command)));
+        text += fmt::format(" \\\n        '*:argument:{}'",
+                            zsh_action(argument_choices(command), takes_scenes(command)));
     return text + " ;;\n";
 }
 
@@ -120,9 +126,10 @@ case $words[1] in
 std::string fish_completion() {
     std::string script = fmt::format("function __gsplay_examples\n    {}\nend\n\n", list_example_names);
     for (const CommandUsage& command : all_commands()) {
-        script += fmt::format("complete -c gsplay -n __fish_use_subcommand -f -a {} -d \"{}\"\n", command.name,
-                              shell_description(command.summary));
-        const std::string within = fmt::format("complete -c gsplay -n '__fish_seen_subcommand_from {}'", command.name);
+        script += fmt::format("complete -c gsplay -n __fish_use_subcommand -f -a {} -d \"{}\"\n",
+                              command.name, shell_description(command.summary));
+        const std::string within =
+            fmt::format("complete -c gsplay -n '__fish_seen_subcommand_from {}'", command.name);
         if (takes_scenes(command)) script += within + " -a '(__gsplay_examples)'\n";
         if (const auto choices = argument_choices(command); !choices.empty())
             script += fmt::format("{} -f -a '{}'\n", within, fmt::join(choices, " "));
@@ -144,7 +151,9 @@ Exit completion(const Options& options) {
     const std::string& shell = options.arguments.at(0);
     if (shell != "bash" && shell != "zsh" && shell != "fish")
         refuse("bad-usage", {}, fmt::format("completion takes bash, zsh or fish, not '{}'", shell));
-    fmt::print("{}", shell == "bash" ? bash_completion() : shell == "zsh" ? zsh_completion() : fish_completion());
+    fmt::print("{}", shell == "bash"  ? bash_completion()
+                     : shell == "zsh" ? zsh_completion()
+                                      : fish_completion());
     return Exit::yes;
 }
 

@@ -32,11 +32,13 @@ void print_api(Api api, const InfoJson& described) {
     for (const auto& entry : described.items()) {
         const InfoJson& value = entry.value();
         if (value.is_primitive())
-            fmt::print("  {:<12} {}\n", entry.key(), value.is_string() ? value.get<std::string>() : value.dump());
+            fmt::print("  {:<12} {}\n", entry.key(),
+                       value.is_string() ? value.get<std::string>() : value.dump());
     }
     if (!described.contains("limits")) return;
     fmt::print("  {:<12} {} (--json names them)\n  limits\n", "extensions", described["extensions"].size());
-    for (const auto& limit : described["limits"].items()) fmt::print("    {:<52} {}\n", limit.key(), limit.value().dump());
+    for (const auto& limit : described["limits"].items())
+        fmt::print("    {:<52} {}\n", limit.key(), limit.value().dump());
 }
 
 }  // namespace
@@ -48,10 +50,12 @@ Exit info(const Options& options) {
         Session session({options.device});
         described["gl"] = describe_api(session, Api::gl);
         described["vk"] = describe_api(session, Api::vk);
-        described["same_device"] = session.gl() != nullptr && session.vk() != nullptr ? InfoJson(session.same_device()) : InfoJson();
+        described["same_device"] =
+            session.gl() != nullptr && session.vk() != nullptr ? InfoJson(session.same_device()) : InfoJson();
         session.collect_validation(diagnostics);
         if (session.gl() == nullptr && session.vk() == nullptr)
-            diagnostics.error("no-device", {}, "neither API is available", session.why_not(Api::gl) + "\n  " + session.why_not(Api::vk));
+            diagnostics.error("no-device", {}, "neither API is available",
+                              session.why_not(Api::gl) + "\n  " + session.why_not(Api::vk));
     }
     described["surface"] = window::describe_surface(options);
 
@@ -62,7 +66,8 @@ Exit info(const Options& options) {
         print_api(Api::gl, described["gl"]);
         print_api(Api::vk, described["vk"]);
         if (const InfoJson& same = described["same_device"]; !same.is_null())
-            fmt::print("\nThe two APIs run on {}.\n", same.get<bool>() ? "the same device" : "different devices");
+            fmt::print("\nThe two APIs run on {}.\n",
+                       same.get<bool>() ? "the same device" : "different devices");
         fmt::print("\nSurface\n{}", window::surface_text(described["surface"]));
     }
     return report(diagnostics, options);

@@ -33,7 +33,8 @@ void print_note(const Diagnostic& note) {
     shown.severity = Severity::warning;
     std::string text = to_text(shown);
     constexpr std::string_view severity = ": warning: ";
-    write_to_standard_error(text.replace(text.find(severity, note.where.file.native().size()), severity.size(), ": note: "));
+    write_to_standard_error(
+        text.replace(text.find(severity, note.where.file.native().size()), severity.size(), ": note: "));
 }
 
 Exit report(const Diagnostics& diagnostics, const Options& options) {

@@ -57,7 +57,8 @@ addEventListener("input", event => event.target.parentNode.style.setProperty("--
 /// Empty where the scene has no such picture.
 std::string picture_url(const SceneResult& result, const std::string& target, std::string_view role) {
     for (const PictureFile& picture : result.pictures)
-        if (picture.target == target && picture.role == role) return url_text(picture.file.filename().string());
+        if (picture.target == target && picture.role == role)
+            return url_text(picture.file.filename().string());
     return {};
 }
 
@@ -90,7 +91,8 @@ std::string scene_section(const SceneResult& result, bool open) {
         const auto url = [&](std::string_view role) { return picture_url(result, target.name, role); };
         if (url("diff").empty()) continue;
         if (!target.name.empty())
-            html += fmt::format("<h2>Target {}: {}</h2>\n", markup_text(target.name), difference_text(target.difference));
+            html += fmt::format("<h2>Target {}: {}</h2>\n", markup_text(target.name),
+                                difference_text(target.difference));
         html += wipe_and_diff({"OpenGL", url("gl")}, {"Vulkan", url("vk")}, url("diff"));
         if (!url("changes").empty())
             html += "<h2>Against the golden picture</h2>\n" +

@@ -20,7 +20,8 @@ std::string junit_report(const std::vector<SceneResult>& results, const Options&
                                                                               : "";
         ++counts[outcome];
         seconds += result.seconds;
-        const std::string message = markup_text(fmt::format("{}: {}", name_of(result.verdict), result_text(result)));
+        const std::string message =
+            markup_text(fmt::format("{}: {}", name_of(result.verdict), result_text(result)));
         const std::string diagnostics = markup_text(to_text(result.diagnostics));
         cases += fmt::format("    <testcase classname=\"gsplay.compare\" name=\"{}\" time=\"{:.3f}\">\n",
                              markup_text(result.name), result.seconds);
@@ -33,10 +34,12 @@ std::string junit_report(const std::vector<SceneResult>& results, const Options&
             cases += fmt::format("      <system-out>{}\n{}</system-out>\n", message, diagnostics);
         cases += "    </testcase>\n";
     }
-    const std::string totals = fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}")",
-                                           results.size(), counts["failure"], counts["error"], counts["skipped"], seconds);
+    const std::string totals =
+        fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}")", results.size(),
+                    counts["failure"], counts["error"], counts["skipped"], seconds);
     return fmt::format(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite name=\"gsplay compare\" {0}>\n{1}"
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite name=\"gsplay compare\" "
+        "{0}>\n{1}"
         "  </testsuite>\n</testsuites>\n",
         totals, cases);
 }

@@ -17,7 +17,8 @@ void refuse_to_overwrite(const std::filesystem::path& file, const FileSet& input
     std::error_code error;
     for (const std::filesystem::path& input : inputs)
         if (std::filesystem::equivalent(file, input, error))
-            refuse("would-overwrite", {file}, "this file is an input, and would be overwritten", "Write somewhere else.");
+            refuse("would-overwrite", {file}, "this file is an input, and would be overwritten",
+                   "Write somewhere else.");
 }
 
 }  // namespace gsplay

@@ -7,8 +7,8 @@
 #include <cmath>
 #include <cstdlib>
 #include <map>
-#include <utility>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "app/report/console.hpp"
 #include "app/report/json.hpp"
@@ -31,7 +31,8 @@ void add_counts(ResultJson& object, const std::optional<Difference>& difference)
     object["differing"] = difference->differing;
     object["beyond_tolerance"] = difference->beyond_tolerance;
     const double delta = difference->max_delta;
-    object["max_delta"] = delta == std::floor(delta) ? ResultJson(static_cast<int>(delta)) : ResultJson(delta);
+    object["max_delta"] =
+        delta == std::floor(delta) ? ResultJson(static_cast<int>(delta)) : ResultJson(delta);
 }
 
 ResultJson diagnostic_json(const Diagnostic& diagnostic, std::string_view severity) {
@@ -72,7 +73,8 @@ ResultJson scene_json(const SceneResult& result) {
                                     {"source", value.source}});
     ResultJson& diagnostics = object["diagnostics"] = ResultJson::array();
     for (const Diagnostic& found : result.diagnostics.all())
-        diagnostics.push_back(diagnostic_json(found, found.severity == Severity::error ? "error" : "warning"));
+        diagnostics.push_back(
+            diagnostic_json(found, found.severity == Severity::error ? "error" : "warning"));
     for (const Diagnostic& note : result.notes.all()) diagnostics.push_back(diagnostic_json(note, "note"));
     return object;
 }
@@ -88,7 +90,8 @@ std::string coloured_verdict(std::string_view word, Verdict verdict) {
 std::string difference_text(const Difference& difference) {
     std::string text = counted(difference.differing, "differing pixel");
     if (difference.differing == 0) return text;
-    text += fmt::format(", {} beyond tolerance, max delta {:.3g}", difference.beyond_tolerance, difference.max_delta);
+    text += fmt::format(", {} beyond tolerance, max delta {:.3g}", difference.beyond_tolerance,
+                        difference.max_delta);
     if (difference.worst) text += fmt::format(" at ({}, {})", difference.worst->x, difference.worst->y);
     return text;
 }
@@ -125,21 +128,25 @@ Devices devices_of(const std::vector<SceneResult>& results) {
     return {};
 }
 
-ResultPrinter::ResultPrinter(const std::vector<SceneRef>& scenes, const Options& options) : quiet_(options.json) {
+ResultPrinter::ResultPrinter(const std::vector<SceneRef>& scenes, const Options& options)
+    : quiet_(options.json) {
     constexpr std::size_t widest = 48;
-    for (const SceneRef& scene : scenes) name_width_ = std::max(name_width_, std::min(scene.name.size(), widest));
+    for (const SceneRef& scene : scenes)
+        name_width_ = std::max(name_width_, std::min(scene.name.size(), widest));
 }
 
 void ResultPrinter::print_diagnostics(const SceneResult& result) {
     if (!result.devices.same && !std::exchange(devices_told_, true))
-        print_note(fmt::format("the two APIs run on different devices, so pictures may differ: OpenGL on {}, Vulkan on {}",
-                               result.devices.gl, result.devices.vk));
+        print_note(fmt::format(
+            "the two APIs run on different devices, so pictures may differ: OpenGL on {}, Vulkan on {}",
+            result.devices.gl, result.devices.vk));
     for (const Diagnostic& diagnostic : result.diagnostics.all())
         if (diagnostic.id != "no-device" || told_.insert(diagnostic.cause).second) print(diagnostic);
     for (const Diagnostic& note : result.notes.all()) print_note(note);
 }
 
-void ResultPrinter::print_line(const SceneResult& result, std::string_view verdict, std::string_view detail) const {
+void ResultPrinter::print_line(const SceneResult& result, std::string_view verdict,
+                               std::string_view detail) const {
     if (quiet_) return;
     std::string line = fmt::format("{:<{}}  {}  {}", one_line(result.name), name_width_,
                                    coloured_verdict(verdict, result.verdict), detail);
@@ -159,8 +166,11 @@ std::string batch_json(const std::vector<SceneResult>& results) {
         object["summary"][std::string(name_of(static_cast<Verdict>(index)))] =
             std::ranges::count(results, static_cast<Verdict>(index), &SceneResult::verdict);
     const Devices devices = devices_of(results);
-    const auto name_or_null = [](const std::string& name) { return name.empty() ? ResultJson() : ResultJson(name); };
-    object["devices"] = {{"gl", name_or_null(devices.gl)}, {"vk", name_or_null(devices.vk)}, {"same", devices.same}};
+    const auto name_or_null = [](const std::string& name) {
+        return name.empty() ? ResultJson() : ResultJson(name);
+    };
+    object["devices"] = {
+        {"gl", name_or_null(devices.gl)}, {"vk", name_or_null(devices.vk)}, {"same", devices.same}};
     return json_text(object);
 }
 

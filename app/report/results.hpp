@@ -17,8 +17,8 @@ std::string summary_text(const std::vector<SceneResult>& results);
 /// Those of the first scene that got as far as the devices.
 Devices devices_of(const std::vector<SceneResult>& results);
 
-/// Prints the scenes of a batch as they come: diagnostics to standard error and, but for `--json`, a line each to
-/// standard output.
+/// Prints the scenes of a batch as they come: diagnostics to standard error and, but for `--json`, a line
+/// each to standard output.
 class ResultPrinter {
 public:
     ResultPrinter(const std::vector<SceneRef>& scenes, const Options& options);

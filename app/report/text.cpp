@@ -20,14 +20,16 @@ std::string printable(std::string_view text) {
         else
             shown += letter;
         // XML has no U+FFFE and no U+FFFF.
-        if (shown.ends_with("\xef\xbf\xbe") || shown.ends_with("\xef\xbf\xbf")) shown.back() = replacement.back();
+        if (shown.ends_with("\xef\xbf\xbe") || shown.ends_with("\xef\xbf\xbf"))
+            shown.back() = replacement.back();
     }
     return shown;
 }
 
 std::string one_line(std::string_view text) {
     std::string line = printable(text);
-    std::ranges::replace_if(line, [](char letter) { return letter == '\n' || letter == '\t'; }, ' ');
+    std::ranges::replace_if(
+        line, [](char letter) { return letter == '\n' || letter == '\t'; }, ' ');
     return line;
 }
 

@@ -18,8 +18,8 @@ int processor_count();
 std::optional<int> error_terminal_columns();
 bool output_is_terminal();
 
-/// From here on an interrupt ends every `Child` and removes half-written files before it ends this process, and
-/// a write past a limit on file size fails as one to a full disk does.
+/// From here on an interrupt ends every `Child` and removes half-written files before it ends this process,
+/// and a write past a limit on file size fails as one to a full disk does.
 void clean_up_on_interrupt();
 
 /// One end of a connection between two processes, which carries whole messages.
@@ -66,6 +66,7 @@ private:
 [[noreturn]] void serve_parent(const Child::Serve& serve);
 
 /// The index of a channel that has a message or has closed. None if `patience` runs out first.
-std::optional<std::size_t> wait_for_any(std::span<const Channel> channels, std::chrono::milliseconds patience);
+std::optional<std::size_t> wait_for_any(std::span<const Channel> channels,
+                                        std::chrono::milliseconds patience);
 
 }  // namespace gsplay::system

@@ -131,7 +131,8 @@ Mesh finish_mesh(MeshDraft draft) {
               .bounds = {draft.vertices[0].position, draft.vertices[0].position}};
     for (DraftVertex& vertex : draft.vertices) {
         vertex.position += 0.0F;  // Turns -0 into 0, so that equal positions have equal bytes.
-        mesh.bounds = {glm::min(mesh.bounds.low, vertex.position), glm::max(mesh.bounds.high, vertex.position)};
+        mesh.bounds = {glm::min(mesh.bounds.low, vertex.position),
+                       glm::max(mesh.bounds.high, vertex.position)};
     }
     make_normals(draft);
     make_tangents(draft);

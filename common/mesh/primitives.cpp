@@ -136,8 +136,7 @@ std::vector<Words> parts_with_adjacency(const Mesh& mesh, const Indices& welded)
 
 std::vector<Words> indices_as(const Mesh& mesh, Primitive primitive) {
     const bool as_they_are = primitive == Primitive::triangles || primitive == Primitive::patches;
-    const Indices welded =
-        first_alike(mesh.positions->data(), as_they_are ? 0 : mesh.vertex_count, 12, 12);
+    const Indices welded = first_alike(mesh.positions->data(), as_they_are ? 0 : mesh.vertex_count, 12, 12);
     if (primitive == Primitive::triangles_adjacency) return parts_with_adjacency(mesh, welded);
 
     std::vector<bool> seen(welded.size());

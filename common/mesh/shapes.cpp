@@ -54,8 +54,8 @@ void add_sheet(MeshDraft& draft, int columns, int rows, Place place) {
 void add_square(MeshDraft& draft, int detail, const glm::dvec3& right, const glm::dvec3& up, double offset) {
     const glm::dvec3 normal = glm::cross(right, up);
     add_sheet(draft, detail, detail, [&](int column, int row) {
-        return DraftVertex{normal * offset + right * across_box(column, detail) + up * across_box(row, detail),
-                           normal};
+        return DraftVertex{
+            normal * offset + right * across_box(column, detail) + up * across_box(row, detail), normal};
     });
 }
 
@@ -119,9 +119,9 @@ void add_rounded_face(MeshDraft& draft, int detail, const glm::dvec3& a, const g
                       const glm::dvec3& c) {
     for (int row = 0; row <= detail; ++row)
         for (int column = 0; column <= row; ++column) {
-            const glm::dvec3 normal = glm::normalize(a * static_cast<double>(detail - row) +
-                                                     b * static_cast<double>(row - column) +
-                                                     c * static_cast<double>(column));
+            const glm::dvec3 normal =
+                glm::normalize(a * static_cast<double>(detail - row) + b * static_cast<double>(row - column) +
+                               c * static_cast<double>(column));
             const auto index = static_cast<std::uint32_t>(draft.vertices.size());
             const std::uint32_t above = index - static_cast<std::uint32_t>(row);
             draft.vertices.push_back({normal, normal});
@@ -136,7 +136,8 @@ void make_icosphere(MeshDraft& draft, int detail) {
     constexpr double golden = std::numbers::phi_v<float>;
     std::vector<glm::dvec3> corners;
     for (const double a : {-1, 1})
-        for (const double b : {-golden, golden}) corners.insert(corners.end(), {{0, a, b}, {a, b, 0}, {b, 0, a}});
+        for (const double b : {-golden, golden})
+            corners.insert(corners.end(), {{0, a, b}, {a, b, 0}, {b, 0, a}});
     const auto touch = [&](int a, int b) { return glm::dot(corners[a], corners[b]) > 0; };
     for (int a = 0; a < 12; ++a)
         for (int b = a + 1; b < 12; ++b)
@@ -214,7 +215,8 @@ Mesh make_shape(std::string_view name, std::optional<int> detail, const Location
     const int chosen = detail.value_or(maker.usual_detail);
     if (chosen < maker.least_detail || chosen > maker.most_detail)
         refuse(chosen > maker.most_detail ? "past-limit" : "out-of-range", where,
-               fmt::format("the detail of a {} goes from {} to {}", name, maker.least_detail, maker.most_detail));
+               fmt::format("the detail of a {} goes from {} to {}", name, maker.least_detail,
+                           maker.most_detail));
     MeshDraft draft;
     maker.make(draft, chosen);
     return finish_mesh(std::move(draft));

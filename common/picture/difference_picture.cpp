@@ -24,7 +24,8 @@ struct PixelBox {
     glm::ivec2 high;
 
     [[nodiscard]] bool touches(const PixelBox& other) const {
-        return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y && other.low.y <= high.y;
+        return low.x <= other.high.x && other.low.x <= high.x && low.y <= other.high.y &&
+               other.low.y <= high.y;
     }
 };
 
@@ -77,8 +78,8 @@ void draw_frame_inside(Image& picture, const PixelBox& box, int thickness) {
 
 /// Marks the pixels of one row that `is_chosen`, and adds them to the groups a stretch at a time.
 template <typename Choose>
-void mark_row(Image& picture, int y, const std::vector<PixelDelta>& deltas, const Choose& is_chosen, Paint paint,
-              PixelGroups& groups) {
+void mark_row(Image& picture, int y, const std::vector<PixelDelta>& deltas, const Choose& is_chosen,
+              Paint paint, PixelGroups& groups) {
     int first = -1;
     int last = -1;
     for (const PixelDelta& pixel : deltas) {

@@ -22,7 +22,7 @@ namespace {
 
 constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
 constexpr std::size_t png_header_bytes = 13;
-constexpr std::size_t png_chunk_frame_bytes = 12;                  ///< Length, name and checksum.
+constexpr std::size_t png_chunk_frame_bytes = 12;            ///< Length, name and checksum.
 constexpr std::array<char, 4> png_colour_types{0, 4, 2, 6};  ///< For one to four channels.
 constexpr std::size_t best_deflate_ratio = 1032;
 
@@ -86,14 +86,16 @@ std::string compressed_png_rows(const ImageView& picture, const ImageLayout& sto
     }
     std::vector<std::uint8_t> rows = large_buffer((stored.row_bytes() + 1) * stored.height);
     auto end = rows.begin();
-    for_each_stored_row(picture, stored, [&](const auto& row) { end = std::copy(row.begin(), row.end(), end); });
+    for_each_stored_row(picture, stored,
+                        [&](const auto& row) { end = std::copy(row.begin(), row.end(), end); });
 
     const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
         libdeflate_alloc_compressor(1), libdeflate_free_compressor);
     if (!compressor) throw std::bad_alloc();
     const std::size_t room = libdeflate_zlib_compress_bound(compressor.get(), rows.size());
     const auto packed = std::make_unique_for_overwrite<char[]>(room);
-    return {packed.get(), libdeflate_zlib_compress(compressor.get(), rows.data(), rows.size(), packed.get(), room)};
+    return {packed.get(),
+            libdeflate_zlib_compress(compressor.get(), rows.data(), rows.size(), packed.get(), room)};
 }
 
 std::optional<ImageLayout> plain_png_layout(std::string_view header) {
@@ -187,8 +189,9 @@ std::optional<Image> decode_plain_png(std::string_view bytes) {
         libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
     if (!decompressor) throw std::bad_alloc();
     picture.bytes = large_buffer(size);
-    if (libdeflate_zlib_decompress(decompressor.get(), contents->compressed.data(), contents->compressed.size(),
-                                   picture.bytes.data(), size, nullptr) != LIBDEFLATE_SUCCESS ||
+    if (libdeflate_zlib_decompress(decompressor.get(), contents->compressed.data(),
+                                   contents->compressed.size(), picture.bytes.data(), size,
+                                   nullptr) != LIBDEFLATE_SUCCESS ||
         !unfilter_png_rows(picture, picture.bytes.data()))
         return std::nullopt;
     picture.bytes.resize(size - picture.height);

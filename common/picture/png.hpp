@@ -14,7 +14,8 @@ namespace gsplay {
 enum class PngContent { any, flat };
 
 /// A PNG file's bytes. `u16` keeps its depth; floats and integers are clamped to 16 bits.
-std::string encode_png(const ImageView& picture, Alpha alpha = Alpha::ignore, PngContent content = PngContent::any);
+std::string encode_png(const ImageView& picture, Alpha alpha = Alpha::ignore,
+                       PngContent content = PngContent::any);
 /// Those of `difference_picture`.
 std::string difference_png(const ImageView& a, const ImageView& b, const Tolerance& tolerance, Alpha alpha);
 

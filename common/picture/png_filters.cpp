@@ -10,8 +10,8 @@ namespace {
 
 enum class PngFilter : std::uint8_t { none, sub, up, average, paeth };
 
-// Vector types of GCC and Clang. Most filters depend on the pixel to the left, so the lanes are the bytes of one
-// pixel.
+// Vector types of GCC and Clang. Most filters depend on the pixel to the left, so the lanes are the bytes of
+// one pixel.
 using SixteenBytes = std::uint8_t __attribute__((vector_size(16)));
 using PixelBytes = std::uint8_t __attribute__((vector_size(8)));
 using PixelLanes = std::int16_t __attribute__((vector_size(16)));
@@ -53,7 +53,8 @@ PixelLanes paeth_prediction(PixelLanes left, PixelLanes above, PixelLanes corner
     return to_left > lane_min(to_above, to_corner) ? (to_above > to_corner ? corner : above) : left;
 }
 
-/// A row on its way out of its filter. There is a vector to spare after each of the three, and zeros before the pixels.
+/// A row on its way out of its filter. There is a vector to spare after each of the three, and zeros before
+/// the pixels.
 struct FilteredRow {
     const std::uint8_t* changes;
     const std::uint8_t* above;
@@ -77,8 +78,8 @@ struct FilteredRow {
         }
     }
 
-    /// Once a pixel equals the one above it, Paeth predicts the same of the next. So a stretch with no changes, as
-    /// most of a screenshot is, is a copy.
+    /// Once a pixel equals the one above it, Paeth predicts the same of the next. So a stretch with no
+    /// changes, as most of a screenshot is, is a copy.
     void add_paeth_predictions(std::size_t size) const {
         constexpr std::size_t stretch = 96;  // Whole pixels of any size.
         static constexpr std::array<std::uint8_t, stretch> unchanged{};
@@ -123,7 +124,8 @@ bool unfilter_png_rows(const ImageLayout& layout, std::uint8_t* bytes) {
                 add_rows<1>(row.changes, row.above, size, row.pixels);
                 break;
             case PngFilter::average:
-                row.add_predictions(0, size, [](PixelLanes left, PixelLanes up, PixelLanes) { return (left + up) >> 1; });
+                row.add_predictions(
+                    0, size, [](PixelLanes left, PixelLanes up, PixelLanes) { return (left + up) >> 1; });
                 break;
             case PngFilter::paeth:
                 row.add_paeth_predictions(size);

@@ -12,7 +12,8 @@ namespace gsplay {
 namespace {
 
 bool has_probed_colour(const Probe& probe, const std::array<double, 4>& found) {
-    // A colour that is one whole step away must pass, though neither 1/255 nor the colour is exact in a float.
+    // A colour that is one whole step away must pass, though neither 1/255 nor the colour is exact in a
+    // float.
     constexpr double slack = 1e-6;
     for (std::size_t channel = 0; channel < probe.color.size(); ++channel) {
         const double miss = std::abs(static_cast<float>(found.at(channel)) - probe.color[channel]);

@@ -71,7 +71,8 @@ Image decode_picture(std::string_view bytes, const Location& where) {
     const auto size = static_cast<int>(bytes.size());
     ImageLayout layout;
     if (stbi_info_from_memory(data, size, &layout.width, &layout.height, &layout.channels) == 0)
-        refuse("bad-image", where, "this is not a picture, or its header is damaged or gives too large a size",
+        refuse("bad-image", where,
+               "this is not a picture, or its header is damaged or gives too large a size",
                "PNG, JPEG, BMP, TGA, GIF, PSD, HDR, PIC, PGM and PPM files can be read.");
     // A BMP file that is stored top row first gives a negative height.
     const std::int64_t rows = std::abs(std::int64_t{layout.height});

@@ -84,10 +84,12 @@ void RunDeflater::put_symbol(int symbol) {
 
 void RunDeflater::put_run(std::size_t length) {
     const auto beyond = static_cast<std::uint32_t>(length - shortest_run);
-    const int extra_bits = length == longest_run ? 0 : std::max(static_cast<int>(std::bit_width(beyond)) - 3, 0);
+    const int extra_bits =
+        length == longest_run ? 0 : std::max(static_cast<int>(std::bit_width(beyond)) - 3, 0);
     put_symbol(length == longest_run ? 285 : 257 + 4 * extra_bits + static_cast<int>(beyond >> extra_bits));
     put_bits(beyond & ((1U << extra_bits) - 1), extra_bits);
-    constexpr std::array distances{huffman_code(0, 5), huffman_code(1, 5), huffman_code(2, 5), huffman_code(3, 5)};
+    constexpr std::array distances{huffman_code(0, 5), huffman_code(1, 5), huffman_code(2, 5),
+                                   huffman_code(3, 5)};
     put_bits(distances[pixel_bytes_ - 1].bits, 5);
 }
 

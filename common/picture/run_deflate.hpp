@@ -6,8 +6,8 @@
 
 namespace gsplay {
 
-/// Writes a zlib stream that saves only on runs of one pixel, with deflate's fixed codes. It goes at the speed of
-/// memory through flat areas, where a real compressor spends its time looking for better matches.
+/// Writes a zlib stream that saves only on runs of one pixel, with deflate's fixed codes. It goes at the
+/// speed of memory through flat areas, where a real compressor spends its time looking for better matches.
 class RunDeflater {
 public:
     /// A pixel has from 1 to 4 bytes.

@@ -112,7 +112,8 @@ std::vector<std::string> split_words(std::string_view line, std::string_view sep
 
 double parse_number(std::string_view word, Scalar scalar, const Location& where) {
     const bool hexadecimal = word.starts_with("0x") || word.starts_with("0X");
-    const std::optional<double> value = hexadecimal ? hexadecimal_bits(word.substr(2), scalar) : decimal(word);
+    const std::optional<double> value =
+        hexadecimal ? hexadecimal_bits(word.substr(2), scalar) : decimal(word);
     if (!value) refuse("bad-number", where, fmt::format("{} is not a number", word));
     if (scalar == Scalar::real || scalar == Scalar::real64) return *value;
 
@@ -130,7 +131,8 @@ Command parse_command(const Location& line) {
         if (!form.keywords.starts_with(words.front())) continue;
         Command command{form.verb, split_words(form.keywords), {}, {}, line};
         const std::size_t first = command.keywords.size();
-        if (words.size() < first || !std::equal(command.keywords.begin(), command.keywords.end(), words.begin()))
+        if (words.size() < first ||
+            !std::equal(command.keywords.begin(), command.keywords.end(), words.begin()))
             continue;
         if (words.size() - first < form.arguments.size())
             refuse("bad-command", line,
@@ -149,7 +151,8 @@ Command parse_command(const Location& line) {
         }
         return command;
     }
-    refuse("unknown-command", line, fmt::format("gsplay does not know the command {:.60}", trimmed(line.text)));
+    refuse("unknown-command", line,
+           fmt::format("gsplay does not know the command {:.60}", trimmed(line.text)));
 }
 
 }  // namespace gsplay::piglit

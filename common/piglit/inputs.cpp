@@ -33,7 +33,8 @@ std::vector<double> unfed_values(const ValueType& type, std::size_t count) {
     return values;
 }
 
-std::optional<AttributeBinding> vertex_data_for(const Varying& input, const std::vector<VertexColumn>& columns) {
+std::optional<AttributeBinding> vertex_data_for(const Varying& input,
+                                                const std::vector<VertexColumn>& columns) {
     const ValueType& type = input.type;
     std::vector<double> values;
     for (const VertexColumn& column : columns) {
@@ -153,12 +154,13 @@ Comparison comparison_named(std::string word, const Location& where) {
                              word, where);
 }
 
-Inputs::Inputs(const Script& script, std::shared_ptr<const Program> program, std::vector<std::uint32_t>& words)
+Inputs::Inputs(const Script& script, std::shared_ptr<const Program> program,
+               std::vector<std::uint32_t>& words)
     : program_(std::move(program)), words_(words) {
     for (const Uniform& uniform : program_->interface.uniforms) {
         std::vector<double> values = uniform.initialiser;
-        slots_.push_back(
-            {uniform.name, uniform.type, words_.size(), values.empty() ? Origin::unset : Origin::initialiser});
+        slots_.push_back({uniform.name, uniform.type, words_.size(),
+                          values.empty() ? Origin::unset : Origin::initialiser});
         values.resize(static_cast<std::size_t>(uniform.type.components()));
         std::ranges::copy(to_words(uniform.type.scalar, values), std::back_inserter(words_));
     }
@@ -223,7 +225,8 @@ void Inputs::set_uniform(const Command& command) {
 
     const std::size_t offset = words_.size();
     if ((offset + slot.type.words()) * 4 > limits::uniform_bytes)
-        refuse("past-limit", where, fmt::format("the uniforms take more than {} bytes", limits::uniform_bytes));
+        refuse("past-limit", where,
+               fmt::format("the uniforms take more than {} bytes", limits::uniform_bytes));
     words_.resize(offset + slot.type.words());
     std::copy_n(&words_[slot.offset], slot.type.words(), &words_[offset]);
     const std::vector<std::uint32_t> value = to_words(converts ? Scalar::boolean : given.scalar, values);
@@ -233,7 +236,8 @@ void Inputs::set_uniform(const Command& command) {
 
 void Inputs::set_texture(const Command& command) {
     active_unit_ = command.whole(0, 0, 31);
-    Unit unit{std::make_shared<Texture>(commanded_texture(command)), {Filter::nearest, {}, Wrap::clamp_to_edge}};
+    Unit unit{std::make_shared<Texture>(commanded_texture(command)),
+              {Filter::nearest, {}, Wrap::clamp_to_edge}};
     if (command.verb == Verb::texture_checkerboard) unit.sampling.wrap = Wrap::clamp_to_border;
     if (command.verb == Verb::texture_miptree) unit.sampling.mip_filter = Filter::nearest;
     if (command.verb == Verb::texture_shadow) unit.sampling.compare = Comparison::greater;
@@ -266,8 +270,9 @@ TextureBinding Inputs::texture_for(const Sampler& sampler, const Location& where
         // OpenGL reads an empty unit as opaque black.
         Sampling sampling{Filter::nearest, {}, Wrap::clamp_to_edge};
         if (sampler.shadow) sampling.compare = Comparison::never;
-        return {sampler.name, std::make_shared<Texture>(make_texture({.texels = {{0, 0, 0, 1}}}, sampler, where)),
-                sampling, "no texture"};
+        return {sampler.name,
+                std::make_shared<Texture>(make_texture({.texels = {{0, 0, 0, 1}}}, sampler, where)), sampling,
+                "no texture"};
     }
     if (sampler.scalar != Scalar::real || sampler.shadow != is_depth(unit.texture->shape.format))
         refuse("wrong-texture", where, fmt::format("the texture does not fit the type of {}", sampler.name));

@@ -17,7 +17,8 @@ public:
         if (std::ranges::count(script_.commands, piglit::Verb::link_error, &piglit::Command::verb) > 0)
             must_not_link = script_.program;
 
-        const auto probe = std::ranges::find_if(script_.commands, [](const auto& c) { return c.says("probe"); });
+        const auto probe =
+            std::ranges::find_if(script_.commands, [](const auto& c) { return c.says("probe"); });
         only_links = !must_not_link && probe == script_.commands.end();
         if (must_not_link && probe != script_.commands.end())
             refuse("bad-command", probe->where, "a program that must not link leaves nothing to probe");
@@ -29,8 +30,8 @@ public:
         std::optional<ProgramInterface> interface = inspect(script_.program, diagnostics);
         if (!interface) return std::nullopt;
         try {
-            return piglit::run_script(script_,
-                                      std::make_shared<Program>(Program{script_.program, std::move(*interface)}));
+            return piglit::run_script(
+                script_, std::make_shared<Program>(Program{script_.program, std::move(*interface)}));
         } catch (const Refusal& refusal) {
             diagnostics.add(refusal.diagnostic);
             return std::nullopt;
@@ -51,13 +52,16 @@ std::unique_ptr<Scene> read_shader_test(const std::filesystem::path& file, const
 
 std::unique_ptr<Scene> parse_shader_test(std::string_view text, const std::filesystem::path& file,
                                          const SceneOptions& options, Diagnostics& warnings) {
-    if (!options.sets.empty() || !options.defines.empty() || !options.mesh.empty() || !options.textures.empty())
+    if (!options.sets.empty() || !options.defines.empty() || !options.mesh.empty() ||
+        !options.textures.empty())
         refuse("bad-option", {file}, "a shader_test file takes no --set, -D, --mesh or --texture");
     piglit::Script script = piglit::parse_script(text, file);
     if (options.size && *options.size != script.size)
-        warnings.warning("fixed-size", {file}, "--size is left out: the probes of a shader_test file fix its size");
+        warnings.warning("fixed-size", {file},
+                         "--size is left out: the probes of a shader_test file fix its size");
     if (options.without_geometry_stage)
-        std::erase_if(script.program.shaders, [](const auto& shader) { return shader.stage == Stage::geometry; });
+        std::erase_if(script.program.shaders,
+                      [](const auto& shader) { return shader.stage == Stage::geometry; });
     return std::make_unique<ShaderTestScene>(std::move(script));
 }
 

@@ -94,7 +94,8 @@ LogicalLine directive_line(int number, const std::string& directive, const std::
 /// Preprocessors split even a skipped `#error` into tokens, so quotes and comment marks stay out of it.
 LogicalLine error_line(int number, std::string cause) {
     std::erase_if(cause, [](char c) { return std::string_view("\"'\\*#\n").find(c) != std::string::npos; });
-    for (std::size_t at = cause.find("//"); at != std::string::npos; at = cause.find("//")) cause.erase(at, 1);
+    for (std::size_t at = cause.find("//"); at != std::string::npos; at = cause.find("//"))
+        cause.erase(at, 1);
     return directive_line(number, "error", cause);
 }
 
@@ -159,8 +160,8 @@ void Includer::include(const LogicalLine& line) {
         file = find(line);
         identity = identity_of(file);
         if (!headers_.contains(identity))
-            headers_[identity] =
-                header_of(logical_lines(plain_text(read_file(file, limits::shader_file_bytes, where), file), file));
+            headers_[identity] = header_of(
+                logical_lines(plain_text(read_file(file, limits::shader_file_bytes, where), file), file));
         const Header& header = headers_[identity];
         const bool is_open = std::ranges::find(open_, identity, &OpenFile::identity) != open_.end();
         const bool guarded = header.once || (!header.guard.empty() && !undefined_.contains(header.guard));
@@ -199,7 +200,8 @@ fs::path Includer::find(const LogicalLine& line) {
 void Includer::refuse_cycle(const fs::path& identity, const Location& where) const {
     const auto first = std::ranges::find(open_, identity, &OpenFile::identity);
     if (first == open_.end()) return;
-    if (conditions_ > first->conditions && std::ranges::count(open_, identity, &OpenFile::identity) == 1) return;
+    if (conditions_ > first->conditions && std::ranges::count(open_, identity, &OpenFile::identity) == 1)
+        return;
 
     std::string chain;
     for (auto file = first; file != open_.end(); ++file)
@@ -213,7 +215,8 @@ void Includer::place(LogicalLine line) {
     bytes_ += line.text.size();
     if (bytes_ > limits::expanded_shader_bytes)
         refuse("past-limit", line.in(*open_.back().path),
-               fmt::format("with its includes the shader has more than {} bytes", limits::expanded_shader_bytes));
+               fmt::format("with its includes the shader has more than {} bytes",
+                           limits::expanded_shader_bytes));
     if (line.directive == "version") has_version_ = true;
     placed_.push_back({std::move(line), open_.back().path});
 }

@@ -23,7 +23,8 @@ using testing::IsEmpty;
 using testing::Not;
 
 /// Each scene does as its name says, and its title is then the id of the process that worked on it.
-std::vector<SceneResult> run_misbehaving_scenes(const std::vector<std::string>& names, int jobs, double timeout) {
+std::vector<SceneResult> run_misbehaving_scenes(const std::vector<std::string>& names, int jobs,
+                                                double timeout) {
     Batch batch;
     for (const std::string& name : names) batch.scenes.push_back({.name = name});
     batch.open = [&]() -> SceneWork {
@@ -89,7 +90,8 @@ TEST(WorkerPool, KeepsTheScenesOrderPastOneThatHangs) {
 
 TEST(BatchRun, GoesOnAfterASceneThatCrashesItsWorker) {
     const Workshop shop;
-    Process batch({gsplay_program(), "compare", "--software", "--json", "-j1", shop.slow_scene("slow.toml"), shop.scene("a.toml")},
+    Process batch({gsplay_program(), "compare", "--software", "--json", "-j1", shop.slow_scene("slow.toml"),
+                   shop.scene("a.toml")},
                   shop.launch());
     kill(worker_pids(batch, 1).at(0), SIGABRT);
     const Finished result = batch.wait();
@@ -100,7 +102,8 @@ TEST(BatchRun, GoesOnAfterASceneThatCrashesItsWorker) {
 
 TEST(BatchRun, StopsASlowSceneAtTheTimeout) {
     const Workshop shop;
-    const Finished result = shop.gsplay({"compare", "--software", "--json", "--timeout", "0.5", shop.slow_scene("slow.toml")});
+    const Finished result =
+        shop.gsplay({"compare", "--software", "--json", "--timeout", "0.5", shop.slow_scene("slow.toml")});
     EXPECT_EQ(result.exit_code, 2);
     EXPECT_THAT(diagnostic_ids(scenes_of(result)[0]), ElementsAre("timed-out"));
 }
@@ -108,13 +111,15 @@ TEST(BatchRun, StopsASlowSceneAtTheTimeout) {
 TEST(BatchRun, LeavesNoProcessAndNoFileHoweverItIsStopped) {
     for (const int stop : {SIGINT, SIGTERM, SIGKILL}) {
         const Workshop shop;
-        Process batch({gsplay_program(), "compare", "--software", "-j2", "-o", "out", shop.slow_scene("a.toml"), shop.slow_scene("b.toml")},
+        Process batch({gsplay_program(), "compare", "--software", "-j2", "-o", "out",
+                       shop.slow_scene("a.toml"), shop.slow_scene("b.toml")},
                       shop.launch());
         const std::vector<int> workers = worker_pids(batch, 2);
         batch.signal(stop);
         EXPECT_EQ(batch.wait().exit_code, 128 + stop);
         // A parent that is killed outright cannot wait for them.
-        for (int tries = 0; stop == SIGKILL && tries < 1000 && std::ranges::any_of(workers, process_is_alive); ++tries)
+        for (int tries = 0; stop == SIGKILL && tries < 1000 && std::ranges::any_of(workers, process_is_alive);
+             ++tries)
             std::this_thread::sleep_for(std::chrono::milliseconds(10));
         EXPECT_TRUE(std::ranges::none_of(workers, process_is_alive));
         EXPECT_THAT(shop.files_in("out"), IsEmpty());
@@ -143,13 +148,15 @@ TEST(BatchRun, AnUnwritablePathIsAnError) {
         EXPECT_EQ(result.exit_code, 2);
         EXPECT_THAT(result.err, HasSubstr("fill.frag/below"));
     }
-    EXPECT_EQ(shop.gsplay({"compare", "a.toml", "--software", "--update", "--golden", "fill.frag"}).exit_code, 2);
+    EXPECT_EQ(shop.gsplay({"compare", "a.toml", "--software", "--update", "--golden", "fill.frag"}).exit_code,
+              2);
 }
 
 TEST(BatchRun, ShowsProgressOnATerminalAndNowhereElse) {
     const Workshop shop;
     const std::string command = "'" + gsplay_program().string() + "' check --software -j1 1 2";
-    EXPECT_THAT(run_program({"script", "-qec", command, "/dev/null"}, shop.launch()).out, HasSubstr("] 1/2 02-points"));
+    EXPECT_THAT(run_program({"script", "-qec", command, "/dev/null"}, shop.launch()).out,
+                HasSubstr("] 1/2 02-points"));
     EXPECT_THAT(run_program({"sh", "-c", command}, shop.launch()).err, Not(HasSubstr("1/2")));
 }
 
@@ -196,15 +203,18 @@ TEST(PictureNames, TellScenesOfOneNameApart) {
     EXPECT_THAT(picture_names(scene_files_at({"/p/kites.toml"})), ElementsAre("kites"));
     EXPECT_THAT(picture_names(scene_files_at({"/p/day/sky.toml", "/p/night/sky.toml", "/p/sea/scene.toml"})),
                 ElementsAre("day__sky", "night__sky", "sea"));
-    const std::vector<std::string> alike = picture_names(scene_files_at(
-        {"/p/a b.toml", "/p/a_b.toml", "/p/A_B.toml", "/p/a_b.shader_test", "/p/a_b/scene.toml", "/p/" + std::string(250, 'x') + ".toml"}));
+    const std::vector<std::string> alike =
+        picture_names(scene_files_at({"/p/a b.toml", "/p/a_b.toml", "/p/A_B.toml", "/p/a_b.shader_test",
+                                      "/p/a_b/scene.toml", "/p/" + std::string(250, 'x') + ".toml"}));
     EXPECT_EQ(std::set(alike.begin(), alike.end()).size(), alike.size());
     EXPECT_LE(alike.back().size(), 100U);
 }
 
 TEST(PictureNames, OfGoldenFilesSurviveAnotherCheckout) {
-    EXPECT_THAT(golden_names(scene_files_at({"/one/scenes/a.toml"}), "/one/tests/golden"), ElementsAre("scenes__a"));
-    EXPECT_THAT(golden_names(scene_files_at({"/two/x/scenes/a.toml"}), "/two/x/tests/golden"), ElementsAre("scenes__a"));
+    EXPECT_THAT(golden_names(scene_files_at({"/one/scenes/a.toml"}), "/one/tests/golden"),
+                ElementsAre("scenes__a"));
+    EXPECT_THAT(golden_names(scene_files_at({"/two/x/scenes/a.toml"}), "/two/x/tests/golden"),
+                ElementsAre("scenes__a"));
 }
 
 TEST(ReportText, StaysText) {
@@ -218,7 +228,9 @@ TEST(JunitReport, CountsFailuresErrorsAndSkips) {
     shop.scene("all/good.toml");
     shop.differing_scene("all/<&>.toml");
     shop.write("all/bad.toml", "'<\xff\x01' = 1");
-    shop.write("all/skip.shader_test", "[require]\nGLSL >= 1.50\nGL_GSPLAY_nothing\n[vertex shader]\nvoid main() {}\n[test]\nlink error\n");
+    shop.write(
+        "all/skip.shader_test",
+        "[require]\nGLSL >= 1.50\nGL_GSPLAY_nothing\n[vertex shader]\nvoid main() {}\n[test]\nlink error\n");
     EXPECT_EQ(shop.gsplay({"compare", "all", "--software", "--junit", "junit.xml"}).exit_code, 2);
     const Finished parsed = run_program({"python3", "-c", R"(
 from xml.etree import ElementTree
@@ -228,7 +240,8 @@ for case in suite: print(case.get("name"), case[0].tag)
 )"},
                                         shop.launch());
     EXPECT_EQ(parsed.out,
-              "4 1 1 1\nall/<&>.toml failure\nall/bad.toml error\nall/good.toml system-out\nall/skip.shader_test skipped\n")
+              "4 1 1 1\nall/<&>.toml failure\nall/bad.toml error\nall/good.toml "
+              "system-out\nall/skip.shader_test skipped\n")
         << parsed;
 }
 
@@ -256,9 +269,17 @@ addEventListener("load", () => {
         document.body.textContent.split("<img" + " src=x").length - 1].join("|");
 });
 </script>)");
-    std::vector<std::string> browser{"chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
-                                     "--disable-background-networking", "--disable-component-update", "--disable-sync",
-                                     "--user-data-dir=profile", "--dump-dom", "file://" + (shop / "out/driven.html").string()};
+    std::vector<std::string> browser{"chromium",
+                                     "--headless",
+                                     "--disable-gpu",
+                                     "--disable-quic",
+                                     "--no-first-run",
+                                     "--disable-background-networking",
+                                     "--disable-component-update",
+                                     "--disable-sync",
+                                     "--user-data-dir=profile",
+                                     "--dump-dom",
+                                     "file://" + (shop / "out/driven.html").string()};
     if (geteuid() == 0) browser.emplace_back("--no-sandbox");
     EXPECT_THAT(run_program(browser, shop.launch()).out,
                 HasSubstr("gsplay compare|error,different,identical|8,8,8,8,8,8|2|inset(0px 0px 0px 25%)|3"));

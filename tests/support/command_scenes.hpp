@@ -7,14 +7,15 @@
 
 namespace gsplay::test {
 
-/// A folder to run gsplay in, with shaders that fill the picture with the uniform `tint`, or with `spot` at the pixel
-/// that is 3 from the left and 2 from the bottom.
+/// A folder to run gsplay in, with shaders that fill the picture with the uniform `tint`, or with `spot` at
+/// the pixel that is 3 from the left and 2 from the bottom.
 class Workshop : public Scratch {
 public:
     Workshop();
 
     /// An 8 by 8 scene. `top` goes before its draw, and `rest` after the draw's own keys.
-    std::string scene(const std::string& name, const std::string& top = "", const std::string& rest = "") const;
+    std::string scene(const std::string& name, const std::string& top = "",
+                      const std::string& rest = "") const;
     /// The same, where Vulkan alone has another `spot`.
     std::string differing_scene(const std::string& name, const std::string& spot = "[1, 0, 0, 1]") const;
     /// One that takes minutes to draw.

@@ -21,13 +21,15 @@ std::vector<std::string> includes_starting_with(const std::filesystem::path& fol
             if (!line.starts_with(directive) || line.size() == directive.size()) continue;
             const std::string header = line.substr(directive.size() + 1);
             for (const std::string& prefix : prefixes)
-                if (header.starts_with(prefix)) found.push_back(entry.path().filename().string() + ": " + prefix);
+                if (header.starts_with(prefix))
+                    found.push_back(entry.path().filename().string() + ": " + prefix);
         }
     }
     return found;
 }
 
-std::vector<std::string> forbidden_includes(const char* layer, std::initializer_list<std::vector<std::string>> lists) {
+std::vector<std::string> forbidden_includes(const char* layer,
+                                            std::initializer_list<std::vector<std::string>> lists) {
     std::vector<std::string> prefixes{"../", "app/", "tests/", "bench/"};
     for (const auto& list : lists) prefixes.insert(prefixes.end(), list.begin(), list.end());
     return includes_starting_with(source_folder() / layer, prefixes);
@@ -38,7 +40,8 @@ const std::vector<std::string> vulkan_headers{"vk/", "vulkan/", "shaderc/", "gls
 const std::vector<std::string> window_headers{"GLFW/", "imgui", "backends/", "X11/"};
 
 TEST(Layers, CommonKnowsNoApiAndNoWindow) {
-    EXPECT_THAT(forbidden_includes("common", {opengl_headers, vulkan_headers, window_headers}), testing::IsEmpty());
+    EXPECT_THAT(forbidden_includes("common", {opengl_headers, vulkan_headers, window_headers}),
+                testing::IsEmpty());
 }
 
 TEST(Layers, TheTwoApisKnowNothingOfEachOther) {
@@ -49,7 +52,8 @@ TEST(Layers, TheTwoApisKnowNothingOfEachOther) {
 TEST(Layers, TheScanFindsAPlantedInclude) {
     const Scratch folder;
     folder.write("deep/mesh.cpp", "#include <glm/glm.hpp>\n#  include <glad/gl.h>\n");
-    EXPECT_THAT(includes_starting_with(folder.path(), opengl_headers), testing::ElementsAre("mesh.cpp: glad/"));
+    EXPECT_THAT(includes_starting_with(folder.path(), opengl_headers),
+                testing::ElementsAre("mesh.cpp: glad/"));
 }
 
 }  // namespace

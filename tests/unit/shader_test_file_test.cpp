@@ -14,7 +14,8 @@ using testing::ElementsAre;
 
 std::vector<float> as_floats(const std::vector<std::uint32_t>& words, std::size_t first, std::size_t count) {
     std::vector<float> values(count);
-    for (std::size_t index = 0; index < count; ++index) values[index] = std::bit_cast<float>(words.at(first + index));
+    for (std::size_t index = 0; index < count; ++index)
+        values[index] = std::bit_cast<float>(words.at(first + index));
     return values;
 }
 
@@ -35,15 +36,20 @@ struct ShaderTestFile : testing::Test {
         return diagnostics.failed() ? diagnostics.all()[0].id : thrown.id;
     }
 
-    ProgramInterface interface{
-        .uniforms = {{"f", {Scalar::real, 1, 1, 3}, "", "", {7, 8, 9}}, {"Block[1].on", {Scalar::boolean}, "Block[1]"}},
-        .stages = {{Stage::vertex, {{"piglit_vertex", {Scalar::real, 4}}}}}};
+    ProgramInterface interface {
+        .uniforms = {{"f", {Scalar::real, 1, 1, 3}, "", "", {7, 8, 9}},
+                     {"Block[1].on", {Scalar::boolean}, "Block[1]"}},
+        .stages = {
+            {Stage::vertex, {{"piglit_vertex", {Scalar::real, 4}}}}
+        }
+    };
     Diagnostics diagnostics;
 };
 
 TEST_F(ShaderTestFile, RequirementsAndVersionComeFromItsHead) {
-    const auto scene = read("Any words\r\n[require]\r\nGL CORE >= 3.2\r\nGLSL >= 1.50 # why\r\n!GL_X\r\n"
-                            "GL_MAX_Y < 9\r\n[vertex shader]\r\nint a;\r\n[test]\r\nlink error");
+    const auto scene = read(
+        "Any words\r\n[require]\r\nGL CORE >= 3.2\r\nGLSL >= 1.50 # why\r\n!GL_X\r\n"
+        "GL_MAX_Y < 9\r\n[vertex shader]\r\nint a;\r\n[test]\r\nlink error");
     const auto asks = [](std::string name, Comparison comparison, int value) {
         return testing::FieldsAre(testing::_, name, comparison, value, testing::_);
     };
@@ -57,22 +63,32 @@ TEST_F(ShaderTestFile, RequirementsAndVersionComeFromItsHead) {
 }
 
 TEST_F(ShaderTestFile, EachDrawKeepsTheUniformsOfItsMoment) {
-    const Plan made = plan("draw rect 0 0 1 1\nuniform float f[1] 0x3f000000\nubo array index 1\n"
-                           "uniform int Block.on 5\ndraw instanced rect ortho 3 0 125 50 125").value();
-    EXPECT_THAT(as_floats(made.uniform_words, made.draws[0].bindings.uniforms[0].offset, 3), ElementsAre(7, 8, 9));
+    const Plan made = plan(
+                          "draw rect 0 0 1 1\nuniform float f[1] 0x3f000000\nubo array index 1\n"
+                          "uniform int Block.on 5\ndraw instanced rect ortho 3 0 125 50 125")
+                          .value();
+    EXPECT_THAT(as_floats(made.uniform_words, made.draws[0].bindings.uniforms[0].offset, 3),
+                ElementsAre(7, 8, 9));
     const Draw& second = made.draws.at(1);
     EXPECT_THAT(as_floats(made.uniform_words, second.bindings.uniforms[0].offset, 3), ElementsAre(7, 0.5, 9));
     EXPECT_EQ(made.uniform_words.at(second.bindings.uniforms[1].offset), 1U);
     EXPECT_EQ(second.instances, 3U);
-    EXPECT_THAT(as_floats(*second.bindings.attributes.at(0).words, 8, 8), ElementsAre(-1, 1, 0, 1, -0.6F, 1, 0, 1));
+    EXPECT_THAT(as_floats(*second.bindings.attributes.at(0).words, 8, 8),
+                ElementsAre(-1, 1, 0, 1, -0.6F, 1, 0, 1));
 }
 
 TEST_F(ShaderTestFile, AProbeBeforeALaterDrawReadsACopy) {
-    const Plan made = plan("draw rect 0 0 1 1\nprobe rgb 1 2 0 1 0\nrelative probe rgba (1, 0.5) (0, 1, 0, 1);\n"
-                           "clear color 1 0 0 1\nclear\ntolerance 0.1 0.1 0.1 0.1\nprobe rect rgba (1, 2, 3, 4) (1, 0, 0, 1)").value();
-    EXPECT_THAT(made.probes, ElementsAre(testing::FieldsAre(testing::_, 1, 1, 247, 1, 1, ElementsAre(0, 1, 0), 0.01F),
-                                         testing::FieldsAre(testing::_, 1, 249, 124, 1, 1, testing::SizeIs(4), 0.01F),
-                                         testing::FieldsAre(testing::_, 0, 1, 244, 3, 4, testing::SizeIs(4), 26.25F / 255)));
+    const Plan made =
+        plan(
+            "draw rect 0 0 1 1\nprobe rgb 1 2 0 1 0\nrelative probe rgba (1, 0.5) (0, 1, 0, 1);\n"
+            "clear color 1 0 0 1\nclear\ntolerance 0.1 0.1 0.1 0.1\nprobe rect rgba (1, 2, 3, 4) (1, 0, 0, "
+            "1)")
+            .value();
+    EXPECT_THAT(
+        made.probes,
+        ElementsAre(testing::FieldsAre(testing::_, 1, 1, 247, 1, 1, ElementsAre(0, 1, 0), 0.01F),
+                    testing::FieldsAre(testing::_, 1, 249, 124, 1, 1, testing::SizeIs(4), 0.01F),
+                    testing::FieldsAre(testing::_, 0, 1, 244, 3, 4, testing::SizeIs(4), 26.25F / 255)));
     ASSERT_EQ(made.steps.size(), 3U);
     EXPECT_EQ(std::get<Copy>(made.steps[1]).to, 1U);
     EXPECT_EQ(std::get<Pass>(made.steps[2]).clear_color, (std::array<float, 4>{1, 0, 0, 1}));

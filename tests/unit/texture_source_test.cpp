@@ -34,9 +34,16 @@ TEST_F(TextureFiles, APicturesBottomRowComesFirstButForCubeFaces) {
 }
 
 TEST_F(TextureFiles, IntegerAndShadowSamplersGetTheirOwnFormats) {
-    EXPECT_EQ(texel_of(make_texture({{picture}}, {"ids", TextureKind::d2, Scalar::unsigned_integer}, {}), 0, 1).x, 4);
-    EXPECT_EQ(texel_of(make_texture({.texels = {{-7, 0, 0, 1}}}, {"ids", TextureKind::d1, Scalar::integer}, {}), 0, 0).x, -7);
-    const Texture depths = make_texture({.texels = {{0.25}}}, {"shadow", TextureKind::d2, Scalar::real, true}, {});
+    EXPECT_EQ(
+        texel_of(make_texture({{picture}}, {"ids", TextureKind::d2, Scalar::unsigned_integer}, {}), 0, 1).x,
+        4);
+    EXPECT_EQ(
+        texel_of(make_texture({.texels = {{-7, 0, 0, 1}}}, {"ids", TextureKind::d1, Scalar::integer}, {}), 0,
+                 0)
+            .x,
+        -7);
+    const Texture depths =
+        make_texture({.texels = {{0.25}}}, {"shadow", TextureKind::d2, Scalar::real, true}, {});
     EXPECT_EQ(depths.shape.format, Format::depth32f);
     EXPECT_EQ(texel_of(depths, 0, 0).x, 0.25);
 }
@@ -69,7 +76,8 @@ TEST_F(TextureFiles, AreKeptUntilTheyChange) {
 
 TEST(Texels, KeepTheirValuesWhereAByteCannot) {
     EXPECT_EQ(make_texture({.texels = {{1, 0.2, 0, 1}}}, {"map"}, {}).shape.format, Format::rgba8);
-    EXPECT_EQ(texel_of(make_texture({.texels = {{0.5, -2, 9, 1}}}, {"map"}, {}), 0, 0), glm::dvec4(0.5, -2, 9, 1));
+    EXPECT_EQ(texel_of(make_texture({.texels = {{0.5, -2, 9, 1}}}, {"map"}, {}), 0, 0),
+              glm::dvec4(0.5, -2, 9, 1));
 }
 
 TEST(Mipmaps, AreMeansInLinearLight) {
@@ -80,7 +88,8 @@ TEST(Mipmaps, AreMeansInLinearLight) {
 }
 
 TEST(Mipmaps, ShareTheMiddleTexelOfAnOddSize) {
-    const Texture texture = make_texture({.texels = {{0}, {0}, {10}, {0}, {5}}, .mipmaps = true}, {"map"}, {});
+    const Texture texture =
+        make_texture({.texels = {{0}, {0}, {10}, {0}, {5}}, .mipmaps = true}, {"map"}, {});
     EXPECT_EQ(texture.levels.size(), 3U);
     EXPECT_EQ(texel_of(texture, 1, 0).x, 2);
     EXPECT_EQ(texel_of(texture, 1, 1).x, 4);
