@@ -44,7 +44,9 @@ Words list_for(const Draw& draw, Conventions conventions, const Rotation& rotati
 }
 
 glsl::Arithmetic arithmetic_of(const DeviceInfo& device) {
-    if (device.driver.starts_with("llvmpipe")) return glsl::Arithmetic::llvmpipe;
+    if (const std::string_view mesa = "llvmpipe Mesa "; device.driver.starts_with(mesa))
+        return device.driver.compare(mesa.size(), 2, "24") < 0 ? glsl::Arithmetic::llvmpipe_before_24
+                                                               : glsl::Arithmetic::llvmpipe;
     return device.driver.starts_with("NVIDIA") ? glsl::Arithmetic::nvidia : glsl::Arithmetic::plain;
 }
 
@@ -126,7 +128,7 @@ LoadedPlan::LoadedDraw LoadedPlan::load_draw(const Draw& draw, const Pass& pass,
     glsl::Options options = compile_options(*plan_, draw, pass, allowed, &device.info);
     const Conventions conventions = options.conventions;
     options.remap_depth = conventions.has(Convention::depth_range) && !device.features.depth_clip_control;
-    options.tables_as_uniforms = options.arithmetic == glsl::Arithmetic::llvmpipe;
+    options.tables_as_uniforms = is_mesa(options.arithmetic);
     if (last_.program != bindings.program.get() || last_.options != options)
         last_ = {bindings.program.get(), options,
                  compile_or_refuse(workshop.compiler, bindings.program->source, options)};

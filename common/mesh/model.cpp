@@ -57,11 +57,16 @@ std::string as_assimp_needs(std::string bytes, const fs::path& file) {
     const std::string extension = model_extension(file);
     if (extension == ".obj") return checked_obj(bytes, file);
     if (extension == ".stl") bytes.resize(std::min(bytes.size(), binary_stl_size(bytes)));
-    // Where a binary PLY's first byte happens to be a line feed, Assimp takes it as part of the header's end.
-    constexpr std::string_view mark = "end_header";
+    // Where a binary PLY's first byte happens to be a line feed, Assimp may take it as part of the header's
+    // end.
+    // An edge of one byte, which nothing reads, goes first instead.
+    constexpr std::string_view mark = "end_header\n";
     const std::size_t end = extension == ".ply" ? bytes.find(mark) : std::string::npos;
-    if (end != std::string::npos && bytes.compare(end + mark.size(), 2, "\n\n") == 0)
-        bytes.insert(end + mark.size(), "\r");
+    if (end != std::string::npos && bytes[end + mark.size()] == '\n' && bytes.find("format binary") < end &&
+        bytes.find("\nelement ") < end) {
+        bytes.insert(end + mark.size(), 1, '\0');
+        bytes.insert(bytes.find("\nelement "), "\nelement edge 1\nproperty uchar unused");
+    }
     return bytes;
 }
 

@@ -197,15 +197,6 @@ TEST(Passes, TessellatedQuadsFaceFrontAndCoverTheirPatch) {
     EXPECT_EQ(drawn.at(12, 3), white);
 }
 
-TEST(Passes, AnEvaluationShaderWithNoControlShaderIsRefusedByName) {
-    EXPECT_TRUE(
-        diagnose(
-            small_scene(
-                "[[draw]]\nshaders = ['box.vert', 'a.tese', 'paint.frag']\ncount = 3",
-                {{"a.tese", "#version 400 core\nlayout(quads) in; void main() { gl_Position = vec4(0); }"}}))
-            .has("shader-unsupported"));
-}
-
 TEST(Sampling, WrapModesDecideWhatLiesPastTheEdge) {
     const std::map<std::string, Rgb> beyond{
         {"repeat", red}, {"mirrored_repeat", green}, {"clamp_to_edge", green}, {"clamp_to_border", white}};

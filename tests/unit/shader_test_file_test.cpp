@@ -50,8 +50,8 @@ TEST_F(ShaderTestFile, RequirementsAndVersionComeFromItsHead) {
     const auto scene = read(
         "Any words\r\n[require]\r\nGL CORE >= 3.2\r\nGLSL >= 1.50 # why\r\n!GL_X\r\n"
         "GL_MAX_Y < 9\r\n[vertex shader]\r\nint a;\r\n[test]\r\nlink error");
-    const auto asks = [](std::string name, Comparison comparison, int value) {
-        return testing::FieldsAre(testing::_, name, comparison, value, testing::_);
+    const auto asks = [](const std::string& name, Comparison comparison, int value) {
+        return testing::FieldsAre(testing::_, testing::Eq(name), comparison, value, testing::_);
     };
     EXPECT_THAT(scene->requirements,
                 ElementsAre(asks("", Comparison::greater_equal, 32), asks("", Comparison::greater_equal, 150),

@@ -13,7 +13,11 @@ namespace gsplay::vulkan::glsl {
 
 /// Whose OpenGL compiler to follow in the order of sums and products, where its maker's Vulkan compiler has
 /// another.
-enum class Arithmetic : std::uint8_t { plain, llvmpipe, nvidia };
+enum class Arithmetic : std::uint8_t { plain, llvmpipe_before_24, llvmpipe, nvidia };
+
+constexpr bool is_mesa(Arithmetic driver) {
+    return driver == Arithmetic::llvmpipe_before_24 || driver == Arithmetic::llvmpipe;
+}
 
 /// The state of a draw that OpenGL keeps outside its shaders and Vulkan inside them. A ported program takes
 /// no notice of it.

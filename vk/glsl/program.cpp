@@ -74,7 +74,7 @@ void rewrite_for_any_state(Units& units) {
 
 void rewrite_stage(Unit& unit, const Options& options) {
     if (options.arithmetic != Arithmetic::plain) order_arithmetic(unit.module, options.arithmetic);
-    if (options.arithmetic == Arithmetic::llvmpipe) make_remainders_unsigned(unit.module);
+    if (is_mesa(options.arithmetic)) make_remainders_unsigned(unit.module);
     if (unit.stage == Stage::geometry)
         control_emits(unit.module, options.conventions.has(Convention::kept_outputs) || options.remap_depth);
     if (unit.stage != Stage::fragment) return;

@@ -103,7 +103,7 @@ TEST(SceneFile, PastALimitIsRefused) {
              plain_draw + "count = 100_000_001",
              plain_draw + "count = 3\ninstances = 16_000_001",
              plain_draw + "count = 99_999_999\ninstances = 11",
-             objects + repeated_text(plain_draw + "objects = 'all'\n", 251),
+             fmt::format("{}{}", objects, repeated_text(plain_draw + "objects = 'all'\n", 251)),
              "a = " + repeated_text("[", 100'000),
              repeated_text("a.", 100'000) + "a = 1",
              repeated_text("'a,'.", 100'000) + "a = 1",

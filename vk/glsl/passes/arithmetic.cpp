@@ -207,7 +207,7 @@ public:
                 if (each.id != 0) made_[each.id] = each;
                 if (each.op == spv::OpStore) stored_[each[0]] = each[1];
                 if (each.op == spv::OpLabel) stored_.clear();
-                if (driver_ == Arithmetic::llvmpipe && each.op == spv::OpLoad && stored_.contains(each[0]) &&
+                if (is_mesa(driver_) && each.op == spv::OpLoad && stored_.contains(each[0]) &&
                     uses_.contains(each[0]) && uses_[each[0]] == 2)
                     made_[each.id] = origin(stored_[each[0]]);
                 if (each.op == spv::OpMatrixTimesVector && is_spelled_out(each))
@@ -261,7 +261,8 @@ private:
         return is_product || module_.length_of(origin(each[2]).type) > 0;
     }
 
-    /// `(a * b) * v` becomes `a * (b * v)`. NVIDIA leaves it where `v` is such a product, and goes no deeper.
+    /// `(a * b) * v` becomes `a * (b * v)`. Mesa 22 goes on in both halves, where Mesa 25 and NVIDIA stop.
+    /// NVIDIA leaves it where `v` is such a product.
     void apply_right_to_left(Code& code, Instruction& product) {
         for (Instruction left = origin(product[0]); left.op == spv::OpMatrixTimesMatrix;
              left = origin(product[0])) {
@@ -271,10 +272,11 @@ private:
                               module_.new_id(),
                               {left[1], product[1]}};
             made_[inner.id] = inner;
-            if (driver_ == Arithmetic::llvmpipe) apply_right_to_left(code, inner);
+            if (driver_ == Arithmetic::llvmpipe_before_24) apply_right_to_left(code, inner);
             call_formula(inner);
             product.operands = {left[0], inner.id};
             code.out.push_back(std::move(inner));
+            if (driver_ != Arithmetic::llvmpipe_before_24) return;
         }
     }
 

@@ -166,8 +166,8 @@ void translate_built_ins(Spirv& module) {
                           spv::DecorationInvariant, input.member);
         if (input.built_in && input.member == no_member && !input.read)
             module.remove_variable(input.variable);
-        if (input.built_in != spv::BuiltInVertexId && input.built_in != spv::BuiltInInstanceId) continue;
         const bool vertex = input.built_in == spv::BuiltInVertexId;
+        if (!vertex && input.built_in != spv::BuiltInInstanceId) continue;
         module.decorate(input.variable, spv::DecorationBuiltIn,
                         {vertex ? spv::BuiltInVertexIndex : spv::BuiltInInstanceIndex});
         module.set_name(input.variable, vertex ? "gl_VertexIndex" : "gl_InstanceIndex");
