@@ -1,5 +1,6 @@
 #include "bench/bare.hpp"
 #include "gl/program.hpp"
+#include "gl/state.hpp"
 #include "gl/target.hpp"
 
 namespace gsplay::bench {
@@ -28,6 +29,7 @@ public:
     }
 
     void draw() override {
+        gl::enter_frame();
         glBindFramebuffer(GL_FRAMEBUFFER, *framebuffer_);
         glViewport(0, 0, target_.texture.shape.width, target_.texture.shape.height);
         glClearBufferfv(GL_COLOR, 0, std::array<float, 4>{0, 0, 0, 1}.data());
@@ -37,6 +39,7 @@ public:
             glUniform2fv(shift_, 1, call.shift);
             glDrawArrays(GL_POINTS, call.first, call.count);
         }
+        gl::leave_frame();
         glFlush();
     }
 

@@ -65,23 +65,6 @@ void check_output_vertices(const ProgramInterface& interface) {
                            interface.geometry->max_vertices, limit));
 }
 
-/// The state that no `DrawState` covers, and that another user of the context may have changed.
-void enter_frame() {
-    for (const GLenum off : {GL_DITHER, GL_SCISSOR_TEST, GL_PRIMITIVE_RESTART}) glDisable(off);
-    for (const GLenum on : {GL_FRAMEBUFFER_SRGB, GL_MULTISAMPLE, GL_TEXTURE_CUBE_MAP_SEAMLESS}) glEnable(on);
-    glPrimitiveRestartIndex(restart_index);
-    apply_state({});
-}
-
-void leave_frame() {
-    glDisable(GL_FRAMEBUFFER_SRGB);
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
-    glBindVertexArray(0);
-    glUseProgram(0);
-    glActiveTexture(GL_TEXTURE0);
-    glBindSampler(0, 0);
-}
-
 }  // namespace
 
 std::shared_ptr<LinkedProgram> Caches::link(const ProgramSource& source) {

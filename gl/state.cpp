@@ -1,5 +1,7 @@
 #include "gl/state.hpp"
 
+#include "common/plan.hpp"
+
 namespace gsplay::gl {
 namespace {
 
@@ -85,6 +87,22 @@ void apply_state(const DrawState& state) {
     enable(GL_BLEND, state.blend.has_value());
     apply_blend(state.blend.value_or(Blend{}));
     glColorMask(state.color_mask[0], state.color_mask[1], state.color_mask[2], state.color_mask[3]);
+}
+
+void enter_frame() {
+    for (const GLenum off : {GL_DITHER, GL_SCISSOR_TEST, GL_PRIMITIVE_RESTART}) glDisable(off);
+    for (const GLenum on : {GL_FRAMEBUFFER_SRGB, GL_MULTISAMPLE, GL_TEXTURE_CUBE_MAP_SEAMLESS}) glEnable(on);
+    glPrimitiveRestartIndex(restart_index);
+    apply_state({});
+}
+
+void leave_frame() {
+    glDisable(GL_FRAMEBUFFER_SRGB);
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glBindVertexArray(0);
+    glUseProgram(0);
+    glActiveTexture(GL_TEXTURE0);
+    glBindSampler(0, 0);
 }
 
 }  // namespace gsplay::gl
