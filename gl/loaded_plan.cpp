@@ -114,9 +114,10 @@ void LoadedPlan::load_pass(const Pass& pass, FramebufferObject& framebuffer, Cac
                             before->bindings.textures == draw.bindings.textures &&
                             setups_.back().block_offsets.empty() && setups_.back().input.serves(draw);
         if (!shares) add_setup(draw, pass, before, caches);
-        const std::size_t first_uniform = uniforms_.size();
+        const auto first_uniform = static_cast<std::uint32_t>(uniforms_.size());
         bind_uniforms(draw.bindings, setups_.back());
-        draws_[index].emplace(LoadedDraw{&setups_.back(), DrawCall(draw), first_uniform, uniforms_.size()});
+        draws_[index].emplace(LoadedDraw{&setups_.back(), DrawCall(draw), first_uniform,
+                                         static_cast<std::uint32_t>(uniforms_.size() - first_uniform)});
         before = &draw;
     }
 }
@@ -254,13 +255,15 @@ void LoadedPlan::run_pass(const Pass& pass, const Frame& frame, std::size_t last
     clear(pass);
     const bool counted = queries.counts_draws();
     const std::size_t may_be_culled = frame.culled.size();
+    const std::span uniforms(uniforms_);
+    const std::uint32_t* const words = frame.words.data();
     const Setup* applied = nullptr;
     for (const std::size_t index : pass.draws) {
         if (index > last_draw || (index < may_be_culled && frame.culled[index])) continue;
         const LoadedDraw& draw = *draws_[index];
         if (draw.setup != applied) apply(*draw.setup, std::exchange(applied, draw.setup));
-        for (std::size_t each = draw.first_uniform; each < draw.end_of_uniforms; ++each)
-            uniforms_[each].uniform->set(&frame.words[uniforms_[each].offset]);
+        for (const auto& [uniform, offset] : uniforms.subspan(draw.first_uniform, draw.uniform_count))
+            uniform->set(words + offset);
         if (counted) queries.begin_draw(index);
         draw.call.run(feedback);
         if (counted) queries.end_draw();

@@ -53,8 +53,8 @@ private:
     struct LoadedDraw {
         const Setup* setup;
         DrawCall call;
-        std::size_t first_uniform;  ///< In `uniforms_`.
-        std::size_t end_of_uniforms;
+        std::uint32_t first_uniform;  ///< In `uniforms_`.
+        std::uint32_t uniform_count;
     };
     struct SharedSampler {
         Sampling sampling;

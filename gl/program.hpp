@@ -24,8 +24,11 @@ struct ActiveUniform {
     /// Sets a loose uniform of the program in use, unless it has this value.
     void set(const std::uint32_t* words) {
         std::uint32_t changes = known ? 0 : 1;
-        for (std::size_t i = 0; i < current.size(); ++i)
-            changes |= std::exchange(current[i], words[i]) ^ words[i];
+        const std::uint32_t* next = words;
+        for (std::uint32_t& held : current) {
+            const std::uint32_t word = *next++;
+            changes |= std::exchange(held, word) ^ word;
+        }
         if (changes == 0) return;
         known = true;
         send(location, type.elements(), words);
