@@ -115,6 +115,18 @@ TEST(UniformBlocks, HaveStructsAndArraysThatAreChosenAndComparedWhole) {
         (Rgb{4, 6, 5}));
 }
 
+TEST(UniformBlocks, HaveStructsWithBooleansThatConstructorsTake) {
+    EXPECT_EQ(
+        shade({.fragment = "struct S { bool on; bvec2 pair; bool list[2]; float f; }; uniform Set { S s; };"
+                           "struct T { S inner; };"
+                           "vec3 look() { T t = T(s); S both[2] = S[](s, t.inner);"
+                           "return vec3(t.inner.on ? t.inner.f : 0.0, dot(vec2(t.inner.pair), vec2(1, 2)),"
+                           "int(both[0].list[0]) + 2 * int(both[0].list[1])); }",
+               .color = "look()",
+               .draw = "uniforms.s = { on = true, pair = [false, true], list = [true, false], f = 40 }"}),
+        (Rgb{40, 2, 1}));
+}
+
 TEST(Samplers, StandInStructsArraysAndArguments) {
     EXPECT_EQ(
         shade({.fragment =
@@ -220,6 +232,38 @@ TEST(Constants, MayComeFromAnyBuiltInFunction) {
                    "pair[n];",
                .color = "parts[0], last"}),
         (Rgb{1, 3, 5}));
+}
+
+// In single precision 0.29 * 100 is 29, and 2^24 + 1 is 2^24. In double precision the first is just below 29.
+TEST(Constants, AreWorkedOutInSinglePrecision) {
+    EXPECT_EQ(shade({.color = "floor(0.29 * 100.0), -int(-0.29 * 100), 16777216.0 + 1.0 - 16777216.0"}),
+              (Rgb{29, 29, 0}));
+    EXPECT_EQ(
+        shade({.fragment = "const float part = 0.29, whole = 100.0; const vec2 both = vec2(part, 1);"
+                           "const float list[2] = float[](1, 2);",
+               .color = "floor(part * whole) * list[0], floor(both * whole).x, fract(16777216.5) * 10.0"}),
+        (Rgb{29, 29, 0}));
+}
+
+TEST(Constants, RoundHalvesToEvenNumbers) {
+    EXPECT_EQ(shade({.fragment = "const vec2 even = round(vec2(0.5, 3.5));", .color = "round(2.5), even"}),
+              (Rgb{2, 0, 4}));
+}
+
+TEST(Constants, StayConstantWhereGlslNeedsThem) {
+    EXPECT_EQ(shade({.fragment = "int pick(int n) { const float two = 4.0 / 2.0; int list[int(two * 1.5)];"
+                                 "switch (n) { case int(2.0 * 3.0): return list.length(); } return 9; }",
+                     .color = "pick(6), pick(5), 0"}),
+              (Rgb{3, 9, 0}));
+}
+
+TEST(Names, DeclaredAsTheBodyOfADoLoopEndBeforeItsCondition) {
+    EXPECT_EQ(
+        shade({.fragment =
+                   "int turns() { int x = 1, n = 0; do int x = ++n; while (x == 1 && n < 5); return n; }"
+                   "int count() { int n = 0; do n += 2; while (n < 5); return n; }",
+               .color = "turns(), count(), 0"}),
+        (Rgb{5, 6, 0}));
 }
 
 TEST(Constants, MayFillLargeTables) {
@@ -472,6 +516,26 @@ TEST(LaterVersions, PassPatchesThroughTessellation) {
          {"a.frag",
           "#version 400\nflat in vec3 hue; out vec4 c; void main() { c = vec4(hue / 255.0, 1); }"}});
     EXPECT_EQ(pictures.count({20, 3, 2}), 64);
+}
+
+TEST(LaterVersions, LetEachInvocationWriteOneComponentOfAPatchOutput) {
+    const Pictures pictures = drawn_alike(
+        {{"scene.toml",
+          "size = [8, 8]\n[[draw]]\nshaders = ['a.vert', 'a.tesc', 'a.tese', 'a.frag']\ncount = 3\n"},
+         {"a.vert", "#version 400\nvoid main() { " + cover + " }"},
+         {"a.tesc",
+          "#version 400\nlayout(vertices = 3) out; patch out vec3 shared_hue;"
+          "void main() { gl_out[gl_InvocationID].gl_Position = gl_in[gl_InvocationID].gl_Position;"
+          "bool set = gl_InvocationID < 3 && (shared_hue[gl_InvocationID] = 10 * gl_InvocationID + 10) > 0;"
+          "gl_TessLevelOuter = float[](1, 1, 1, 1); gl_TessLevelInner = float[](int(set), 1); }"},
+         {"a.tese",
+          "#version 400\nlayout(triangles) in; patch in vec3 shared_hue; flat out vec3 hue;"
+          "void main() { hue = shared_hue;"
+          "gl_Position = mat3x4(gl_in[0].gl_Position, gl_in[1].gl_Position, gl_in[2].gl_Position) * "
+          "gl_TessCoord; }"},
+         {"a.frag",
+          "#version 400\nflat in vec3 hue; out vec4 c; void main() { c = vec4(hue / 255.0, 1); }"}});
+    EXPECT_EQ(pictures.count({10, 20, 30}), 64);
 }
 
 TEST(LaterVersions, NeedNoControlShader) {

@@ -111,6 +111,28 @@ TEST(GlslErrors, NameWhatIsNotSupported) {
     }
 }
 
+TEST(GlslDialect, NamesWhatGlslangCannotWorkOutWhereAConstantIsNeeded) {
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"uniform mat2 m = transpose(mat2(1, 0.5, 0, 1));", "'transpose'"},
+        {"const float wide = cosh(1.0); uniform float f = wide;", "'wide'"},
+        {"uniform float list[int(determinant(mat2(2)))];", "'determinant'"}};
+    for (const auto& [text, named] : cases) {
+        const Diagnostic error = fragment_error(text + "void main() {}");
+        EXPECT_EQ(error.id, "shader-unsupported") << text;
+        EXPECT_THAT(error.cause, HasSubstr(named));
+    }
+    EXPECT_EQ(fragment_error("const float c = cosh(1.0); float v; uniform float f = v; void main() {}").id,
+              "shader-syntax");
+}
+
+TEST(GlslDialect, RefusesAChangeToAParameterWithASampler) {
+    const Diagnostic error = fragment_error(
+        "struct S { sampler2D t; float f; }; uniform S s; out vec4 c;"
+        "float change(S p) { p.f += 1.0; return p.f; } void main() { c = vec4(change(s)); }");
+    EXPECT_EQ(error.id, "shader-unsupported");
+    EXPECT_THAT(error.cause, HasSubstr("changes a parameter"));
+}
+
 TEST(GlslDialect, AUniformWithNoSizeIsAsLongAsAnyStageNeeds) {
     const auto blocks = compiled(program("uniform float a[]; void main() { gl_Position = vec4(a[0]); }", "",
                                          "uniform float a[]; out vec4 c; void main() { c = vec4(a[2]); }"),

@@ -9,10 +9,12 @@
 #include <array>
 #include <cstdio>
 #include <list>
+#include <map>
 #include <shaderc/shaderc.hpp>
 #include <sstream>
 
 #include "vk/glsl/compiler.hpp"
+#include "vk/glsl/text/constants.hpp"
 #include "vk/glsl/text/dialect.hpp"
 
 namespace gsplay::vulkan::glsl {
@@ -94,6 +96,25 @@ struct Reworded {
     int version = 0;
 };
 
+/// Where a constructor takes a struct from a uniform block, glslang takes each `bool` apart as if it were an
+/// array, in an instruction with no type. This makes that `OpCopyObject`, and `match_block_types` does the
+/// rest.
+void mend_typeless_extracts(std::vector<std::uint32_t>& words) {
+    constexpr std::uint32_t four_words = 4 << spv::WordCountShift;
+    std::map<Id, Id> extracted_types;
+    for (std::size_t at = 5; at + 3 < words.size(); at += words[at] >> spv::WordCountShift) {
+        if ((words[at] & spv::OpCodeMask) != spv::OpCompositeExtract) continue;
+        if (words[at] != (four_words | spv::OpCompositeExtract)) {
+            extracted_types[words[at + 2]] = words[at + 1];
+            continue;
+        }
+        const Id from = words[at + 2];
+        const std::array<std::uint32_t, 4> copy{four_words | spv::OpCopyObject, extracted_types[from],
+                                                words[at + 1], from};
+        std::ranges::copy(copy, &words[at]);
+    }
+}
+
 std::vector<std::uint32_t> run_glslang(const StageText& stage, const std::vector<Reworded>& reworded,
                                        Diagnostics& diagnostics) {
     shaderc_compiler();
@@ -130,6 +151,7 @@ std::vector<std::uint32_t> run_glslang(const StageText& stage, const std::vector
         refuse("shader-unsupported", {stage.files[0].file},
                "SPIR-V has no form for this shader: " + said.substr(0, said.find('\n')));
     words.at(1) = 0x10000;
+    mend_typeless_extracts(words);
     return words;
 }
 
@@ -163,6 +185,30 @@ int least_version_for(const std::vector<Preprocessed>& shaders) {
     return std::ranges::any_of(shaders, inverts) ? 150 : 140;
 }
 
+/// glslang says that an expression is not constant where it only cannot work it out.
+void refuse_if_unfoldable(const StageText& stage, const std::vector<Preprocessed>& shaders,
+                          const Diagnostic& error) {
+    if (error.cause.find("initializers must be constant") == std::string::npos &&
+        error.cause.find("must be a constant") == std::string::npos)
+        return;
+    for (std::size_t file = 0; file < shaders.size(); ++file) {
+        const Unfoldable unfoldable = find_unfoldable(shaders[file].tokens, stage.outline);
+        const Token* culprit = nullptr;
+        bool needs_constant = false;
+        for (const Token& token : shaders[file].tokens) {
+            if (token.is(";")) culprit = nullptr;
+            needs_constant = !token.is(";") && (needs_constant || is_among(token.text, "uniform ["));
+            if (needs_constant && unfoldable.names.contains(token.text)) culprit = &token;
+            if (culprit != nullptr && stage.files[file].locate(token.line) == error.where)
+                refuse("shader-unsupported", error.where,
+                       fmt::format(
+                           "a constant is needed here, and glslang cannot work out '{}' while it compiles",
+                           culprit->text),
+                       "Write the result as numbers. A uniform can also get its value from the scene.");
+        }
+    }
+}
+
 /// Tries the shaders as they are, and then in the ways that their errors suggest.
 std::vector<std::uint32_t> compile_as_drivers_do(const StageText& stage,
                                                  const std::vector<Preprocessed>& shaders,
@@ -172,14 +218,20 @@ std::vector<std::uint32_t> compile_as_drivers_do(const StageText& stage,
     int least_version = least_version_for(shaders);
     Diagnostics reported;
     for (int attempt = 0; attempt < most_attempts; ++attempt) {
-        std::vector<Reworded> reworded;
-        reworded.reserve(shaders.size());
-        for (const Preprocessed& shader : shaders)
-            reworded.push_back({to_glslang_dialect(shader, reworded.size(), stage.files[0].stage,
-                                                   stage.outline, own_functions),
-                                std::max(shader.version, least_version)});
+        std::vector<Reworded> unfolded;
+        std::vector<Reworded> folded;
+        for (const Preprocessed& shader : shaders) {
+            const Tokens tokens =
+                to_glslang_dialect(shader, folded.size(), stage.files[0].stage, stage.outline, own_functions);
+            const int version = std::max(shader.version, least_version);
+            unfolded.push_back({to_source(with_arithmetic_unfolded(tokens)), version});
+            folded.push_back({to_source(tokens), version});
+        }
+        // The first fails where GLSL needs a constant, as in a texture's offset. Errors come from the second.
+        Diagnostics ignored;
         Diagnostics errors;
-        std::vector<std::uint32_t> words = run_glslang(stage, reworded, errors);
+        std::vector<std::uint32_t> words = run_glslang(stage, unfolded, ignored);
+        if (words.empty()) words = run_glslang(stage, folded, errors);
         if (!words.empty()) return words;
         if (least_version < newest_version) reported = errors;
 
@@ -189,6 +241,7 @@ std::vector<std::uint32_t> compile_as_drivers_do(const StageText& stage,
         if (least_version == newest_version || !later_version_may_help(shaders, errors)) break;
         least_version = newest_version;
     }
+    for (const Diagnostic& error : reported.all()) refuse_if_unfoldable(stage, shaders, error);
     diagnostics.add(reported);
     return {};
 }
@@ -259,9 +312,7 @@ std::optional<Unit> read_opengl_stage(const std::vector<ShaderSource>& files,
         if (text->outline.pixel_center_integer) unit.module.set_mode(spv::ExecutionModePixelCenterInteger);
         return unit;
     } catch (const Refusal&) {
-        refuse("shader-unsupported", {files[0].file}, "glslang makes broken SPIR-V of this shader",
-               "If a constructor takes a struct with a bool from a uniform block, copy that struct to a "
-               "variable first.");
+        refuse("shader-unsupported", {files[0].file}, "glslang makes broken SPIR-V of this shader");
     }
 }
 

@@ -75,6 +75,8 @@ void rewrite_for_any_state(Units& units) {
 void rewrite_stage(Unit& unit, const Options& options) {
     if (options.arithmetic != Arithmetic::plain) order_arithmetic(unit.module, options.arithmetic);
     if (is_mesa(options.arithmetic)) make_remainders_unsigned(unit.module);
+    if (is_mesa(options.arithmetic) && unit.stage == Stage::tess_control)
+        write_components_in_turn(unit.module);
     if (unit.stage == Stage::geometry)
         control_emits(unit.module, options.conventions.has(Convention::kept_outputs) || options.remap_depth);
     if (unit.stage != Stage::fragment) return;
@@ -139,7 +141,11 @@ void prepare_port(Units& units, const std::vector<std::string>& captured) {
 
 Linked link(Units units, bool ported) {
     if (!ported) {
-        for (Unit& unit : units) blaming(unit.text->files[0], [&] { specialise_functions(unit.module); });
+        for (Unit& unit : units)
+            blaming(unit.text->files[0], [&] {
+                fold_arithmetic(unit.module);
+                specialise_functions(unit.module);
+            });
         share_instance_names(units);
         share_array_lengths(units);
     }

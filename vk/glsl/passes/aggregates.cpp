@@ -38,6 +38,11 @@ public:
                 function.body.back().id = each.id;
                 continue;
             }
+            if (each.op == spv::OpCompositeConstruct && module_.definition(each.type).op == spv::OpTypeBool) {
+                code.converted(each[0], type_of_.at(each[0]), each.type);
+                function.body.back().id = each.id;
+                continue;
+            }
             if (each.op == spv::OpStore)
                 convert_second(code, each, module_.definition(type_of_.at(each[0]))[1]);
             const bool compares = each.op == spv::OpIEqual || each.op == spv::OpINotEqual ||

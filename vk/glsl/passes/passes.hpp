@@ -12,9 +12,12 @@ namespace gsplay::vulkan::glsl {
 
 /// glslang makes one `OpSelect` of `c ? a : b` on arrays of vectors, which SPIR-V 1.0 does not allow.
 void lower_array_selections(Spirv& module);
-/// In `?:` and `==`, glslang takes a struct or array from a uniform block for one from outside it.
+/// In `?:`, `==` and constructors, glslang takes a struct or array from a uniform block for one from outside
+/// it.
 void match_block_types(Spirv& module);
 
+/// Works out, in single precision, the sums, products and quotients of constants that glslang was kept from.
+void fold_arithmetic(Spirv& module);
 /// Spells out products of matrices and vectors, and the functions made of them, in one driver's order.
 void order_arithmetic(Spirv& module, Arithmetic driver);
 /// GLSL leaves `%` of a negative number open. llvmpipe takes both operands as unsigned, and lavapipe does
@@ -52,6 +55,10 @@ void apply_vertex_state(Spirv& module, const Options& options, bool writes_point
 
 /// What OpenGL does where there is no control shader: patches of so many vertices pass as they are.
 Unit pass_through_control_stage(const Unit& evaluation, std::uint32_t vertices);
+
+/// lavapipe writes a whole vector to change one component, so a control shader's invocations undo each other
+/// in `v[gl_InvocationID] = x`. With a branch for each component, they take turns.
+void write_components_in_turn(Spirv& module);
 
 /// Drops vertices past `max_vertices`, and with `keep_outputs`, keeps outputs through `EmitVertex`.
 void control_emits(Spirv& module, bool keep_outputs);

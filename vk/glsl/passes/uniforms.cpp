@@ -166,7 +166,8 @@ private:
         }
         if (user.op == spv::OpStore)
             refuse("shader-unsupported", unit_.where(user),
-                   "a function cannot change a parameter whose struct holds a sampler",
+                   "a function changes a parameter whose struct holds a sampler, and some OpenGL drivers "
+                   "silently drop such a change",
                    "Copy the member to a variable, and change that.");
         if (user.op != spv::OpLoad || reached->contains(Type::Kind::opaque))
             refuse("shader-unsupported", unit_.where(user),

@@ -77,6 +77,8 @@ public:
     [[nodiscard]] bool defines(Id id) const { return index_.contains(id); }
     /// Always makes a new one, as a struct or an array with a stride needs.
     Id define(spv::Op op, Id type, Operands operands);
+    /// Adds one that already has its id.
+    void take_definition(Instruction instruction);
     /// Finds an undecorated type or constant, or makes it.
     Id intern(spv::Op op, Id type, const Operands& operands);
     /// Gives a type other operands, or merges it into the type that already has them.
@@ -124,7 +126,6 @@ private:
     using Target = std::pair<Id, int>;
 
     void take(Instruction instruction, spv::ExecutionModel model);
-    void take_definition(Instruction instruction);
     void remove_definitions(const std::set<Id>& ids);
 
     Id bound_ = 0;

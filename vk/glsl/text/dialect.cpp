@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "vk/glsl/text/constants.hpp"
+
 namespace gsplay::vulkan::glsl {
 namespace {
 
@@ -59,30 +61,18 @@ std::set<std::string> keywords_used_as_names(const Preprocessed& shader) {
     return names;
 }
 
-/// The global `const` words to leave out. glslang cannot work out some built-in functions while it compiles,
-/// so what is made from them becomes a variable, which is set when the shader starts.
-std::set<const Token*> unfoldable_constants(const Tokens& tokens, const Outline& outline) {
-    std::set<const Token*> words;
-    std::set<std::string> unfoldable{"transpose",      "inverse",        "determinant",    "matrixCompMult",
-                                     "sinh",           "cosh",           "tanh",           "asinh",
-                                     "acosh",          "atanh",          "floatBitsToInt", "floatBitsToUint",
-                                     "intBitsToFloat", "uintBitsToFloat"};
-    int depth = 0;
-    for (auto at = tokens.begin(); at != tokens.end(); ++at) {
-        depth += at->is("{") || at->is("(") ? 1 : at->is("}") || at->is(")") ? -1 : 0;
-        if (depth != 0 || !at->is("const")) continue;
-        const auto end = std::find_if(at, tokens.end(), [](const Token& token) { return token.is(";"); });
-        const auto start = std::exchange(at, end - 1);
-        if (std::none_of(start, end, [&](const Token& token) { return unfoldable.contains(token.text); }))
+/// The `do` and the `;` around each loop body that is one plain statement. glslang lets the condition see
+/// what that declares, so it gets braces.
+std::set<const Token*> unbraced_loop_bodies(const Tokens& tokens) {
+    std::set<const Token*> bounds;
+    for (auto at = tokens.begin(); tokens.end() - at > 2; ++at) {
+        if (!at->is("do") || !at[1].is_name() || is_among(at[1].text, "if for while do switch struct"))
             continue;
-        words.insert(&*start);
-        for (auto each = start; each != end; ++each)
-            if (const auto found = outline.declarations.find(each->text);
-                found != outline.declarations.end() &&
-                found->second.position == static_cast<std::size_t>(each - tokens.begin()))
-                unfoldable.insert(each->text);
+        const auto end = std::find_if(at, tokens.end(), [](const Token& token) { return token.is(";"); });
+        if (end == tokens.end()) break;
+        bounds.insert({&*std::exchange(at, end), &*end});
     }
-    return words;
+    return bounds;
 }
 
 /// glslang does not link several files that give `gl_FragCoord` a layout, so it is not shown any.
@@ -107,8 +97,9 @@ public:
     /// `declarations` go ahead of the shader's own.
     Tokens write(std::string declarations) {
         const Tokens& tokens = shader_.tokens;
-        std::set<const Token*> left_out = unfoldable_constants(tokens, outline_);
+        std::set<const Token*> left_out = find_unfoldable(tokens, outline_).const_keywords;
         leave_out_frag_coord_layouts(tokens, left_out);
+        const std::set<const Token*> loop_bodies = unbraced_loop_bodies(tokens);
         out_.reserve(tokens.size() + 1);
         for (std::size_t i = 0; i < tokens.size(); ++i) {
             const Token& token = tokens[i];
@@ -122,6 +113,7 @@ public:
             } else {
                 symbol(token);
             }
+            if (loop_bodies.contains(&token)) add(token, token.is("do") ? "{" : "}");
         }
         if (uses_color_) declarations += fmt::format("out vec4 {}gl_FragColor;", escape_prefix);
         if (uses_data_)
@@ -169,6 +161,8 @@ private:
         const bool is_color = stage_ == Stage::fragment && (text == "gl_FragColor" || text == "gl_FragData");
         if (is_color) (text == "gl_FragColor" ? uses_color_ : uses_data_) = true;
         if (is_color || needs_escape(text, called)) return add(token, std::string(escape_prefix) + text);
+        // Drivers round a half to the even number, and glslang rounds a constant one up.
+        if (called && text == "round" && !outline_.functions.contains(text)) return add(token, "roundEven");
         if (called && is_noise_call(text)) {
             // GLSL 4.40 defines noise as zero, which is what drivers always returned.
             next_call_.ending = text == "noise1" ? ", 0.0)" : fmt::format(", vec{}(0.0))", text.back());
@@ -247,10 +241,10 @@ void refuse_unsupported(const Preprocessed& shader, const Outline& outline) {
     }
 }
 
-std::string to_glslang_dialect(const Preprocessed& shader, std::size_t file, Stage stage,
-                               const Outline& outline, const std::set<std::string>& own_functions) {
+Tokens to_glslang_dialect(const Preprocessed& shader, std::size_t file, Stage stage, const Outline& outline,
+                          const std::set<std::string>& own_functions) {
     const std::string layout = outline.files_with_stage_layout.contains(file) ? "" : outline.stage_layout;
-    return to_source(DialectWriter(shader, stage, outline, own_functions).write(layout));
+    return DialectWriter(shader, stage, outline, own_functions).write(layout);
 }
 
 }  // namespace gsplay::vulkan::glsl

@@ -15,7 +15,7 @@ void refuse_unsupported(const Preprocessed& shader, const Outline& outline);
 
 /// Rewords what OpenGL drivers accept and glslang does not, or cannot make SPIR-V of. Lines stay as they are.
 /// `own_functions` are the user's, though GLSL has functions of those names too.
-std::string to_glslang_dialect(const Preprocessed& shader, std::size_t file, Stage stage,
-                               const Outline& outline, const std::set<std::string>& own_functions);
+Tokens to_glslang_dialect(const Preprocessed& shader, std::size_t file, Stage stage, const Outline& outline,
+                          const std::set<std::string>& own_functions);
 
 }  // namespace gsplay::vulkan::glsl
