@@ -7,6 +7,7 @@
 #include <set>
 
 #include "app/system/process.hpp"
+#include "common/letter_case.hpp"
 #include "common/shader/source.hpp"
 
 namespace gsplay {
@@ -14,13 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string in_lower_case(std::string text) {
-    for (char& letter : text) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return text;
-}
-
 std::optional<SceneRef::Kind> whole_scene_kind(const fs::path& file) {
-    const std::string extension = in_lower_case(file.extension().string());
+    const std::string extension = lower_case_extension(file);
     if (extension == ".toml") return SceneRef::Kind::scene_file;
     if (extension == ".shader_test") return SceneRef::Kind::shader_test;
     return std::nullopt;
@@ -56,7 +52,7 @@ std::string_view without_leading_zeros(std::string_view number) {
 }
 
 std::optional<SceneRef> example_named(const std::string& argument) {
-    const std::string wanted = in_lower_case(argument);
+    const std::string wanted = lower_case(argument);
     for (const SceneRef& example : examples()) {
         const std::string_view name = example.name;
         const std::size_t dash = name.find('-');
@@ -80,7 +76,7 @@ std::optional<SceneRef> example_named(const std::string& argument) {
                "the name of this file shows neither a scene nor a shader's stage", kinds);
     std::string similar;
     for (const SceneRef& example : examples())
-        if (argument.size() > 2 && example.name.find(in_lower_case(argument)) != std::string::npos)
+        if (argument.size() > 2 && example.name.find(lower_case(argument)) != std::string::npos)
             similar += (similar.empty() ? "" : " or ") + example.name;
     refuse("unknown-scene", {}, fmt::format("there is no example, file or folder named '{}'", argument),
            similar.empty() ? kinds : fmt::format("Did you mean {}?", similar));

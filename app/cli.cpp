@@ -11,6 +11,7 @@
 
 #include "app/catalogue.hpp"
 #include "app/report/manual.hpp"
+#include "common/letter_case.hpp"
 
 namespace gsplay {
 namespace {
@@ -38,7 +39,7 @@ void take_value(const CommandUsage& command, const OptionUsage& option, const st
     try {
         const std::vector<std::string> choices = option.choices();
         if (choices.empty()) return option.take(options, value);
-        std::string word = CLI::detail::to_lower(value);
+        std::string word = lower_case(value);
         std::ranges::replace(word, '_', '-');
         if (std::ranges::find(choices, word) == choices.end())
             throw std::invalid_argument(fmt::format("one of {}", fmt::join(choices, ", ")));

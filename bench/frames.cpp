@@ -47,7 +47,7 @@ void measure_live_comparison(Session& session) {
         return seconds_of([&] {
             live.submit({});
             live.collect();
-            if (live.verdict(false).value().kind != window::LiveVerdict::Kind::identical)
+            if (live.verdict(false).value().kind != Verdict::identical)
                 throw std::runtime_error("the two APIs drew different houses");
         });
     };

@@ -1,8 +1,9 @@
 #include "common/drawing_rules.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
+
+#include "common/letter_case.hpp"
 
 namespace gsplay {
 
@@ -126,9 +127,7 @@ bool is_same_device(const DeviceInfo& gl, const DeviceInfo& vk) {
 }
 
 bool names_device(std::string_view part, std::string_view name) {
-    const auto alike = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
-    return part.empty() ||
-           std::search(name.begin(), name.end(), part.begin(), part.end(), alike) != name.end();
+    return lower_case(name).find(lower_case(part)) != std::string::npos;
 }
 
 }  // namespace gsplay

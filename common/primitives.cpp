@@ -10,10 +10,8 @@ namespace gsplay {
 namespace {
 
 std::size_t vertices_in_primitive(const Draw& draw) {
-    constexpr std::array<std::size_t, 5> sizes{1, 2, 4, 3, 6};
     const Primitive primitive = assembled_primitive(draw.topology);
-    return primitive == Primitive::patches ? draw.patch_vertices
-                                           : sizes.at(static_cast<std::size_t>(primitive));
+    return primitive == Primitive::patches ? draw.patch_vertices : vertices_of(primitive);
 }
 
 /// Appends the primitives of one run of vertices, as section 2.6.1 of the OpenGL 3.3 spec has them.
@@ -56,14 +54,22 @@ void append_primitives(const Draw& draw, std::span<const std::uint32_t> run,
 
 }  // namespace
 
-Topology list_topology(Topology topology) {
+Topology list_of(Primitive primitive) {
     constexpr std::array lists{Topology::points,
                                Topology::lines,
                                Topology::lines_adjacency,
                                Topology::triangles,
                                Topology::triangles_adjacency,
                                Topology::patches};
-    return lists.at(static_cast<std::size_t>(assembled_primitive(topology)));
+    return lists.at(static_cast<std::size_t>(primitive));
+}
+
+int vertices_of(Primitive primitive) {
+    return std::array{1, 2, 4, 3, 6}.at(static_cast<std::size_t>(primitive));
+}
+
+Topology list_topology(Topology topology) {
+    return list_of(assembled_primitive(topology));
 }
 
 std::vector<std::uint32_t> list_indices(const Draw& draw, int rotation) {

@@ -4,6 +4,10 @@
 
 namespace gsplay {
 
+Topology list_of(Primitive primitive);
+/// The vertices of one primitive that is not a patch.
+int vertices_of(Primitive primitive);
+
 /// The list topology with the same primitives.
 Topology list_topology(Topology topology);
 

@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <cstring>
 #include <glm/glm.hpp>
 #include <glm/gtc/color_space.hpp>
 
 #include "common/files.hpp"
+#include "common/letter_case.hpp"
 #include "common/limits.hpp"
 #include "common/picture/pixels.hpp"
 #include "common/picture/reading.hpp"
@@ -161,9 +161,7 @@ Texture texture_from_pictures(const TextureSource& source, const Sampler& sample
 bool is_picture_file(const std::filesystem::path& file) {
     constexpr std::array extensions = std::to_array<std::string_view>(
         {".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif", ".psd", ".hdr", ".pic", ".ppm", ".pgm", ".pnm"});
-    std::string extension = file.extension().string();
-    for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-    return std::ranges::find(extensions, extension) != extensions.end();
+    return std::ranges::find(extensions, lower_case_extension(file)) != extensions.end();
 }
 
 Texture make_texture(const TextureSource& source, const Sampler& sampler, const Location& where) {

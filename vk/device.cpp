@@ -194,9 +194,4 @@ void Device::submit(const vk::SubmitInfo& submission, vk::Fence fence) {
     graphics_queue.submit(submission, fence);
 }
 
-void Device::wait_idle() {
-    const std::lock_guard lock(queue_mutex);
-    handle.waitIdle();
-}
-
 }  // namespace gsplay::vulkan

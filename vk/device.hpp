@@ -33,7 +33,6 @@ public:
            vk::SurfaceKHR surface = nullptr);
 
     void submit(const vk::SubmitInfo& submission, vk::Fence fence);
-    void wait_idle();
 
     Instance& instance;
     vk::raii::PhysicalDevice physical{nullptr};

@@ -1,11 +1,14 @@
 #include "app/batch/picture_names.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
 #include <map>
 #include <set>
+
+#include "common/letter_case.hpp"
 
 namespace gsplay {
 namespace {
@@ -50,26 +53,27 @@ std::string name_from(const SceneRef& scene, const fs::path& anchor) {
     return file_name_part(name.empty() ? "scene" : name);
 }
 
-std::string folded_case(std::string name) {
-    for (char& letter : name) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return name;
-}
-
 /// Scenes that would share a name all get a mark of their own path, so that none depends on the order.
 std::vector<std::string> names_from(const std::vector<SceneRef>& scenes, const fs::path& anchor) {
     std::vector<std::string> names;
     std::map<std::string, std::set<fs::path>> owners;
     for (const SceneRef& scene : scenes) {
         names.push_back(name_from(scene, anchor));
-        owners[folded_case(names.back())].insert(resolved_file(scene.files.front()));
+        owners[lower_case(names.back())].insert(resolved_file(scene.files.front()));
     }
     for (std::size_t index = 0; index < scenes.size(); ++index)
-        if (owners[folded_case(names[index])].size() > 1)
+        if (owners[lower_case(names[index])].size() > 1)
             names[index] +=
                 "-" +
                 short_hash(
                     resolved_file(scenes[index].files.front()).lexically_relative(anchor).generic_string());
     return names;
+}
+
+/// Whether a name that is joined from such words by "__" can be taken apart again, in any letter case.
+bool is_plain_word(std::string_view word) {
+    return word.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") == std::string_view::npos &&
+           word.find("__") == std::string_view::npos && !word.starts_with('_') && !word.ends_with('_');
 }
 
 }  // namespace
@@ -86,8 +90,26 @@ std::vector<std::string> picture_names(const std::vector<SceneRef>& scenes) {
     return names_from(scenes, shared.value_or("/"));
 }
 
-std::vector<std::string> golden_names(const std::vector<SceneRef>& scenes, const fs::path& golden) {
-    return names_from(scenes, resolved_folder(golden));
+std::string golden_name(const SceneRef& scene, const fs::path& golden) {
+    if (scene.shipped) return file_name_part(scene.files.front().stem().string()) + ".example";
+    std::set<std::string> ways;
+    for (const fs::path& file : scene.files)
+        ways.insert(resolved_file(file).lexically_relative(resolved_folder(golden)).generic_string());
+
+    const fs::path way = *ways.begin();
+    std::vector<std::string> words;
+    for (const fs::path& part : way.parent_path() / way.stem()) words.push_back(part.string());
+    const std::size_t steps_up = std::erase(words, "..");
+    const std::string joined = fmt::format("{}", fmt::join(words, "__"));
+    const std::string extension = way.extension().string();
+
+    // What follows a dot cannot be taken for a part of the way, since `file_name_part` leaves no dot.
+    std::string name = file_name_part(joined);
+    const bool plain = ways.size() == 1 && name == joined && std::ranges::all_of(words, is_plain_word) &&
+                       extension == lower_case(extension);
+    if (extension != ".toml") name += extension;
+    if (!plain) return fmt::format("{}.{}", name, short_hash(fmt::format("{}", fmt::join(ways, "\n"))));
+    return steps_up == 1 ? name : fmt::format("{}.up{}", name, steps_up);
 }
 
 std::string file_name_part(std::string_view text) {

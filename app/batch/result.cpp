@@ -1,20 +1,8 @@
 #include "app/batch/result.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace gsplay {
-
-std::string_view name_of(Verdict verdict) {
-    constexpr std::array<std::string_view, 8> names{"error", "wrong",   "different", "blank",
-                                                    "close", "skipped", "identical", "passed"};
-    return names.at(static_cast<std::size_t>(verdict));
-}
-
-Verdict verdict_of(const Difference& difference, const Tolerance& tolerance) {
-    if (difference.differing == 0) return Verdict::identical;
-    return difference.within(tolerance) ? Verdict::close : Verdict::different;
-}
 
 std::optional<Difference> SceneResult::total() const {
     if (targets.empty()) return std::nullopt;
@@ -37,6 +25,17 @@ void SceneResult::fail(const Diagnostic& error) {
     if (verdict != Verdict::error || reason.empty()) reason = error.cause;
     verdict = Verdict::error;
     diagnostics.add(error);
+}
+
+std::optional<std::string> reason_to_skip(const SceneRef& ref, const Diagnostics& diagnostics) {
+    if (!ref.shipped && ref.kind != SceneRef::Kind::shader_test) return std::nullopt;
+    std::optional<std::string> reason;
+    for (const Diagnostic& diagnostic : diagnostics.all()) {
+        if (diagnostic.severity != Severity::error) continue;
+        if (diagnostic.id != device_lacks) return std::nullopt;
+        if (!reason) reason = diagnostic.cause;
+    }
+    return reason;
 }
 
 Exit exit_code(const SceneResult& result, const Options& options) {

@@ -5,16 +5,10 @@
 #include <vector>
 
 #include "app/options.hpp"
+#include "app/verdict.hpp"
 #include "common/picture/difference.hpp"
 
 namespace gsplay {
-
-/// The worst comes first.
-enum class Verdict { error, wrong, different, blank, close, skipped, identical, passed };
-
-std::string_view name_of(Verdict verdict);
-/// `identical`, `close` or `different`.
-Verdict verdict_of(const Difference& difference, const Tolerance& tolerance);
 
 struct TargetResult {
     std::string name{};  ///< Empty for the final picture.
@@ -59,6 +53,7 @@ struct SceneResult {
     std::string golden{};    ///< "matches", "differs", "missing" or "updated".
     std::vector<PictureFile> pictures{};
     std::vector<ValueSource> sources{};
+    FileSet inputs{};  ///< The files that it read.
     Devices devices{};
     double seconds = 0;
 
@@ -69,6 +64,9 @@ struct SceneResult {
     /// Makes this an `error`.
     void fail(const Diagnostic& error);
 };
+
+/// For an example or a piglit file whose only errors are what the device lacks: the first of them.
+std::optional<std::string> reason_to_skip(const SceneRef& ref, const Diagnostics& diagnostics);
 
 Exit exit_code(const SceneResult& result, const Options& options);
 /// The highest of the scenes' codes, or 2 where all were skipped.

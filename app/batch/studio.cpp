@@ -11,12 +11,6 @@
 namespace gsplay {
 namespace {
 
-bool only_the_device_is_at_fault(const Diagnostics& diagnostics) {
-    return std::ranges::all_of(diagnostics.all(), [](const Diagnostic& diagnostic) {
-        return diagnostic.severity != Severity::error || diagnostic.id == device_lacks;
-    });
-}
-
 /// A draw of several objects or meshes is several draws of the plan at one place, and some of those may well
 /// be hidden. The warning is for a place where none shows.
 Diagnostics warn_of_unseen_draws(const Plan& plan, const Frame& frame,
@@ -35,7 +29,8 @@ Diagnostics warn_of_unseen_draws(const Plan& plan, const Frame& frame,
     for (const auto& [place, draw] : unseen)
         if (draw != nullptr)
             warnings.warning(
-                "no-samples", draw->where, fmt::format("{} leaves no sample", draw->name),
+                "no-samples", draw->where,
+                fmt::format("{} leaves no sample", draw->name.substr(0, draw->name.find(','))),
                 "It is empty, outside the view, culled, hidden or discarded. `gsplay emitted` shows its "
                 "primitives.");
     return warnings;
@@ -91,14 +86,13 @@ SceneResult Studio::load(const SceneRef& ref, Loaded& loaded) {
     loaded = session_->load(ref, options_.scene, options_.conventions);
     if (loaded.scene) result.title = loaded.scene->title;
     result.verdict = Verdict::passed;
-    const bool may_skip = ref.shipped || ref.kind == SceneRef::Kind::shader_test;
-    const bool skips =
-        may_skip && loaded.diagnostics.failed() && only_the_device_is_at_fault(loaded.diagnostics);
+    result.inputs = loaded.files;
+    const std::optional<std::string> skip = reason_to_skip(ref, loaded.diagnostics);
     for (const Diagnostic& diagnostic : loaded.diagnostics.all()) {
         if (diagnostic.severity == Severity::warning)
             result.diagnostics.add(diagnostic);
-        else if (skips)
-            result.worsen(Verdict::skipped, diagnostic.cause);
+        else if (skip)
+            result.worsen(Verdict::skipped, *skip);
         else
             result.fail(diagnostic);
     }

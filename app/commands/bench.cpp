@@ -2,12 +2,14 @@
 
 #include <cstdio>
 
+#include "app/batch/result.hpp"
 #include "app/bench/houses.hpp"
 #include "app/bench/timing.hpp"
 #include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
 #include "app/report/console.hpp"
 #include "app/report/json.hpp"
+#include "app/report/text.hpp"
 
 namespace gsplay::commands {
 namespace {
@@ -36,8 +38,7 @@ public:
     }
 
     /// Times the loaded plan on each open API. `facts` start its JSON objects.
-    void add(Session& session, const Plan& plan, const std::string& name,
-             const nlohmann::ordered_json& facts = {}) {
+    void add(Session& session, const Plan& plan, const std::string& name, const Json& facts = {}) {
         for (const Api api : {Api::gl, Api::vk}) {
             if (session.renderer(api) == nullptr) continue;
             const bench::FrameTiming timing = bench::time_frames(
@@ -50,8 +51,21 @@ public:
         note(messages);
     }
 
-    void add_town(Session& session, const bench::Town& town, const std::string& name,
-                  const nlohmann::ordered_json& facts) {
+    void add_scene(Session& session, const SceneRef& scene, const std::string& name, const Json& facts = {}) {
+        Loaded loaded = session.load(scene, options_.scene, options_.conventions);
+        if (const std::optional<std::string> reason = reason_to_skip(scene, loaded.diagnostics)) {
+            json_["skipped"].push_back({{"name", name}, {"reason", *reason}});
+            say(fmt::format("{:<36} skipped: {}\n", name, one_line(*reason)));
+            return;
+        }
+        if (!loaded.plan && !loaded.diagnostics.failed())
+            loaded.diagnostics.error("nothing-to-draw", {scene.files.front()},
+                                     "this test draws nothing to time");
+        note(loaded.diagnostics);
+        if (!loaded.diagnostics.failed()) add(session, *loaded.plan, name, facts);
+    }
+
+    void add_town(Session& session, const bench::Town& town, const std::string& name, const Json& facts) {
         bench::Town sized = town;
         sized.size = options_.scene.size.value_or(town.size);
         const std::shared_ptr<const Plan> plan = bench::plan_town(sized, session);
@@ -64,7 +78,7 @@ public:
 
     [[nodiscard]] Exit finish() const {
         if (options_.json) fmt::print("{}", json_text(json_));
-        return exit_;
+        return json_["results"].empty() ? Exit::no_answer : exit_;
     }
 
 private:
@@ -76,10 +90,9 @@ private:
         std::fflush(stdout);
     }
 
-    void add_row(const std::string& name, Api api, const bench::FrameTiming& timing,
-                 nlohmann::ordered_json row) {
+    void add_row(const std::string& name, Api api, const bench::FrameTiming& timing, Json row) {
         const auto to_json = [](const bench::Times& times) {
-            return nlohmann::ordered_json{{"median", times.median * 1e3}, {"p95", times.p95 * 1e3}};
+            return Json{{"median", times.median * 1e3}, {"p95", times.p95 * 1e3}};
         };
         const auto to_cells = [](const bench::Times& times) {
             return fmt::format("{:9.3f} {:9.3f}", times.median * 1e3, times.p95 * 1e3);
@@ -101,8 +114,7 @@ private:
     }
 
     const Options& options_;
-    nlohmann::ordered_json json_{{"devices", nlohmann::ordered_json::object()},
-                                 {"results", nlohmann::ordered_json::array()}};
+    Json json_{{"devices", Json::object()}, {"results", Json::array()}, {"skipped", Json::array()}};
     Exit exit_ = Exit::yes;
 };
 
@@ -110,14 +122,7 @@ void time_scenes(BenchTable& table, const Options& options) {
     const std::vector<SceneRef> scenes = find_scenes(options.arguments);
     const std::unique_ptr<Session> session = table.open(options.api, options.device.frames_in_flight);
     table.heading("scene");
-    for (const SceneRef& scene : scenes) {
-        Loaded loaded = session->load(scene, options.scene, options.conventions);
-        if (!loaded.plan && !loaded.diagnostics.failed())
-            loaded.diagnostics.error("nothing-to-draw", {scene.files.front()},
-                                     "this test draws nothing to time");
-        table.note(loaded.diagnostics);
-        if (!loaded.diagnostics.failed()) table.add(*session, *loaded.plan, scene.name);
-    }
+    for (const SceneRef& scene : scenes) table.add_scene(*session, scene, scene.name);
 }
 
 void study_houses(BenchTable& table, const Options& options) {
@@ -135,18 +140,14 @@ void study_frames_in_flight(BenchTable& table, const Options& options) {
     for (int frames = 1; frames <= 3; ++frames) {
         const std::unique_ptr<Session> session = table.open(Api::vk, frames);
         if (frames == 1) table.heading("frames in flight");
-        const nlohmann::ordered_json facts{{"study", "frames-in-flight"}, {"frames_in_flight", frames}};
+        const Json facts{{"study", "frames-in-flight"}, {"frames_in_flight", frames}};
         if (options.arguments.empty()) {
             table.add_town(*session, {.houses = 2000, .draw_each = true},
                            fmt::format("2000 draws, {} in flight", frames), facts);
             continue;
         }
-        for (const SceneRef& scene : find_scenes(options.arguments)) {
-            const Loaded loaded = session->load(scene, options.scene, options.conventions);
-            table.note(loaded.diagnostics);
-            if (loaded.plan && !loaded.diagnostics.failed())
-                table.add(*session, *loaded.plan, fmt::format("{}, {} in flight", scene.name, frames), facts);
-        }
+        for (const SceneRef& scene : find_scenes(options.arguments))
+            table.add_scene(*session, scene, fmt::format("{}, {} in flight", scene.name, frames), facts);
     }
 }
 
@@ -154,9 +155,9 @@ void study_frames_in_flight(BenchTable& table, const Options& options) {
 
 Exit bench(const Options& options) {
     if (options.study == "houses" && !options.arguments.empty())
-        refuse("usage", {}, "--study houses draws its own scenes", "Leave out the SCENE.");
+        refuse("bad-usage", {}, "--study houses draws its own scenes", "Leave out the SCENE.");
     if (options.study == "frames-in-flight" && options.api == Api::gl)
-        refuse("usage", {}, "only Vulkan has frames in flight to choose", "Leave out --api gl.");
+        refuse("bad-usage", {}, "only Vulkan has frames in flight to choose", "Leave out --api gl.");
     const bool both_studies = options.study.empty() && options.arguments.empty();
     BenchTable table(options);
     if (options.study.empty() && !both_studies) time_scenes(table, options);

@@ -1,16 +1,32 @@
 #include <fmt/core.h>
 
+#include <fstream>
+
 #include "app/batch/comparison.hpp"
 #include "app/batch/picture_names.hpp"
 #include "app/batch/pool.hpp"
 #include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
+#include "app/report/outputs.hpp"
 #include "app/report/pages.hpp"
 #include "app/report/results.hpp"
 #include "common/files.hpp"
+#include "common/letter_case.hpp"
 
 namespace gsplay::commands {
 namespace {
+
+/// A scene that stops at an error never names the rest of its files, so these are known by their look.
+bool looks_like_a_source(const std::filesystem::path& file) {
+    if (names_a_scene_or_shader(file)) return true;
+    std::error_code error;
+    if (lower_case_extension(file) == ".xml" || file == "/dev/stdout" ||
+        !std::filesystem::is_regular_file(file, error))
+        return false;
+    char first = '<';
+    std::ifstream(file) >> first;
+    return first != '<';
+}
 
 /// Finds a wrong path before the drawing, and not after it.
 void prepare_report_places(const Options& options) {
@@ -18,10 +34,15 @@ void prepare_report_places(const Options& options) {
         !options.out.empty() && !std::filesystem::create_directories(options.out, error) && error)
         throw MachineError(
             fmt::format("cannot make the folder {}: {}", options.out.string(), error.message()));
-    const std::filesystem::path& junit = options.junit;
-    if (names_a_scene_or_shader(junit))
-        refuse("would-overwrite", {junit},
-               "--junit takes the XML file to write, and this is named like a source file");
+    if (looks_like_a_source(options.junit))
+        refuse("would-overwrite", {options.junit},
+               "--junit takes the XML file to write, and this looks like a source file");
+}
+
+void write_report(const std::filesystem::path& file, std::string_view text,
+                  const std::vector<SceneResult>& results) {
+    for (const SceneResult& result : results) refuse_to_overwrite(file, result.inputs);
+    write_file(file, text);
 }
 
 }  // namespace
@@ -30,13 +51,13 @@ Exit compare(const Options& options) {
     Batch batch{find_scenes_or_examples(options.arguments)};
     prepare_report_places(options);
     std::vector<std::string> out_names(batch.scenes.size());
-    std::vector<std::string> stored_names(batch.scenes.size());
     if (!options.out.empty()) out_names = picture_names(batch.scenes);
-    if (!options.golden.empty()) stored_names = golden_names(batch.scenes, options.golden);
 
     batch.open = [&]() -> SceneWork {
         return [&, studio = std::make_shared<Studio>(options)](std::size_t index) {
-            return compare_scene(*studio, batch.scenes[index], {out_names[index], stored_names[index]});
+            const SceneRef& scene = batch.scenes[index];
+            const std::string stored = options.golden.empty() ? "" : golden_name(scene, options.golden);
+            return compare_scene(*studio, scene, {out_names[index], stored});
         };
     };
     ResultPrinter printer(batch.scenes, options);
@@ -50,10 +71,10 @@ Exit compare(const Options& options) {
         fmt::print("{}", batch_json(results));
     else if (results.size() > 1)
         fmt::print("{}\n", summary_text(results));
-    if (!options.junit.empty()) write_file(options.junit, junit_report(results, options));
+    if (!options.junit.empty()) write_report(options.junit, junit_report(results, options), results);
     if (!options.out.empty()) {
         const std::filesystem::path page = options.out / "report.html";
-        write_file(page, html_report(results));
+        write_report(page, html_report(results), results);
         if (!options.json) fmt::print("Report: {}\n", page.string());
     }
     return exit_code(results, options);

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cstdio>
 
 #include "app/catalogue.hpp"
@@ -12,7 +11,10 @@
 #include "app/inspection/listing.hpp"
 #include "app/inspection/wording.hpp"
 #include "app/report/console.hpp"
+#include "app/report/outputs.hpp"
+#include "app/report/text.hpp"
 #include "common/files.hpp"
+#include "common/letter_case.hpp"
 
 namespace gsplay::commands {
 namespace {
@@ -21,14 +23,13 @@ using inspection::EmittedDraw;
 using inspection::ListingFormat;
 
 ListingFormat listing_format(const Options& options) {
-    std::string ending = options.out.extension().string();
-    for (char& letter : ending) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    if (options.json && options.csv) refuse("bad-option", {}, "--json and --csv ask for different formats");
+    const std::string ending = lower_case_extension(options.out);
+    if (options.json && options.csv) refuse("bad-usage", {}, "--json and --csv ask for different formats");
     if (ending == ".obj") return ListingFormat::obj;
     if (ending == ".csv") return ListingFormat::csv;
     if (ending == ".json") return ListingFormat::json;
     if (!options.out.empty() && ending != ".txt")
-        refuse("bad-option", {options.out}, "the name does not say which format to write",
+        refuse("bad-usage", {options.out}, "the name does not say which format to write",
                "end it in .obj, .csv, .json or .txt");
     return options.json ? ListingFormat::json : options.csv ? ListingFormat::csv : ListingFormat::table;
 }
@@ -45,7 +46,7 @@ inspection::EmittedOptions emitted_options(const Options& options, const Plan& p
     if (first == numbers.end())
         refuse("no-such-draw", {},
                fmt::format("--draw {}: the scene has {}, counted from 1", *options.draw,
-                           inspection::counted(numbers.empty() ? 0 : numbers.back().draw, "draw")));
+                           counted(numbers.empty() ? 0 : numbers.back().draw, "draw")));
     wanted.draw = first - numbers.begin();
     wanted.more_draws = std::ranges::count(numbers, *options.draw, &inspection::DrawNumber::draw) - 1;
     return wanted;
@@ -79,7 +80,7 @@ void check_chosen_primitive(std::uint64_t chosen, const std::vector<EmittedDraw>
     if (chosen >= most)
         refuse("no-such-primitive", {},
                fmt::format("--primitive {}: the largest draw has {}, counted from 0", chosen,
-                           inspection::counted(most, "input primitive")));
+                           counted(most, "input primitive")));
     if (!grouped)
         refuse("not-grouped", {}, "--primitive needs a geometry shader's text, which a .spv file has not");
 }
@@ -97,7 +98,7 @@ void write_emitted(const Options& options, ListingFormat format, const Plan& pla
     write_file(options.out, file);
     if (left_out > 0)
         print_note(fmt::format("{} left out, for a position that is NaN or has w <= 0",
-                               inspection::counted(left_out, "primitive is", "primitives are")));
+                               counted(left_out, "primitive is", "primitives are")));
     if (options.json)
         write_listing(ListingFormat::json, plan, draws, print_text);
     else
@@ -114,6 +115,7 @@ Exit emitted(const Options& options) {
     (void)session.require(api);
     Loaded loaded = session.load(ref, options.scene, options.conventions);
     if (!inspection::has_frame(loaded, ref)) return report(loaded.diagnostics, options);
+    refuse_to_overwrite(options.out, loaded.files);
 
     const Plan& plan = *loaded.plan;
     const std::vector<EmittedDraw> draws =
@@ -128,8 +130,7 @@ Exit emitted(const Options& options) {
         if (draw.cut)
             print_note(fmt::format(
                 "{}: the list is cut after {}; {}--primitive N lists what one input made",
-                plan.draws[draw.draw].name,
-                inspection::counted(draw.outputs.vertices(), "vertex", "vertices"),
+                plan.draws[draw.draw].name, counted(draw.outputs.vertices(), "vertex", "vertices"),
                 options.limit == std::size_t{0} ? "" : "--limit 0 lists all that can be held, and "));
     }
     const Exit exit = report(loaded.diagnostics, options);

@@ -27,7 +27,7 @@ Exit explain(const Options& options) {
     fmt::print("{}", write(ref.name, *loaded.plan, explanation));
 
     loaded.diagnostics.add(explanation.validation);
-    const bool matches = explanation.verdict == "identical" || explanation.verdict == "close";
+    const bool matches = explanation.verdict == Verdict::identical || explanation.verdict == Verdict::close;
     return std::max(report(loaded.diagnostics, options), matches ? Exit::yes : Exit::no);
 }
 

@@ -11,26 +11,24 @@
 namespace gsplay::commands {
 namespace {
 
-using InfoJson = nlohmann::ordered_json;
-
-InfoJson describe_api(const Session& session, Api api) {
+Json describe_api(const Session& session, Api api) {
     const Renderer* renderer = session.renderer(api);
     if (renderer == nullptr) return {{"unavailable", session.why_not(api)}};
     const DeviceInfo& device = renderer->device();
-    InfoJson described{{"device", device.name},
-                       {"driver", device.driver},
-                       {"version", fmt::format("{}.{}", device.version / 10, device.version % 10)},
-                       {"software", device.software}};
+    Json described{{"device", device.name},
+                   {"driver", device.driver},
+                   {"version", fmt::format("{}.{}", device.version / 10, device.version % 10)},
+                   {"software", device.software}};
     if (api == Api::gl) described["glsl"] = device.glsl_version;
     described["limits"] = device.limits;
     described["extensions"] = device.extensions;
     return described;
 }
 
-void print_api(Api api, const InfoJson& described) {
+void print_api(Api api, const Json& described) {
     fmt::print("\n{}\n", name_of(api));
     for (const auto& entry : described.items()) {
-        const InfoJson& value = entry.value();
+        const Json& value = entry.value();
         if (value.is_primitive())
             fmt::print("  {:<12} {}\n", entry.key(),
                        value.is_string() ? value.get<std::string>() : value.dump());
@@ -44,14 +42,14 @@ void print_api(Api api, const InfoJson& described) {
 }  // namespace
 
 Exit info(const Options& options) {
-    InfoJson described{{"version", version()}, {"data", data_folder().string()}};
+    Json described{{"version", version()}, {"data", data_folder().string()}};
     Diagnostics diagnostics;
     {
         Session session({options.device});
         described["gl"] = describe_api(session, Api::gl);
         described["vk"] = describe_api(session, Api::vk);
         described["same_device"] =
-            session.gl() != nullptr && session.vk() != nullptr ? InfoJson(session.same_device()) : InfoJson();
+            session.gl() != nullptr && session.vk() != nullptr ? Json(session.same_device()) : Json();
         session.collect_validation(diagnostics);
         if (session.gl() == nullptr && session.vk() == nullptr)
             diagnostics.error("no-device", {}, "neither API is available",
@@ -65,7 +63,7 @@ Exit info(const Options& options) {
         fmt::print("gsplay {}, with its examples in {}\n", version(), data_folder().string());
         print_api(Api::gl, described["gl"]);
         print_api(Api::vk, described["vk"]);
-        if (const InfoJson& same = described["same_device"]; !same.is_null())
+        if (const Json& same = described["same_device"]; !same.is_null())
             fmt::print("\nThe two APIs run on {}.\n",
                        same.get<bool>() ? "the same device" : "different devices");
         fmt::print("\nSurface\n{}", window::surface_text(described["surface"]));

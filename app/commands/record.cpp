@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <cstring>
 #include <future>
@@ -13,9 +12,11 @@
 #include "app/report/json.hpp"
 #include "app/report/outputs.hpp"
 #include "app/report/progress.hpp"
+#include "app/report/text.hpp"
 #include "app/session.hpp"
-#include "app/window/ffmpeg.hpp"
+#include "app/system/ffmpeg.hpp"
 #include "common/files.hpp"
+#include "common/letter_case.hpp"
 #include "common/picture/judging.hpp"
 #include "common/picture/pixels.hpp"
 #include "common/picture/png.hpp"
@@ -55,9 +56,7 @@ struct Film {
 };
 
 Film film_for(const Options& options) {
-    std::string extension = options.out.extension().string();
-    for (char& letter : extension)
-        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    const std::string extension = lower_case_extension(options.out);
     if (!extension.empty() && extension != ".png" && extension != ".gif" && extension != ".mp4")
         refuse("bad-usage", {options.out},
                "an animation is saved as .gif, .mp4, numbered .png files or a folder");
@@ -147,7 +146,7 @@ bool shoot_film(const Film& film, FilmCamera& camera, const Plan& plan) {
     if (film.kind == FilmKind::gif && 1.0 * film.frames * layout.width * layout.height > most_gif_pixels)
         refuse("past-limit", {film.out}, "a GIF may have a thousand million pixels in all its frames",
                "Lower --size or --duration, or save an .mp4.");
-    std::optional<window::Ffmpeg> ffmpeg;
+    std::optional<system::Ffmpeg> ffmpeg;
     if (film.kind != FilmKind::pngs) ffmpeg.emplace(layout, film.rate, ffmpeg_options(film.kind));
 
     bool drawn = false;
@@ -177,8 +176,8 @@ void print_film(const Film& film, const ImageLayout& layout, const Options& opti
                                            {"frames", film.frames},
                                            {"fps", film.rate},
                                            {"size", {layout.width, layout.height}}}));
-    fmt::print("{}: {} frame{} of {}x{} at {:g} a second\n", first == last ? first : first + " to " + last,
-               film.frames, film.frames == 1 ? "" : "s", layout.width, layout.height, film.rate);
+    fmt::print("{}: {} of {}x{} at {:g} a second\n", first == last ? first : first + " to " + last,
+               counted(film.frames, "frame"), layout.width, layout.height, film.rate);
 }
 
 }  // namespace

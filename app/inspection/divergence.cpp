@@ -6,7 +6,7 @@
 #include <functional>
 
 #include "app/inspection/instrument.hpp"
-#include "app/inspection/wording.hpp"
+#include "app/report/text.hpp"
 #include "common/drawing_rules.hpp"
 
 namespace gsplay::inspection {

@@ -7,15 +7,16 @@
 #include <vector>
 
 #include "app/session.hpp"
+#include "common/primitives.hpp"
 
 /// Inspection draws changed copies of a plan. Each function that takes a `Session` and a `Plan` needs no plan
 /// to be loaded, and leaves that plan loaded under the given conventions, with its targets and feedback
 /// buffers in no particular state: rewind and draw again before reading or showing them.
 namespace gsplay::inspection {
 
-/// The vertices of one primitive, adjacent ones included. Not for patches.
-constexpr int corners_of(Primitive primitive) {
-    return std::array{1, 2, 4, 3, 6, 1}.at(static_cast<std::size_t>(primitive));
+/// The vertices of one primitive, adjacent ones included. A patch counts as one.
+inline int corners_of(Primitive primitive) {
+    return primitive == Primitive::patches ? 1 : vertices_of(primitive);
 }
 
 /// One variable of a captured vertex.

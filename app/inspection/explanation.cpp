@@ -6,8 +6,9 @@
 
 #include "app/inspection/blank.hpp"
 #include "app/inspection/cautions.hpp"
-#include "app/inspection/json.hpp"
 #include "app/inspection/wording.hpp"
+#include "app/report/json.hpp"
+#include "app/report/text.hpp"
 #include "common/picture/judging.hpp"
 #include "common/picture/pixels.hpp"
 
@@ -209,14 +210,15 @@ Explanation explain(const Subject& subject, Alpha screen_alpha, std::optional<To
     subject.session.collect_validation(result.validation);
 
     if (result.gap.fails()) {
-        result.verdict = "different";
+        result.verdict = Verdict::different;
         if (!plan.draws.empty()) result.divergence = find_divergence(subject, scrutiny);
         if (result.divergence) result.growth = find_growth(subject, scrutiny, gl, vk, *result.divergence);
     } else if (shows_nothing(plan, gl, result.gap, screen_alpha)) {
-        result.verdict = "blank";
+        result.verdict = Verdict::blank;
         result.blank_reasons = why_blank(subject.session, subject.plan, subject.input, subject.conventions);
     } else {
-        result.verdict = result.gap.differing + result.gap.captures.differing > 0 ? "close" : "identical";
+        result.verdict =
+            result.gap.differing + result.gap.captures.differing > 0 ? Verdict::close : Verdict::identical;
         result.dependences = find_dependences(subject, scrutiny);
         result.cautions = find_cautions(subject);
         scrutiny.tolerance = {0, 0};
@@ -230,14 +232,14 @@ Explanation explain(const Subject& subject, Alpha screen_alpha, std::optional<To
 }
 
 std::string explanation_text(const std::string& scene, const Plan& plan, const Explanation& explanation) {
-    std::string text = fmt::format("{}: {}", scene, explanation.verdict);
+    std::string text = fmt::format("{}: {}", scene, name_of(explanation.verdict));
     const Gap& gap = explanation.gap;
     if (gap.differing + gap.captures.differing > 0)
         text += fmt::format(" in {}, {} beyond the tolerance", amount_text(gap), gap.faults());
     text += "\n" + findings_text(explanation.blank_reasons);
     if (explanation.divergence)
         text += divergence_text("First difference", plan, *explanation.divergence,
-                                explanation.verdict == "close");
+                                explanation.verdict == Verdict::close);
     if (explanation.growth)
         text += divergence_text("Most of the difference comes later", plan, *explanation.growth, false);
     if (!explanation.dependences.empty()) text += dependences_text(explanation.dependences);
@@ -248,7 +250,7 @@ std::string explanation_text(const std::string& scene, const Plan& plan, const E
 
 std::string explanation_json(const std::string& scene, const Plan& plan, const Explanation& explanation) {
     Json json{{"name", scene},
-              {"verdict", explanation.verdict},
+              {"verdict", name_of(explanation.verdict)},
               {"differing", explanation.gap.differing},
               {"beyond_tolerance", explanation.gap.beyond_tolerance},
               {"differing_vertices", explanation.gap.captures.differing},
@@ -271,7 +273,7 @@ std::string explanation_json(const std::string& scene, const Plan& plan, const E
                                        {"remedy", convention.remedy},
                                        {"in_source", json_of(each.in_source)}});
     }
-    return json_text(json) + "\n";
+    return json_text(json);
 }
 
 }  // namespace gsplay::inspection

@@ -1,12 +1,13 @@
 #pragma once
 
 #include "app/inspection/divergence.hpp"
+#include "app/verdict.hpp"
 
 namespace gsplay::inspection {
 
 /// Why the two pictures of a frame differ, or what keeps them the same.
 struct Explanation {
-    std::string_view verdict{};  ///< "different", "blank", "close" or "identical", as in `compare`.
+    Verdict verdict = Verdict::error;  ///< `different`, `blank`, `close` or `identical`, as in `compare`.
     Gap gap{};
     /// Where they are not identical. For close pictures it traces the first difference of any size.
     std::optional<Divergence> divergence{};

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "app/inspection/mismatch.hpp"
-#include "app/inspection/wording.hpp"
+#include "app/report/text.hpp"
 
 namespace gsplay::inspection {
 namespace {

@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/inspection/json.hpp"
 #include "app/inspection/wording.hpp"
+#include "app/report/json.hpp"
+#include "app/report/text.hpp"
 
 namespace gsplay::inspection {
 namespace {
@@ -90,21 +91,20 @@ std::string json_value(const ValueType& type, const std::vector<double>& values)
 
 void write_json(const Draw& source, DrawNumber number, const EmittedDraw& draw, const TextSink& sink) {
     const Primitives& list = draw.outputs;
-    std::string head = json_text({{"draw", number.draw},
-                                  {"part", number.part},
-                                  {"name", source.name},
-                                  {"geometry_stage", draw.has_geometry_stage},
-                                  {"primitives_in", draw.primitives_in},
-                                  {"primitives_out", draw.primitives_out},
-                                  {"primitive", noun_for(list.kind)},
-                                  {"truncated", draw.cut},
-                                  {"notices", json_of(draw.notices)}},
-                                 -1);
+    std::string head = compact_json({{"draw", number.draw},
+                                     {"part", number.part},
+                                     {"name", source.name},
+                                     {"geometry_stage", draw.has_geometry_stage},
+                                     {"primitives_in", draw.primitives_in},
+                                     {"primitives_out", draw.primitives_out},
+                                     {"primitive", noun_for(list.kind)},
+                                     {"truncated", draw.cut},
+                                     {"notices", json_of(draw.notices)}});
     head.pop_back();
     sink(head + ",\"vertices\":[");
 
     std::vector<std::string> keys;
-    for (const Column& column : list.columns) keys.push_back(json_text(column.name));
+    for (const Column& column : list.columns) keys.push_back(compact_json(column.name));
     const bool name_is_free = std::ranges::count(list.columns, "input_primitive", &Column::name) == 0;
     for (std::size_t vertex = 0; vertex < list.vertices(); ++vertex) {
         std::string row = vertex == 0 ? "\n  {" : ",\n  {";

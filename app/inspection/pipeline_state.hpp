@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "app/inspection/json.hpp"
+#include "app/report/json.hpp"
 #include "common/plan.hpp"
 #include "vk/glsl/compiler.hpp"
 

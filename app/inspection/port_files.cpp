@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <cstring>
 
 #include "app/inspection/pipeline_state.hpp"
 #include "app/inspection/wording.hpp"
+#include "common/letter_case.hpp"
 #include "vk/glsl/decompile.hpp"
 
 namespace gsplay::inspection {
@@ -164,7 +164,7 @@ public:
                                {"features", needs_.features},
                                {"programs", std::move(programs_json_)},
                                {"draws", std::move(draws)}};
-        files_.contents["pipeline.json"] = json_text(description) + "\n";
+        files_.contents["pipeline.json"] = json_text(description);
         return std::move(files_);
     }
 
@@ -236,11 +236,8 @@ private:
 
     /// Some file systems take no notice of letter case.
     [[nodiscard]] std::string free_name(const std::string& stem) const {
-        const auto lower = [](unsigned char letter) { return std::tolower(letter); };
         std::string name = stem;
-        const auto taken = [&](const Written& other) {
-            return std::ranges::equal(other.name, name, {}, lower, lower);
-        };
+        const auto taken = [&](const Written& other) { return lower_case(other.name) == lower_case(name); };
         for (int number = 2; std::ranges::any_of(programs_, taken); ++number)
             name = fmt::format("{}-{}", stem, number);
         return name;

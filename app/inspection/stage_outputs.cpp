@@ -7,6 +7,7 @@
 #include "app/inspection/instrument.hpp"
 #include "app/inspection/tap.hpp"
 #include "app/inspection/wording.hpp"
+#include "app/report/text.hpp"
 #include "common/planning/counterparts.hpp"
 
 namespace gsplay::inspection {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "app/inspection/instrument.hpp"
-#include "app/inspection/wording.hpp"
+#include "app/report/text.hpp"
 
 namespace gsplay::inspection {
 

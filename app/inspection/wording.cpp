@@ -24,11 +24,6 @@ std::vector<DrawNumber> draw_numbers(const Plan& plan) {
     return numbers;
 }
 
-std::string counted(std::uint64_t count, std::string_view one, std::string_view several) {
-    if (count == 1) return fmt::format("1 {}", one);
-    return several.empty() ? fmt::format("{} {}s", count, one) : fmt::format("{} {}", count, several);
-}
-
 std::string_view noun_for(Primitive primitive) {
     constexpr std::array<std::string_view, 6> nouns{
         "point", "line", "adjacency line", "triangle", "adjacency triangle", "patch"};

@@ -17,9 +17,6 @@ struct DrawNumber {
 /// By index in `Plan::draws`.
 std::vector<DrawNumber> draw_numbers(const Plan& plan);
 
-/// "1 strip", "2 strips".
-std::string counted(std::uint64_t count, std::string_view one, std::string_view several = {});
-
 /// "point", "adjacency line".
 std::string_view noun_for(Primitive primitive);
 

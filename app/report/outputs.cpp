@@ -1,13 +1,11 @@
 #include "app/report/outputs.hpp"
 
-#include <algorithm>
-#include <cctype>
+#include "common/letter_case.hpp"
 
 namespace gsplay {
 
 void require_png_name(const std::filesystem::path& file) {
-    const auto same_letter = [](unsigned char typed, char wanted) { return std::tolower(typed) == wanted; };
-    if (std::ranges::equal(file.extension().string(), std::string_view(".png"), same_letter)) return;
+    if (lower_case_extension(file) == ".png") return;
     std::error_code error;
     if (std::filesystem::is_other(file, error) || file == "/dev/stdout") return;
     refuse("bad-usage", {file}, "the picture is written as PNG, so its name must end in .png");
@@ -19,6 +17,11 @@ void refuse_to_overwrite(const std::filesystem::path& file, const FileSet& input
         if (std::filesystem::equivalent(file, input, error))
             refuse("would-overwrite", {file}, "this file is an input, and would be overwritten",
                    "Write somewhere else.");
+}
+
+void refuse_to_overwrite(const std::filesystem::path& folder, const FolderContents& contents,
+                         const FileSet& inputs) {
+    for (const auto& entry : contents) refuse_to_overwrite(folder / entry.first, inputs);
 }
 
 }  // namespace gsplay

@@ -7,7 +7,6 @@
 #include <cmath>
 #include <cstdlib>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "app/report/console.hpp"
@@ -18,43 +17,29 @@
 namespace gsplay {
 namespace {
 
-using ResultJson = nlohmann::ordered_json;
-
 std::map<Verdict, std::size_t> tally_verdicts(const std::vector<SceneResult>& results) {
     std::map<Verdict, std::size_t> tally;
     for (const SceneResult& result : results) ++tally[result.verdict];
     return tally;
 }
 
-void add_counts(ResultJson& object, const std::optional<Difference>& difference) {
+void add_counts(Json& object, const std::optional<Difference>& difference) {
     if (!difference) return;
     object["differing"] = difference->differing;
     object["beyond_tolerance"] = difference->beyond_tolerance;
     const double delta = difference->max_delta;
-    object["max_delta"] =
-        delta == std::floor(delta) ? ResultJson(static_cast<int>(delta)) : ResultJson(delta);
+    object["max_delta"] = delta == std::floor(delta) ? Json(static_cast<int>(delta)) : Json(delta);
 }
 
-ResultJson diagnostic_json(const Diagnostic& diagnostic, std::string_view severity) {
-    const Location& where = diagnostic.where;
-    return {{"id", diagnostic.id},
-            {"severity", severity},
-            {"file", where.file.empty() ? ResultJson() : ResultJson(where.file.string())},
-            {"line", where.line == 0 ? ResultJson() : ResultJson(where.line)},
-            {"cause", diagnostic.cause},
-            {"remedy", diagnostic.remedy},
-            {"reporter", diagnostic.reporter}};
-}
-
-ResultJson target_json(const TargetResult& target) {
-    ResultJson object{{"name", target.name.empty() ? "screen" : target.name}};
+Json target_json(const TargetResult& target) {
+    Json object{{"name", target.name.empty() ? "screen" : target.name}};
     add_counts(object, target.difference);
     if (const auto& worst = target.difference.worst) object["worst"] = {worst->x, worst->y};
     return object;
 }
 
-ResultJson scene_json(const SceneResult& result) {
-    ResultJson object{{"name", result.name}, {"verdict", name_of(result.verdict)}};
+Json scene_json(const SceneResult& result) {
+    Json object{{"name", result.name}, {"verdict", name_of(result.verdict)}};
     const std::optional<Difference> total = result.total();
     for (const char* key : {"differing", "beyond_tolerance", "max_delta", "drawn"}) object[key] = nullptr;
     add_counts(object, total);
@@ -71,11 +56,7 @@ ResultJson scene_json(const SceneResult& result) {
                                     {"type", value.type},
                                     {"name", value.name},
                                     {"source", value.source}});
-    ResultJson& diagnostics = object["diagnostics"] = ResultJson::array();
-    for (const Diagnostic& found : result.diagnostics.all())
-        diagnostics.push_back(
-            diagnostic_json(found, found.severity == Severity::error ? "error" : "warning"));
-    for (const Diagnostic& note : result.notes.all()) diagnostics.push_back(diagnostic_json(note, "note"));
+    object["diagnostics"] = json_of(result.diagnostics, result.notes);
     return object;
 }
 
@@ -160,15 +141,13 @@ std::string result_json(const SceneResult& result) {
 }
 
 std::string batch_json(const std::vector<SceneResult>& results) {
-    ResultJson object{{"scenes", ResultJson::array()}};
+    Json object{{"scenes", Json::array()}};
     for (const SceneResult& result : results) object["scenes"].push_back(scene_json(result));
     for (int index = 0; index <= static_cast<int>(Verdict::passed); ++index)
         object["summary"][std::string(name_of(static_cast<Verdict>(index)))] =
             std::ranges::count(results, static_cast<Verdict>(index), &SceneResult::verdict);
     const Devices devices = devices_of(results);
-    const auto name_or_null = [](const std::string& name) {
-        return name.empty() ? ResultJson() : ResultJson(name);
-    };
+    const auto name_or_null = [](const std::string& name) { return name.empty() ? Json() : Json(name); };
     object["devices"] = {
         {"gl", name_or_null(devices.gl)}, {"vk", name_or_null(devices.vk)}, {"same", devices.same}};
     return json_text(object);

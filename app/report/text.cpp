@@ -55,8 +55,9 @@ std::string url_text(std::string_view name) {
     return escaped;
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+std::string counted(std::uint64_t count, std::string_view one, std::string_view several) {
+    if (count == 1) return fmt::format("1 {}", one);
+    return several.empty() ? fmt::format("{} {}s", count, one) : fmt::format("{} {}", count, several);
 }
 
 }  // namespace gsplay

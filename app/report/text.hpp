@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -15,7 +16,7 @@ std::string markup_text(std::string_view text);
 /// A file's name as part of a URL.
 std::string url_text(std::string_view name);
 
-/// "1 pixel", "2 pixels".
-std::string counted(std::size_t count, std::string_view noun);
+/// "1 strip", "2 strips".
+std::string counted(std::uint64_t count, std::string_view one, std::string_view several = {});
 
 }  // namespace gsplay

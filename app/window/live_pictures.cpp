@@ -18,12 +18,8 @@ using PictureClock = std::chrono::steady_clock;
 constexpr auto timing_interval = 500ms;
 constexpr auto catching_up_slice = 40ms;
 
-LiveVerdict verdict_of(const Difference& found, const Tolerance& tolerance) {
-    using Kind = LiveVerdict::Kind;
-    return {!found.within(tolerance) ? Kind::different
-            : found.differing > 0    ? Kind::close
-                                     : Kind::identical,
-            found.differing, found.max_delta};
+LiveVerdict live_verdict_of(const Difference& found, const Tolerance& tolerance) {
+    return {verdict_of(found, tolerance), found.differing, found.max_delta};
 }
 
 /// Row by row from the middle, where a picture that is not blank soon shows it.
@@ -38,22 +34,17 @@ bool only_clear_color(const ImageView& picture, const std::array<float, 4>& clea
 }
 
 LiveVerdict judge_screens(const Plan& plan, const ImageView& gl, const ImageView& vk) {
-    LiveVerdict verdict = verdict_of(difference(gl, vk, plan.tolerance), plan.tolerance);
-    if (verdict.kind != LiveVerdict::Kind::different && should_draw_something(plan) &&
+    LiveVerdict verdict = live_verdict_of(difference(gl, vk, plan.tolerance), plan.tolerance);
+    if (verdict.kind != Verdict::different && should_draw_something(plan) &&
         only_clear_color(gl, plan.clear) && only_clear_color(vk, plan.clear))
-        verdict.kind = LiveVerdict::Kind::blank;
+        verdict.kind = Verdict::blank;
     return verdict;
 }
 
 }  // namespace
 
-std::string_view LiveVerdict::word() const {
-    constexpr std::array<std::string_view, 4> words{"identical", "close", "blank", "different"};
-    return words.at(static_cast<std::size_t>(kind));
-}
-
 std::string LiveVerdict::detail() const {
-    if (kind == Kind::blank) return "nothing was drawn";
+    if (kind == Verdict::blank) return "nothing was drawn";
     return fmt::format("{} {}{}", differing, differing == 1 ? "pixel differs" : "pixels differ",
                        target.empty() ? "" : " in " + target);
 }
@@ -176,11 +167,11 @@ void LivePictures::judge_named_targets(LiveVerdict& verdict) {
         session_.gl()->start_read(target);
         session_.vk()->start_read(target);
         LiveVerdict other =
-            verdict_of(difference(session_.gl()->finish_read(target), session_.vk()->finish_read(target),
-                                  plan_->tolerance, alphas[target]),
-                       plan_->tolerance);
+            live_verdict_of(difference(session_.gl()->finish_read(target), session_.vk()->finish_read(target),
+                                       plan_->tolerance, alphas[target]),
+                            plan_->tolerance);
         other.target = plan_->targets[target].name;
-        if (other.kind > verdict.kind) verdict = other;
+        if (other.kind < verdict.kind) verdict = other;
     }
 }
 

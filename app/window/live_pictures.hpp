@@ -4,19 +4,18 @@
 #include <future>
 
 #include "app/session.hpp"
+#include "app/verdict.hpp"
 #include "app/window/input.hpp"
 #include "common/picture/difference.hpp"
 
 namespace gsplay::window {
 
 struct LiveVerdict {
-    enum class Kind { identical, close, blank, different };
-    Kind kind = Kind::identical;
+    Verdict kind = Verdict::identical;
     std::size_t differing = 0;
     double max_delta = 0;
     std::string target{};  ///< A named target that differs, where the picture itself does not.
 
-    [[nodiscard]] std::string_view word() const;
     /// "0 pixels differ", "1 pixel differs".
     [[nodiscard]] std::string detail() const;
 };

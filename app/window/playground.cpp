@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cstdio>
 #include <thread>
 #include <utility>
@@ -13,6 +12,7 @@
 #include "app/window/shown_pictures.hpp"
 #include "app/window/ui/panels.hpp"
 #include "app/window/ui/toolkit.hpp"
+#include "common/drawing_rules.hpp"
 
 namespace gsplay::window {
 namespace {
@@ -86,13 +86,8 @@ public:
 private:
     void check_apis() {
         const DeviceInfo& device = session_.require(screen_.api()).device();
-        const auto alike = [](unsigned char a, unsigned char b) {
-            return std::tolower(a) == std::tolower(b);
-        };
         const std::string& wanted = options_.device.name;
-        if (screen_.api() == Api::gl && !wanted.empty() &&
-            std::search(device.name.begin(), device.name.end(), wanted.begin(), wanted.end(), alike) ==
-                device.name.end())
+        if (screen_.api() == Api::gl && !names_device(wanted, device.name))
             throw MachineError(
                 fmt::format("the display gives OpenGL windows the device \"{}\", not \"{}\"; "
                             "--device can choose only with --api vk or both",
@@ -289,7 +284,7 @@ private:
     std::string state_text() {
         if (bench_.scene.diagnostics().failed() && !bench_.scene.undone()) return "error";
         const auto& verdict = bench_.pictures.verdict(!bench_.playing());
-        return verdict ? fmt::format("{}, {}", verdict->word(), verdict->detail())
+        return verdict ? fmt::format("{}, {}", name_of(verdict->kind), verdict->detail())
                        : fmt::format("{} only", name_of(screen_.api()));
     }
 

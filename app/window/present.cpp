@@ -3,15 +3,13 @@
 #include <fmt/core.h>
 
 #include <cstring>
-#include <nlohmann/json.hpp>
 
+#include "app/report/json.hpp"
 #include "app/window/display.hpp"
 #include "vk/swapchain.hpp"
 
 namespace gsplay::window {
 namespace {
-
-using SurfaceJson = nlohmann::ordered_json;
 
 constexpr glm::ivec2 presented_size(800, 600);
 
@@ -53,19 +51,19 @@ struct PresentedWindow {
     Screen screen;
 };
 
-SurfaceJson extent_json(vk::Extent2D extent) {
-    return extent.width == UINT32_MAX ? SurfaceJson() : SurfaceJson{extent.width, extent.height};
+Json extent_json(vk::Extent2D extent) {
+    return extent.width == UINT32_MAX ? Json() : Json{extent.width, extent.height};
 }
 
 template <class Bit>
-SurfaceJson flags_json(vk::Flags<Bit> flags) {
-    SurfaceJson names = SurfaceJson::array();
+Json flags_json(vk::Flags<Bit> flags) {
+    Json names = Json::array();
     for (VkFlags bit = 1; bit != 0; bit <<= 1)
         if (flags & static_cast<Bit>(bit)) names.push_back(vk::to_string(static_cast<Bit>(bit)));
     return names;
 }
 
-SurfaceJson format_json(vk::SurfaceFormatKHR format) {
+Json format_json(vk::SurfaceFormatKHR format) {
     return {{"format", vk::to_string(format.format)}, {"color_space", vk::to_string(format.colorSpace)}};
 }
 
@@ -74,9 +72,9 @@ std::string mode_name(vk::PresentModeKHR mode) {
                                                     : vk::to_string(mode);
 }
 
-SurfaceJson offer_json(const vulkan::SurfaceOffer& offer, const Pacing& pacing) {
+Json offer_json(const vulkan::SurfaceOffer& offer, const Pacing& pacing) {
     const vk::SurfaceCapabilitiesKHR& can = offer.capabilities;
-    SurfaceJson json;
+    Json json;
     json["capabilities"] = {{"min_image_count", can.minImageCount},
                             {"max_image_count", can.maxImageCount},
                             {"current_extent", extent_json(can.currentExtent)},
@@ -99,22 +97,22 @@ SurfaceJson offer_json(const vulkan::SurfaceOffer& offer, const Pacing& pacing) 
     return json;
 }
 
-std::string surface_value_text(const SurfaceJson& value) {
+std::string surface_value_text(const Json& value) {
     if (value.is_null()) return "left to the swapchain";
     if (value.is_string()) return value.get<std::string>();
     if (value.is_number()) return value.dump();
     const char* separator = value.is_object() ? " in " : !value.empty() && value[0].is_number() ? "x" : ", ";
     std::string text;
-    for (const SurfaceJson& part : value) text += (text.empty() ? "" : separator) + surface_value_text(part);
+    for (const Json& part : value) text += (text.empty() ? "" : separator) + surface_value_text(part);
     return text;
 }
 
-std::string surface_lines(const SurfaceJson& entries, int indent) {
+std::string surface_lines(const Json& entries, int indent) {
     std::string text;
     for (const auto& entry : entries.items()) {
         std::string label = entry.key();
         std::ranges::replace(label, '_', ' ');
-        const SurfaceJson& value = entry.value();
+        const Json& value = entry.value();
         const bool unlimited = entry.key() == "max_image_count" && value == 0;
         text += fmt::format("{:{}}{}:", "", indent, label);
         text += value.is_object() ? "\n" + surface_lines(value, indent + 2)
@@ -174,7 +172,7 @@ nlohmann::ordered_json describe_surface(const Options& options) {
     try {
         const Desktop desktop(options.device);
         const Display display(desktop, Api::vk, presented_size, options);
-        SurfaceJson description{{"device", display.vulkan_device().name}};
+        Json description{{"device", display.vulkan_device().name}};
         description.update(offer_json(display.surface_offer(), pacing_of(options)));
         return description;
     } catch (const std::runtime_error& error) {

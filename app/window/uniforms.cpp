@@ -9,6 +9,8 @@
 #include <cmath>
 #include <span>
 
+#include "common/letter_case.hpp"
+
 namespace gsplay::window {
 namespace {
 
@@ -29,8 +31,8 @@ std::optional<double> number_in_comment(std::string_view text, bool whole) {
 
 bool looks_like_color(const std::string& name, const ValueType& type, std::string_view comment) {
     if (type.scalar != Scalar::real || type.columns != 1 || type.rows < 3) return false;
-    std::string words = name.substr(name.find_last_of('.') + 1) + ' ' + std::string(comment);
-    for (char& letter : words) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    const std::string words =
+        lower_case(name.substr(name.find_last_of('.') + 1) + ' ' + std::string(comment));
     constexpr std::array signs{"color",   "colour",   "tint",     "albedo", "ambient",
                                "diffuse", "specular", "emissive", "rgb",    "hue"};
     return std::ranges::any_of(signs,

@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cstdio>
 #include <utility>
 
 #include "app/catalogue.hpp"
 #include "app/report/console.hpp"
-#include "common/picture/png.hpp"
+#include "app/window/dropped_files.hpp"
+#include "app/window/screenshots.hpp"
 
 namespace gsplay::window {
 namespace {
@@ -18,12 +18,6 @@ namespace fs = std::filesystem;
 
 /// As many as the window can outline at an interactive rate.
 constexpr std::size_t most_outlined_vertices = 150'000;
-
-bool has_extension(const fs::path& file, std::initializer_list<std::string_view> extensions) {
-    std::string own = file.extension().string();
-    for (char& letter : own) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return std::ranges::count(extensions, own) > 0;
-}
 
 std::size_t entry_for(std::vector<GalleryEntry>& gallery, const SceneRef& ref, const SceneOptions& options) {
     const auto same_file = [](const fs::path& a, const fs::path& b) {
@@ -39,20 +33,6 @@ std::size_t entry_for(std::vector<GalleryEntry>& gallery, const SceneRef& ref, c
 /// Those that make sense for any scene: a `--set` or a `--texture` names what only one of them has.
 SceneOptions for_any_scene(const SceneOptions& options) {
     return {.size = options.size, .defines = options.defines, .include_folders = options.include_folders};
-}
-
-/// The first sampler that takes a plain picture from a file.
-std::optional<std::string> picture_sampler(const Plan& plan) {
-    for (const Draw& draw : plan.draws)
-        for (const TextureBinding& binding : draw.bindings.textures) {
-            const auto* texture = std::get_if<std::shared_ptr<const Texture>>(&binding.source);
-            if (texture && (*texture)->shape.kind == TextureKind::d2) return binding.name;
-        }
-    return std::nullopt;
-}
-
-fs::path screenshot_path(const fs::path& folder, const std::string& stem, int number, Api api) {
-    return folder / fmt::format("{}-{:03}-{}.png", stem, number, api == Api::gl ? "gl" : "vk");
 }
 
 }  // namespace
@@ -191,18 +171,7 @@ void Workbench::open_neighbour(int distance) {
 }
 
 void Workbench::drop(const std::vector<fs::path>& dropped) {
-    std::vector<std::string> scene_files;
-    std::optional<fs::path> model;
-    std::optional<fs::path> image;
-    for (const fs::path& file : dropped) {
-        if (has_extension(file, {".obj", ".gltf", ".glb", ".ply", ".stl"}))
-            model = file;
-        else if (has_extension(file, {".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif", ".hdr", ".psd", ".pic",
-                                      ".ppm", ".pgm"}))
-            image = file;
-        else if (!has_extension(file, {".mtl", ".bin"}))
-            scene_files.push_back(file.string());
-    }
+    const auto [scene_files, model, image] = sort_dropped(dropped);
     try {
         if (!scene_files.empty())
             open(entry_for(gallery, find_scene(scene_files), for_any_scene(options.scene)));
@@ -273,29 +242,15 @@ void Workbench::restart_time() {
 
 void Workbench::save_screenshots() {
     if (!pictures.drawn()) return say("There is no picture to save yet");
-    const std::string stem = scene_name();
-    const auto taken = [&](int number, Api api) {
-        std::error_code unreadable;
-        return fs::exists(screenshot_path(options.out, stem, number, api), unreadable);
-    };
-    int number = 1;
-    while (taken(number, Api::gl) || taken(number, Api::vk)) ++number;
-    std::string saved;
     try {
-        for (const Api api : {Api::gl, Api::vk}) {
-            const ImageView* view = pictures.view(api);
-            if (!view) continue;
-            const fs::path path = screenshot_path(options.out, stem, number, api);
-            write_png(path, *view);
-            saved += (saved.empty() ? "" : " and ") + path.string();
-        }
+        const std::string saved = write_screenshots(pictures, options.out, scene_name());
+        fmt::print("saved {}\n", saved);
+        std::fflush(stdout);
+        say("Saved " + saved);
     } catch (const MachineError& error) {
         print(Diagnostic{.id = "not-saved", .cause = error.what()});
-        return say(error.what());
+        say(error.what());
     }
-    fmt::print("saved {}\n", saved);
-    std::fflush(stdout);
-    say("Saved " + saved);
 }
 
 void Workbench::copy(std::string text) {

@@ -79,7 +79,6 @@ public:
     void toggle_geometry_stage();
     void toggle_convention(Convention convention);
     void restart_time();
-    /// Writes a picture for each API under new names, and never over a file.
     void save_screenshots();
     /// To the clipboard and to standard output.
     void copy(std::string text);

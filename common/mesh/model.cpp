@@ -16,6 +16,7 @@
 #include <span>
 
 #include "common/files.hpp"
+#include "common/letter_case.hpp"
 #include "common/limits.hpp"
 #include "common/mesh/draft.hpp"
 #include "common/mesh/named_files.hpp"
@@ -28,10 +29,6 @@ namespace gsplay {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string model_extension(const fs::path& file) {
-    return scene::lower_case(file.extension().string());
-}
 
 [[noreturn]] void refuse_model(const fs::path& file, const std::string& cause) {
     refuse("bad-model", {file}, cause);
@@ -49,12 +46,12 @@ void check_whole(std::string_view bytes, const fs::path& file) {
     if (bytes.starts_with("version https://git-lfs"))
         refuse("bad-model", {file}, "this is a Git LFS pointer, not the model",
                "Fetch it with git lfs pull.");
-    if (const auto cause = truncation_of(bytes, model_extension(file)))
+    if (const auto cause = truncation_of(bytes, lower_case_extension(file)))
         refuse_model(file, "the model is truncated or damaged: " + *cause);
 }
 
 std::string as_assimp_needs(std::string bytes, const fs::path& file) {
-    const std::string extension = model_extension(file);
+    const std::string extension = lower_case_extension(file);
     if (extension == ".obj") return checked_obj(bytes, file);
     if (extension == ".stl") bytes.resize(std::min(bytes.size(), binary_stl_size(bytes)));
     // Where a binary PLY's first byte happens to be a line feed, Assimp may take it as part of the header's
@@ -94,7 +91,7 @@ public:
 private:
     const std::string* find(const fs::path& asked) const {
         if (contents_.contains(asked)) return &contents_[asked];
-        const bool is_materials = model_extension(asked).starts_with(".mtl");
+        const bool is_materials = lower_case_extension(asked).starts_with(".mtl");
         const fs::path& home = folders.back();
         const fs::path within = asked.lexically_relative(home);
         const fs::path file =
@@ -159,7 +156,7 @@ bool has_polygons(const aiScene& scene) {
 
 /// glTF writes a space as %20.
 std::string picture_name(std::string name, const fs::path& model) {
-    for (std::size_t at = 0; model_extension(model).starts_with(".gl") && at + 2 < name.size(); ++at) {
+    for (std::size_t at = 0; lower_case_extension(model).starts_with(".gl") && at + 2 < name.size(); ++at) {
         unsigned byte = 0;
         if (name[at] == '%' && std::from_chars(&name[at + 1], &name[at + 3], byte, 16).ptr == &name[at + 3])
             name.replace(at, 3, 1, static_cast<char>(byte));
@@ -298,7 +295,7 @@ MeshDraft import_model(const fs::path& file, const Location& named_at, FileSet& 
     if (log.says("out-of-range")) refuse_model(file, "the model has an index that is out of range");
     if (scene != nullptr) check_indices(*scene, file);
     if (scene != nullptr && has_polygons(*scene)) scene = importer.ApplyPostProcessing(aiProcess_Triangulate);
-    if (model_extension(file).starts_with(".gl") &&
+    if (lower_case_extension(file).starts_with(".gl") &&
         std::string_view(importer.GetErrorString()).starts_with("No suitable reader"))
         refuse_model(file, "the model is truncated or damaged, or it is not glTF 2.0");
     if (scene == nullptr || scene->mRootNode == nullptr)
@@ -311,7 +308,7 @@ MeshDraft import_model(const fs::path& file, const Location& named_at, FileSet& 
 }  // namespace
 
 bool is_model_file(const fs::path& file) {
-    const std::string extension = model_extension(file);
+    const std::string extension = lower_case_extension(file);
     return extension == ".obj" || extension == ".gltf" || extension == ".glb" || extension == ".ply" ||
            extension == ".stl";
 }

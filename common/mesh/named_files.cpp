@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "common/scene/spelling.hpp"
+#include "common/letter_case.hpp"
 
 namespace gsplay {
 namespace {
@@ -14,10 +14,10 @@ namespace fs = std::filesystem;
 fs::path entry_in_any_case(const fs::path& folder, const fs::path& name) {
     std::error_code error;
     if (fs::exists(folder / name, error)) return folder / name;
-    const std::string wanted = scene::lower_case(name.string());
+    const std::string wanted = lower_case(name.string());
     for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end; !error && entry != end;
          entry.increment(error))
-        if (const fs::path own = entry->path().filename(); scene::lower_case(own.string()) == wanted)
+        if (const fs::path own = entry->path().filename(); lower_case(own.string()) == wanted)
             return folder / own;
     return folder / name;
 }

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "common/frame.hpp"
+#include "common/letter_case.hpp"
 #include "common/limits.hpp"
 #include "common/texture_source.hpp"
 
@@ -142,7 +142,7 @@ Texture commanded_texture(const Command& command) {
 
 Comparison comparison_named(std::string word, const Location& where) {
     if (word.starts_with("GL_")) word.erase(0, 3);
-    for (char& c : word) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    word = lower_case(word);
     return named<Comparison>({{"never", Comparison::never},
                               {"less", Comparison::less},
                               {"equal", Comparison::equal},

@@ -54,7 +54,7 @@ std::unique_ptr<Scene> parse_shader_test(std::string_view text, const std::files
                                          const SceneOptions& options, Diagnostics& warnings) {
     if (!options.sets.empty() || !options.defines.empty() || !options.mesh.empty() ||
         !options.textures.empty())
-        refuse("bad-option", {file}, "a shader_test file takes no --set, -D, --mesh or --texture");
+        refuse("bad-usage", {file}, "a shader_test file takes no --set, -D, --mesh or --texture");
     piglit::Script script = piglit::parse_script(text, file);
     if (options.size && *options.size != script.size)
         warnings.warning("fixed-size", {file},

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/limits.hpp"
+#include "common/primitives.hpp"
 #include "common/scene/vocabulary.hpp"
 
 namespace gsplay::planning {
@@ -93,20 +94,6 @@ const KnownProgram* Programs::capturing(const KnownProgram& known, const std::ve
     program->source.captured = outputs;
     programs_.emplace_back(known).program = std::move(program);
     return entry->second = &programs_.back();
-}
-
-Topology list_of(Primitive primitive) {
-    constexpr std::array lists{Topology::points,
-                               Topology::lines,
-                               Topology::lines_adjacency,
-                               Topology::triangles,
-                               Topology::triangles_adjacency,
-                               Topology::patches};
-    return lists.at(static_cast<std::size_t>(primitive));
-}
-
-int vertices_of(Primitive primitive) {
-    return std::array{1, 2, 4, 3, 6}.at(static_cast<std::size_t>(primitive));
 }
 
 std::optional<Topology> topology_wanted(const ProgramInterface& program) {

@@ -44,10 +44,6 @@ private:
     std::map<std::pair<const KnownProgram*, std::vector<std::string>>, const KnownProgram*> by_outputs_;
 };
 
-Topology list_of(Primitive primitive);
-/// The vertices of one primitive that is not a patch.
-int vertices_of(Primitive primitive);
-
 /// The topology that a program's stages ask for, if any.
 std::optional<Topology> topology_wanted(const ProgramInterface& program);
 /// Throws `Refusal` where the program cannot take the topology.

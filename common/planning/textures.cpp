@@ -74,6 +74,15 @@ bool sounds_like_base_color(std::string_view name) {
                                [&](const char* word) { return plain.find(word) != std::string::npos; });
 }
 
+[[noreturn]] void refuse_without_samples(const Sampler& sampler, const Location& where) {
+    refuse("wrong-sampler", where,
+           fmt::format("the sampler '{}' is multisampled, and so reads only a target with samples",
+                       sampler.name),
+           fmt::format("In a scene file, draw into a target with `samples = 4`, and give the draw "
+                       "textures.\"{}\" = \"@TARGET\".",
+                       sampler.name));
+}
+
 /// Decides what a sampler gets where the scene does not say.
 void infer_source(Draft& draft, const Drawn& drawn, const WantedSampler& wanted, bool is_only,
                   TextureSetting& texture) {
@@ -88,6 +97,8 @@ void infer_source(Draft& draft, const Drawn& drawn, const WantedSampler& wanted,
     std::string said = "@checker";
     if (target != scene.targets.end()) {
         said = "@" + target->name;
+    } else if (sampler.multisampled) {
+        refuse_without_samples(sampler, sampler.where);
     } else if (base_color_of(drawn) != nullptr && plain_2d &&
                (is_only || (scene.bare && sounds_like_base_color(sampler.name)))) {
         said = "@material";
@@ -176,10 +187,7 @@ TextureBinding bind_texture(Draft& draft, const Drawn& drawn, const Sampler& sam
         binding.note = "the target " + draft.plan.targets[target].name;
         return binding;
     }
-    if (sampler.multisampled)
-        refuse("wrong-sampler", texture.where,
-               fmt::format("the sampler '{}' is multisampled, and so reads only a target with samples",
-                           sampler.name));
+    if (sampler.multisampled) refuse_without_samples(sampler, texture.where);
     const bool is_material = texture.kind == TextureOrigin::material;
     if (is_material && !drawn.mesh)
         refuse("missing-texture", texture.where,

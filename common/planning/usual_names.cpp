@@ -4,7 +4,7 @@
 #include <array>
 #include <unordered_map>
 
-#include "common/scene/spelling.hpp"
+#include "common/letter_case.hpp"
 
 namespace gsplay::planning {
 namespace {
@@ -87,7 +87,7 @@ bool is_matrix(Supplied value) {
 }  // namespace
 
 std::string plain_name(std::string_view name) {
-    std::string plain = scene::lower_case(name);
+    std::string plain = lower_case(name);
     std::erase_if(plain, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); });
     return plain;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/planning/numbers.hpp"
+#include "common/primitives.hpp"
 #include "common/scene/spelling.hpp"
 #include "common/scene/vocabulary.hpp"
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "common/letter_case.hpp"
 #include "common/planning/programs.hpp"
 #include "common/scene/spelling.hpp"
 #include "common/scene/supplied_stages.hpp"

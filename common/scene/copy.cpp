@@ -256,12 +256,10 @@ private:
 }  // namespace
 
 FolderContents copy_scene(const SceneRef& ref, const SceneOptions& options, const Inspect& inspect,
-                          Assets& assets, const CopyOptions& how) {
+                          Assets& assets, FileSet& files, Diagnostics& diagnostics, const CopyOptions& how) {
     if (ref.kind == SceneRef::Kind::shader_test)
         refuse("cannot-copy", {ref.files.at(0)}, "a shader_test file cannot be written as a scene file",
                "It needs no other file: copy it as it is.");
-    FileSet files;
-    Diagnostics diagnostics;
     const std::unique_ptr<scene::Description> scene =
         ref.kind == SceneRef::Kind::scene_file
             ? scene::describe_file(ref.files.at(0), options, files, diagnostics)

@@ -26,10 +26,11 @@ struct CopyOptions {
 };
 
 /// A scene that draws the same as `ref` under `options` and needs no file outside its folder. Every input,
-/// uniform and sampler that got its value unasked is written out, unless the shader initialises it. Throws
-/// `Refusal`.
+/// uniform and sampler that got its value unasked is written out, unless the shader initialises it. Adds the
+/// files that it reads to `files`, and its warnings to `diagnostics`. Throws `Refusal`.
 FolderContents copy_scene(const SceneRef& ref, const SceneOptions& options, const Inspect& inspect,
-                          Assets& assets, const CopyOptions& how = {});
+                          Assets& assets, FileSet& files, Diagnostics& diagnostics,
+                          const CopyOptions& how = {});
 
 /// Unless `overwrite`, throws `Refusal` and writes nothing where one of the files exists already.
 void write_folder(const std::filesystem::path& folder, const FolderContents& contents, bool overwrite);

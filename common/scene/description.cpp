@@ -130,7 +130,7 @@ bool read_targets(const Value& root, const SceneOptions& options, Description& s
     const glm::ivec2 own_size(screen.shape.width, screen.shape.height);
     const glm::ivec2 size = options.size.value_or(own_size);
     if (std::min(size.x, size.y) < 1)
-        refuse("bad-option", {}, "--size needs a width and a height of at least 1");
+        refuse("bad-usage", {}, "--size needs a width and a height of at least 1");
     if (std::max(size.x, size.y) > limits::picture_side)
         refuse(
             "past-limit", {},

@@ -165,7 +165,7 @@ Value parse_option_value(std::string_view text) {
     } catch (const toml::parse_error&) {
         // The refusal below says what is wanted better than TOML's words would.
     }
-    refuse("bad-option", {}, fmt::format("--set cannot read the value '{}'", text),
+    refuse("bad-usage", {}, fmt::format("--set cannot read the value '{}'", text),
            "Give a number, true or false, a list such as 1,0.5,0 or [[1,0],[0,1]], or an @expression.");
 }
 

@@ -1,3 +1,4 @@
+#include "common/letter_case.hpp"
 #include "common/scene/sections.hpp"
 #include "common/scene/vocabulary.hpp"
 

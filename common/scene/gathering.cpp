@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/files.hpp"
+#include "common/letter_case.hpp"
 #include "common/limits.hpp"
 #include "common/scene/spelling.hpp"
 
@@ -99,7 +100,7 @@ fs::path Gathering::shader_text(const fs::path& file, const fs::path& main) {
     if (!followed_.emplace(path, main.parent_path()).second) return path;
 
     std::string bytes = read_file(file, limits::shader_file_bytes);
-    if (lower_case(file.extension().string()) != ".spv") bytes = with_includes(bytes, file, main);
+    if (lower_case_extension(file) != ".spv") bytes = with_includes(bytes, file, main);
     const auto [entry, is_new] = contents.try_emplace(path, bytes);
     if (!is_new && entry->second != bytes)
         refuse("cannot-copy", {file},

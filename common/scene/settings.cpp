@@ -122,7 +122,7 @@ std::pair<std::string, std::string> split_option(const std::string& text, std::s
     const std::size_t equals = text.find('=');
     const std::size_t name_start = text.find_first_not_of(' ');
     if (equals == std::string::npos || name_start == equals || equals + 1 == text.size())
-        refuse("bad-option", {}, fmt::format("'{}' does not have the form {}", text, usage));
+        refuse("bad-usage", {}, fmt::format("'{}' does not have the form {}", text, usage));
     const std::size_t name_end = text.find_last_not_of(' ', equals - 1) + 1;
     return {text.substr(name_start, name_end - name_start), text.substr(equals + 1)};
 }
@@ -158,7 +158,7 @@ void replace_vertices_with(const MeshSource& mesh, Description& scene) {
         if (draw.table->find("depth_test") == nullptr) draw.state.depth_test = true;
     }
     if (std::ranges::none_of(scene.draws, [](const DrawEntry& draw) { return draw.mesh_from_option; }))
-        refuse("bad-option", {}, "--mesh has no draw to go to in this scene");
+        refuse("bad-usage", {}, "--mesh has no draw to go to in this scene");
 }
 
 void replace_mesh(const std::string& name, Description& scene) {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "common/letter_case.hpp"
+
 namespace gsplay::scene {
 namespace {
 
@@ -40,13 +42,6 @@ std::size_t spelling_distance(std::string_view typed, std::string_view known) {
 }
 
 }  // namespace
-
-std::string lower_case(std::string_view text) {
-    std::string lower(text);
-    for (char& letter : lower)
-        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-    return lower;
-}
 
 bool is_near(std::string_view typed, std::string_view known) {
     return spelling_distance(typed, known) <=

@@ -6,9 +6,6 @@
 
 namespace gsplay::scene {
 
-/// Changes only ASCII letters.
-std::string lower_case(std::string_view text);
-
 /// Whether one could be a slip for the other.
 bool is_near(std::string_view typed, std::string_view known);
 

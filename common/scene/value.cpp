@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "common/letter_case.hpp"
 #include "common/scene/spelling.hpp"
 #include "common/scene/vocabulary.hpp"
 

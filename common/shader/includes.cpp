@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "common/files.hpp"
+#include "common/letter_case.hpp"
 #include "common/limits.hpp"
 
 namespace gsplay {
@@ -78,11 +78,11 @@ std::string included_name(const LogicalLine& line, const Location& where) {
 
 /// Windows opens a file whose name differs in letter case, so shaders from there name such files.
 std::optional<fs::path> same_but_for_case(const fs::path& file) {
-    const auto lower = [](unsigned char c) { return std::tolower(c); };
+    const std::string wanted = lower_case(file.filename().string());
     std::error_code error;
     for (const auto& entry : fs::directory_iterator(file.has_parent_path() ? file.parent_path() : ".", error))
         if (entry.path().filename() != file.filename() &&
-            std::ranges::equal(entry.path().filename().string(), file.filename().string(), {}, lower, lower))
+            lower_case(entry.path().filename().string()) == wanted)
             return entry.path().filename();
     return std::nullopt;
 }

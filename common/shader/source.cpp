@@ -8,17 +8,12 @@
 #include <cstring>
 
 #include "common/files.hpp"
+#include "common/letter_case.hpp"
 #include "common/limits.hpp"
 #include "common/shader/includes.hpp"
 
 namespace gsplay {
 namespace {
-
-std::string lower_case_name(const std::filesystem::path& file) {
-    std::string name = file.filename().string();
-    for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-    return name;
-}
 
 Stage stage_from_name(const ShaderEntry& entry) {
     if (entry.stage) return *entry.stage;
@@ -149,7 +144,7 @@ std::optional<Stage> stage_of(const std::filesystem::path& file) {
         {"geom", "gs", "gsh", "geometry", "glslg"},
         {"frag", "fs", "fsh", "fragment", "glslf"},
     }};
-    const std::string name = lower_case_name(file);
+    const std::string name = lower_case(file.filename().string());
     const bool generic = name.ends_with(".glsl") || name.ends_with(".spv");
     const std::string_view stem =
         without_shader_word(std::string_view(name).substr(0, generic ? name.rfind('.') : name.size()));
@@ -166,7 +161,7 @@ ShaderSource read_shader(const ShaderEntry& entry, const SceneOptions& options, 
                          Diagnostics& warnings) {
     files.insert(entry.file);
     const std::string bytes = read_file(entry.file, limits::shader_file_bytes, entry.where);
-    if (lower_case_name(entry.file).ends_with(".spv")) return spirv_shader(entry, bytes);
+    if (lower_case_extension(entry.file) == ".spv") return spirv_shader(entry, bytes);
 
     ShaderSource shader{stage_from_name(entry), entry.file};
     const std::string text = plain_text(bytes, entry.file);

@@ -12,6 +12,7 @@
 #include "app/batch/pool.hpp"
 #include "app/batch/worker.hpp"
 #include "app/report/text.hpp"
+#include "common/letter_case.hpp"
 #include "tests/support/command_scenes.hpp"
 
 namespace gsplay::test {
@@ -211,10 +212,28 @@ TEST(PictureNames, TellScenesOfOneNameApart) {
 }
 
 TEST(PictureNames, OfGoldenFilesSurviveAnotherCheckout) {
-    EXPECT_THAT(golden_names(scene_files_at({"/one/scenes/a.toml"}), "/one/tests/golden"),
-                ElementsAre("scenes__a"));
-    EXPECT_THAT(golden_names(scene_files_at({"/two/x/scenes/a.toml"}), "/two/x/tests/golden"),
-                ElementsAre("scenes__a"));
+    for (const std::filesystem::path root : {"/one", "/two/x"}) {
+        const SceneRef plain{.files = {root / "scenes/low_sun/a-1.toml"}};
+        EXPECT_EQ(golden_name(plain, root / "golden"), "scenes__low_sun__a-1");
+        EXPECT_EQ(golden_name(plain, root / "tests/golden"), "scenes__low_sun__a-1.up2");
+        EXPECT_EQ(golden_name({.files = {root / "a.b.toml"}}, root / "golden"),
+                  golden_name({.files = {"/three/a.b.toml"}}, "/three/golden"));
+    }
+}
+
+TEST(PictureNames, OfGoldenFilesNeverClash) {
+    std::vector<SceneRef> scenes = scene_files_at(
+        {"/p/a.b.toml", "/p/a_b.toml", "/p/a b.toml", "/p/A_B.toml", "/p/a_b.TOML", "/p/a_b.shader_test",
+         "/p/a_b/scene.toml", "/p/a/b.toml", "/p/a__b.toml", "/p/a_/b.toml", "/p/a/_b.toml", "/a_b.toml",
+         "/p/golden/a_b.toml", "/p/a_b.up2.toml", "/p/a.frag", "/p/a.frag.toml", "/p/a_frag.toml"});
+    scenes.push_back({.files = {"/p/a.frag", "/p/a.vert"}});
+    scenes.push_back({.files = {"/p/a.frag", "/p/a/a.vert"}});
+    scenes.push_back({.files = {"/usr/share/a_b.toml"}, .shipped = true});
+    std::set<std::string> names;
+    for (const SceneRef& scene : scenes) {
+        const std::string name = golden_name(scene, "/p/golden");
+        EXPECT_TRUE(names.insert(lower_case(name)).second) << name;
+    }
 }
 
 TEST(ReportText, StaysText) {

@@ -278,5 +278,43 @@ TEST(Diff, NamesBothSizesAndTheFileThatItCannotRead) {
     EXPECT_THAT(text.err, HasSubstr("fill.frag: error: "));
 }
 
+TEST(BareShader, WithAMultisampledSamplerGetsOneErrorAtItsLine) {
+    const Workshop shop;
+    for (const std::string type : {"sampler2DMS", "sampler2DMSArray"}) {
+        shop.write("a.frag", "#version 330 core\nuniform " + type +
+                                 " t;\nout vec4 c;\nvoid main() { c = vec4(textureSize(t).x); }\n");
+        const nlohmann::json scene = scenes_of(compare_in(shop, {"a.frag"})).at(0);
+        ASSERT_THAT(diagnostic_ids(scene), ElementsAre("wrong-sampler"));
+        EXPECT_EQ(scene["diagnostics"][0]["line"], 2);
+    }
+}
+
+TEST(HiddenParts, OfAModelGetOneWarningAndOnlyWhereNoneShows) {
+    const Workshop shop;
+    const auto diagnostics_with = [&](const std::string& last_face) {
+        shop.write("m.mtl", "newmtl a\nKd 1 0 0\nnewmtl b\nKd 0 1 0\nnewmtl c\nKd 0 0 1\n");
+        shop.write("m.obj",
+                   "mtllib m.mtl\nv 5 5 0\nv 6 5 0\nv 5 6 0\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\n"
+                   "usemtl a\nf 1 2 3\nusemtl b\nf 1 2 3\nusemtl c\n" +
+                       last_face);
+        shop.scene("a.toml", "", "[[draw]]\nshaders = ['fill.vert', 'fill.frag']\nmesh = 'm.obj'");
+        const nlohmann::json scene = scenes_of(compare_in(shop, {"a.toml"})).at(0);
+        return scene.at("diagnostics");
+    };
+    EXPECT_EQ(diagnostics_with("f 4 5 6\n").size(), 0U);
+    const nlohmann::json hidden = diagnostics_with("f 1 2 3\n");
+    ASSERT_EQ(hidden.size(), 1U) << hidden;
+    EXPECT_EQ(hidden[0]["cause"], "draw 2 leaves no sample");
+}
+
+TEST(JsonDiagnostics, HaveOneShapeInEveryCommand) {
+    const Workshop shop;
+    shop.scene("a.toml", "", "uniforms = { tint = [0, 0, 0, 1], spot = [0, 0, 0, 1] }");
+    const nlohmann::json compared = scenes_of(compare_in(shop, {"a.toml"})).at(0).at("diagnostics");
+    const Finished explained = shop.gsplay({"explain", "a.toml", "--software", "--json"});
+    ASSERT_EQ(compared.size(), 1U);
+    EXPECT_EQ(nlohmann::json::parse(explained.out).at("blank_reasons"), compared);
+}
+
 }  // namespace
 }  // namespace gsplay::test

@@ -39,5 +39,18 @@ TEST(NewCommand, WritesNothingFromAShaderThatDoesNotCompile) {
     EXPECT_FALSE(std::filesystem::exists(folder / "copy"));
 }
 
+TEST(NewCommand, FailsOnAWarningUnderStrictAndTakesNoDevice) {
+    const Scratch folder;
+    folder.write(
+        "a.frag",
+        "#version 330 core\nuniform sampler2D t;\nout vec4 c;\nvoid main() { c = texture(t, vec2(0)); }\n");
+    const Launch here{.folder = folder.path()};
+    const Finished warned = run_gsplay({"new", "one", "--from", "a.frag"}, here);
+    EXPECT_EQ(warned.exit_code, 0);
+    EXPECT_THAT(warned.err, HasSubstr("a.frag:2: warning"));
+    EXPECT_EQ(run_gsplay({"new", "two", "--from", "a.frag", "--strict"}, here).exit_code, 1);
+    EXPECT_EQ(run_gsplay({"new", "three", "--device", "any"}, here).exit_code, 2);
+}
+
 }  // namespace
 }  // namespace gsplay::test

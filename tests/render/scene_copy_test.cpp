@@ -16,7 +16,9 @@ FolderContents copy_with_session(const SceneRef& ref, const SceneOptions& option
     const Inspect inspect = [](const ProgramSource& source, Diagnostics& diagnostics) {
         return session().compiler().inspect(source, diagnostics);
     };
-    return copy_scene(ref, options, inspect, session().assets(), how);
+    FileSet files;
+    Diagnostics warnings;
+    return copy_scene(ref, options, inspect, session().assets(), files, warnings, how);
 }
 
 Pictures draw_contents(const FolderContents& contents) {

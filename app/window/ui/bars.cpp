@@ -26,8 +26,10 @@ Badge badge_for(Workbench& bench) {
         return {fmt::format("{} only", name_of(bench.presenting)), "", color::dim,
                 bench.options.api ? "Leave out --api to compare the two." : bench.why_one_api};
     }
-    constexpr std::array inks{color::good, color::good, color::caution, color::bad};
-    return {std::string(verdict->word()), verdict->detail(), inks.at(static_cast<std::size_t>(verdict->kind)),
+    const auto ink = verdict->kind == Verdict::different ? color::bad
+                     : verdict->kind == Verdict::blank   ? color::caution
+                                                         : color::good;
+    return {std::string(name_of(verdict->kind)), verdict->detail(), ink,
             verdict->differing == 0
                 ? ""
                 : fmt::format("By at most {:g} of 255. N jumps to the next one.", verdict->max_delta)};

@@ -71,13 +71,13 @@ Divergence traced(const std::string& file, std::string_view from, std::string_vi
                   Files files = ported_flags()) {
     files[file] = replaced(files[file], from, to);
     const Explanation explanation = explained(plan_of(files));
-    EXPECT_EQ(explanation.verdict, "different");
+    EXPECT_EQ(explanation.verdict, Verdict::different);
     return explanation.divergence.value();
 }
 
 TEST(Explain, FindsNothingWrongWithAPortThatFlipsAndRemaps) {
     const Explanation explanation = explained(plan_of(ported_flags()));
-    EXPECT_EQ(explanation.verdict, "identical");
+    EXPECT_EQ(explanation.verdict, Verdict::identical);
     EXPECT_FALSE(explanation.divergence);
     EXPECT_THAT(depends_on(explanation), ElementsAre());
 }
@@ -201,11 +201,11 @@ Files counting_cells(const std::string& ported_step) {
 
 TEST(Explain, JudgesADrawThatOnlyCapturesByItsVertices) {
     const Explanation same = explained(plan_of(counting_cells("1")), {}, 9);
-    EXPECT_EQ(same.verdict, "identical");
+    EXPECT_EQ(same.verdict, Verdict::identical);
     EXPECT_EQ(same.gap.captures.vertices, 2U);
 
     const Explanation apart = explained(plan_of(counting_cells("(inAge == 13 ? 2 : 1)")), {}, 9);
-    EXPECT_EQ(apart.verdict, "different");
+    EXPECT_EQ(apart.verdict, Verdict::different);
     EXPECT_EQ(apart.gap.captures.beyond_tolerance, 1U);
     EXPECT_EQ(apart.divergence.value().frame, 3);
     EXPECT_EQ(apart.divergence->phase, Phase::vertex_output);
@@ -241,7 +241,7 @@ TEST(Explain, NamesNoConventionForASceneThatNeedsNone) {
         {"a.vert", passing_vertex_shader},
         {"a.frag", green_fragment_shader}};
     const Explanation explanation = explained(plan_of(square));
-    EXPECT_EQ(explanation.verdict, "identical");
+    EXPECT_EQ(explanation.verdict, Verdict::identical);
     EXPECT_EQ(explanation.dependences.size(), all_conventions.size());
     EXPECT_THAT(depends_on(explanation), ElementsAre());
 }
@@ -265,7 +265,7 @@ TEST(Conventions, ThePicturesDifferWhenOneIsOffAndExplainNamesItAsTheCure) {
         const Explanation explanation =
             explained(plan_in(source_folder() / "docs/differences" / (name + ".toml")),
                       gsplay::Conventions().without(damage.convention));
-        ASSERT_EQ(explanation.verdict, "different");
+        ASSERT_EQ(explanation.verdict, Verdict::different);
         const Divergence& found = explanation.divergence.value();
         EXPECT_EQ(name_of(found.phase), name_of(damage.phase));
         ASSERT_EQ(found.cures.size(), 1U);

@@ -66,8 +66,8 @@ const Edit flips_y{"2.vert", "/*", "gl_Position.y *= -1; /*"};
 const Edit flips_t{"2.vert", "*/", "*/ uv.y = 1 - uv.y;"};
 
 TEST(AHandPort, MayTurnASampledTargetOverInEitherWay) {
-    EXPECT_EQ(explained_with({}).verdict, "identical");
-    EXPECT_EQ(explained_with({flips_y, flips_t}).verdict, "identical");
+    EXPECT_EQ(explained_with({}).verdict, Verdict::identical);
+    EXPECT_EQ(explained_with({flips_y, flips_t}).verdict, Verdict::identical);
     EXPECT_EQ(explained_with({darker}).divergence.value().phase, Phase::shading);
     EXPECT_EQ(explained_with({darker, flips_y, flips_t}).divergence.value().phase, Phase::shading);
 }
@@ -82,7 +82,7 @@ TEST(AHandPort, MayReadATargetThroughAPositionInVulkansClipSpace) {
                             {"2.vert", "*/", "*/ clip = gl_Position;"},
                             {"2.frag", "in vec2 uv;", "in vec4 clip;"},
                             {"2.frag", "lit, uv", "lit, clip.xy * 0.5 + 0.5"}};
-    EXPECT_EQ(explained_with(edits).verdict, "identical");
+    EXPECT_EQ(explained_with(edits).verdict, Verdict::identical);
     edits.push_back(darker);
     EXPECT_EQ(explained_with(edits).divergence.value().phase, Phase::shading);
 }
@@ -106,7 +106,7 @@ TEST(AHandPort, HasItsLargeFaultFoundBehindASmallOne) {
 TEST(AHandPort, IsCautionedOfADepthRangeThatThePictureHides) {
     EXPECT_THAT(ids_of(explained_with({}).cautions), ElementsAre());
     const Explanation explanation = explained_with({{"1.vert", "(p.z + p.w) / 2", "p.z"}});
-    EXPECT_EQ(explanation.verdict, "identical");
+    EXPECT_EQ(explanation.verdict, Verdict::identical);
     EXPECT_THAT(ids_of(explanation.cautions), ElementsAre("depth-range"));
 }
 
@@ -115,7 +115,7 @@ TEST(AHandPort, MayRenameTheOnlyUniformOfAType) {
                               {"1.frag", "vec3 tint;", "vec3 colour;"},
                               {"1.frag", "(tint", "(colour"}})
                   .verdict,
-              "identical");
+              Verdict::identical);
 }
 
 TEST(AHandPort, KeepsTheValueThatTheSceneGivesItsOwnName) {
@@ -124,7 +124,7 @@ TEST(AHandPort, KeepsTheValueThatTheSceneGivesItsOwnName) {
                               {"1.frag", "(tint", "(colour"},
                               {"scene.toml", "gain = 1", "gain = 1, colour = [0, 0, 1]"}})
                   .verdict,
-              "different");
+              Verdict::different);
 }
 
 TEST(AHandPort, GetsTheVulkanTablesProjectionUnderAnotherUsualName) {
@@ -137,7 +137,7 @@ TEST(AHandPort, GetsTheVulkanTablesProjectionUnderAnotherUsualName) {
                         {"scene.toml", "gain = 1", "gain = 1, projection = '@scale(vec3(0.5))'"},
                         {"scene.toml", "depth_test",
                          "vulkan.uniforms.projection = '@vulkan_clip*scale(vec3(0.5))'\ndepth_test"}});
-    EXPECT_EQ(explanation.verdict, "identical");
+    EXPECT_EQ(explanation.verdict, Verdict::identical);
 }
 
 Files three_corners(const std::string& corner) {

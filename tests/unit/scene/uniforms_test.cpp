@@ -95,7 +95,7 @@ TEST(SceneUniforms, SetTakesValuesAsPeopleTypeThem) {
             << text;
     EXPECT_EQ(plan_uniforms("uniform bool b;", "", {.sets = {"b=true"}}).uniform("b"), Numbers{1});
     for (const char* text : {"v", "=1", "v=", "v=red", "v=1]\nx=[2"})
-        EXPECT_EQ(plan_uniforms("uniform vec3 v;", "", {.sets = {text}}).ids(), "bad-option") << text;
+        EXPECT_EQ(plan_uniforms("uniform vec3 v;", "", {.sets = {text}}).ids(), "bad-usage") << text;
 }
 
 TEST(SceneUniforms, AnUnknownNameIsAnErrorOnTheCommandLineAndAWarningInTheFile) {

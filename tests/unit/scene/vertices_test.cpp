@@ -163,7 +163,7 @@ TEST(SceneMeshes, TheOptionReplacesTheSubjectAndLeavesTheFloor) {
     EXPECT_EQ(planned->draws.at(0).count, 6);
     EXPECT_EQ(planned->draws.at(1).count, 36);
     EXPECT_EQ(plan_text(triangle_draw, {}, {.mesh = "cube"})->draws.at(0).count, 36);
-    EXPECT_EQ(plan_text("format = 1", {}, {.mesh = "cube"}).ids(), "bad-option");
+    EXPECT_EQ(plan_text("format = 1", {}, {.mesh = "cube"}).ids(), "bad-usage");
 }
 
 TEST(SceneMeshes, TheOptionMovesTheScenesCameraOnlyForAModelThatItWouldMiss) {

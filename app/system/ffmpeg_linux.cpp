@@ -10,10 +10,10 @@
 #include <cstring>
 #include <utility>
 
-#include "app/window/ffmpeg.hpp"
+#include "app/system/ffmpeg.hpp"
 #include "common/diagnostic.hpp"
 
-namespace gsplay::window {
+namespace gsplay::system {
 namespace {
 
 int wait_for_ffmpeg(int pid) {
@@ -85,4 +85,4 @@ std::string Ffmpeg::finish() {
     return bytes;
 }
 
-}  // namespace gsplay::window
+}  // namespace gsplay::system

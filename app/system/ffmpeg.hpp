@@ -7,7 +7,7 @@
 
 #include "common/image.hpp"
 
-namespace gsplay::window {
+namespace gsplay::system {
 
 /// A running ffmpeg that turns RGBA8 frames into a film. It writes to a file with no name, so an interrupt
 /// leaves nothing behind, and no path of the user's is ever read as an option or a protocol.
@@ -31,4 +31,4 @@ private:
     int frames_out_ = -1;
 };
 
-}  // namespace gsplay::window
+}  // namespace gsplay::system
