@@ -97,7 +97,7 @@ std::vector<CommandUsage> describe_commands() {
          "DIR",
          "Copy a scene and its shaders for editing",
          {{"mine --from 5", "Start from the coloured houses; the scene is mine/scene.toml."}},
-         joined({named({"from", "force"}), scene, named({"strict", "json"})})},
+         joined({named({"from", "force"}), common})},
         {"emitted",
          commands::emitted,
          "SCENE",

@@ -49,7 +49,7 @@ TEST(NewCommand, FailsOnAWarningUnderStrictAndTakesNoDevice) {
     EXPECT_EQ(warned.exit_code, 0);
     EXPECT_THAT(warned.err, HasSubstr("a.frag:2: warning"));
     EXPECT_EQ(run_gsplay({"new", "two", "--from", "a.frag", "--strict"}, here).exit_code, 1);
-    EXPECT_EQ(run_gsplay({"new", "three", "--device", "any"}, here).exit_code, 2);
+    EXPECT_EQ(run_gsplay({"new", "three", "--software", "--validate"}, here).exit_code, 0);
 }
 
 }  // namespace
