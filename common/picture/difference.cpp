@@ -80,10 +80,41 @@ void visit_differences(const ImageView& a, const ImageView& b, int y, int channe
     });
 }
 
+/// Screenshots may differ in most pixels, so their rows are counted with no branch, in whole numbers.
+template <int channels>
+void count_in_byte_row(const ImageView& a, const ImageView& b, int y, const Tolerance& tolerance,
+                       Difference& found) {
+    const std::uint8_t* left = a.row(y);
+    const std::uint8_t* right = b.row(y);
+    if (std::memcmp(left, right, a.row_bytes()) == 0) return;
+    const int allowed = static_cast<int>(std::min<double>(tolerance.max_delta, widest_delta));
+    const int size = a.channels;
+    int differing = 0;
+    int beyond = 0;
+    int largest = static_cast<int>(found.max_delta);
+    for (int x = 0; x < a.width; ++x, left += size, right += size) {
+        int delta = std::max(
+            {std::abs(left[0] - right[0]), std::abs(left[1] - right[1]), std::abs(left[2] - right[2])});
+        if constexpr (channels == 4) delta = std::max(delta, std::abs(left[3] - right[3]));
+        differing += delta > 0 ? 1 : 0;
+        beyond += delta > allowed ? 1 : 0;
+        if (delta <= largest) continue;
+        largest = delta;
+        found.worst = glm::ivec2(x, y);
+    }
+    found.differing += differing;
+    found.beyond_tolerance += beyond;
+    found.max_delta = largest;
+}
+
 Difference difference_in_rows(const ImageView& a, const ImageView& b, int from, int to, int channels,
                               const Tolerance& tolerance) {
     Difference found;
     for (int y = from; y < to; ++y) {
+        if (a.type == ChannelType::u8 && channels >= 3) {
+            (channels == 3 ? count_in_byte_row<3> : count_in_byte_row<4>)(a, b, y, tolerance, found);
+            continue;
+        }
         visit_differences(a, b, y, channels, [&](int x, double delta) {
             ++found.differing;
             found.beyond_tolerance += delta > tolerance.max_delta ? 1 : 0;

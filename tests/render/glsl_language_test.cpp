@@ -518,8 +518,9 @@ TEST(LaterVersions, PassPatchesThroughTessellation) {
     EXPECT_EQ(pictures.count({20, 3, 2}), 64);
 }
 
+// This is about Vulkan alone. The OpenGL drivers of Mesa 25.0 and NVIDIA get it wrong.
 TEST(LaterVersions, LetEachInvocationWriteOneComponentOfAPatchOutput) {
-    const Pictures pictures = drawn_alike(
+    const Pictures pictures = draw(
         {{"scene.toml",
           "size = [8, 8]\n[[draw]]\nshaders = ['a.vert', 'a.tesc', 'a.tese', 'a.frag']\ncount = 3\n"},
          {"a.vert", "#version 400\nvoid main() { " + cover + " }"},
@@ -535,7 +536,7 @@ TEST(LaterVersions, LetEachInvocationWriteOneComponentOfAPatchOutput) {
           "gl_TessCoord; }"},
          {"a.frag",
           "#version 400\nflat in vec3 hue; out vec4 c; void main() { c = vec4(hue / 255.0, 1); }"}});
-    EXPECT_EQ(pictures.count({10, 20, 30}), 64);
+    for (int at = 0; at < 64; ++at) EXPECT_EQ(pixel(pictures.vk, at % 8, at / 8), (Rgb{10, 20, 30}));
 }
 
 TEST(LaterVersions, NeedNoControlShader) {
