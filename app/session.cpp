@@ -1,6 +1,6 @@
 #include "app/session.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <future>
@@ -38,13 +38,18 @@ void check_requirement(const Requirement& need, const DeviceInfo& device, Diagno
             value = device.limits.at(name);
     }
     if (satisfies(value, need.comparison, need.value)) return;
+    const auto written = [&](std::int64_t number) {
+        if (need.kind == Requirement::Kind::gl_version) return fmt::format("{}.{}", number / 10, number % 10);
+        return fmt::to_string(number);
+    };
     constexpr std::array<const char*, 8> signs{"", "<", "=", "<=", ">", "!=", ">=", ""};
     diagnostics.error(
         device_lacks, need.where,
         need.kind == Requirement::Kind::extension
             ? fmt::format("the OpenGL device {} {}", value != 0 ? "must not have" : "lacks", name)
             : fmt::format("this needs {} {} {}, and the device has {}", name,
-                          signs.at(static_cast<std::size_t>(need.comparison)), need.value, value));
+                          signs.at(static_cast<std::size_t>(need.comparison)), written(need.value),
+                          written(value)));
 }
 
 }  // namespace
