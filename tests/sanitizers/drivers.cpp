@@ -5,6 +5,12 @@ extern "C" int dlclose(void* /*library*/) {
     return 0;
 }
 
+/// Otherwise it guesses where a loaded driver's thread-local storage lies, and a wrong guess crashes the leak
+/// check.
+extern "C" const char* __asan_default_options() {
+    return "intercept_tls_get_addr=0";
+}
+
 extern "C" const char* __lsan_default_suppressions() {
     return "leak:libVkLayer_khronos_validation\n";
 }
