@@ -80,7 +80,7 @@ void visit_differences(const ImageView& a, const ImageView& b, int y, int channe
     });
 }
 
-/// Screenshots may differ in most pixels, so their rows are counted with no branch, in whole numbers.
+/// Screenshots may differ in most pixels, so their rows are counted in whole numbers.
 template <int channels>
 void count_in_byte_row(const ImageView& a, const ImageView& b, int y, const Tolerance& tolerance,
                        Difference& found) {
