@@ -2,7 +2,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 add_library(gsplay_app STATIC ${sources})
 target_link_libraries(gsplay_app
-    PUBLIC gsplay_gl gsplay_vk nlohmann_json::nlohmann_json
+    PUBLIC gsplay_tools
     PRIVATE CLI11::CLI11 cereal::cereal glfw PkgConfig::imgui)
 target_precompile_headers(gsplay_app PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp)
 file(RELATIVE_PATH data_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/gsplay)

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "app/system/process.hpp"
-#include "common/letter_case.hpp"
+#include "common/base/letter_case.hpp"
 #include "common/shader/source.hpp"
 
 namespace gsplay {

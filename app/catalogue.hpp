@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/scene.hpp"
+#include "common/scene/scene.hpp"
 
 namespace gsplay {
 

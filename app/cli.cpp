@@ -11,7 +11,7 @@
 
 #include "app/catalogue.hpp"
 #include "app/report/manual.hpp"
-#include "common/letter_case.hpp"
+#include "common/base/letter_case.hpp"
 
 namespace gsplay {
 namespace {

@@ -2,10 +2,10 @@
 #include <cstdio>
 #include <cstring>
 
-#include "app/batch/worker.hpp"
 #include "app/cli.hpp"
 #include "app/report/console.hpp"
 #include "app/system/process.hpp"
+#include "app/worker/worker.hpp"
 
 namespace gsplay {
 namespace {

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "common/conventions.hpp"
-#include "common/renderer.hpp"
-#include "common/scene.hpp"
+#include "common/plan/conventions.hpp"
+#include "common/plan/renderer.hpp"
+#include "common/scene/scene.hpp"
 
 namespace gsplay {
 

@@ -6,7 +6,7 @@
 #include <charconv>
 #include <stdexcept>
 
-#include "common/limits.hpp"
+#include "common/base/limits.hpp"
 
 namespace gsplay {
 namespace {

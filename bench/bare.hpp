@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "common/image.hpp"
-#include "common/plan.hpp"
-#include "vk/glsl/compiler.hpp"
+#include "common/image/image.hpp"
+#include "common/plan/plan.hpp"
+#include "glsl/compiler.hpp"
 
 namespace gsplay::vulkan {
 class Device;
@@ -24,7 +24,7 @@ public:
 
 /// On the current context.
 std::unique_ptr<BareLoop> bare_gl(const Plan& plan);
-std::unique_ptr<BareLoop> bare_vk(const Plan& plan, vulkan::Device& device, vulkan::glsl::Compiler& compiler);
+std::unique_ptr<BareLoop> bare_vk(const Plan& plan, vulkan::Device& device, glsl::Compiler& compiler);
 
 /// Where a uniform of a draw stands.
 inline const std::uint32_t* uniform_of(const Plan& plan, const Draw& draw, std::string_view name) {

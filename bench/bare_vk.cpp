@@ -11,7 +11,7 @@ namespace {
 
 class BareVk final : public BareLoop {
 public:
-    BareVk(const Plan& plan, vulkan::Device& device, vulkan::glsl::Compiler& compiler)
+    BareVk(const Plan& plan, vulkan::Device& device, glsl::Compiler& compiler)
         : target_(std::make_shared<vulkan::Target>(device, plan.targets[0])),
           pass_(device, std::get<Pass>(plan.steps[0]), {target_}),
           key_(pipeline_key(plan, device, compiler)),
@@ -24,10 +24,10 @@ public:
                     vulkan::Access::upload),
           frames_(device, in_flight) {
         vulkan::run_once(device, [&](const vk::raii::CommandBuffer& commands) { target_->wipe(commands); });
-        const vulkan::glsl::BlockLayout& block = key_.program->blocks.at(0);
+        const glsl::BlockLayout& block = key_.program->blocks.at(0);
         values_.resize(stride_ * plan.draws.size());
         for (std::size_t draw = 0; draw < plan.draws.size(); ++draw) {
-            for (const vulkan::glsl::MemberLayout& member : block.members)
+            for (const glsl::MemberLayout& member : block.members)
                 std::memcpy(&values_[draw * stride_ + member.offset],
                             uniform_of(plan, plan.draws[draw], member.name),
                             member.type.words() * sizeof(float));
@@ -75,7 +75,7 @@ private:
     static constexpr int in_flight = 2;
 
     static vulkan::PipelineKey pipeline_key(const Plan& plan, const vulkan::Device& device,
-                                            vulkan::glsl::Compiler& compiler) {
+                                            glsl::Compiler& compiler) {
         const Draw& draw = plan.draws[0];
         Diagnostics diagnostics;
         return {.program = compiler.compile(
@@ -105,8 +105,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<BareLoop> bare_vk(const Plan& plan, vulkan::Device& device,
-                                  vulkan::glsl::Compiler& compiler) {
+std::unique_ptr<BareLoop> bare_vk(const Plan& plan, vulkan::Device& device, glsl::Compiler& compiler) {
     return std::make_unique<BareVk>(plan, device, compiler);
 }
 

@@ -6,7 +6,7 @@
 #include "app/bench/timing.hpp"
 #include "bench/spawn.hpp"
 #include "bench/table.hpp"
-#include "common/files.hpp"
+#include "common/base/files.hpp"
 
 namespace gsplay::bench {
 namespace {

@@ -7,7 +7,7 @@
 #include "app/catalogue.hpp"
 #include "bench/spawn.hpp"
 #include "bench/table.hpp"
-#include "common/files.hpp"
+#include "common/base/files.hpp"
 
 namespace gsplay::bench {
 

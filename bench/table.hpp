@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "app/session.hpp"
+#include "tools/session.hpp"
 
 namespace gsplay::bench {
 

@@ -11,7 +11,7 @@
 #include <set>
 #include <span>
 
-#include "common/drawing_rules.hpp"
+#include "common/plan/drawing_rules.hpp"
 #include "gl/device.hpp"
 
 namespace gsplay::gl {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/renderer.hpp"
+#include "common/plan/renderer.hpp"
 
 namespace gsplay::gl {
 

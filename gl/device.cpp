@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "common/drawing_rules.hpp"
+#include "common/plan/drawing_rules.hpp"
 #include "gl/object.hpp"
 
 namespace gsplay::gl {

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "common/program.hpp"
+#include "common/shader/program.hpp"
 
 namespace gsplay::gl {
 

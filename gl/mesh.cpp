@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "common/drawing_rules.hpp"
+#include "common/plan/drawing_rules.hpp"
 #include "gl/state.hpp"
 
 namespace gsplay::gl {

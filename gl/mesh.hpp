@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/cache.hpp"
-#include "common/plan.hpp"
+#include "common/base/cache.hpp"
+#include "common/plan/plan.hpp"
 #include "gl/object.hpp"
 
 namespace gsplay::gl {

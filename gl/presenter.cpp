@@ -8,7 +8,7 @@
 #include <map>
 #include <utility>
 
-#include "common/diagnostic.hpp"
+#include "common/base/diagnostic.hpp"
 
 namespace gsplay::gl {
 namespace {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "common/presenter.hpp"
+#include "common/plan/presenter.hpp"
 
 namespace gsplay::gl {
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <utility>
 
-#include "common/drawing_rules.hpp"
+#include "common/plan/drawing_rules.hpp"
 #include "gl/object.hpp"
 
 namespace gsplay::gl {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/renderer.hpp"
+#include "common/plan/renderer.hpp"
 #include "gl/object.hpp"
 
 namespace gsplay::gl {

@@ -1,6 +1,6 @@
 #include "gl/state.hpp"
 
-#include "common/plan.hpp"
+#include "common/plan/plan.hpp"
 
 namespace gsplay::gl {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/state.hpp"
+#include "common/plan/state.hpp"
 #include "gl/object.hpp"
 
 namespace gsplay::gl {

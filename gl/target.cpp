@@ -1,6 +1,6 @@
 #include "gl/target.hpp"
 
-#include "common/drawing_rules.hpp"
+#include "common/plan/drawing_rules.hpp"
 
 namespace gsplay::gl {
 

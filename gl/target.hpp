@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/image.hpp"
-#include "common/plan.hpp"
+#include "common/image/image.hpp"
+#include "common/plan/plan.hpp"
 #include "gl/texture.hpp"
 
 namespace gsplay::gl {

@@ -1,5 +1,3 @@
-add_subdirectory(glsl)
-
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(gsplay_vk STATIC ${sources})
 target_include_directories(gsplay_vk SYSTEM PUBLIC ${VULKAN_INCLUDE_DIR})

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/drawing_rules.hpp"
+#include "common/plan/drawing_rules.hpp"
 #include "vk/pipeline.hpp"
 #include "vk/target.hpp"
 #include "vk/texture.hpp"

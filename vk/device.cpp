@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <set>
 
-#include "common/drawing_rules.hpp"
+#include "common/plan/drawing_rules.hpp"
 
 namespace gsplay::vulkan {
 namespace {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <mutex>
 
-#include "common/renderer.hpp"
+#include "common/plan/renderer.hpp"
 #include "vk/instance.hpp"
 
 namespace gsplay::vulkan {

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "common/diagnostic.hpp"
+#include "common/base/diagnostic.hpp"
 #include "vk/renderer.hpp"
 
 namespace gsplay::vulkan {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/primitives.hpp"
+#include "common/plan/primitives.hpp"
 #include "vk/renderer.hpp"
 #include "vk/support.hpp"
 

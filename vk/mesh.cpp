@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "common/primitives.hpp"
+#include "common/plan/primitives.hpp"
 
 namespace gsplay::vulkan {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "common/cache.hpp"
-#include "common/plan.hpp"
-#include "vk/glsl/compiler.hpp"
+#include "common/base/cache.hpp"
+#include "common/plan/plan.hpp"
+#include "glsl/compiler.hpp"
 #include "vk/memory.hpp"
 
 namespace gsplay::vulkan {

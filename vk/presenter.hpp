@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "common/presenter.hpp"
+#include "common/plan/presenter.hpp"
 #include "vk/target.hpp"
 
 namespace gsplay::vulkan {

@@ -1,7 +1,7 @@
 #include "vk/presenter_pipeline.hpp"
 
-#include "common/presenter.hpp"
-#include "vk/glsl/compiler.hpp"
+#include "common/plan/presenter.hpp"
+#include "glsl/compiler.hpp"
 #include "vk/swapchain_choices.hpp"
 
 namespace gsplay::vulkan {

@@ -1,6 +1,6 @@
 #include "vk/render_pass.hpp"
 
-#include "common/drawing_rules.hpp"
+#include "common/plan/drawing_rules.hpp"
 #include "vk/texture.hpp"
 
 namespace gsplay::vulkan {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/renderer.hpp"
-#include "vk/glsl/compiler.hpp"
+#include "common/plan/renderer.hpp"
+#include "glsl/compiler.hpp"
 
 namespace gsplay::vulkan {
 

@@ -4,7 +4,7 @@
 #include <vector>
 #include <vulkan/vulkan.hpp>
 
-#include "common/presenter.hpp"
+#include "common/plan/presenter.hpp"
 
 /// What a swapchain takes of all that a surface offers. Nothing here touches a device.
 namespace gsplay::vulkan {

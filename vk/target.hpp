@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/plan.hpp"
+#include "common/plan/plan.hpp"
 #include "vk/memory.hpp"
 
 namespace gsplay::vulkan {

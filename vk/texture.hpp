@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/state.hpp"
-#include "common/texture.hpp"
+#include "common/assets/texture.hpp"
+#include "common/plan/state.hpp"
 #include "vk/memory.hpp"
 
 namespace gsplay::vulkan {

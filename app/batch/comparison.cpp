@@ -5,13 +5,13 @@
 #include <algorithm>
 
 #include "app/batch/picture_names.hpp"
-#include "app/inspection/feedback.hpp"
 #include "app/report/outputs.hpp"
-#include "common/picture/judging.hpp"
-#include "common/picture/pixels.hpp"
-#include "common/picture/png.hpp"
-#include "common/picture/probes.hpp"
-#include "common/picture/reading.hpp"
+#include "common/image/pixels.hpp"
+#include "common/image/png.hpp"
+#include "common/image/reading.hpp"
+#include "tools/compare/feedback.hpp"
+#include "tools/compare/judging.hpp"
+#include "tools/compare/probes.hpp"
 
 namespace gsplay {
 namespace {

@@ -8,7 +8,7 @@
 #include <map>
 #include <set>
 
-#include "common/letter_case.hpp"
+#include "common/base/letter_case.hpp"
 
 namespace gsplay {
 namespace {

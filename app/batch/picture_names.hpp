@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "common/scene.hpp"
+#include "common/scene/scene.hpp"
 
 /// Names for the files that a batch writes. They come from where each scene is, and never from what it says.
 /// No two are the same, in any letter case, and none holds a path separator.

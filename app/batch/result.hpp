@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "app/options.hpp"
-#include "app/verdict.hpp"
-#include "common/picture/difference.hpp"
+#include "common/image/difference.hpp"
+#include "tools/compare/verdict.hpp"
 
 namespace gsplay {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "app/inspection/blank.hpp"
 #include "app/window/present.hpp"
+#include "tools/inspect/blank.hpp"
 
 namespace gsplay {
 namespace {

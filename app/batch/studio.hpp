@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "app/batch/result.hpp"
-#include "app/session.hpp"
+#include "tools/session.hpp"
 
 namespace gsplay {
 

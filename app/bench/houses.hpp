@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/session.hpp"
+#include "tools/session.hpp"
 
 namespace gsplay::bench {
 

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "common/renderer.hpp"
+#include "common/plan/renderer.hpp"
 
 namespace gsplay::bench {
 

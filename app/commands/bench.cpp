@@ -8,8 +8,8 @@
 #include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
 #include "app/report/console.hpp"
-#include "app/report/json.hpp"
-#include "app/report/text.hpp"
+#include "common/base/text.hpp"
+#include "tools/json.hpp"
 
 namespace gsplay::commands {
 namespace {

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <set>
 
-#include "app/batch/pool.hpp"
 #include "app/batch/studio.hpp"
 #include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
 #include "app/report/results.hpp"
-#include "app/report/text.hpp"
+#include "app/worker/pool.hpp"
+#include "common/base/text.hpp"
 
 namespace gsplay::commands {
 namespace {

@@ -4,14 +4,14 @@
 
 #include "app/batch/comparison.hpp"
 #include "app/batch/picture_names.hpp"
-#include "app/batch/pool.hpp"
 #include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
 #include "app/report/outputs.hpp"
 #include "app/report/pages.hpp"
 #include "app/report/results.hpp"
-#include "common/files.hpp"
-#include "common/letter_case.hpp"
+#include "app/worker/pool.hpp"
+#include "common/base/files.hpp"
+#include "common/base/letter_case.hpp"
 
 namespace gsplay::commands {
 namespace {

@@ -8,10 +8,10 @@
 #include "app/report/console.hpp"
 #include "app/report/outputs.hpp"
 #include "app/report/results.hpp"
-#include "common/files.hpp"
-#include "common/picture/pixels.hpp"
-#include "common/picture/png.hpp"
-#include "common/picture/reading.hpp"
+#include "common/base/files.hpp"
+#include "common/image/pixels.hpp"
+#include "common/image/png.hpp"
+#include "common/image/reading.hpp"
 
 namespace gsplay::commands {
 namespace {

@@ -1,4 +1,4 @@
-#include "app/inspection/emitted.hpp"
+#include "tools/inspect/emitted.hpp"
 
 #include <fmt/core.h>
 
@@ -7,14 +7,14 @@
 
 #include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
-#include "app/inspection/experiment.hpp"
-#include "app/inspection/listing.hpp"
-#include "app/inspection/wording.hpp"
 #include "app/report/console.hpp"
 #include "app/report/outputs.hpp"
-#include "app/report/text.hpp"
-#include "common/files.hpp"
-#include "common/letter_case.hpp"
+#include "common/base/files.hpp"
+#include "common/base/letter_case.hpp"
+#include "common/base/text.hpp"
+#include "tools/inspect/experiment.hpp"
+#include "tools/inspect/listing.hpp"
+#include "tools/inspect/wording.hpp"
 
 namespace gsplay::commands {
 namespace {

@@ -5,8 +5,8 @@
 #include "app/batch/comparison.hpp"
 #include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
-#include "app/inspection/explanation.hpp"
 #include "app/report/console.hpp"
+#include "tools/inspect/explanation.hpp"
 
 namespace gsplay::commands {
 

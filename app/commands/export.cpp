@@ -2,10 +2,10 @@
 
 #include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
-#include "app/inspection/port_files.hpp"
 #include "app/report/console.hpp"
-#include "app/report/json.hpp"
 #include "app/report/outputs.hpp"
+#include "tools/json.hpp"
+#include "tools/port/port_files.hpp"
 
 namespace gsplay::commands {
 

@@ -3,10 +3,10 @@
 #include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
 #include "app/report/console.hpp"
-#include "app/report/json.hpp"
-#include "app/session.hpp"
 #include "app/usage.hpp"
 #include "app/window/present.hpp"
+#include "tools/json.hpp"
+#include "tools/session.hpp"
 
 namespace gsplay::commands {
 namespace {

@@ -3,11 +3,11 @@
 #include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
 #include "app/report/console.hpp"
-#include "app/report/json.hpp"
 #include "app/report/outputs.hpp"
-#include "common/assets.hpp"
+#include "common/assets/assets.hpp"
 #include "common/scene/copy.hpp"
-#include "vk/glsl/compiler.hpp"
+#include "glsl/compiler.hpp"
+#include "tools/json.hpp"
 
 namespace gsplay::commands {
 
@@ -18,7 +18,7 @@ Exit new_scene(const Options& options) {
     const SceneRef ref =
         find_scene(options.from.empty() ? std::vector<std::string>{"coloured-houses"} : options.from);
 
-    vulkan::glsl::Compiler compiler;
+    glsl::Compiler compiler;
     const Inspect inspect = [&compiler](const ProgramSource& source, Diagnostics& diagnostics) {
         return compiler.inspect(source, diagnostics);
     };

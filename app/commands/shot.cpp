@@ -1,15 +1,15 @@
 #include <fmt/core.h>
 
-#include "app/batch/pool.hpp"
 #include "app/batch/studio.hpp"
 #include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
 #include "app/report/outputs.hpp"
 #include "app/report/results.hpp"
-#include "common/picture/judging.hpp"
-#include "common/picture/pixels.hpp"
-#include "common/picture/png.hpp"
-#include "common/picture/probes.hpp"
+#include "app/worker/pool.hpp"
+#include "common/image/pixels.hpp"
+#include "common/image/png.hpp"
+#include "tools/compare/judging.hpp"
+#include "tools/compare/probes.hpp"
 
 namespace gsplay::commands {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <string>
 
-#include "app/report/text.hpp"
+#include "common/base/text.hpp"
 
 namespace gsplay {
 namespace {

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "app/options.hpp"
-#include "common/diagnostic.hpp"
+#include "common/base/diagnostic.hpp"
 
 namespace gsplay {
 

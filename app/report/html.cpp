@@ -5,7 +5,7 @@
 
 #include "app/report/pages.hpp"
 #include "app/report/results.hpp"
-#include "app/report/text.hpp"
+#include "common/base/text.hpp"
 
 namespace gsplay {
 namespace {

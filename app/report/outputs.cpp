@@ -1,6 +1,6 @@
 #include "app/report/outputs.hpp"
 
-#include "common/letter_case.hpp"
+#include "common/base/letter_case.hpp"
 
 namespace gsplay {
 

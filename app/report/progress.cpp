@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "app/report/text.hpp"
 #include "app/system/process.hpp"
+#include "common/base/text.hpp"
 
 namespace gsplay {
 

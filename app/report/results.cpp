@@ -10,9 +10,9 @@
 #include <utility>
 
 #include "app/report/console.hpp"
-#include "app/report/json.hpp"
-#include "app/report/text.hpp"
 #include "app/system/process.hpp"
+#include "common/base/text.hpp"
+#include "tools/json.hpp"
 
 namespace gsplay {
 namespace {

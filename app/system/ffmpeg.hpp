@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "common/image.hpp"
+#include "common/image/image.hpp"
 
 namespace gsplay::system {
 

@@ -11,7 +11,7 @@
 #include <utility>
 
 #include "app/system/ffmpeg.hpp"
-#include "common/diagnostic.hpp"
+#include "common/base/diagnostic.hpp"
 
 namespace gsplay::system {
 namespace {

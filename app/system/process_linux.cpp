@@ -17,8 +17,8 @@
 #include <vector>
 
 #include "app/system/process.hpp"
-#include "common/diagnostic.hpp"
-#include "common/files.hpp"
+#include "common/base/diagnostic.hpp"
+#include "common/base/files.hpp"
 
 namespace gsplay::system {
 namespace {

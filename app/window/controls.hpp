@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "common/frame.hpp"
+#include "common/plan/frame.hpp"
 
 /// What the user has chosen, and the arithmetic of changing it. Nothing here draws.
 namespace gsplay::window {

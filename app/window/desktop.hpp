@@ -4,7 +4,7 @@
 #include <string>
 
 #include "app/window/input.hpp"
-#include "common/renderer.hpp"
+#include "common/plan/renderer.hpp"
 
 struct GLFWwindow;
 

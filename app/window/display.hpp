@@ -3,9 +3,9 @@
 #include <memory>
 
 #include "app/options.hpp"
-#include "app/session.hpp"
 #include "app/window/desktop.hpp"
-#include "common/presenter.hpp"
+#include "common/plan/presenter.hpp"
+#include "tools/session.hpp"
 
 namespace gsplay::vulkan {
 struct SurfaceOffer;

@@ -1,8 +1,8 @@
 #include "app/window/dropped_files.hpp"
 
-#include "common/letter_case.hpp"
-#include "common/mesh/model.hpp"
-#include "common/texture_source.hpp"
+#include "common/assets/mesh/model.hpp"
+#include "common/assets/texture_source.hpp"
+#include "common/base/letter_case.hpp"
 
 namespace gsplay::window {
 

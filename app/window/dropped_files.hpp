@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "common/plan.hpp"
+#include "common/plan/plan.hpp"
 
 namespace gsplay::window {
 

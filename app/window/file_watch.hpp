@@ -4,7 +4,7 @@
 #include <functional>
 #include <memory>
 
-#include "common/scene.hpp"
+#include "common/scene/scene.hpp"
 
 namespace gsplay::window {
 

@@ -15,7 +15,7 @@
 #include <thread>
 #include <utility>
 
-#include "common/diagnostic.hpp"
+#include "common/base/diagnostic.hpp"
 
 namespace gsplay::window {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/picture/difference.hpp"
+#include "common/image/difference.hpp"
 
 namespace gsplay::window {
 

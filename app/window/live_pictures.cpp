@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/picture/judging.hpp"
-#include "common/picture/pixels.hpp"
+#include "common/image/pixels.hpp"
+#include "tools/compare/judging.hpp"
 
 namespace gsplay::window {
 namespace {

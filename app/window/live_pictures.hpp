@@ -3,10 +3,10 @@
 #include <array>
 #include <future>
 
-#include "app/session.hpp"
-#include "app/verdict.hpp"
 #include "app/window/input.hpp"
-#include "common/picture/difference.hpp"
+#include "common/image/difference.hpp"
+#include "tools/compare/verdict.hpp"
+#include "tools/session.hpp"
 
 namespace gsplay::window {
 

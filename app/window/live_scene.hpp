@@ -2,10 +2,10 @@
 
 #include <atomic>
 
-#include "app/batch/worker.hpp"
-#include "app/session.hpp"
 #include "app/window/file_watch.hpp"
 #include "app/window/input.hpp"
+#include "app/worker/worker.hpp"
+#include "tools/session.hpp"
 
 namespace gsplay::window {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "app/inspection/emitted.hpp"
+#include "tools/inspect/emitted.hpp"
 
 /// Captured primitives as they lie on the picture, in its pixels from the top left.
 namespace gsplay::window {

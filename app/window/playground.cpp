@@ -12,7 +12,7 @@
 #include "app/window/shown_pictures.hpp"
 #include "app/window/ui/panels.hpp"
 #include "app/window/ui/toolkit.hpp"
-#include "common/drawing_rules.hpp"
+#include "common/plan/drawing_rules.hpp"
 
 namespace gsplay::window {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <cstring>
 
-#include "app/report/json.hpp"
 #include "app/window/display.hpp"
+#include "tools/json.hpp"
 #include "vk/swapchain.hpp"
 
 namespace gsplay::window {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "app/options.hpp"
-#include "app/session.hpp"
+#include "tools/session.hpp"
 
 namespace gsplay::window {
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "common/picture/png.hpp"
+#include "common/image/png.hpp"
 
 namespace gsplay::window {
 

@@ -4,8 +4,8 @@
 
 #include "app/catalogue.hpp"
 #include "app/window/heat_map.hpp"
-#include "common/picture/pixels.hpp"
-#include "common/picture/reading.hpp"
+#include "common/image/pixels.hpp"
+#include "common/image/reading.hpp"
 
 namespace gsplay::window {
 namespace {

@@ -9,7 +9,7 @@
 #include <cmath>
 #include <span>
 
-#include "common/letter_case.hpp"
+#include "common/base/letter_case.hpp"
 
 namespace gsplay::window {
 namespace {

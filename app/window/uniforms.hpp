@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/frame.hpp"
+#include "common/plan/frame.hpp"
 
 namespace gsplay::window {
 

@@ -5,7 +5,7 @@
 #include "app/window/live_scene.hpp"
 #include "app/window/outlines.hpp"
 #include "app/window/uniforms.hpp"
-#include "common/presenter.hpp"
+#include "common/plan/presenter.hpp"
 
 namespace gsplay::window {
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <sstream>
 
-#include "common/letter_case.hpp"
-#include "common/planning/programs.hpp"
-#include "common/scene/spelling.hpp"
+#include "common/base/letter_case.hpp"
+#include "common/base/spelling.hpp"
+#include "common/scene/planning/programs.hpp"
 #include "common/scene/supplied_stages.hpp"
 
 namespace gsplay::scene {

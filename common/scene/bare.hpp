@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/scene/description.hpp"
+#include "common/scene/file/description.hpp"
 
 /// Shader files with no scene. Both throw `Refusal`.
 namespace gsplay::scene {

@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/files.hpp"
-#include "common/mesh/model.hpp"
-#include "common/mesh/shapes.hpp"
-#include "common/planning/planner.hpp"
+#include "common/assets/mesh/model.hpp"
+#include "common/assets/mesh/shapes.hpp"
+#include "common/base/files.hpp"
 #include "common/scene/bare.hpp"
+#include "common/scene/file/reading.hpp"
+#include "common/scene/file/sections.hpp"
 #include "common/scene/gathering.hpp"
-#include "common/scene/reading.hpp"
-#include "common/scene/sections.hpp"
+#include "common/scene/planning/planner.hpp"
 
 namespace gsplay {
 namespace {

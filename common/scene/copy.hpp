@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "common/scene.hpp"
+#include "common/scene/scene.hpp"
 
 namespace gsplay {
 

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "common/files.hpp"
-#include "common/letter_case.hpp"
-#include "common/limits.hpp"
-#include "common/scene/spelling.hpp"
+#include "common/base/files.hpp"
+#include "common/base/letter_case.hpp"
+#include "common/base/limits.hpp"
+#include "common/base/spelling.hpp"
 
 namespace gsplay::scene {
 namespace {

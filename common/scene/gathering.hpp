@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/assets.hpp"
+#include "common/assets/assets.hpp"
 #include "common/scene/copy.hpp"
 
 namespace gsplay::scene {

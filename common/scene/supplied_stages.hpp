@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/planning/usual_names.hpp"
+#include "common/scene/planning/usual_names.hpp"
 
 /// GLSL for the stages that bare shader files leave out. `given` is what the others declare.
 namespace gsplay::scene {

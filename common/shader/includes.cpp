@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "common/files.hpp"
-#include "common/letter_case.hpp"
-#include "common/limits.hpp"
+#include "common/base/files.hpp"
+#include "common/base/letter_case.hpp"
+#include "common/base/limits.hpp"
 
 namespace gsplay {
 namespace {

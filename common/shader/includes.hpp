@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "common/scene.hpp"
+#include "common/scene/scene.hpp"
 #include "common/shader/lines.hpp"
 
 namespace gsplay {

@@ -7,9 +7,9 @@
 #include <cctype>
 #include <cstring>
 
-#include "common/files.hpp"
-#include "common/letter_case.hpp"
-#include "common/limits.hpp"
+#include "common/base/files.hpp"
+#include "common/base/letter_case.hpp"
+#include "common/base/limits.hpp"
 #include "common/shader/includes.hpp"
 
 namespace gsplay {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "common/program.hpp"
-#include "common/scene.hpp"
+#include "common/scene/scene.hpp"
+#include "common/shader/program.hpp"
 
 namespace gsplay {
 

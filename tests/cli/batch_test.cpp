@@ -9,10 +9,10 @@
 #include <thread>
 
 #include "app/batch/picture_names.hpp"
-#include "app/batch/pool.hpp"
-#include "app/batch/worker.hpp"
-#include "app/report/text.hpp"
-#include "common/letter_case.hpp"
+#include "app/worker/pool.hpp"
+#include "app/worker/worker.hpp"
+#include "common/base/letter_case.hpp"
+#include "common/base/text.hpp"
 #include "tests/support/command_scenes.hpp"
 
 namespace gsplay::test {

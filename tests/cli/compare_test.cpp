@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "common/picture/png.hpp"
+#include "common/image/png.hpp"
 #include "tests/support/command_scenes.hpp"
 
 namespace gsplay::test {

@@ -1,8 +1,8 @@
-#include "common/picture/png.hpp"
+#include "common/image/png.hpp"
 
 #include <cstdlib>
 
-#include "common/picture/png_filters.hpp"
+#include "common/image/png_filters.hpp"
 
 /// The bytes as a file; and, since a fuzzer seldom gets past zlib's checksum, as filtered rows too.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

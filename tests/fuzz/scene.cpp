@@ -2,8 +2,8 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "common/frame.hpp"
-#include "common/planning/planner.hpp"
+#include "common/plan/frame.hpp"
+#include "common/scene/planning/planner.hpp"
 
 namespace {
 

@@ -1,4 +1,4 @@
-#include "common/piglit/shader_test.hpp"
+#include "common/scene/piglit/shader_test.hpp"
 
 #include <cstdint>
 

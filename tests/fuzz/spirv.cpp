@@ -4,14 +4,14 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "vk/glsl/link.hpp"
-#include "vk/glsl/program.hpp"
-#include "vk/glsl/text/dialect.hpp"
+#include "glsl/link.hpp"
+#include "glsl/program.hpp"
+#include "glsl/text/dialect.hpp"
 
 namespace {
 
 using namespace gsplay;
-using namespace gsplay::vulkan::glsl;
+using namespace gsplay::glsl;
 
 template <typename Work>
 void allowing_refusal(const Work& work) {

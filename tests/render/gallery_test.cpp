@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "app/catalogue.hpp"
-#include "common/picture/difference.hpp"
+#include "common/image/difference.hpp"
 #include "tests/support/drawing.hpp"
 #include "tests/support/places.hpp"
 

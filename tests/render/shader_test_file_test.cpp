@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "common/picture/probes.hpp"
 #include "tests/support/drawing.hpp"
 #include "tests/support/places.hpp"
+#include "tools/compare/probes.hpp"
 
 namespace gsplay::test {
 namespace {

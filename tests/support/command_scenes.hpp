@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "common/picture/reading.hpp"
+#include "common/image/reading.hpp"
 #include "tests/support/process.hpp"
 
 namespace gsplay::test {

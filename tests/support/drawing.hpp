@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "app/session.hpp"
+#include "tools/session.hpp"
 
 namespace gsplay::test {
 

@@ -32,21 +32,21 @@ ProgramSource port(const std::string& vertex, const std::string& geometry, const
 
 ProgramInterface inspected(const ProgramSource& source) {
     Diagnostics diagnostics;
-    const auto interface = vulkan::glsl::Compiler().inspect(source, diagnostics);
+    const auto interface = glsl::Compiler().inspect(source, diagnostics);
     if (!interface) throw std::runtime_error(to_text(diagnostics));
     return *interface;
 }
 
-vulkan::glsl::Compiled compiled(const ProgramSource& source, const vulkan::glsl::Options& options) {
+glsl::Compiled compiled(const ProgramSource& source, const glsl::Options& options) {
     Diagnostics diagnostics;
-    const auto result = vulkan::glsl::Compiler().compile(source, options, diagnostics);
+    const auto result = glsl::Compiler().compile(source, options, diagnostics);
     if (!result) throw std::runtime_error(to_text(diagnostics));
     return *result;
 }
 
 Diagnostic first_error(const ProgramSource& source) {
     Diagnostics diagnostics;
-    if (vulkan::glsl::Compiler().compile(source, {}, diagnostics)) return {"accepted"};
+    if (glsl::Compiler().compile(source, {}, diagnostics)) return {"accepted"};
     return diagnostics.all().at(0);
 }
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "vk/glsl/compiler.hpp"
+#include "glsl/compiler.hpp"
 
 namespace gsplay::test {
 
@@ -15,7 +15,7 @@ ProgramSource port(const std::string& vertex, const std::string& geometry, const
 
 /// These throw, which fails the test, on an error.
 ProgramInterface inspected(const ProgramSource& source);
-vulkan::glsl::Compiled compiled(const ProgramSource& source, const vulkan::glsl::Options& options = {});
+glsl::Compiled compiled(const ProgramSource& source, const glsl::Options& options = {});
 
 /// The first error, or a diagnostic with the id "accepted".
 Diagnostic first_error(const ProgramSource& source);

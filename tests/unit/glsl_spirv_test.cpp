@@ -4,15 +4,15 @@
 #include <cstring>
 #include <thread>
 
+#include "glsl/decompile.hpp"
+#include "glsl/reflect/stale_outputs.hpp"
+#include "glsl/unit.hpp"
 #include "tests/support/programs.hpp"
-#include "vk/glsl/decompile.hpp"
-#include "vk/glsl/reflect/stale_outputs.hpp"
-#include "vk/glsl/unit.hpp"
 
 namespace gsplay::test {
 namespace {
 
-using namespace vulkan::glsl;
+using namespace glsl;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;

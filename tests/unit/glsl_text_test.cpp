@@ -1,17 +1,17 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "glsl/text/preprocessor.hpp"
 #include "tests/support/programs.hpp"
-#include "vk/glsl/text/preprocessor.hpp"
 
 namespace gsplay::test {
 namespace {
 
 using testing::HasSubstr;
 
-std::string preprocessed(std::string_view text, const vulkan::glsl::DriverMacros& macros = {}) {
+std::string preprocessed(std::string_view text, const glsl::DriverMacros& macros = {}) {
     std::string joined;
-    for (const auto& token : vulkan::glsl::preprocess(text, macros).tokens) joined += token.text + " ";
+    for (const auto& token : glsl::preprocess(text, macros).tokens) joined += token.text + " ";
     return joined;
 }
 

@@ -5,10 +5,10 @@
 #include <bit>
 #include <glm/glm.hpp>
 
-#include "common/assets.hpp"
-#include "common/mesh/model.hpp"
-#include "common/mesh/primitives.hpp"
-#include "common/mesh/shapes.hpp"
+#include "common/assets/assets.hpp"
+#include "common/assets/mesh/model.hpp"
+#include "common/assets/mesh/primitives.hpp"
+#include "common/assets/mesh/shapes.hpp"
 #include "tests/support/places.hpp"
 #include "tests/unit/refused.hpp"
 

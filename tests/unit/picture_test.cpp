@@ -7,12 +7,12 @@
 #include <cstring>
 #include <limits>
 
-#include "common/picture/difference.hpp"
-#include "common/picture/pixels.hpp"
-#include "common/picture/png.hpp"
-#include "common/picture/png_filters.hpp"
-#include "common/picture/probes.hpp"
-#include "common/picture/reading.hpp"
+#include "common/image/difference.hpp"
+#include "common/image/pixels.hpp"
+#include "common/image/png.hpp"
+#include "common/image/png_filters.hpp"
+#include "common/image/reading.hpp"
+#include "tools/compare/probes.hpp"
 
 namespace gsplay {
 namespace {

@@ -1,8 +1,8 @@
-#include "common/primitives.hpp"
+#include "common/plan/primitives.hpp"
 
 #include <gtest/gtest.h>
 
-#include "common/drawing_rules.hpp"
+#include "common/plan/drawing_rules.hpp"
 
 namespace gsplay {
 namespace {

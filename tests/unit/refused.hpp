@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/diagnostic.hpp"
+#include "common/base/diagnostic.hpp"
 
 namespace gsplay::test {
 

@@ -3,8 +3,8 @@
 
 #include <bit>
 
-#include "common/assets.hpp"
-#include "common/piglit/shader_test.hpp"
+#include "common/assets/assets.hpp"
+#include "common/scene/piglit/shader_test.hpp"
 #include "tests/unit/refused.hpp"
 
 namespace gsplay::test {

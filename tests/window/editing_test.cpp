@@ -3,7 +3,7 @@
 
 #include <fstream>
 
-#include "common/picture/png.hpp"
+#include "common/image/png.hpp"
 #include "tests/window/support/playing.hpp"
 
 namespace gsplay::test {

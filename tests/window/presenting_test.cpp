@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "common/picture/pixels.hpp"
-#include "common/picture/reading.hpp"
+#include "common/image/pixels.hpp"
+#include "common/image/reading.hpp"
 #include "tests/window/support/playing.hpp"
 
 namespace gsplay::test {

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "common/picture/pixels.hpp"
-#include "common/picture/reading.hpp"
+#include "common/image/pixels.hpp"
+#include "common/image/reading.hpp"
 #include "tests/window/support/playing.hpp"
 
 namespace gsplay::test {

@@ -3,7 +3,7 @@
 #include <imgui.h>
 
 #include "app/window/input.hpp"
-#include "common/presenter.hpp"
+#include "common/plan/presenter.hpp"
 
 /// Dear ImGui between our events and our canvas. All that differs between its versions is in this pair of
 /// files.

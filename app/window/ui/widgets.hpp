@@ -6,8 +6,8 @@
 
 #include "app/window/controls.hpp"
 #include "app/window/ui/theme.hpp"
-#include "common/presenter.hpp"
-#include "common/renderer.hpp"
+#include "common/plan/presenter.hpp"
+#include "common/plan/renderer.hpp"
 
 /// The parts that the panels are made of. No text is ever taken as a format.
 namespace gsplay::window::ui {

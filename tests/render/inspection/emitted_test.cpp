@@ -1,12 +1,12 @@
-#include "app/inspection/emitted.hpp"
+#include "tools/inspect/emitted.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
 
-#include "app/inspection/blank.hpp"
 #include "tests/render/inspection/scenes.hpp"
+#include "tools/inspect/blank.hpp"
 
 namespace gsplay::test {
 namespace {

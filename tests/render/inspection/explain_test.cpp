@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "app/inspection/explanation.hpp"
 #include "tests/render/inspection/scenes.hpp"
+#include "tools/inspect/explanation.hpp"
 
 namespace gsplay::test {
 namespace {

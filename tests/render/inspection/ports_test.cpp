@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "app/inspection/explanation.hpp"
 #include "tests/render/inspection/scenes.hpp"
+#include "tools/inspect/explanation.hpp"
 
 namespace gsplay::test {
 namespace {

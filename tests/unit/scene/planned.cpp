@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "common/shader/source.hpp"
-#include "vk/glsl/compiler.hpp"
+#include "glsl/compiler.hpp"
 
 namespace gsplay::test {
 
@@ -42,7 +42,7 @@ std::string Planned::ids() const {
 }
 
 Inspect real_inspect() {
-    static vulkan::glsl::Compiler compiler;
+    static glsl::Compiler compiler;
     return [](const ProgramSource& source, Diagnostics& diagnostics) {
         return compiler.inspect(source, diagnostics);
     };

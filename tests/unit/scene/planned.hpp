@@ -3,8 +3,8 @@
 #include <map>
 #include <string>
 
-#include "common/assets.hpp"
-#include "common/frame.hpp"
+#include "common/assets/assets.hpp"
+#include "common/plan/frame.hpp"
 #include "tests/support/places.hpp"
 
 namespace gsplay::test {

@@ -4,9 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "common/mesh/shapes.hpp"
-#include "common/scene/description.hpp"
-#include "common/scene/vocabulary.hpp"
+#include "common/assets/mesh/shapes.hpp"
+#include "common/scene/file/description.hpp"
+#include "common/scene/file/vocabulary.hpp"
 #include "tests/support/places.hpp"
 #include "tests/unit/refused.hpp"
 

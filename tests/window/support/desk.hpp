@@ -5,7 +5,7 @@
 #include <glm/vec2.hpp>
 #include <memory>
 
-#include "common/image.hpp"
+#include "common/image/image.hpp"
 #include "tests/support/process.hpp"
 
 namespace gsplay::test {

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+
+#include "common/assets/mesh/mesh.hpp"
+
+namespace gsplay {
+
+struct DraftVertex {
+    glm::vec3 position{0, 0, 0};
+    glm::vec3 normal{0, 0, 0};  ///< Zero where it is to be made.
+    glm::vec2 coordinates{0, 0};
+    glm::vec4 color{1, 1, 1, 1};
+    glm::vec4 tangent{0, 0, 0, 0};  ///< Zero where it is to be made.
+};
+
+struct DraftPart {
+    Topology topology = Topology::triangles;
+    std::vector<std::uint32_t> indices{};
+    std::string material{};
+    std::optional<TextureSource> base_color{};
+};
+
+/// A mesh while it is being put together.
+struct MeshDraft {
+    std::vector<DraftVertex> vertices{};
+    std::vector<DraftPart> parts{};
+    bool has_coordinates = false;
+    bool has_colors = false;
+};
+
+/// Keeps the first of each set of equal vertices.
+void merge_equal_vertices(MeshDraft& draft);
+
+/// Makes what is missing, and lays the vertices out as renderers take them. There must be a vertex.
+Mesh finish_mesh(MeshDraft draft);
+
+/// For each of `count` keys, which are `bytes` long and `stride` bytes apart, the first with the same bytes.
+std::vector<std::uint32_t> first_alike(const void* keys, std::size_t count, std::size_t bytes,
+                                       std::size_t stride);
+
+}  // namespace gsplay

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
+
+#include "common/assets/texture_source.hpp"
+#include "common/plan/plan.hpp"
+
+namespace gsplay {
+
+struct Bounds {
+    glm::vec3 low{0, 0, 0};
+    glm::vec3 high{0, 0, 0};
+};
+
+/// The primitives of one kind that share a material.
+struct MeshPart {
+    std::string material{};
+    /// Points, triangles, lines, or for a built-in curve a line strip.
+    Topology topology = Topology::triangles;
+    Words indices{};
+    /// The material's picture, or else one texel of its colour. None where the file has no materials.
+    std::optional<TextureSource> base_color{};
+};
+
+/// Vertices in the model's own units, with node transforms applied. Every list holds floats, tightly packed,
+/// for every vertex. What the file lacks is made: normals and tangents from the faces, white for colours, and
+/// zero for texture coordinates.
+struct Mesh {
+    std::uint32_t vertex_count = 0;
+    Words positions{};    ///< 3 for each vertex.
+    Words normals{};      ///< 3
+    Words coordinates{};  ///< 2, with (0, 0) at a picture's bottom left.
+    Words tangents{};     ///< 4: the last is 1 or -1, the side on which the bitangent lies.
+    Words bitangents{};   ///< 3
+    Words colors{};       ///< 4
+    bool has_coordinates = false;
+    bool has_colors = false;
+    std::vector<MeshPart> parts{};  ///< At least one, and none is empty.
+    Bounds bounds{};
+};
+
+}  // namespace gsplay

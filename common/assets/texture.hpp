@@ -1,0 +1,56 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "common/shader/program.hpp"
+
+namespace gsplay {
+
+enum class Format {
+    rgba8,
+    srgb8_alpha8,
+    rgba16f,
+    rgba32f,
+    r32f,
+    rgba32i,
+    rgba32ui,
+    depth32f,
+    depth32f_stencil8,
+};
+
+constexpr bool is_depth(Format format) {
+    return format == Format::depth32f || format == Format::depth32f_stencil8;
+}
+
+constexpr bool is_integer(Format format) {
+    return format == Format::rgba32i || format == Format::rgba32ui;
+}
+
+/// The shape of a texture or target.
+struct TextureShape {
+    TextureKind kind = TextureKind::d2;
+    Format format = Format::rgba8;
+    int width = 1;
+    int height = 1;
+    /// Slices of a 3D texture, or layers of an array. A cube has six: +x, -x, +y, -y, +z, -z.
+    int layers = 1;
+
+    /// The shape of a mipmap level.
+    [[nodiscard]] TextureShape level(int index) const {
+        const auto halved = [index](int size) { return std::max(size >> index, 1); };
+        return {kind, format, halved(width), halved(height),
+                kind == TextureKind::d3 ? halved(layers) : layers};
+    }
+    bool operator==(const TextureShape&) const = default;
+};
+
+/// Texels as `glTexImage` takes them: tightly packed, the row at t = 0 first, layer after layer. Mipmaps are
+/// made here, since each driver's own filter would differ. The format is never `rgba16f` nor has stencil.
+struct Texture {
+    TextureShape shape{};
+    std::vector<std::vector<std::uint8_t>> levels{};
+};
+
+}  // namespace gsplay

@@ -1,0 +1,63 @@
+#include "common/base/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <nlohmann/json.hpp>
+
+namespace gsplay {
+
+std::string printable(std::string_view text) {
+    constexpr std::string_view replacement = "\xef\xbf\xbd";
+    const std::string quoted =
+        nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    std::string shown;
+    for (const char letter : nlohmann::json::parse(quoted).get<std::string>()) {
+        if (letter == '\r') continue;
+        if (std::iscntrl(static_cast<unsigned char>(letter)) != 0 && letter != '\n' && letter != '\t')
+            shown += replacement;
+        else
+            shown += letter;
+        // XML has no U+FFFE and no U+FFFF.
+        if (shown.ends_with("\xef\xbf\xbe") || shown.ends_with("\xef\xbf\xbf"))
+            shown.back() = replacement.back();
+    }
+    return shown;
+}
+
+std::string one_line(std::string_view text) {
+    std::string line = printable(text);
+    std::ranges::replace_if(
+        line, [](char letter) { return letter == '\n' || letter == '\t'; }, ' ');
+    return line;
+}
+
+std::string markup_text(std::string_view text) {
+    std::string escaped;
+    for (const char letter : printable(text)) {
+        if (std::string_view("<>&\"'").find(letter) == std::string_view::npos)
+            escaped += letter;
+        else
+            escaped += fmt::format("&#{};", static_cast<int>(letter));
+    }
+    return escaped;
+}
+
+std::string url_text(std::string_view name) {
+    std::string escaped;
+    for (const unsigned char letter : name) {
+        if (letter < 128 && (std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == '.'))
+            escaped += static_cast<char>(letter);
+        else
+            escaped += fmt::format("%{:02X}", letter);
+    }
+    return escaped;
+}
+
+std::string counted(std::uint64_t count, std::string_view one, std::string_view several) {
+    if (count == 1) return fmt::format("1 {}", one);
+    return several.empty() ? fmt::format("{} {}s", count, one) : fmt::format("{} {}", count, several);
+}
+
+}  // namespace gsplay

@@ -1,0 +1,123 @@
+#include "common/image/pixels.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "common/image/large_buffer.hpp"
+#include "common/plan/drawing_rules.hpp"
+
+namespace gsplay {
+namespace {
+
+template <typename Channel>
+double stored_channel(const std::uint8_t* pixel, int channel) {
+    Channel value;
+    std::memcpy(&value, pixel + channel * sizeof(Channel), sizeof(Channel));
+    return value;
+}
+
+double channel_value(const std::uint8_t* pixel, int channel, ChannelType type) {
+    switch (type) {
+        case ChannelType::u8:
+            return pixel[channel] / 255.0;
+        case ChannelType::u16:
+            return stored_channel<std::uint16_t>(pixel, channel) / 65535.0;
+        case ChannelType::f32:
+            return stored_channel<float>(pixel, channel);
+        case ChannelType::i32:
+            return stored_channel<std::int32_t>(pixel, channel);
+        case ChannelType::u32:
+            break;
+    }
+    return stored_channel<std::uint32_t>(pixel, channel);
+}
+
+void store_channel(double value, std::uint8_t* pixel, int channel, ChannelType type) {
+    const double unit = value > 0 ? std::min(value, 1.0) : 0;
+    if (type == ChannelType::u8) {
+        pixel[channel] = static_cast<std::uint8_t>(std::lround(unit * 255));
+    } else if (type == ChannelType::u16) {
+        const auto stored = static_cast<std::uint16_t>(std::lround(unit * 65535));
+        std::memcpy(pixel + channel * sizeof stored, &stored, sizeof stored);
+    } else {
+        const auto stored = static_cast<float>(value);
+        std::memcpy(pixel + channel * sizeof stored, &stored, sizeof stored);
+    }
+}
+
+constexpr int opaque_alpha = -1;
+
+/// For each channel of the result, the channel that it is taken from.
+std::array<int, 4> channel_sources(int from, int to) {
+    std::array<int, 4> sources = from >= 3 ? std::array{0, 1, 2, 0} : std::array{0, 0, 0, 0};
+    if (to % 2 == 0) sources.at(to - 1) = from % 2 == 0 ? from - 1 : opaque_alpha;
+    return sources;
+}
+
+void copy_colour_row(const std::uint8_t* from, int from_channels, std::uint8_t* to, int to_channels,
+                     int width) {
+    for (int x = 0; x < width; ++x, from += from_channels, to += to_channels) {
+        std::memcpy(to, from, 3);
+        if (to_channels == 4) to[3] = from_channels == 4 ? from[3] : 255;
+    }
+}
+
+}  // namespace
+
+std::array<double, 4> channels_at(const ImageView& picture, glm::ivec2 pixel) {
+    const std::uint8_t* bytes = picture.row(pixel.y) + pixel.x * picture.pixel_bytes();
+    std::array<double, 4> values{};
+    for (int channel = 0; channel < picture.channels; ++channel)
+        values.at(channel) = channel_value(bytes, channel, picture.type);
+    return values;
+}
+
+std::size_t count_drawn(const ImageView& picture, const std::array<float, 4>& clear, Alpha alpha) {
+    const auto word_of = [](const std::uint8_t* bytes) {
+        std::uint32_t word = 0;
+        std::memcpy(&word, bytes, sizeof word);
+        return word;
+    };
+    const std::array<float, 4> exact = exact_clear(clear, Format::rgba8);
+    std::array<std::uint8_t, 4> stored{};
+    for (int channel = 0; channel < 4; ++channel)
+        store_channel(exact[channel], stored.data(), channel, ChannelType::u8);
+    const std::array<std::uint8_t, 4> counted{255, 255, 255,
+                                              static_cast<std::uint8_t>(alpha == Alpha::keep ? 255 : 0)};
+    const std::uint32_t clear_word = word_of(stored.data());
+    const std::uint32_t mask = word_of(counted.data());
+
+    std::size_t drawn = 0;
+    for (int y = 0; y < picture.height; ++y) {
+        const std::uint8_t* row = picture.row(y);
+        for (int x = 0; x < picture.width; ++x)
+            drawn += ((word_of(row + x * 4) ^ clear_word) & mask) != 0 ? 1 : 0;
+    }
+    return drawn;
+}
+
+Image converted(const ImageView& picture, int channels, ChannelType type) {
+    Image result = large_image({picture.width, picture.height, channels, type});
+    const bool colour_bytes =
+        picture.type == ChannelType::u8 && type == ChannelType::u8 && picture.channels >= 3 && channels >= 3;
+    const std::array<int, 4> sources = channel_sources(picture.channels, channels);
+    for (int y = 0; y < picture.height; ++y) {
+        const std::uint8_t* from = picture.row(y);
+        std::uint8_t* to = result.row(y);
+        if (colour_bytes) {
+            copy_colour_row(from, picture.channels, to, channels, picture.width);
+            continue;
+        }
+        for (int x = 0; x < picture.width; ++x, from += picture.pixel_bytes(), to += result.pixel_bytes()) {
+            for (int channel = 0; channel < channels; ++channel) {
+                const int source = sources[channel];
+                const double value = source == opaque_alpha ? 1 : channel_value(from, source, picture.type);
+                store_channel(value, to, channel, type);
+            }
+        }
+    }
+    return result;
+}
+
+}  // namespace gsplay

@@ -1,0 +1,175 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "common/assets/texture.hpp"
+#include "common/plan/camera.hpp"
+#include "common/plan/conventions.hpp"
+#include "common/plan/state.hpp"
+#include "common/shader/program.hpp"
+
+namespace gsplay {
+
+/// Vertex data or indices. Renderers upload each once and know it again by its address, as they do a
+/// `Texture`, so a reload that reuses the pointer costs nothing.
+using Words = std::shared_ptr<const std::vector<std::uint32_t>>;
+
+/// The index that ends a strip, where a draw has `restart`.
+inline constexpr std::uint32_t restart_index = 0xffffffff;
+
+/// One image to draw into. It starts as zero, with depth 1, and keeps its contents between frames.
+struct Target {
+    std::string name;
+    TextureShape shape{};  ///< 2D, cube or 2D array. Only a 2D one is multisampled.
+    int samples = 1;
+    bool compared = false;  ///< Read back and compared. Never one that is multisampled.
+};
+
+/// Vertices that transform feedback records. It has two halves: a draw that captures fills the one that is
+/// not being read, and the halves then change places.
+struct FeedbackBuffer {
+    std::string name;
+    int stride = 0;            ///< Words for each vertex.
+    std::size_t capacity = 0;  ///< In vertices. Primitives that do not fit are dropped.
+    Words initial{};           ///< What it holds before the first capture. May be null.
+};
+
+enum class Origin { scene, option, supplied, initialiser, unset };
+
+/// Where a uniform's value stands in `Frame::words`: column by column, with no padding.
+struct UniformSlot {
+    std::string name;
+    ValueType type{};
+    std::size_t offset = 0;
+    Origin origin = Origin::unset;
+    std::string note{};  ///< For `check`: "@projection*view", "scene.toml:12".
+};
+
+/// What feeds one input of the vertex shader. The words have the input's own scalar type.
+struct AttributeBinding {
+    std::string name;
+    /// Of the data. It may have fewer rows than the input, whose others then read (0, 0, 0, 1). Each column
+    /// and array element takes one location.
+    ValueType type{};
+    Words words{};                          ///< Null where `feedback` is set.
+    std::optional<std::size_t> feedback{};  ///< Index in `Plan::buffers`.
+    int offset = 0;                         ///< In words.
+    int stride = 0;                         ///< In words. 0 gives every vertex the same value.
+    bool per_instance = false;
+    std::string note{};  ///< For `check`: "the mesh's normals".
+
+    bool operator==(const AttributeBinding&) const = default;
+};
+
+struct TextureBinding {
+    std::string name;  ///< As in `Sampler::name`.
+    /// Either texels or an index in `Plan::targets`, of the kind and scalar type that the sampler takes.
+    std::variant<std::shared_ptr<const Texture>, std::size_t> source{};
+    Sampling sampling{};
+    std::string note{};
+
+    bool operator==(const TextureBinding&) const = default;
+};
+
+/// A program with a value for every uniform, and for every input and sampler that it reads.
+struct Bindings {
+    std::shared_ptr<const Program> program{};
+    std::vector<UniformSlot> uniforms{};  ///< In the order of the interface's uniforms.
+    std::vector<AttributeBinding> attributes{};
+    std::vector<TextureBinding> textures{};
+};
+
+/// What the Vulkan side draws where the scene has `vk_shaders` or a `[vulkan]` table.
+struct Port {
+    Bindings bindings{};
+    Conventions conventions = Conventions::none();
+    bool flipped_viewport = false;  ///< A negative viewport height. It has no meaning under `row-order`.
+};
+
+struct Draw {
+    std::string name{};  ///< For messages: "draw 2", "draw 1 of pass shadow".
+    Location where{};
+    Bindings bindings{};
+    std::optional<Port> port{};
+    Topology topology = Topology::triangles;
+    int patch_vertices = 3;
+    std::uint32_t first = 0;  ///< The first vertex, where there are no indices.
+    std::uint32_t count = 0;  ///< Of indices, or else of vertices.
+    std::uint32_t instances = 1;
+    Words indices{};
+    bool restart = false;
+    /// Draws as many vertices as this feedback buffer holds, in place of `count`. The topology is a list.
+    std::optional<std::size_t> count_from{};
+    /// The feedback buffer that gets `ProgramSource::captured`.
+    std::optional<std::size_t> capture{};
+    DrawState state{};
+
+    [[nodiscard]] const Bindings& vulkan_bindings() const { return port ? port->bindings : bindings; }
+};
+
+/// Clears, then draws. The attachments agree in size, layers and samples, and there is at least one. A
+/// fragment output goes to the colour at its location; those with no location take the free ones in order of
+/// declaration. A colour that no output feeds is left as it is.
+struct Pass {
+    std::string name{};
+    std::vector<std::size_t> colors{};  ///< Indices in `Plan::targets`.
+    std::optional<std::size_t> depth{};
+    std::optional<std::array<float, 4>> clear_color{};
+    std::optional<float> clear_depth{};
+    std::optional<std::uint32_t> clear_stencil{};
+    std::vector<std::size_t> draws{};  ///< Indices in `Plan::draws`, rising through the plan.
+};
+
+/// Copies a target to another of the same shape, and resolves it if it is multisampled colour. This is how a
+/// picture is kept for the next frame, or for a probe in the middle of one.
+struct Copy {
+    std::size_t from = 0;
+    std::size_t to = 0;
+};
+
+using Step = std::variant<Pass, Copy>;
+
+/// A rectangle of a compared target, from the top left, that must have one colour.
+struct Probe {
+    Location where{};
+    std::size_t target = 0;
+    int x = 0;
+    int y = 0;
+    int width = 1;
+    int height = 1;
+    std::vector<float> color{};  ///< The first 1, 3 or 4 channels.
+    float tolerance = 1.0F / 255;
+};
+
+struct Tolerance {
+    int max_delta = 1;
+    std::size_t max_pixels = 0;
+};
+
+/// The rules by which uniforms follow time and the camera, and draws are culled.
+struct FrameRules;
+
+/// All that a renderer needs, checked and with nothing left to look up. Copies share the bulk data.
+struct Plan {
+    std::vector<Target> targets{};
+    std::size_t screen = 0;  ///< The target that is shown: `rgba8`, with one sample.
+    std::vector<FeedbackBuffer> buffers{};
+    std::vector<Draw> draws{};
+    std::vector<Step> steps{};
+    std::vector<std::uint32_t> uniform_words{};  ///< `Frame::words` before the rules apply.
+    std::shared_ptr<const FrameRules> rules{};   ///< Null where there are none.
+    Camera camera{};
+    bool animated = false;     ///< The picture depends on the time or the frame's number.
+    bool has_history = false;  ///< A frame reads what the one before it left.
+
+    std::array<float, 4> clear{0, 0, 0, 1};  ///< The screen's clear colour.
+    std::vector<Probe> probes{};
+    Tolerance tolerance{};
+};
+
+}  // namespace gsplay

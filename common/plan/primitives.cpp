@@ -1,0 +1,94 @@
+#include "common/plan/primitives.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <span>
+
+#include "common/plan/drawing_rules.hpp"
+
+namespace gsplay {
+namespace {
+
+std::size_t vertices_in_primitive(const Draw& draw) {
+    const Primitive primitive = assembled_primitive(draw.topology);
+    return primitive == Primitive::patches ? draw.patch_vertices : vertices_of(primitive);
+}
+
+/// Appends the primitives of one run of vertices, as section 2.6.1 of the OpenGL 3.3 spec has them.
+void append_primitives(const Draw& draw, std::span<const std::uint32_t> run,
+                       std::vector<std::uint32_t>& list) {
+    const std::size_t count = run.size();
+    const auto add = [&](std::initializer_list<std::size_t> corners) {
+        for (const std::size_t corner : corners) list.push_back(run[corner]);
+    };
+    switch (draw.topology) {
+        case Topology::line_strip:
+        case Topology::line_loop:
+            for (std::size_t i = 0; i + 1 < count; ++i) add({i, i + 1});
+            if (draw.topology == Topology::line_loop && count > 1) add({count - 1, 0});
+            return;
+        case Topology::line_strip_adjacency:
+            for (std::size_t i = 0; i + 3 < count; ++i) add({i, i + 1, i + 2, i + 3});
+            return;
+        case Topology::triangle_strip:
+            for (std::size_t i = 0; i + 2 < count; ++i) add({i + i % 2, i + 1 - i % 2, i + 2});
+            return;
+        case Topology::triangle_fan:
+            for (std::size_t i = 0; i + 2 < count; ++i) add({0, i + 1, i + 2});
+            return;
+        case Topology::triangle_strip_adjacency:
+            for (std::size_t i = 0; i + 5 < count; i += 2) {
+                const std::size_t behind = i == 0 ? 1 : i - 2;
+                const std::size_t ahead = i + 7 < count ? i + 6 : i + 5;
+                if (i % 4 == 0)
+                    add({i, behind, i + 2, ahead, i + 4, i + 3});
+                else
+                    add({i + 2, behind, i, i + 3, i + 4, ahead});
+            }
+            return;
+        default:
+            const auto whole = run.first(count - count % vertices_in_primitive(draw));
+            list.insert(list.end(), whole.begin(), whole.end());
+    }
+}
+
+}  // namespace
+
+Topology list_of(Primitive primitive) {
+    constexpr std::array lists{Topology::points,
+                               Topology::lines,
+                               Topology::lines_adjacency,
+                               Topology::triangles,
+                               Topology::triangles_adjacency,
+                               Topology::patches};
+    return lists.at(static_cast<std::size_t>(primitive));
+}
+
+int vertices_of(Primitive primitive) {
+    return std::array{1, 2, 4, 3, 6}.at(static_cast<std::size_t>(primitive));
+}
+
+Topology list_topology(Topology topology) {
+    return list_of(assembled_primitive(topology));
+}
+
+std::vector<std::uint32_t> list_indices(const Draw& draw, int rotation) {
+    std::vector<std::uint32_t> vertices(draw.count);
+    if (draw.indices)
+        std::copy_n(draw.indices->begin(), draw.count, vertices.begin());
+    else
+        std::iota(vertices.begin(), vertices.end(), draw.first);
+
+    std::vector<std::uint32_t> list;
+    for (auto start = vertices.begin(); start != vertices.end();) {
+        const auto end = draw.restart ? std::find(start, vertices.end(), restart_index) : vertices.end();
+        append_primitives(draw, {start, end}, list);
+        start = end == vertices.end() ? end : end + 1;
+    }
+    const auto size = static_cast<std::ptrdiff_t>(vertices_in_primitive(draw));
+    for (auto first = list.begin(); rotation != 0 && first != list.end(); first += size)
+        std::rotate(first, first + size - rotation * (size / 3), first + size);
+    return list;
+}
+
+}  // namespace gsplay

@@ -1,0 +1,194 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+
+#include "common/assets/assets.hpp"
+#include "common/scene/file/document.hpp"
+#include "common/shader/source.hpp"
+
+/// A scene as its file and the command line give it: checked as far as can be without compiling a shader.
+/// What depends on a shader's types stays a `Value`.
+namespace gsplay::scene {
+
+/// The name by which a scene refers to the picture, as if it were a target.
+inline constexpr std::string_view screen_name = "screen";
+
+/// A value for a uniform. Nested tables are flattened into the name: "lamps[1].hue".
+struct Setting {
+    std::string name;
+    const Value* value = nullptr;
+};
+
+struct TextureSetting {
+    enum class Kind { unsaid, texels, target, previous, material };
+    std::string name;
+    Location where{};
+    Kind kind = Kind::unsaid;
+    TextureSource source{};
+    std::string target{};
+    std::optional<Filter> filter{};
+    std::optional<Filter> mip_filter{};
+    std::optional<Wrap> wrap{};
+    Border border = Border::transparent_black;
+    Comparison compare = Comparison::less_equal;
+};
+
+/// One level of values: the command line's, an object's, a draw's or the scene's.
+struct Settings {
+    std::vector<Setting> uniforms{};
+    std::vector<TextureSetting> textures{};
+};
+
+struct Placement {
+    glm::vec3 scale{1, 1, 1};
+    glm::vec3 rotate{0, 0, 0};
+    glm::vec3 spin{0, 0, 0};
+    glm::vec3 translate{0, 0, 0};
+    const Value* transform = nullptr;
+
+    bool operator==(const Placement&) const = default;
+};
+
+struct Object {
+    const Value* table = nullptr;
+    std::optional<MeshSource> mesh{};
+    Location mesh_where{};
+    bool mesh_from_option = false;
+    Placement placement{};
+    Settings settings{};
+};
+
+/// The camera or a light. What is left out is fitted to the meshes.
+struct Viewpoint {
+    std::string name{};
+    Camera camera{};
+    const Value* eye = nullptr;
+    const Value* target = nullptr;
+    std::optional<glm::vec3> side{};  ///< From which it frames the meshes.
+    float zoom = 1;
+    bool has_near = false;
+    bool has_far = false;
+    bool fits_height = false;
+};
+
+struct VulkanTable {
+    std::optional<bool> flip_viewport{};
+    std::optional<Conventions> conventions{};
+    Settings settings{};
+};
+
+struct Clears {
+    std::optional<std::array<float, 4>> color{};
+    std::optional<float> depth{};
+    std::optional<std::uint32_t> stencil{};
+};
+
+struct FrustumCull {
+    float margin = 0;
+    std::optional<std::size_t> viewpoint{};
+};
+
+/// Names in it are resolved to indices in the description's lists.
+struct DrawEntry : Object {
+    std::string name{};
+    std::vector<std::size_t> shaders{};
+    std::vector<std::size_t> vk_shaders{};
+    std::optional<VulkanTable> vulkan{};
+
+    std::optional<Topology> topology{};
+    std::optional<int> patch_vertices{};
+    std::vector<const Value*> attributes{};  ///< Each under its input's name: a list, or a stream's name.
+    std::vector<const Value*> instance_attributes{};
+    std::optional<std::uint32_t> vertex_count{};  ///< The length of the attributes' lists.
+    Words indices{};                              ///< From `first` on.
+    bool restart = false;
+    std::uint32_t first = 0;
+    std::optional<std::uint32_t> count{};
+    std::uint32_t instances = 1;
+    std::optional<std::size_t> objects{};
+    std::optional<std::size_t> from{};
+    std::optional<std::size_t> capture{};
+
+    std::size_t viewpoint = 0;
+    std::optional<FrustumCull> frustum_cull{};
+    std::vector<std::size_t> colors{};
+    std::optional<std::size_t> depth{};
+    Clears clears{};
+    DrawState state{};
+
+    [[nodiscard]] std::size_t first_target() const {
+        return colors.empty() ? depth.value_or(0) : colors.front();
+    }
+    /// Where the draw gives the key, or else where it starts.
+    [[nodiscard]] Location where(std::string_view key = {}) const {
+        const Value* value = table->find(key);
+        return (value != nullptr ? value : table)->where();
+    }
+};
+
+struct TargetEntry {
+    std::string name;
+    Location where{};
+    TextureShape shape{};
+    int samples = 1;
+    bool compared = true;
+    std::optional<std::array<float, 4>> clear{};  ///< Depth is in the first channel.
+};
+
+struct BufferEntry {
+    std::string name;
+    const Value* table = nullptr;
+    std::size_t capacity = 65536;
+    std::vector<std::string> outputs{};
+    std::vector<Setting> initial{};
+    std::size_t initial_count = 0;
+};
+
+struct ObjectList {
+    std::string name;
+    std::vector<Object> objects{};
+    bool has_meshes = false;
+};
+
+/// A text in the document that names a file or folder.
+struct FileReference {
+    enum class Kind { shader, include_folder, asset };
+    Kind kind = Kind::asset;
+    const Value* value = nullptr;
+    std::filesystem::path file{};
+};
+
+struct Description {
+    std::shared_ptr<const Document> document{};
+    std::string title{};
+    std::string description{};
+    std::string exercise{};
+    std::vector<Requirement> requirements{};
+    std::vector<ShaderSource> shaders{};
+    Settings settings{};
+    std::vector<Viewpoint> viewpoints{};  ///< The camera, then the lights.
+    std::vector<ObjectList> object_lists{};
+    std::vector<TargetEntry> targets{};  ///< The screen first.
+    std::vector<BufferEntry> buffers{};
+    std::vector<DrawEntry> draws{};
+    std::vector<Probe> probes{};  ///< Their `target` is an index in `targets`.
+    Tolerance tolerance{};
+    std::optional<VulkanTable> vulkan{};
+    std::vector<FileReference> references{};
+
+    std::deque<Value> option_values{};
+    Settings options{};
+    bool without_geometry_stage = false;
+    bool bare = false;  ///< Made for shader files with no scene.
+};
+
+using ShaderReader = std::function<ShaderSource(const ShaderEntry&, const SceneOptions&)>;
+
+/// Reads each distinct shader once. Throws `Refusal`.
+std::unique_ptr<Description> describe_scene(std::shared_ptr<const Document> document,
+                                            const SceneOptions& options, const ShaderReader& read,
+                                            Diagnostics& warnings);
+
+}  // namespace gsplay::scene

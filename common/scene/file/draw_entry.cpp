@@ -1,0 +1,294 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "common/assets/mesh/shapes.hpp"
+#include "common/base/limits.hpp"
+#include "common/scene/file/sections.hpp"
+#include "common/scene/file/vocabulary.hpp"
+
+namespace gsplay::scene {
+namespace {
+
+std::string as_define_text(const Value& value) {
+    if (value.is(Value::Kind::text)) return value.text;
+    if (!value.is(Value::Kind::number) && !value.is(Value::Kind::boolean))
+        refuse_kind(value, "a number or text");
+    return number_text(value);
+}
+
+ShaderEntry read_shader_entry(const Value& value, bool ported, Description& scene) {
+    ShaderEntry entry{.ported = ported, .where = value.where()};
+    if (!value.is(Value::Kind::table)) {
+        entry.file = read_path(value, FileReference::Kind::shader, scene);
+        return entry;
+    }
+    check_keys(value, keys::shader);
+    if (const Value* stage = value.find("stage")) entry.stage = as_enum<Stage>(*stage, words::stage);
+    if (const Value* version = value.find("version"))
+        entry.version = version->is(Value::Kind::number) ? std::to_string(as_whole(*version, 100, 999))
+                                                         : as_text(*version);
+    read_key(value, "prelude", entry.prelude, as_text);
+    read_key(value, "defines", entry.defines, read_defines);
+    entry.file = read_path(required(value, "file"), FileReference::Kind::shader, scene);
+    return entry;
+}
+
+std::vector<std::size_t> read_shaders(const Value& list, bool ported, Reading& reading) {
+    if (one_or_more(list).empty()) refuse_kind(list, "a list of shader files");
+    std::vector<ShaderSource>& sources = reading.scene.shaders;
+    std::vector<std::size_t> shaders;
+    for (const Value& value : one_or_more(list)) {
+        const ShaderEntry entry = read_shader_entry(value, ported, reading.scene);
+        const std::string identity = fmt::format("{}\1{}\1{}\1{}\1{}\1{}", entry.file.string(),
+                                                 entry.stage ? name_of(*entry.stage) : "", entry.version,
+                                                 entry.prelude, fmt::join(entry.defines, "\1"), ported);
+        const auto [known, is_new] = reading.known_shaders.try_emplace(identity, sources.size());
+        if (is_new && sources.size() == limits::shaders)
+            refuse("past-limit", entry.where,
+                   fmt::format("the scene has more than {} shaders", limits::shaders));
+        if (is_new) sources.push_back(reading.read_shader(entry, reading.options));
+        shaders.push_back(known->second);
+    }
+    return shaders;
+}
+
+MeshSource read_mesh(const Value& value, Description& scene) {
+    if (value.is(Value::Kind::table)) {
+        check_keys(value, keys::mesh);
+        MeshSource mesh{.shape = std::string(shape_names.at(as_word(required(value, "shape"), shape_names)))};
+        if (const Value* detail = value.find("detail"))
+            mesh.detail = static_cast<int>(as_count(*detail, 1, limits::vertices));
+        return mesh;
+    }
+    if (as_text(value).find_first_of("./\\") == std::string::npos)
+        return {.shape = std::string(shape_names.at(as_word(value, shape_names)))};
+    return {.file = read_path(value, FileReference::Kind::asset, scene)};
+}
+
+/// The members of an attribute table, and the length that their lists share.
+std::pair<std::vector<const Value*>, std::optional<std::uint32_t>> read_attributes(const Value* table,
+                                                                                   bool per_vertex) {
+    std::vector<const Value*> members;
+    const Value* first_list = nullptr;
+    if (table == nullptr) return {};
+    for (const Value& member : as_table(*table)) {
+        members.push_back(&member);
+        if (per_vertex && member.is(Value::Kind::text)) continue;
+        if (as_list(member).empty()) refuse_kind(member, "a list of values");
+        if (first_list == nullptr) first_list = &member;
+        if (member.items.size() != first_list->items.size())
+            refuse("unequal-attributes", member.where(),
+                   fmt::format("'{}' has {} values, but '{}' has {}", member.key, member.items.size(),
+                               first_list->key, first_list->items.size()),
+                   fmt::format("Give each attribute one value for each {}.",
+                               per_vertex ? "vertex" : "instance"));
+    }
+    if (first_list == nullptr) return {members, std::nullopt};
+    return {members, static_cast<std::uint32_t>(first_list->items.size())};
+}
+
+void read_indices(const Value& list, DrawEntry& draw) {
+    constexpr std::int64_t highest = restart_index;
+    std::int64_t restart = highest;
+    if (const Value* own = draw.table->find("restart")) restart = as_whole(*own, -1, highest);
+    std::vector<std::uint32_t> indices;
+    for (const Value& item : as_list(list)) {
+        const std::int64_t index = as_whole(item, -1, highest);
+        const bool restarts = index == -1 || index == restart || index == highest;
+        if (!restarts && draw.vertex_count && index >= *draw.vertex_count)
+            refuse("index-out-of-range", item.where(),
+                   fmt::format("index {} is out of range: the attributes have {} vertices, counted from 0",
+                               index, *draw.vertex_count));
+        draw.restart = draw.restart || restarts;
+        indices.push_back(restarts ? restart_index : static_cast<std::uint32_t>(index));
+    }
+    indices.erase(indices.begin(), indices.begin() + static_cast<std::ptrdiff_t>(
+                                                         std::min<std::size_t>(draw.first, indices.size())));
+    draw.indices = std::make_shared<const std::vector<std::uint32_t>>(std::move(indices));
+}
+
+void refuse_together(const DrawEntry& draw, std::string_view key,
+                     std::initializer_list<std::string_view> others) {
+    if (draw.table->find(key) == nullptr) return;
+    for (const std::string_view other : others)
+        if (draw.table->find(other) != nullptr)
+            refuse("conflicting-keys", draw.where(other),
+                   fmt::format("a draw with '{}' cannot have '{}'", key, other));
+}
+
+void check_range(const DrawEntry& draw) {
+    const Value* indices = draw.table->find("indices");
+    if (indices == nullptr && !draw.vertex_count) return;
+    const std::size_t available = indices != nullptr ? indices->items.size() : *draw.vertex_count;
+    const std::size_t end = std::size_t{draw.first} + draw.count.value_or(0);
+    if (end > available)
+        refuse("index-out-of-range", draw.where(draw.count ? "count" : "first"),
+               fmt::format("the draw reaches {} {}, and there are only {}", end,
+                           indices != nullptr ? "indices" : "vertices", available));
+}
+
+void read_vertices(DrawEntry& draw, const Description& scene) {
+    const Value& table = *draw.table;
+    if (const Value* word = table.find("topology")) draw.topology = as_enum<Topology>(*word, words::topology);
+    if (const Value* count = table.find("patch_vertices"))
+        draw.patch_vertices = static_cast<int>(as_whole(*count, 1, 32));
+    if (const Value* name = table.find("objects"))
+        draw.objects = index_named(*name, scene.object_lists, "list of objects");
+    if (const Value* name = table.find("from")) draw.from = index_named(*name, scene.buffers, "buffer");
+    if (const Value* name = table.find("capture")) draw.capture = index_named(*name, scene.buffers, "buffer");
+    const auto as_vertices = [](const Value& count) {
+        return static_cast<std::uint32_t>(as_count(count, 0, limits::vertices));
+    };
+    read_key(table, "first", draw.first, as_vertices);
+    read_key(table, "count", draw.count, as_vertices);
+    std::tie(draw.attributes, draw.vertex_count) = read_attributes(table.find("attributes"), true);
+    if (table.find("indices") != nullptr || table.find("restart") != nullptr)
+        read_indices(required(table, "indices"), draw);
+    refuse_together(draw, "mesh", {"indices", "first", "from"});
+    refuse_together(draw, "objects", {"from"});
+    refuse_together(draw, "from", {"indices", "first", "count"});
+    if (draw.from && draw.vertex_count)
+        refuse("conflicting-keys", draw.where("attributes"),
+               "a draw with 'from' cannot have lists of attributes");
+    check_range(draw);
+}
+
+void read_instances(DrawEntry& draw) {
+    const auto [members, length] = read_attributes(draw.table->find("instance_attributes"), false);
+    draw.instance_attributes = members;
+    draw.instances = length.value_or(1);
+    if (const Value* count = draw.table->find("instances"))
+        draw.instances = static_cast<std::uint32_t>(as_count(*count, 0, limits::instances));
+    if (length && draw.instances > *length)
+        refuse("unequal-attributes", draw.where("instances"),
+               fmt::format("there are {} instances, but '{}' has {} values", draw.instances, members[0]->key,
+                           *length));
+    for (const Value* member : members)
+        if (const Value* both = draw.table->find("attributes");
+            both != nullptr && both->find(member->key) != nullptr)
+            refuse("conflicting-keys", member->where(),
+                   fmt::format("'{}' is given for each vertex and for each instance", member->key));
+}
+
+std::string shape_in_words(const TargetEntry& target) {
+    const TextureShape& shape = target.shape;
+    return fmt::format("'{}' is {}x{} with {} layers and {} samples", target.name, shape.width, shape.height,
+                       shape.layers, target.samples);
+}
+
+void read_draw_targets(const Value& names, DrawEntry& draw, const Description& scene) {
+    const TargetEntry* first = nullptr;
+    if (one_or_more(names).empty()) refuse_kind(names, "a target's name, or a list of them");
+    for (const Value& name : one_or_more(names)) {
+        const std::size_t index = index_named(name, scene.targets, "target");
+        const TargetEntry& target = scene.targets[index];
+        if (first == nullptr) first = &target;
+        TextureShape expected = first->shape;
+        expected.format = target.shape.format;
+        if (target.shape != expected || target.samples != first->samples)
+            refuse("unequal-targets", name.where(),
+                   fmt::format("a draw's targets must agree, but {}, and {}", shape_in_words(*first),
+                               shape_in_words(target)));
+        if (std::ranges::count(draw.colors, index) > 0 || (draw.depth && is_depth(target.shape.format)))
+            refuse("unequal-targets", name.where(),
+                   "a draw takes each target once, and at most one for depth");
+        if (is_depth(target.shape.format))
+            draw.depth = index;
+        else
+            draw.colors.push_back(index);
+    }
+    if (draw.colors.size() > limits::color_targets)
+        refuse("past-limit", names.where(),
+               fmt::format("a draw has at most {} colour targets", limits::color_targets));
+}
+
+void read_pass_keys(DrawEntry& draw, const Description& scene) {
+    const Value& table = *draw.table;
+    if (const Value* names = table.find("target"))
+        read_draw_targets(*names, draw, scene);
+    else
+        draw.colors = {0};
+    read_key(table, "clear", draw.clears.color, read_color);
+    read_key(table, "clear_depth", draw.clears.depth, read_depth);
+    if (const Value* stencil = table.find("clear_stencil"))
+        draw.clears.stencil = static_cast<std::uint32_t>(as_whole(*stencil, 0, 255));
+    if (draw.depth && scene.targets[*draw.depth].shape.format == Format::depth32f &&
+        (draw.state.stencil || draw.clears.stencil))
+        refuse("no-stencil", draw.where("stencil"),
+               fmt::format("the target '{}' has no stencil", scene.targets[*draw.depth].name),
+               "Give it format = \"depth_stencil\".");
+    for (const std::size_t color : draw.colors)
+        if (draw.state.blend && is_integer(scene.targets[color].shape.format))
+            refuse("conflicting-keys", draw.where("blend"),
+                   fmt::format("the integer target '{}' cannot be blended", scene.targets[color].name));
+}
+
+std::optional<FrustumCull> read_frustum_cull(const Value& value, const Description& scene) {
+    if (value.is(Value::Kind::boolean)) return as_flag(value) ? std::optional(FrustumCull{}) : std::nullopt;
+    if (!value.is(Value::Kind::table)) return FrustumCull{as_real(value)};
+    check_keys(value, keys::frustum_cull);
+    FrustumCull cull;
+    read_key(value, "margin", cull.margin, as_real);
+    if (const Value* name = value.find("camera"))
+        cull.viewpoint = index_named(*name, scene.viewpoints, "light");
+    return cull;
+}
+
+bool draws_a_mesh(const DrawEntry& draw, const Description& scene) {
+    return draw.mesh || (draw.objects && scene.object_lists[*draw.objects].has_meshes);
+}
+
+}  // namespace
+
+std::vector<std::string> read_defines(const Value& value) {
+    std::vector<std::string> defines;
+    if (value.is(Value::Kind::table)) {
+        for (const Value& member : value.items) defines.push_back(member.key + "=" + as_define_text(member));
+    } else {
+        for (const Value& define : one_or_more(value)) defines.push_back(as_text(define));
+    }
+    return defines;
+}
+
+Object read_object(const Value& table, Description& scene) {
+    Object object{.table = &table, .settings = read_settings(table, scene)};
+    if (const Value* mesh = table.find("mesh")) {
+        object.mesh = read_mesh(*mesh, scene);
+        object.mesh_where = mesh->where();
+    }
+    Placement& placement = object.placement;
+    if (const Value* scale = table.find("scale"))
+        placement.scale = scale->is(Value::Kind::number) ? glm::vec3(as_real(*scale)) : as_vec3(*scale);
+    read_key(table, "rotate", placement.rotate, as_vec3);
+    read_key(table, "spin", placement.spin, as_vec3);
+    read_key(table, "translate", placement.translate, as_vec3);
+    placement.transform = table.find("transform");
+    if (placement.transform != nullptr && !placement.transform->is_expression())
+        as_list(*placement.transform);
+    return object;
+}
+
+DrawEntry read_draw(const Value& table, Reading& reading) {
+    Description& scene = reading.scene;
+    check_keys(table, keys::draw);
+    DrawEntry draw{read_object(table, scene)};
+    draw.name = fmt::format("draw {}", scene.draws.size() + 1);
+    if (const Value* name = table.find("name")) draw.name += fmt::format(" ({})", as_text(*name));
+    draw.state = read_state(table);
+    read_vertices(draw, scene);
+    read_instances(draw);
+    read_pass_keys(draw, scene);
+    if (table.find("depth_test") == nullptr && (draws_a_mesh(draw, scene) || draw.colors.empty()))
+        draw.state.depth_test = true;
+    if (const Value* name = table.find("camera"))
+        draw.viewpoint = index_named(*name, scene.viewpoints, "light");
+    if (const Value* cull = table.find("frustum_cull")) draw.frustum_cull = read_frustum_cull(*cull, scene);
+    if (const Value* vulkan = table.find("vulkan")) draw.vulkan = read_vulkan(*vulkan, scene);
+    draw.shaders = read_shaders(required(table, "shaders"), false, reading);
+    if (const Value* ported = table.find("vk_shaders"))
+        draw.vk_shaders = read_shaders(*ported, true, reading);
+    return draw;
+}
+
+}  // namespace gsplay::scene

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include "common/base/spelling.hpp"
+#include "common/scene/file/description.hpp"
+
+/// The parts of `describe_scene`. All throw `Refusal`.
+namespace gsplay::scene {
+
+struct Reading {
+    Description& scene;
+    SceneOptions options;  ///< With the scene's own include folders.
+    const ShaderReader& read_shader;
+    std::map<std::string, std::size_t> known_shaders{};
+};
+
+/// The file that a text names, which is relative to the scene. It is noted in `Description::references`.
+std::filesystem::path read_path(const Value& value, FileReference::Kind kind, Description& scene);
+std::array<float, 4> read_color(const Value& value);
+float read_depth(const Value& value);
+
+void flatten_uniforms(const Value& value, const std::string& name, std::vector<Setting>& settings);
+/// The `uniforms` and `textures` of a table.
+Settings read_settings(const Value& table, Description& scene);
+/// What a text says of a texture, where it starts with @. False for the name of a file.
+bool read_texture_reference(std::string_view text, TextureSetting& texture);
+VulkanTable read_vulkan(const Value& table, Description& scene);
+
+std::vector<std::string> read_defines(const Value& value);
+DrawState read_state(const Value& draw);
+Object read_object(const Value& table, Description& scene);
+/// After the targets, buffers, lights and lists of objects that it may name.
+DrawEntry read_draw(const Value& table, Reading& reading);
+
+/// Applies `--set`, `--texture` and `--mesh`.
+void apply_options(const SceneOptions& options, Description& scene);
+
+template <typename Entry>
+std::size_t index_named(std::string_view name, const std::vector<Entry>& entries, std::string_view noun,
+                        const Location& where) {
+    std::vector<std::string_view> names;
+    for (const Entry& entry : entries) {
+        if (entry.name == name) return names.size();
+        names.emplace_back(entry.name);
+    }
+    refuse("unknown-name", where, fmt::format("the scene has no {} '{}'", noun, name),
+           suggestion(name, names, "names"));
+}
+
+template <typename Entry>
+std::size_t index_named(const Value& name, const std::vector<Entry>& entries, std::string_view noun) {
+    const std::string_view text = as_text(name);
+    return index_named(text.substr(name.is_expression() ? 1 : 0), entries, noun, name.where());
+}
+
+}  // namespace gsplay::scene

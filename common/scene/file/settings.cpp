@@ -1,0 +1,249 @@
+#include <algorithm>
+#include <sstream>
+
+#include "common/assets/mesh/shapes.hpp"
+#include "common/base/limits.hpp"
+#include "common/scene/file/sections.hpp"
+#include "common/scene/file/vocabulary.hpp"
+
+namespace gsplay::scene {
+namespace {
+
+bool holds_a_table(const Value& value) {
+    return value.is(Value::Kind::table) || std::ranges::any_of(value.items, holds_a_table);
+}
+
+void read_texture_source(const Value& value, TextureSetting& texture, Description& scene) {
+    if (value.is(Value::Kind::text) && read_texture_reference(value.text, texture)) return;
+    if (one_or_more(value).empty()) refuse_kind(value, "a file, or a list of files");
+    texture.kind = TextureSetting::Kind::texels;
+    for (const Value& file : one_or_more(value))
+        texture.source.files.push_back(read_path(file, FileReference::Kind::asset, scene));
+}
+
+/// Channels that are left out read as OpenGL has them: (0, 0, 0, 1).
+std::array<double, 4> read_texel(const Value& value) {
+    const std::span<const Value> channels = one_or_more(value);
+    if (channels.empty() || channels.size() > 4) refuse_kind(value, "a texel of 1 to 4 numbers");
+    std::array<double, 4> texel{0, 0, 0, 1};
+    for (std::size_t i = 0; i < channels.size(); ++i) {
+        as_real(channels[i]);
+        texel.at(i) = channels[i].number;
+    }
+    return texel;
+}
+
+void read_texels(const Value& table, TextureSetting& texture) {
+    const Value& texels = required(table, "texels");
+    if (as_list(texels).empty()) refuse_kind(texels, "a list of texels");
+    if (texture.kind != TextureSetting::Kind::unsaid)
+        refuse("conflicting-keys", texels.where(), "a texture has either a source or texels");
+    texture.kind = TextureSetting::Kind::texels;
+    for (const Value& texel : texels.items) texture.source.texels.push_back(read_texel(texel));
+
+    const Value* size = table.find("size");
+    if (size == nullptr) return;
+    const std::span<const Value> sides = one_or_more(*size);
+    if (sides.empty() || sides.size() > 3) refuse_kind(*size, "[width, height] or [width, height, layers]");
+    std::array<int, 3> extent{1, 1, 1};
+    for (std::size_t i = 0; i < sides.size(); ++i)
+        extent.at(i) =
+            static_cast<int>(as_count(sides[i], 1, i < 2 ? limits::picture_side : limits::texture_layers));
+    const std::size_t layer = static_cast<std::size_t>(extent[0]) * extent[1];
+    if (sides.size() < 3) extent[2] = static_cast<int>(std::max<std::size_t>(texels.items.size() / layer, 1));
+    if (layer * extent[2] != texels.items.size())
+        refuse("wrong-shape", size->where(),
+               fmt::format("this size takes {} texels, and there are {}", layer * extent[2],
+                           texels.items.size()));
+    texture.source.size = extent;
+}
+
+TextureSetting read_texture(const Value& value, std::string name, Description& scene) {
+    TextureSetting texture{std::move(name), value.where()};
+    if (!value.is(Value::Kind::table)) {
+        read_texture_source(value, texture, scene);
+        return texture;
+    }
+    check_keys(value, keys::texture);
+    if (value.find("source") != nullptr && value.find("file") != nullptr)
+        refuse("conflicting-keys", value.where(), "'source' and 'file' say the same: give one");
+    for (const char* key : {"source", "file"})
+        if (const Value* source = value.find(key)) read_texture_source(*source, texture, scene);
+    if (value.find("texels") != nullptr || value.find("size") != nullptr) read_texels(value, texture);
+    if (const Value* filter = value.find("filter")) texture.filter = as_enum<Filter>(*filter, words::filter);
+    if (const Value* wrap = value.find("wrap")) texture.wrap = as_enum<Wrap>(*wrap, words::wrap);
+    if (const Value* border = value.find("border")) texture.border = as_enum<Border>(*border, words::border);
+    if (const Value* test = value.find("compare"))
+        texture.compare = as_enum<Comparison>(*test, words::comparison);
+    if (const Value* mipmaps = value.find("mipmaps"); mipmaps != nullptr && !mipmaps->is_false()) {
+        texture.source.mipmaps = true;
+        texture.mip_filter = mipmaps->is(Value::Kind::boolean) ? texture.filter.value_or(Filter::linear)
+                                                               : as_enum<Filter>(*mipmaps, words::filter);
+    }
+    read_key(value, "srgb", texture.source.srgb, as_flag);
+    read_key(value, "flip", texture.source.flip, as_flag);
+    return texture;
+}
+
+/// A table with none of a texture's keys stands for a struct of samplers.
+void flatten_textures(const Value& value, const std::string& name, Settings& settings, Description& scene) {
+    const auto is_texture_key = [&](std::string_view key) { return value.find(key) != nullptr; };
+    const auto is_texture = [](const Value& item) {
+        return item.is(Value::Kind::table) || item.is_expression();
+    };
+    if (value.is(Value::Kind::table) && std::ranges::none_of(keys::texture, is_texture_key)) {
+        for (const Value& member : value.items)
+            flatten_textures(member, name + "." + member.key, settings, scene);
+    } else if (value.is(Value::Kind::list) && std::ranges::any_of(value.items, is_texture)) {
+        for (std::size_t i = 0; i < value.items.size(); ++i)
+            flatten_textures(value.items[i], fmt::format("{}[{}]", name, i), settings, scene);
+    } else {
+        settings.textures.push_back(read_texture(value, name, scene));
+    }
+}
+
+Conventions read_conventions(const Value& value) {
+    if (value.is(Value::Kind::text) && value.text == "all") return {};
+    Conventions conventions = Conventions::none();
+    for (const Value& name : one_or_more(value)) {
+        const std::optional<Convention> convention = convention_named(as_text(name));
+        if (!convention) {
+            std::vector<std::string_view> names(all_conventions.size());
+            std::ranges::transform(all_conventions, names.begin(), &ConventionInfo::name);
+            refuse("bad-value", name.where(), fmt::format("there is no convention \"{}\"", name.text),
+                   suggestion(name.text, names, "conventions"));
+        }
+        conventions = conventions.with(*convention);
+    }
+    return conventions;
+}
+
+std::pair<std::string, std::string> split_option(const std::string& text, std::string_view usage) {
+    const std::size_t equals = text.find('=');
+    const std::size_t name_start = text.find_first_not_of(' ');
+    if (equals == std::string::npos || name_start == equals || equals + 1 == text.size())
+        refuse("bad-usage", {}, fmt::format("'{}' does not have the form {}", text, usage));
+    const std::size_t name_end = text.find_last_not_of(' ', equals - 1) + 1;
+    return {text.substr(name_start, name_end - name_start), text.substr(equals + 1)};
+}
+
+/// The files between commas, unless the commas are part of one file's name.
+std::vector<std::filesystem::path> listed_files(const std::string& text) {
+    if (std::error_code error; std::filesystem::exists(text, error)) return {text};
+    std::vector<std::filesystem::path> files;
+    std::istringstream list(text);
+    for (std::string name; std::getline(list, name, ',');) files.emplace_back(name);
+    return files;
+}
+
+/// How likely a mesh is to be what the scene is about, and not its floor, its room or a quad for a pass.
+int prominence(const MeshSource& mesh) {
+    if (!mesh.file.empty()) return 3;
+    if (mesh.shape == "quad" || mesh.shape == "grid") return 0;
+    return mesh.shape == "cube" ? 1 : 2;
+}
+
+void replace_vertices_with(const MeshSource& mesh, Description& scene) {
+    const auto has_vertices = [](const DrawEntry& draw) { return draw.vertex_count.has_value(); };
+    const bool any_has_vertices = std::ranges::any_of(scene.draws, has_vertices);
+    for (DrawEntry& draw : scene.draws) {
+        if (draw.from || (any_has_vertices && !draw.vertex_count)) continue;
+        draw.mesh = mesh;
+        draw.mesh_from_option = true;
+        draw.attributes.clear();
+        draw.vertex_count = draw.count = std::nullopt;
+        draw.indices = nullptr;
+        draw.restart = false;
+        draw.first = 0;
+        if (draw.table->find("depth_test") == nullptr) draw.state.depth_test = true;
+    }
+    if (std::ranges::none_of(scene.draws, [](const DrawEntry& draw) { return draw.mesh_from_option; }))
+        refuse("bad-usage", {}, "--mesh has no draw to go to in this scene");
+}
+
+void replace_mesh(const std::string& name, Description& scene) {
+    const MeshSource mesh = is_shape(name) ? MeshSource{.shape = name} : MeshSource{.file = name};
+    std::vector<Object*> objects;
+    for (DrawEntry& draw : scene.draws)
+        if (draw.mesh) objects.push_back(&draw);
+    for (ObjectList& list : scene.object_lists)
+        for (Object& object : list.objects)
+            if (object.mesh) objects.push_back(&object);
+    if (objects.empty()) return replace_vertices_with(mesh, scene);
+
+    const auto rank = [](const Object* object) { return prominence(*object->mesh); };
+    const MeshSource subject = *(*std::ranges::max_element(objects, {}, rank))->mesh;
+    for (Object* object : objects) {
+        if (object->mesh != subject) continue;
+        object->mesh = mesh;
+        object->mesh_where = {};
+        object->mesh_from_option = true;
+    }
+}
+
+}  // namespace
+
+void flatten_uniforms(const Value& value, const std::string& name, std::vector<Setting>& settings) {
+    if (!holds_a_table(value)) return settings.push_back({name, &value});
+    for (std::size_t i = 0; i < value.items.size(); ++i) {
+        const Value& item = value.items[i];
+        flatten_uniforms(
+            item, value.is(Value::Kind::table) ? name + "." + item.key : fmt::format("{}[{}]", name, i),
+            settings);
+    }
+}
+
+bool read_texture_reference(std::string_view text, TextureSetting& texture) {
+    using Kind = TextureSetting::Kind;
+    if (!text.starts_with('@')) return false;
+    constexpr std::string_view previous = "@previous.";
+    if (text == "@checker") {
+        texture.kind = Kind::texels;
+    } else if (text == "@material") {
+        texture.kind = Kind::material;
+    } else if (text == "@previous" || text.starts_with(previous)) {
+        texture.kind = Kind::previous;
+        texture.target = text == "@previous" ? screen_name : text.substr(previous.size());
+    } else {
+        texture.kind = Kind::target;
+        texture.target = text.substr(1);
+    }
+    return true;
+}
+
+Settings read_settings(const Value& table, Description& scene) {
+    Settings settings;
+    if (const Value* uniforms = table.find("uniforms"))
+        for (const Value& member : as_table(*uniforms))
+            flatten_uniforms(member, member.key, settings.uniforms);
+    if (const Value* textures = table.find("textures"))
+        for (const Value& member : as_table(*textures)) flatten_textures(member, member.key, settings, scene);
+    return settings;
+}
+
+VulkanTable read_vulkan(const Value& table, Description& scene) {
+    check_keys(table, keys::vulkan);
+    VulkanTable vulkan{.settings = read_settings(table, scene)};
+    read_key(table, "flip_viewport", vulkan.flip_viewport, as_flag);
+    read_key(table, "conventions", vulkan.conventions, read_conventions);
+    return vulkan;
+}
+
+void apply_options(const SceneOptions& options, Description& scene) {
+    for (const std::string& option : options.sets) {
+        const auto [name, text] = split_option(option, "--set NAME=VALUE");
+        Value& value = scene.option_values.emplace_back(parse_option_value(text));
+        value.key = name;
+        flatten_uniforms(value, name, scene.options.uniforms);
+    }
+    for (const std::string& option : options.textures) {
+        const auto [name, file] = split_option(option, "--texture NAME=FILE");
+        TextureSetting texture{.name = name, .kind = TextureSetting::Kind::texels};
+        if (!read_texture_reference(file, texture)) texture.source.files = listed_files(file);
+        scene.options.textures.push_back(std::move(texture));
+    }
+    if (!options.mesh.empty()) replace_mesh(options.mesh, scene);
+    scene.without_geometry_stage = options.without_geometry_stage;
+}
+
+}  // namespace gsplay::scene

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <unordered_set>
+
+#include "common/scene/planning/formulas.hpp"
+#include "common/scene/planning/planner.hpp"
+#include "common/scene/planning/programs.hpp"
+
+namespace gsplay::planning {
+
+/// A plan in the making, with what its draws share.
+struct Draft {
+    const scene::Description& scene;
+    Assets& assets;
+    FileSet& files;
+    Diagnostics& diagnostics;
+    Provenance* provenance = nullptr;
+
+    Plan plan{};
+    Formulas formulas{};
+    /// The uniforms of all programs that have a value of their own, for expressions that name them.
+    std::map<std::string, const Uniform*, std::less<>> initialised{};
+    /// The settings and attributes that something took. The others may be misspelt.
+    std::unordered_set<const void*> used{};
+    std::unordered_map<std::string, std::size_t> uniform_offsets{};
+    std::size_t uniform_bytes = 0;
+    /// Those that were warned of. One element stands for a whole array of structs.
+    std::set<std::pair<std::filesystem::path, std::string>> unset_uniforms{};
+    std::map<std::string, std::pair<ValueType, Words>> packed_lists{};
+
+    /// A fault that is repeated in thousands of draws is reported for the first of them.
+    [[nodiscard]] bool has_room_for_warnings() const { return diagnostics.all().size() < 100; }
+    void warn(std::string id, Location where, std::string cause, std::string remedy = {}) {
+        if (has_room_for_warnings())
+            diagnostics.warning(std::move(id), std::move(where), std::move(cause), std::move(remedy));
+    }
+};
+
+/// One draw of the plan: an entry of the scene, for one object and one part of its mesh.
+struct Drawn {
+    const scene::DrawEntry& entry;
+    std::size_t entry_index = 0;
+    const scene::Object* object = nullptr;  ///< Null where the entry has no list of objects.
+    const scene::Object* mesh_owner = nullptr;
+    std::shared_ptr<const Mesh> mesh{};
+    std::size_t part = 0;
+    /// Where its values come from, the level that wins first.
+    std::vector<const scene::Settings*> levels{};
+    bool is_port = false;  ///< This is its Vulkan side.
+};
+
+inline void note_implied(Draft& draft, const Drawn& drawn, std::string_view table, const std::string& name,
+                         scene::Value value) {
+    if (draft.provenance != nullptr && !drawn.is_port)
+        draft.provenance->implied.push_back({drawn.entry_index, table, name, std::move(value)});
+}
+
+}  // namespace gsplay::planning

@@ -1,0 +1,93 @@
+#include "common/scene/planning/leftovers.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/base/spelling.hpp"
+
+namespace gsplay::planning {
+namespace {
+
+struct DeclaredNames {
+    std::vector<std::string_view> uniforms{};
+    std::vector<std::string_view> samplers{};
+};
+
+DeclaredNames declared_in(const Programs& programs) {
+    std::set<std::string_view> uniforms;
+    std::set<std::string_view> samplers;
+    for (const KnownProgram& known : programs.all()) {
+        for (const Uniform& uniform : known.interface().uniforms) uniforms.insert(uniform.name);
+        for (const Sampler& sampler : known.interface().samplers) samplers.insert(sampler.name);
+    }
+    return {{uniforms.begin(), uniforms.end()}, {samplers.begin(), samplers.end()}};
+}
+
+std::string uniform_remedy(const std::string& name, const DeclaredNames& declared) {
+    if (std::ranges::count(declared.samplers, name) > 0)
+        return fmt::format("It is a sampler: give it textures.{0} = \"FILE\", or --texture {0}=FILE.", name);
+    if (std::ranges::count(declared.uniforms, name) > 0) return "Only other draws declare it.";
+    return scene::suggestion(name, declared.uniforms, "uniforms");
+}
+
+void report_settings(Draft& draft, const scene::Settings& settings, const DeclaredNames& declared) {
+    const bool from_options = &settings == &draft.scene.options;
+    for (const scene::Setting& setting : settings.uniforms) {
+        if (draft.used.contains(&setting)) continue;
+        if (from_options)
+            refuse("unknown-uniform", {},
+                   fmt::format("--set names '{}', and no shader has such a uniform", setting.name),
+                   uniform_remedy(setting.name, declared));
+        if (draft.has_room_for_warnings())
+            draft.warn("unknown-uniform", setting.value->where(),
+                       fmt::format("no shader here has a uniform '{}'", setting.name),
+                       uniform_remedy(setting.name, declared));
+    }
+    for (const scene::TextureSetting& texture : settings.textures) {
+        if (draft.used.contains(&texture)) continue;
+        if (from_options)
+            refuse("unknown-sampler", {},
+                   fmt::format("--texture names '{}', and no shader has such a sampler", texture.name),
+                   scene::suggestion(texture.name, declared.samplers, "samplers"));
+        if (draft.has_room_for_warnings())
+            draft.warn("unknown-sampler", texture.where,
+                       fmt::format("no shader here has a sampler '{}'", texture.name),
+                       scene::suggestion(texture.name, declared.samplers, "samplers"));
+    }
+}
+
+void report_attributes(Draft& draft, const scene::DrawEntry& entry, const Bindings& bindings) {
+    const bool starves_an_input = std::ranges::count(bindings.attributes, 0, &AttributeBinding::stride) > 0;
+    for (const auto* attributes : {&entry.attributes, &entry.instance_attributes})
+        for (const scene::Value* attribute : *attributes) {
+            if (!draft.used.insert(attribute).second) continue;
+            std::string cause = fmt::format("the vertex shader has no input '{}'", attribute->key);
+            std::string remedy = scene::suggestion(
+                attribute->key, scene::names_of(bindings.program->interface.stages.front().inputs), "inputs");
+            if (starves_an_input) refuse("unknown-input", attribute->where(), cause, remedy);
+            draft.warn("unknown-input", attribute->where(), std::move(cause), std::move(remedy));
+        }
+}
+
+}  // namespace
+
+void report_leftovers(Draft& draft, const Programs& programs, const std::vector<std::size_t>& entry_of_draw) {
+    const scene::Description& scene = draft.scene;
+    for (std::size_t i = 0; i < entry_of_draw.size(); ++i)
+        report_attributes(draft, scene.draws[entry_of_draw[i]], draft.plan.draws[i].bindings);
+    if (scene.without_geometry_stage) return;
+
+    const DeclaredNames declared = declared_in(programs);
+    report_settings(draft, scene.options, declared);
+    report_settings(draft, scene.settings, declared);
+    if (scene.vulkan) report_settings(draft, scene.vulkan->settings, declared);
+    for (const scene::ObjectList& list : scene.object_lists)
+        for (const scene::Object& object : list.objects) report_settings(draft, object.settings, declared);
+    for (const scene::DrawEntry& draw : scene.draws) {
+        report_settings(draft, draw.settings, declared);
+        if (draw.vulkan) report_settings(draft, draw.vulkan->settings, declared);
+    }
+}
+
+}  // namespace gsplay::planning

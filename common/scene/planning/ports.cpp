@@ -1,0 +1,140 @@
+#include "common/scene/planning/ports.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/scene/planning/counterparts.hpp"
+#include "common/scene/planning/textures.hpp"
+#include "common/scene/planning/uniforms.hpp"
+#include "common/scene/planning/vertices.hpp"
+
+namespace gsplay::planning {
+namespace {
+
+/// Whether each uniform is supplied, or set by the scene, under its own name.
+std::vector<bool> has_own_value(const Drawn& drawn, const KnownProgram& port) {
+    std::vector<bool> has_value(port.supplied.size());
+    for (std::size_t i = 0; i < has_value.size(); ++i) has_value[i] = port.supplied[i].has_value();
+    for (const scene::Settings* level : drawn.levels)
+        for (const scene::Setting& setting : level->uniforms)
+            if (const auto named = port.uniforms_by_name.find(setting.name);
+                named != port.uniforms_by_name.end())
+                for (const std::size_t uniform : named->second) has_value[uniform] = true;
+    return has_value;
+}
+
+OriginalSlots original_slots(Draft& draft, const Drawn& drawn, const PortedDraw& ported,
+                             std::size_t own_levels) {
+    const std::vector<Uniform>& uniforms = ported.port.interface().uniforms;
+    const std::vector<Uniform>& theirs = ported.original.interface().uniforms;
+    Counterparts pairs = match_uniforms(uniforms, theirs);
+    for (const std::size_t i : match_by_type(uniforms, theirs, has_own_value(drawn, ported.port), pairs)) {
+        const std::string& name = theirs[pairs[i].value()].name;
+        draft.warn("guessed-uniform", uniforms[i].where,
+                   fmt::format("the port's '{}' is taken for '{}', by its type and order alone",
+                               uniforms[i].name, name),
+                   fmt::format("Keep the original's names (glslc -O needs -g for that), or say under "
+                               "[vulkan]: uniforms.\"{}\" = \"@{}\"",
+                               uniforms[i].name, name));
+    }
+    OriginalSlots original{.own_levels = own_levels};
+    for (std::size_t i = 0; i < uniforms.size(); ++i) {
+        const std::optional<std::size_t> pair = pairs[i];
+        original.slots.push_back(pair ? &ported.original_bindings.uniforms[*pair] : nullptr);
+        original.names.push_back(pair ? original.slots.back()->name : uniforms[i].name);
+    }
+    return original;
+}
+
+std::vector<WantedInput> ported_inputs(const PortedDraw& ported) {
+    const Counterparts pairs = match_varyings(ported.port.inputs(), ported.original.inputs());
+    std::vector<WantedInput> inputs;
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+        const Varying& input = ported.port.inputs()[i];
+        if (const std::optional<std::size_t> pair = pairs[i])
+            inputs.push_back({input, ported.original.inputs()[*pair].name, ported.original.streams[*pair]});
+        else
+            inputs.push_back({input, {}, ported.port.streams[i]});
+    }
+    return inputs;
+}
+
+std::vector<WantedSampler> ported_samplers(const PortedDraw& ported) {
+    const std::vector<Sampler>& original = ported.original.interface().samplers;
+    const std::vector<Sampler>& own = ported.port.interface().samplers;
+    const Counterparts pairs = match_samplers(own, original);
+    std::vector<WantedSampler> samplers;
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+        const std::optional<std::size_t> pair = pairs[i];
+        samplers.push_back({own[i], pair ? std::string_view(original[*pair].name) : std::string_view()});
+    }
+    return samplers;
+}
+
+}  // namespace
+
+std::vector<std::string> ported_outputs(const KnownProgram& port, const KnownProgram& original,
+                                        const Location& where) {
+    const std::vector<Varying>& ours = port.interface().last_vertex_stage()->outputs;
+    const std::vector<Varying>& theirs = original.interface().last_vertex_stage()->outputs;
+    const Counterparts pairs = match_varyings(theirs, ours);
+    std::vector<std::string> names;
+    for (const std::string& name : original.program->source.captured) {
+        const auto output = std::ranges::find(theirs, name, &Varying::name);
+        if (output == theirs.end()) {
+            names.push_back(name);
+            continue;
+        }
+        const std::optional<std::size_t> pair = pairs[output - theirs.begin()];
+        if (!pair || ours[*pair].type != output->type)
+            refuse(
+                "port-mismatch", where,
+                fmt::format("the port has no output for the captured {} '{}'", name_of(output->type), name));
+        names.push_back(ours[*pair].name);
+    }
+    return names;
+}
+
+std::vector<const scene::VulkanTable*> vulkan_tables(const scene::Description& scene,
+                                                     const scene::DrawEntry& entry, bool scene_has_ports) {
+    std::vector<const scene::VulkanTable*> tables;
+    if (entry.vulkan) tables.push_back(&*entry.vulkan);
+    if (scene.vulkan && (!entry.vk_shaders.empty() || !scene_has_ports)) tables.push_back(&*scene.vulkan);
+    return tables;
+}
+
+Port plan_port(Draft& draft, Drawn drawn, const PortedDraw& ported, const std::vector<BufferLayout>& buffers,
+               Passes& passes) {
+    std::optional<bool> flipped;
+    std::optional<Conventions> conventions;
+    std::ptrdiff_t own_levels = 0;
+    for (const scene::VulkanTable* table : ported.tables) {
+        if (!flipped) flipped = table->flip_viewport;
+        if (!conventions) conventions = table->conventions;
+        if (!table->settings.uniforms.empty() || !table->settings.textures.empty())
+            drawn.levels.insert(drawn.levels.begin() + own_levels++, &table->settings);
+    }
+    drawn.is_port = true;
+
+    Port port{.flipped_viewport = flipped.value_or(false)};
+    const Conventions unlisted = ported.port.program->source.ported
+                                     ? Conventions::none()
+                                     : Conventions().with(Convention::row_order, !port.flipped_viewport);
+    port.conventions = conventions.value_or(unlisted);
+    if (port.flipped_viewport && port.conventions.has(Convention::row_order))
+        refuse("conflicting-keys", drawn.entry.where("vk_shaders"),
+               "'flip_viewport' and the convention row-order exclude each other",
+               "List the conventions without row-order, or leave the viewport as it is.");
+
+    Scope scope(draft, drawn, ported.original);
+    const OriginalSlots original = original_slots(draft, drawn, ported, own_levels);
+    BoundUniforms uniforms = bind_uniforms(draft, drawn, ported.port, scope, &original);
+    if ((uniforms.follows & Formula::clock) != 0) draft.plan.animated = true;
+    port.bindings = {ported.port.program, std::move(uniforms.slots),
+                     bind_attributes(draft, drawn, ported_inputs(ported), buffers),
+                     bind_textures(draft, drawn, ported_samplers(ported), passes)};
+    return port;
+}
+
+}  // namespace gsplay::planning

@@ -1,0 +1,223 @@
+#include "common/scene/planning/textures.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "common/scene/file/sections.hpp"
+
+namespace gsplay::planning {
+namespace {
+
+using scene::TextureSetting;
+using TextureOrigin = TextureSetting::Kind;
+
+/// A setting for a sampler. For an element of an array it may be a list, with a file for each.
+struct FoundTexture {
+    const TextureSetting* setting = nullptr;
+    std::optional<std::size_t> file{};
+};
+
+FoundTexture find_in_level(const scene::Settings& level, std::string_view name) {
+    for (auto setting = level.textures.rbegin(); setting != level.textures.rend(); ++setting)
+        if (setting->name == name) return {&*setting};
+    const std::size_t bracket = name.rfind('[');
+    if (!name.ends_with(']')) return {};
+    std::size_t element = 0;
+    std::from_chars(name.data() + bracket + 1, &name.back(), element);
+    for (const TextureSetting& setting : level.textures) {
+        if (setting.name != name.substr(0, bracket)) continue;
+        if (setting.source.files.size() <= 1) return {&setting};
+        if (element < setting.source.files.size()) return {&setting, element};
+    }
+    return {};
+}
+
+/// The setting that wins, which has no name where there is none. One from the command line changes only the
+/// picture, and keeps the scene's sampling.
+TextureSetting settle_texture(Draft& draft, const Drawn& drawn, const WantedSampler& wanted) {
+    std::optional<TextureSetting> option;
+    std::optional<TextureSetting> result;
+    for (const scene::Settings* level : drawn.levels) {
+        FoundTexture found = find_in_level(*level, wanted.sampler.name);
+        if (found.setting == nullptr && !wanted.other_name.empty())
+            found = find_in_level(*level, wanted.other_name);
+        if (found.setting == nullptr) continue;
+        draft.used.insert(found.setting);
+        std::optional<TextureSetting>& kept = level == &draft.scene.options ? option : result;
+        if (result) continue;
+        kept = *found.setting;
+        if (found.file) kept->source.files = {found.setting->source.files[*found.file]};
+    }
+    if (!option) return result.value_or(TextureSetting{"", drawn.entry.where()});
+    if (!result) return *option;
+    result->where = {};
+    result->kind = option->kind;
+    result->target = option->target;
+    result->source = {.files = option->source.files,
+                      .srgb = result->source.srgb,
+                      .mipmaps = result->source.mipmaps,
+                      .flip = result->source.flip};
+    return *result;
+}
+
+const TextureSource* base_color_of(const Drawn& drawn) {
+    if (!drawn.mesh) return nullptr;
+    const std::optional<TextureSource>& color = drawn.mesh->parts[drawn.part].base_color;
+    return color ? &*color : nullptr;
+}
+
+bool sounds_like_base_color(std::string_view name) {
+    const std::string plain = plain_name(name);
+    return std::ranges::any_of(std::array{"diffuse", "albedo", "basecolor"},
+                               [&](const char* word) { return plain.find(word) != std::string::npos; });
+}
+
+[[noreturn]] void refuse_without_samples(const Sampler& sampler, const Location& where) {
+    refuse("wrong-sampler", where,
+           fmt::format("the sampler '{}' is multisampled, and so reads only a target with samples",
+                       sampler.name),
+           fmt::format("In a scene file, draw into a target with `samples = 4`, and give the draw "
+                       "textures.\"{}\" = \"@TARGET\".",
+                       sampler.name));
+}
+
+/// Decides what a sampler gets where the scene does not say.
+void infer_source(Draft& draft, const Drawn& drawn, const WantedSampler& wanted, bool is_only,
+                  TextureSetting& texture) {
+    const scene::Description& scene = draft.scene;
+    const Sampler& sampler = wanted.sampler;
+    const auto target = std::ranges::find_if(
+        scene.targets.begin() + 1, scene.targets.end(), [&](const scene::TargetEntry& entry) {
+            return entry.name == sampler.name || entry.name == wanted.other_name;
+        });
+    const bool plain_2d =
+        sampler.kind == TextureKind::d2 && sampler.scalar == Scalar::real && !sampler.shadow;
+    std::string said = "@checker";
+    if (target != scene.targets.end()) {
+        said = "@" + target->name;
+    } else if (sampler.multisampled) {
+        refuse_without_samples(sampler, sampler.where);
+    } else if (base_color_of(drawn) != nullptr && plain_2d &&
+               (is_only || (scene.bare && sounds_like_base_color(sampler.name)))) {
+        said = "@material";
+    } else if (scene.bare || (is_only && drawn.mesh && drawn.mesh_owner->mesh_from_option)) {
+        draft.warn("missing-texture", sampler.where,
+                   fmt::format("the sampler '{}' has no texture, and gets a checkerboard", sampler.name),
+                   fmt::format("Give it one with --texture {}=FILE.", sampler.name));
+    } else {
+        std::string remedy = fmt::format("Give the draw textures.\"{}\" = \"FILE\".", sampler.name);
+        if (base_color_of(drawn) != nullptr && plain_2d)
+            remedy += " \"@material\" is the model's base colour.";
+        for (const scene::Settings* level : drawn.levels)
+            for (const TextureSetting& other : level->textures)
+                if (scene::is_near(other.name, sampler.name) && !draft.used.contains(&other))
+                    remedy = fmt::format("Is '{}' meant for it?", other.name);
+        refuse("missing-texture", drawn.entry.where(),
+               fmt::format("the sampler '{}' of {} ({}:{}) has no texture", sampler.name, drawn.entry.name,
+                           sampler.where.file.string(), sampler.where.line),
+               remedy);
+    }
+    scene::read_texture_reference(said, texture);
+    if (texture.name.empty()) note_implied(draft, drawn, "textures", sampler.name, scene::text_value(said));
+}
+
+void check_material_files(Draft& draft, const Drawn& drawn, const Sampler& sampler) {
+    const TextureSource* color = base_color_of(drawn);
+    std::error_code error;
+    if (color == nullptr || color->files.empty() || std::filesystem::exists(color->files[0], error)) return;
+    draft.files.insert(color->files[0]);
+    refuse("missing-file", {drawn.mesh_owner->mesh->file},
+           fmt::format("the material '{}' names a picture, but there is no file {}",
+                       drawn.mesh->parts[drawn.part].material, color->files[0].string()),
+           fmt::format("Put it beside the model, or do without it: --texture {}=@checker.", sampler.name));
+}
+
+TextureSource material_source(const Drawn& drawn, const TextureSetting& texture) {
+    const TextureSource* color = base_color_of(drawn);
+    TextureSource source = color != nullptr ? *color : TextureSource{.texels = {{1, 1, 1, 1}}};
+    source.srgb = source.srgb || texture.source.srgb;
+    source.mipmaps = texture.source.mipmaps;
+    if (texture.source.flip) source.flip = texture.source.flip;
+    return source;
+}
+
+Sampling sampling_for(const TextureSetting& texture, const Sampler& sampler, bool is_target) {
+    const bool exact =
+        sampler.scalar != Scalar::real || sampler.multisampled || sampler.kind == TextureKind::buffer;
+    const bool has_one_level =
+        is_target || sampler.kind == TextureKind::rectangle || sampler.kind == TextureKind::buffer;
+    const bool is_cube = sampler.kind == TextureKind::cube || sampler.kind == TextureKind::cube_array;
+    const auto refuse_sampling = [&](std::string_view why) {
+        refuse("wrong-sampler", texture.where, fmt::format("the sampler '{}' {}", sampler.name, why));
+    };
+    if (exact && (texture.filter == Filter::linear))
+        refuse_sampling("reads single texels, which cannot be filtered linearly");
+    if (has_one_level && texture.mip_filter)
+        refuse_sampling("reads a target, rectangle or buffer, which has no mipmaps");
+    if (sampler.kind == TextureKind::rectangle &&
+        (texture.wrap == Wrap::repeat || texture.wrap == Wrap::mirrored_repeat))
+        refuse_sampling("reads a rectangle texture, which cannot repeat");
+    return {.filter = exact ? Filter::nearest : texture.filter.value_or(Filter::linear),
+            .mip_filter = exact && texture.mip_filter ? Filter::nearest : texture.mip_filter,
+            .wrap = is_cube ? Wrap::clamp_to_edge
+                            : texture.wrap.value_or(has_one_level ? Wrap::clamp_to_edge : Wrap::repeat),
+            .border = texture.border,
+            .compare = sampler.shadow ? std::optional(texture.compare) : std::nullopt};
+}
+
+std::string source_in_words(const TextureSource& source) {
+    if (source.files.size() > 1)
+        return fmt::format("{} and {} more", source.files[0].string(), source.files.size() - 1);
+    if (!source.files.empty()) return source.files[0].string();
+    return source.texels.empty() ? "a checkerboard" : fmt::format("{} texels", source.texels.size());
+}
+
+TextureBinding bind_texture(Draft& draft, const Drawn& drawn, const Sampler& sampler,
+                            const TextureSetting& texture, Passes& passes) {
+    const bool is_target = texture.kind == TextureOrigin::target || texture.kind == TextureOrigin::previous;
+    TextureBinding binding{.name = sampler.name, .sampling = sampling_for(texture, sampler, is_target)};
+    if (is_target) {
+        const std::size_t target = passes.sampled(drawn.entry, texture, sampler);
+        binding.source = target;
+        // Vulkan devices need not filter plain depth, and lavapipe does not.
+        if (is_depth(draft.plan.targets[target].shape.format) && !sampler.shadow)
+            binding.sampling.filter = texture.filter.value_or(Filter::nearest);
+        binding.note = "the target " + draft.plan.targets[target].name;
+        return binding;
+    }
+    if (sampler.multisampled) refuse_without_samples(sampler, texture.where);
+    const bool is_material = texture.kind == TextureOrigin::material;
+    if (is_material && !drawn.mesh)
+        refuse("missing-texture", texture.where,
+               fmt::format("'{}' asks for a material, but {} has no mesh", sampler.name, drawn.entry.name));
+    if (is_material) check_material_files(draft, drawn, sampler);
+    const Location where = is_material ? Location{drawn.mesh_owner->mesh->file} : texture.where;
+    binding.source = draft.assets.texture(is_material ? material_source(drawn, texture) : texture.source,
+                                          sampler, where, draft.files);
+    binding.note = is_material ? "the material's base colour" : source_in_words(texture.source);
+    return binding;
+}
+
+}  // namespace
+
+std::vector<TextureBinding> bind_textures(Draft& draft, const Drawn& drawn,
+                                          const std::vector<WantedSampler>& samplers, Passes& passes) {
+    std::vector<TextureSetting> textures;
+    textures.reserve(samplers.size());
+    for (const WantedSampler& wanted : samplers) textures.push_back(settle_texture(draft, drawn, wanted));
+    const auto read =
+        std::ranges::count_if(samplers, [](const WantedSampler& wanted) { return wanted.sampler.read; });
+
+    std::vector<TextureBinding> bindings;
+    for (std::size_t i = 0; i < samplers.size(); ++i) {
+        if (!samplers[i].sampler.read) continue;
+        if (textures[i].kind == TextureOrigin::unsaid)
+            infer_source(draft, drawn, samplers[i], read == 1, textures[i]);
+        bindings.push_back(bind_texture(draft, drawn, samplers[i].sampler, textures[i], passes));
+    }
+    return bindings;
+}
+
+}  // namespace gsplay::planning

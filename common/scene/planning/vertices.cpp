@@ -1,0 +1,257 @@
+#include "common/scene/planning/vertices.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/base/spelling.hpp"
+#include "common/plan/primitives.hpp"
+#include "common/scene/file/vocabulary.hpp"
+#include "common/scene/planning/numbers.hpp"
+
+namespace gsplay::planning {
+namespace {
+
+using scene::Value;
+
+bool choose_from_mesh(Draft& draft, const Drawn& drawn, std::optional<Topology> asked, Draw& draw) {
+    const MeshPart& part = drawn.mesh->parts[drawn.part];
+    const scene::DrawEntry& entry = drawn.entry;
+    if (entry.indices || entry.first > 0)
+        refuse("conflicting-keys", entry.where("indices"),
+               "a mesh has its own indices, so the draw cannot have 'indices' or 'first'");
+    if (entry.vertex_count && *entry.vertex_count != drawn.mesh->vertex_count)
+        refuse("unequal-attributes", entry.where("attributes"),
+               fmt::format("the attributes have {} values, but the mesh has {} vertices", *entry.vertex_count,
+                           drawn.mesh->vertex_count));
+    const bool as_it_is = !asked || *asked == part.topology;
+    draw.topology = as_it_is ? part.topology : list_of(assembled_primitive(*asked));
+    draw.indices =
+        as_it_is ? part.indices : draft.assets.indices(drawn.mesh, drawn.part, assembled_primitive(*asked));
+    if (!draw.indices || draw.indices->empty()) return false;
+    draw.count =
+        std::min(static_cast<std::uint32_t>(draw.indices->size()), entry.count.value_or(restart_index));
+    if (draw.topology != Topology::patches) return true;
+
+    draw.patch_vertices = vertices_of(assembled_primitive(part.topology));
+    if (entry.patch_vertices.value_or(draw.patch_vertices) != draw.patch_vertices)
+        refuse("topology-mismatch", entry.where("patch_vertices"),
+               fmt::format("this mesh gives patches of {} vertices, not {}", draw.patch_vertices,
+                           *entry.patch_vertices));
+    return true;
+}
+
+void choose_from_buffer(const Drawn& drawn, std::optional<Topology> asked, const BufferLayout& layout,
+                        Draw& draw) {
+    draw.topology = asked.value_or(list_of(layout.primitive));
+    draw.count_from = drawn.entry.from;
+    if (draw.topology != list_of(assembled_primitive(draw.topology)))
+        refuse("topology-mismatch", drawn.entry.where("topology"),
+               "captured vertices are drawn as a list, not as a strip, loop or fan");
+}
+
+void choose_from_lists(Draft& draft, const scene::DrawEntry& entry, std::optional<Topology> asked,
+                       Draw& draw) {
+    draw.topology = asked.value_or(entry.capture ? Topology::points : Topology::triangles);
+    draw.indices = entry.indices;
+    draw.restart = entry.restart;
+    draw.first = entry.indices ? 0 : entry.first;
+    if (!entry.indices && !entry.count && !entry.vertex_count)
+        refuse("no-vertices", entry.where(), fmt::format("{} has no vertices", entry.name),
+               "Give it attributes, a mesh, or a count.");
+    draw.count = entry.count.value_or(entry.indices ? static_cast<std::uint32_t>(entry.indices->size())
+                                                    : entry.vertex_count.value_or(0) - entry.first);
+
+    const int needed = draw.topology == Topology::patches ? draw.patch_vertices
+                                                          : vertices_of(assembled_primitive(draw.topology));
+    const bool is_list = draw.topology == list_of(assembled_primitive(draw.topology));
+    if (draw.count > 0 && !draw.restart &&
+        (draw.count < static_cast<std::uint32_t>(needed) || (!asked && is_list && draw.count % needed != 0)))
+        draft.warn(
+            "incomplete-primitive", entry.where("topology"),
+            fmt::format("{} has {} vertices, but each of its {} takes {}", entry.name, draw.count,
+                        scene::word_for(assembled_primitive(draw.topology), scene::words::primitive), needed),
+            asked ? "" : "Give it a topology, such as \"points\" or \"triangle_strip\".");
+}
+
+const Value* attribute_named(const std::vector<const Value*>& attributes, const WantedInput& wanted) {
+    for (const std::string_view name : {std::string_view(wanted.input.name), wanted.other_name})
+        for (const Value* attribute : attributes)
+            if (!name.empty() && attribute->key == name) return attribute;
+    return nullptr;
+}
+
+AttributeBinding from_list(Draft& draft, const Value& list, const Varying& input, bool per_instance) {
+    std::string key;
+    const void* address = &list;
+    append_bytes(key, &address);
+    append_bytes(key, &input.type);
+    auto& [type, words] = draft.packed_lists[key];
+    if (!words) {
+        PackedList packed = pack_list(list, input.type, input.name);
+        type = packed.type;
+        words = std::make_shared<const std::vector<std::uint32_t>>(std::move(packed.words));
+    }
+    const std::string place = list.where().line > 0
+                                  ? fmt::format("{}:{}", list.source->file.filename().string(), list.line)
+                                  : "supplied";
+    return {.name = input.name,
+            .type = type,
+            .words = words,
+            .stride = type.words(),
+            .per_instance = per_instance,
+            .note = place};
+}
+
+AttributeBinding from_stream(Draft& draft, const Drawn& drawn, Stream stream, const Varying& input) {
+    const Mesh& mesh = *drawn.mesh;
+    const std::array lists{&mesh.positions, &mesh.normals,    &mesh.coordinates,
+                           &mesh.tangents,  &mesh.bitangents, &mesh.colors};
+    constexpr std::array rows{3, 3, 2, 4, 3, 4};
+    constexpr std::array notes{"positions", "normals",    "texture coordinates",
+                               "tangents",  "bitangents", "colours"};
+    const auto index = static_cast<std::size_t>(stream);
+    if (input.type.scalar != Scalar::real || input.type.columns > 1 || input.type.array_size > 0)
+        refuse("wrong-shape", drawn.entry.where("attributes"),
+               fmt::format("the mesh's {} cannot feed '{}', which is of type {}", notes.at(index), input.name,
+                           name_of(input.type)));
+    if (stream == Stream::texcoord && !mesh.has_coordinates)
+        draft.warn(
+            "unfed-input", input.where,
+            fmt::format("the input '{}' is read, but the mesh has no texture coordinates, so it is zero",
+                        input.name));
+    return {.name = input.name,
+            .type = vector_type(std::min(rows.at(index), input.type.rows)),
+            .words = *lists.at(index),
+            .stride = rows.at(index),
+            .note = fmt::format("the mesh's {}", notes.at(index))};
+}
+
+const BufferLayout::Field* field_for(const BufferLayout& layout, const WantedInput& wanted) {
+    const std::string_view name = wanted.other_name.empty() ? wanted.input.name : wanted.other_name;
+    for (const BufferLayout::Field& field : layout.fields)
+        if (field.name == name) return &field;
+    for (const BufferLayout::Field& field : layout.fields)
+        if (root_name(field.name) == root_name(name)) return &field;
+    // Some programs number a value by stage: Age, Age0, Age1.
+    const auto is_numbered = [&](const BufferLayout::Field& field) {
+        return root_name(field.name.substr(0, field.name.find_last_not_of("0123456789") + 1)) ==
+               root_name(name);
+    };
+    if (std::ranges::count_if(layout.fields, is_numbered) == 1)
+        return &*std::ranges::find_if(layout.fields, is_numbered);
+    for (const BufferLayout::Field& field : layout.fields)
+        if (wanted.stream &&
+            wanted.stream ==
+                (field.name == "gl_Position" ? Stream::position : stream_named(root_name(field.name))))
+            return &field;
+    return nullptr;
+}
+
+AttributeBinding from_field(const Draft& draft, const Drawn& drawn, const BufferLayout::Field& field,
+                            const Varying& input) {
+    const std::size_t index = drawn.entry.from.value_or(0);
+    const FeedbackBuffer& buffer = draft.plan.buffers[index];
+    const bool both_vectors =
+        field.type.columns * field.type.elements() * input.type.columns * input.type.elements() == 1;
+    if (field.type.scalar != input.type.scalar || (!both_vectors && field.type != input.type))
+        refuse("wrong-shape", drawn.entry.where("from"),
+               fmt::format("the input '{}' is of type {}, but the captured '{}' is of type {}", input.name,
+                           name_of(input.type), field.name, name_of(field.type)));
+    ValueType type = field.type;
+    type.rows = std::min(type.rows, input.type.rows);
+    return {.name = input.name,
+            .type = type,
+            .feedback = index,
+            .offset = field.offset,
+            .stride = buffer.stride,
+            .note = fmt::format("{} of the buffer {}", field.name, buffer.name)};
+}
+
+AttributeBinding from_name(Draft& draft, const Drawn& drawn, const Value& name, const Varying& input,
+                           const std::vector<BufferLayout>& buffers) {
+    Value word = name;
+    if (word.is_expression()) word.text.erase(0, 1);
+    if (drawn.mesh) {
+        const std::optional<Stream> stream = stream_named(word.text);
+        return from_stream(draft, drawn,
+                           stream ? *stream : scene::as_enum<Stream>(word, scene::words::stream), input);
+    }
+    if (!drawn.entry.from) scene::refuse_kind(name, "a list of values, in a draw with no mesh and no buffer");
+    const std::vector<BufferLayout::Field>& fields = buffers[*drawn.entry.from].fields;
+    const auto field = std::ranges::find(fields, word.text, &BufferLayout::Field::name);
+    if (field == fields.end())
+        refuse("unknown-name", name.where(), fmt::format("the buffer records no output '{}'", word.text),
+               scene::suggestion(word.text, scene::names_of(fields), "outputs"));
+    return from_field(draft, drawn, *field, input);
+}
+
+std::optional<AttributeBinding> feed_input(Draft& draft, const Drawn& drawn, const WantedInput& wanted,
+                                           const std::vector<BufferLayout>& buffers) {
+    const scene::DrawEntry& entry = drawn.entry;
+    const Varying& input = wanted.input;
+    if (const Value* list = attribute_named(entry.instance_attributes, wanted))
+        return from_list(draft, *list, input, true);
+    if (const Value* given = attribute_named(entry.attributes, wanted))
+        return given->is(Value::Kind::list) ? from_list(draft, *given, input, false)
+                                            : from_name(draft, drawn, *given, input, buffers);
+    if (drawn.mesh && wanted.stream) {
+        note_implied(draft, drawn, "attributes", input.name,
+                     scene::text_value(std::string(scene::word_for(*wanted.stream, scene::words::stream))));
+        return from_stream(draft, drawn, *wanted.stream, input);
+    }
+    const BufferLayout::Field* field = entry.from ? field_for(buffers[*entry.from], wanted) : nullptr;
+    if (field == nullptr) return std::nullopt;
+    note_implied(draft, drawn, "attributes", input.name, scene::text_value(field->name));
+    return from_field(draft, drawn, *field, input);
+}
+
+AttributeBinding leave_unfed(Draft& draft, const Drawn& drawn, const Varying& input) {
+    const char* remedy = drawn.entry.from ? "Say which captured output it reads: attributes.{} = \"OUTPUT\"."
+                         : input.type.columns > 1 ? "Give the draw instance_attributes.{}."
+                         : drawn.mesh
+                             ? "Say which of the mesh's streams it takes: attributes.{} = \"normal\"."
+                             : "Give the draw attributes.{}.";
+    draft.warn("unfed-input", input.where,
+               fmt::format("the input '{}' is read and nothing feeds it, so it is (0, 0, 0, 1)", input.name),
+               fmt::format(fmt::runtime(remedy), input.name));
+    std::string key;
+    append_bytes(key, &input.type);
+    Words& words = draft.packed_lists[key].second;
+    if (!words) words = std::make_shared<const std::vector<std::uint32_t>>(unfed_words(input.type));
+    return {.name = input.name, .type = input.type, .words = words, .note = "nothing: (0, 0, 0, 1)"};
+}
+
+}  // namespace
+
+bool choose_vertices(Draft& draft, const Drawn& drawn, std::optional<Topology> wanted,
+                     const std::vector<BufferLayout>& buffers, Draw& draw) {
+    const scene::DrawEntry& entry = drawn.entry;
+    const std::optional<Topology> asked = entry.topology ? entry.topology : wanted;
+    draw.instances = entry.instances;
+    draw.patch_vertices = entry.patch_vertices.value_or(3);
+    if (drawn.mesh) return choose_from_mesh(draft, drawn, asked, draw);
+    if (entry.from)
+        choose_from_buffer(drawn, asked, buffers[*entry.from], draw);
+    else
+        choose_from_lists(draft, entry, asked, draw);
+    note_implied(draft, drawn, "", "topology",
+                 scene::text_value(std::string(scene::word_for(draw.topology, scene::words::topology))));
+    return true;
+}
+
+std::vector<AttributeBinding> bind_attributes(Draft& draft, const Drawn& drawn,
+                                              const std::vector<WantedInput>& inputs,
+                                              const std::vector<BufferLayout>& buffers) {
+    std::vector<AttributeBinding> bindings;
+    for (const WantedInput& wanted : inputs) {
+        for (const auto* attributes : {&drawn.entry.attributes, &drawn.entry.instance_attributes})
+            if (const Value* given = attribute_named(*attributes, wanted)) draft.used.insert(given);
+        if (!wanted.input.used) continue;
+        std::optional<AttributeBinding> fed = feed_input(draft, drawn, wanted, buffers);
+        bindings.push_back(fed ? std::move(*fed) : leave_unfed(draft, drawn, wanted.input));
+    }
+    return bindings;
+}
+
+}  // namespace gsplay::planning

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "common/scene/planning/buffers.hpp"
+
+/// All throw `Refusal`.
+namespace gsplay::planning {
+
+/// Sets a draw's topology, indices and counts. `wanted` is what its program asks for. False for a part of a
+/// mesh that cannot be drawn that way, such as lines as triangles.
+bool choose_vertices(Draft& draft, const Drawn& drawn, std::optional<Topology> wanted,
+                     const std::vector<BufferLayout>& buffers, Draw& draw);
+
+/// A vertex shader's input with the names under which the scene may feed it: a port's has the original's too.
+struct WantedInput {
+    const Varying& input;
+    std::string_view other_name{};
+    std::optional<Stream> stream{};
+};
+
+/// Feeds the inputs that are read.
+std::vector<AttributeBinding> bind_attributes(Draft& draft, const Drawn& drawn,
+                                              const std::vector<WantedInput>& inputs,
+                                              const std::vector<BufferLayout>& buffers);
+
+}  // namespace gsplay::planning

@@ -1,0 +1,58 @@
+#include "common/shader/program.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace gsplay {
+
+std::string_view name_of(Stage stage) {
+    constexpr std::array<std::string_view, 5> names{"vertex", "tessellation control",
+                                                    "tessellation evaluation", "geometry", "fragment"};
+    return names.at(static_cast<std::size_t>(stage));
+}
+
+Location ShaderSource::locate(int line) const {
+    if (line < 1) return {file};
+    Location where{file, line};
+    for (const Span& span : spans)
+        if (span.first <= line) where = {span.file, span.line + line - span.first};
+
+    std::size_t start = 0;
+    for (int skipped = 1; skipped < line; ++skipped) {
+        start = text.find('\n', start);
+        if (start == std::string::npos) return where;
+        ++start;
+    }
+    where.text = text.substr(start, text.find_first_of("\r\n", start) - start);
+    return where;
+}
+
+std::string name_of(const ValueType& type) {
+    constexpr std::array<const char*, 5> scalars{"float", "double", "int", "uint", "bool"};
+    constexpr std::array<const char*, 5> prefixes{"", "d", "i", "u", "b"};
+    const auto kind = static_cast<std::size_t>(type.scalar);
+    std::string name = scalars.at(kind);
+    if (type.columns > 1) {
+        name = fmt::format("{}mat{}", prefixes.at(kind), type.columns);
+        if (type.rows != type.columns) name += fmt::format("x{}", type.rows);
+    } else if (type.rows > 1) {
+        name = fmt::format("{}vec{}", prefixes.at(kind), type.rows);
+    }
+    return type.array_size > 0 ? fmt::format("{}[{}]", name, type.array_size) : name;
+}
+
+const StageInterface* ProgramInterface::find(Stage stage) const {
+    const auto found = std::ranges::find(stages, stage, &StageInterface::stage);
+    return found == stages.end() ? nullptr : &*found;
+}
+
+const StageInterface* ProgramInterface::last_vertex_stage() const {
+    const StageInterface* last = nullptr;
+    for (const StageInterface& stage : stages)
+        if (stage.stage != Stage::fragment) last = &stage;
+    return last;
+}
+
+}  // namespace gsplay

@@ -1,0 +1,162 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/base/diagnostic.hpp"
+
+namespace gsplay {
+
+enum class Stage { vertex, tess_control, tess_evaluation, geometry, fragment };
+
+/// "vertex", "tessellation control" and so on.
+std::string_view name_of(Stage stage);
+
+/// One shader object. A stage may have several.
+struct ShaderSource {
+    Stage stage = Stage::vertex;
+    std::filesystem::path file{};
+    /// What both compilers get: the user's text with `#version`, prelude, defines and includes in place.
+    std::string text{};
+    /// The words of a ported `.spv` file, in place of `text`.
+    std::vector<std::uint32_t> spirv{};
+
+    /// From line `first` of `text` on, lines come from `file`, starting at its line `line`.
+    struct Span {
+        int first = 1;
+        std::filesystem::path file{};
+        int line = 1;
+        bool operator==(const Span&) const = default;
+    };
+    std::vector<Span> spans{};
+
+    /// The user's file, line and source text for a line of `text`, counted from 1.
+    [[nodiscard]] Location locate(int line) const;
+    bool operator==(const ShaderSource&) const = default;
+};
+
+struct ProgramSource {
+    std::vector<ShaderSource> shaders{};
+    /// Outputs of the last stage before the rasteriser that transform feedback records, interleaved in this
+    /// order with no padding. They are named as in `Varying::name`; an array is recorded whole.
+    std::vector<std::string> captured{};
+    /// Vulkan GLSL or SPIR-V from `vk_shaders`, which runs unrewritten.
+    bool ported = false;
+
+    bool operator==(const ProgramSource&) const = default;
+};
+
+/// Every scalar is one 32-bit word, but for `real64`, which is two. A boolean is 0 or 1.
+enum class Scalar { real, real64, integer, unsigned_integer, boolean };
+
+/// A scalar, vector or matrix, or an array of one of them. `vec3` has 3 rows; `mat2x4` 2 columns of 4 rows.
+struct ValueType {
+    Scalar scalar = Scalar::real;
+    int rows = 1;
+    int columns = 1;
+    int array_size = 0;  ///< 0 when it is no array.
+
+    [[nodiscard]] int elements() const { return array_size > 0 ? array_size : 1; }
+    [[nodiscard]] int components() const { return rows * columns * elements(); }
+    [[nodiscard]] int words() const { return components() * (scalar == Scalar::real64 ? 2 : 1); }
+    bool operator==(const ValueType&) const = default;
+};
+
+/// As GLSL spells it: "mat3x4", "uint[5]".
+std::string name_of(const ValueType& type);
+
+/// Structs and outer arrays are flattened as OpenGL does it: "lamps[1].hue", "steps" for a whole innermost
+/// array. A block's member is "Block.member" where the block has an instance name, "Block[2].member" in an
+/// array of blocks, and otherwise "member".
+struct Uniform {
+    std::string name;
+    ValueType type{};
+    std::string block{};                ///< Empty for a loose uniform. "Block[2]" in an array of blocks.
+    std::string instance{};             ///< The block's instance name, if it has one.
+    std::vector<double> initialiser{};  ///< Column by column. Empty where there is none.
+    bool read = true;                   ///< False when it is declared and no stage uses it.
+    std::optional<int> binding{};       ///< The block's, where the source gives one.
+    Location where{};
+};
+
+enum class TextureKind { d1, d2, d3, cube, rectangle, d1_array, d2_array, cube_array, buffer };
+
+/// One sampler: each element of an array is listed, as "maps[1]", and each member of a struct.
+struct Sampler {
+    std::string name;
+    TextureKind kind = TextureKind::d2;
+    Scalar scalar = Scalar::real;
+    bool shadow = false;
+    bool multisampled = false;
+    bool read = true;
+    std::optional<int> binding{};  ///< Where the source gives one.
+    Location where{};
+};
+
+/// An input or output of a stage. Blocks and structs are flattened to the names that OpenGL's transform
+/// feedback takes: "Block.member" where the block has an instance name, else "member". The per-vertex array
+/// around a geometry or tessellation stage's variables is left out of the type.
+struct Varying {
+    std::string name;
+    ValueType type{};
+    std::optional<int> location{};  ///< Where the source gives one.
+    std::string block{};
+    bool flat = false;
+    bool used = true;  ///< An input that is read, or an output that is written.
+    Location where{};
+};
+
+struct StageInterface {
+    Stage stage = Stage::vertex;
+    /// In order of declaration. Built-in variables are not listed.
+    std::vector<Varying> inputs{};
+    std::vector<Varying> outputs{};
+};
+
+enum class Primitive { points, lines, lines_adjacency, triangles, triangles_adjacency, patches };
+
+struct GeometryLayout {
+    Primitive input = Primitive::points;
+    Primitive output = Primitive::points;  ///< Points, or the lines or triangles that its strips become.
+    int max_vertices = 0;
+    int invocations = 1;
+    Location input_where{};
+    Location output_where{};
+};
+
+/// What a linked program declares.
+struct ProgramInterface {
+    std::vector<Uniform> uniforms{};
+    std::vector<Sampler> samplers{};
+    std::vector<StageInterface> stages{};  ///< In pipeline order.
+    std::optional<GeometryLayout> geometry{};
+    std::optional<Primitive> tessellated{};  ///< What the tessellation stages make.
+    bool writes_point_size = false;          ///< In the last stage before the rasteriser.
+    int clip_distances = 0;                  ///< How many that stage writes.
+    /// Warnings about the source: what is undefined, or known to vary between drivers.
+    struct Finding {
+        Stage stage = Stage::vertex;
+        Diagnostic diagnostic;  ///< Its id is a convention's name where it shows that one is needed.
+    };
+    std::vector<Finding> findings{};
+
+    /// Null where the program has no such stage.
+    [[nodiscard]] const StageInterface* find(Stage stage) const;
+    /// The last stage before the rasteriser. Null only for a lone fragment shader.
+    [[nodiscard]] const StageInterface* last_vertex_stage() const;
+};
+
+struct Program {
+    ProgramSource source;
+    ProgramInterface interface;
+};
+
+/// Compiles a program far enough to say what it declares, or reports why not. It also takes a program with
+/// stages missing, so that fitting ones can be supplied.
+using Inspect = std::function<std::optional<ProgramInterface>(const ProgramSource&, Diagnostics&)>;
+
+}  // namespace gsplay

@@ -1,0 +1,147 @@
+#include "glsl/compiler.hpp"
+
+#include <tuple>
+
+#include "glsl/front_end.hpp"
+#include "glsl/link.hpp"
+#include "glsl/program.hpp"
+#include "glsl/recent.hpp"
+
+namespace gsplay::glsl {
+namespace {
+
+using SharedMacros = std::shared_ptr<const DriverMacros>;
+
+/// What any OpenGL 3.3 driver defines. It serves where there is no driver to ask.
+SharedMacros macros_of_any_driver() {
+    const auto macros = std::make_shared<DriverMacros>();
+    for (const char* name :
+         {"GL_ARB_draw_buffers", "GL_ARB_draw_instanced", "GL_ARB_explicit_attrib_location",
+          "GL_ARB_fragment_coord_conventions", "GL_ARB_shader_bit_encoding", "GL_ARB_texture_multisample",
+          "GL_ARB_texture_rectangle", "GL_ARB_uniform_buffer_object"})
+        macros->emplace(name, 1);
+    return macros;
+}
+
+/// "gl_MaxDrawBuffers" for "GL_MAX_DRAW_BUFFERS".
+std::string constant_for(std::string_view limit) {
+    std::string name = "gl_";
+    for (std::size_t i = name.size(); i < limit.size(); ++i)
+        if (limit[i] != '_') name += limit[i - 1] == '_' ? limit[i] : static_cast<char>(limit[i] | 0x20);
+    return name;
+}
+
+/// Turns all that the work throws about the program into diagnostics from Vulkan.
+template <typename Work>
+auto reporting(const ProgramSource& source, Diagnostics& diagnostics, const Work& work) {
+    Diagnostics found;
+    decltype(work(found)) result{};
+    const Location program{source.shaders.empty() ? std::filesystem::path() : source.shaders[0].file};
+    try {
+        result = work(found);
+    } catch (Refusal& refusal) {
+        if (refusal.diagnostic.where.file.empty()) refusal.diagnostic.where = program;
+        found.add(refusal.diagnostic);
+    } catch (const std::out_of_range& surprise) {
+        found.error(
+            "shader-unsupported", program,
+            std::string("the program's SPIR-V has a form that gsplay cannot follow: ") + surprise.what());
+    }
+    for (Diagnostic diagnostic : found.all()) {
+        diagnostic.reporter = "Vulkan";
+        diagnostics.add(std::move(diagnostic));
+    }
+    return result;
+}
+
+}  // namespace
+
+struct Compiler::State {
+    /// Files, whether they are ported, and the macros that they are read with.
+    using Sources = std::tuple<std::vector<ShaderSource>, bool, SharedMacros>;
+    using Variant = std::tuple<std::shared_ptr<const Linked>, Options, std::vector<std::string>>;
+
+    std::mutex mutex;
+    SharedMacros macros = macros_of_any_driver();
+    Recent<Sources, Unit> stages{64};
+    Recent<Sources, Linked> programs{32};
+    Recent<Variant, Compiled> variants{32};
+
+    SharedMacros current_macros() {
+        const std::scoped_lock lock(mutex);
+        return macros;
+    }
+
+    /// Replaces the macros whose names start so. What was compiled stays valid if nothing changes.
+    void replace_macros(std::string_view start, DriverMacros changed) {
+        const std::scoped_lock lock(mutex);
+        for (const auto& macro : *macros)
+            if (!macro.first.starts_with(start)) changed.insert(macro);
+        if (changed != *macros) macros = std::make_shared<DriverMacros>(std::move(changed));
+    }
+
+    std::shared_ptr<const Unit> stage(const std::vector<ShaderSource>& files, bool ported,
+                                      const SharedMacros& defined, Diagnostics& diagnostics) {
+        return stages.find_or({files, ported, defined}, [&] {
+            return blaming(files[0], [&]() -> std::shared_ptr<const Unit> {
+                std::optional<Unit> unit = ported ? read_ported_stage(files, diagnostics)
+                                                  : read_opengl_stage(files, *defined, diagnostics);
+                if (!unit) return nullptr;
+                check_features(*unit);
+                return std::make_shared<Unit>(std::move(*unit));
+            });
+        });
+    }
+
+    std::shared_ptr<const Linked> program(const ProgramSource& source, Diagnostics& diagnostics) {
+        const SharedMacros defined = current_macros();
+        return programs.find_or(
+            {source.shaders, source.ported, defined}, [&]() -> std::shared_ptr<const Linked> {
+                std::map<Stage, std::vector<ShaderSource>> by_stage;
+                for (const ShaderSource& shader : source.shaders) by_stage[shader.stage].push_back(shader);
+                if (by_stage.empty()) refuse("shader-link", {}, "the program has no shaders");
+                Units units;
+                for (const auto& files : by_stage)
+                    if (const auto unit = stage(files.second, source.ported, defined, diagnostics))
+                        units.push_back(*unit);
+                if (units.size() < by_stage.size()) return nullptr;
+                return std::make_shared<Linked>(link(std::move(units), source.ported));
+            });
+    }
+};
+
+Compiler::Compiler() : state_(std::make_unique<State>()) {}
+Compiler::~Compiler() = default;
+
+void Compiler::set_opengl_extensions(std::vector<std::string> extensions) {
+    DriverMacros macros;
+    for (std::string& name : extensions) macros.emplace(std::move(name), 1);
+    state_->replace_macros("GL_", std::move(macros));
+}
+
+void Compiler::set_opengl_limits(const std::map<std::string, std::int64_t>& limits) {
+    DriverMacros macros;
+    for (const auto& [name, value] : limits) macros.emplace(constant_for(name), static_cast<int>(value));
+    state_->replace_macros("gl_", std::move(macros));
+}
+
+std::optional<ProgramInterface> Compiler::inspect(const ProgramSource& source, Diagnostics& diagnostics) {
+    const auto program =
+        reporting(source, diagnostics, [&](Diagnostics& found) { return state_->program(source, found); });
+    if (!program) return std::nullopt;
+    return program->interface;
+}
+
+std::shared_ptr<const Compiled> Compiler::compile(const ProgramSource& source, const Options& options,
+                                                  Diagnostics& diagnostics) {
+    return reporting(source, diagnostics, [&](Diagnostics& found) -> std::shared_ptr<const Compiled> {
+        const std::shared_ptr<const Linked> program = state_->program(source, found);
+        if (!program) return nullptr;
+        const Options relevant = options_that_matter(*program, options);
+        return state_->variants.find_or({program, relevant, source.captured}, [&] {
+            return std::make_shared<Compiled>(finish(*program, relevant, source.captured));
+        });
+    });
+}
+
+}  // namespace gsplay::glsl

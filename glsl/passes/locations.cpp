@@ -1,0 +1,191 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "glsl/link.hpp"
+#include "glsl/passes/packing.hpp"
+#include "glsl/reflect/interface.hpp"
+
+namespace gsplay::glsl {
+namespace {
+
+/// What Vulkan promises on every device: 64 components between stages, and 1024 from one geometry invocation.
+constexpr std::uint32_t sure_components = 64;
+constexpr std::uint32_t sure_total_components = 1024;
+
+/// The location of each variable: the one that it has, or else the first free ones in order of declaration.
+std::map<Id, std::uint32_t> choose_locations(const std::vector<Slot>& slots) {
+    std::map<Id, std::uint32_t> chosen;
+    std::map<Id, std::uint32_t> sizes;
+    std::multimap<std::uint32_t, std::uint32_t> taken;
+    for (const Slot& slot : slots) {
+        const std::uint32_t size = slot.vertex_type().locations();
+        sizes[slot.variable] += size;
+        if (!slot.location) continue;
+        chosen.emplace(slot.variable, *slot.location);
+        taken.emplace(*slot.location, *slot.location + size);
+    }
+    for (const Slot& slot : slots) {
+        if (chosen.contains(slot.variable)) continue;
+        std::uint32_t start = 0;
+        for (const auto& [first, end] : taken)
+            if (first < start + sizes[slot.variable] && end > start) start = end;
+        chosen[slot.variable] = start;
+        taken.emplace(start, start + sizes[slot.variable]);
+    }
+    return chosen;
+}
+
+/// OpenGL lets inputs share a location where no path through the shader reads both.
+void refuse_shared_locations(const Unit& unit) {
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::string> names;
+    for (const Slot& input : declared_slots(unit, spv::StorageClassInput)) {
+        for (std::uint32_t i = 0; input.location && i < input.type.locations(); ++i) {
+            const auto [first, added] = names.try_emplace({*input.location + i, input.component}, input.name);
+            if (!added)
+                refuse("shader-unsupported", unit.where(input.name),
+                       fmt::format("inputs '{}' and '{}' share location {}, which Vulkan does not allow",
+                                   first->second, input.name, *input.location + i),
+                       "Give each a location of its own.");
+        }
+    }
+}
+
+/// A block whose members have locations must not have one itself.
+void set_location(Spirv& module, Id variable, std::uint32_t location) {
+    const Id inner = describe(module, module.type_in(variable)).innermost().id;
+    if (!module.decoration(inner, spv::DecorationLocation, 0))
+        module.decorate(variable, spv::DecorationLocation, {location});
+}
+
+void add_color_output(Spirv& module, const Path& color, std::uint32_t location) {
+    const Id output =
+        module.add_variable(module.vector_type(module.float_type(), 4), spv::StorageClassOutput,
+                            location == 0 ? "frag_color" : fmt::format("frag_color{}", location));
+    module.decorate(output, spv::DecorationLocation, {location});
+    before_outputs_are_taken(module, [&](Code& code) { code.store({output}, code.load(color)); });
+}
+
+void replace_predefined_color(Spirv& module, const Slot& color, std::uint32_t color_count) {
+    const Usage usage(module);
+    const Id copy = make_private(module, color, color.type.length > 0 ? "frag_data" : "color_for_all");
+    module.remove_variable(color.variable);
+    for (std::uint32_t i = 0; i < color_count && color.written; ++i) {
+        if (color.type.length == 0) add_color_output(module, {copy}, i);
+        if (i < color.type.length && usage.writes(color.variable, {i}))
+            add_color_output(module, {copy, {module.int_constant(i)}}, i);
+    }
+}
+
+/// Reading another invocation's outputs, or interpolating by hand, needs the variables themselves.
+bool can_pack(const Unit& producer, const Unit* consumer) {
+    if (consumer == nullptr) return true;
+    if (producer.stage == Stage::tess_control || consumer->stage < Stage::geometry) return false;
+    return std::ranges::count(consumer->module.capabilities,
+                              std::uint32_t{spv::CapabilityInterpolationFunction}) == 0;
+}
+
+bool fits_unpacked(const Spirv& producer, const std::vector<Connection>& connections,
+                   std::map<Id, std::uint32_t> ends) {
+    std::uint32_t built_in_words = 0;
+    for (const Slot& slot : slots_of(producer, spv::StorageClassOutput))
+        if (slot.built_in) built_in_words += slot.type.words();
+    std::uint64_t words = built_in_words;
+    bool has_spare = false;
+    for (const Connection& each : connections) {
+        ends[each.output.variable] += each.output.vertex_type().locations();
+        words += each.output.vertex_type().words();
+        has_spare |= !each.input && !each.captured;
+    }
+    const std::uint32_t vertices =
+        producer.mode(spv::ExecutionModeOutputVertices).value_or(Operands{1}).at(0);
+    if (has_spare && vertices * words > sure_total_components) return false;
+    return std::ranges::all_of(ends, [&](const auto& end) {
+        return std::uint64_t{end.second} * 4 + built_in_words <= sure_components;
+    });
+}
+
+/// Whether each variable that is read has its like on the other side, so that locations alone can join them.
+bool declared_alike(const Spirv& producer, const Spirv* consumer,
+                    const std::vector<Connection>& connections) {
+    return std::ranges::all_of(connections, [&](const Connection& each) {
+        const Slot& output = each.output;
+        if (!output.blocks.empty()) return false;
+        if (!each.input) return true;
+        const auto inner = [](const Spirv& module, const Slot& slot) {
+            return describe(module, module.type_in(slot.variable)).innermost();
+        };
+        return output.member == each.input->member &&
+               same_shape(inner(producer, output), inner(*consumer, *each.input));
+    });
+}
+
+/// An input that nothing writes reads zero.
+void detach_unfed_inputs(Unit& consumer, const std::vector<Slot>& outputs,
+                         std::vector<Connection>& connections) {
+    std::set<Id> fed;
+    const std::vector<Slot> inputs = declared_slots(consumer, spv::StorageClassInput);
+    for (const Slot& input : inputs) {
+        if (!input.read) continue;
+        const Slot* output = output_feeding(input, outputs);
+        if (output != nullptr && output->written) {
+            connections[output - outputs.data()].input = input;
+            fed.insert(input.variable);
+        } else {
+            make_private(consumer.module, input, input.name);
+        }
+    }
+    for (const Slot& input : inputs)
+        if (!fed.contains(input.variable)) consumer.module.remove_variable(input.variable);
+}
+
+}  // namespace
+
+void locate_first_inputs(Unit& unit) {
+    const Usage usage(unit.module);
+    for (const Slot& input : declared_slots(unit, spv::StorageClassInput))
+        if (!usage.reads(input.variable)) unit.module.remove_variable(input.variable);
+    refuse_shared_locations(unit);
+    for (const auto& [variable, location] : choose_locations(declared_slots(unit, spv::StorageClassInput)))
+        set_location(unit.module, variable, location);
+}
+
+void locate_fragment_outputs(Unit& unit, int color_count) {
+    Spirv& module = unit.module;
+    for (const auto& [variable, location] : choose_locations(declared_slots(unit, spv::StorageClassOutput)))
+        set_location(module, variable, location);
+    for (const Slot& output : slots_of(module, spv::StorageClassOutput)) {
+        if (output.predefined() && !output.built_in) {
+            replace_predefined_color(module, output, static_cast<std::uint32_t>(std::max(color_count, 1)));
+        } else if (!output.written) {
+            if (output.read) make_private(module, output, output.name);
+            module.remove_variable(output.variable);
+        }
+    }
+}
+
+PackedOutputs connect_stages(Unit& producer, Unit* consumer, const std::vector<std::string>& captured) {
+    const std::vector<Slot> outputs = declared_slots(producer, spv::StorageClassOutput);
+    std::vector<Connection> connections;
+    for (const Slot& output : outputs) {
+        const auto is_captured = [&](const Leaf& leaf) {
+            return std::ranges::count(captured, leaf.name) > 0;
+        };
+        connections.push_back(
+            {.output = output, .captured = std::ranges::any_of(output.leaves(), is_captured)});
+    }
+    if (consumer != nullptr) detach_unfed_inputs(*consumer, outputs, connections);
+
+    Spirv* next = consumer != nullptr ? &consumer->module : nullptr;
+    const std::map<Id, std::uint32_t> locations = choose_locations(outputs);
+    if (can_pack(producer, consumer) && !(fits_unpacked(producer.module, connections, locations) &&
+                                          declared_alike(producer.module, next, connections)))
+        return pack_varyings(producer.module, next, connections);
+
+    for (const auto& [variable, location] : locations) set_location(producer.module, variable, location);
+    for (const Connection& each : connections)
+        if (each.input) set_location(*next, each.input->variable, locations.at(each.output.variable));
+    return {};
+}
+
+}  // namespace gsplay::glsl

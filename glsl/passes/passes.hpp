@@ -1,0 +1,83 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "glsl/compiler.hpp"
+#include "glsl/unit.hpp"
+
+// The steps from the SPIR-V that glslang makes of OpenGL GLSL to what Vulkan takes.
+namespace gsplay::glsl {
+
+/// glslang makes one `OpSelect` of `c ? a : b` on arrays of vectors, which SPIR-V 1.0 does not allow.
+void lower_array_selections(Spirv& module);
+/// In `?:`, `==` and constructors, glslang takes a struct or array from a uniform block for one from outside
+/// it.
+void match_block_types(Spirv& module);
+
+/// Works out, in single precision, the sums, products and quotients of constants that glslang was kept from.
+void fold_arithmetic(Spirv& module);
+/// Spells out products of matrices and vectors, and the functions made of them, in one driver's order.
+void order_arithmetic(Spirv& module, Arithmetic driver);
+/// GLSL leaves `%` of a negative number open. llvmpipe takes both operands as unsigned, and lavapipe does
+/// not.
+void make_remainders_unsigned(Spirv& module);
+
+// Uniforms and samplers.
+
+/// Gives a function that takes a struct with samplers, or an array of samplers, one copy for each uniform
+/// that it is called with. Afterwards only single samplers are passed.
+void specialise_functions(Spirv& module);
+/// Turns large constant arrays into loose uniforms, and lists those with the constants as their initialisers.
+void make_tables_uniforms(Units& units, std::vector<Uniform>& uniforms);
+/// Moves loose uniforms into one block that the stages share, and samplers out of structs and arrays of
+/// arrays.
+void gather_uniforms(Units& units);
+/// Vulkan has no rectangle textures, so their coordinates are divided by their size.
+void lower_rectangles(Spirv& module);
+/// Gives each block and sampler of the program one binding in set 0.
+void assign_bindings(Units& units);
+
+// Built-in variables.
+
+/// Turns `gl_VertexID`, `gl_InstanceID`, `gl_DepthRange` and stream 0 into what Vulkan has.
+void translate_built_ins(Spirv& module);
+/// Applies the layout of `gl_FragCoord` and the `point-coord` convention.
+void adjust_fragment_coordinates(Spirv& module, const Options& options);
+/// Vulkan wants the same `gl_PerVertex` on both sides of each interface. Each keeps the members in use.
+void match_per_vertex_blocks(Units& units, bool needs_point_size);
+/// Writes what OpenGL's state says of point size, clip planes and depth, in the last stage before the
+/// rasteriser.
+void apply_vertex_state(Spirv& module, const Options& options, bool writes_point_size);
+
+// The tessellation and geometry stages.
+
+/// What OpenGL does where there is no control shader: patches of so many vertices pass as they are.
+Unit pass_through_control_stage(const Unit& evaluation, std::uint32_t vertices);
+
+/// lavapipe writes a whole vector to change one component, so a control shader's invocations undo each other
+/// in `v[gl_InvocationID] = x`. With a branch for each component, they take turns.
+void write_components_in_turn(Spirv& module);
+
+/// Drops vertices past `max_vertices`, and with `keep_outputs`, keeps outputs through `EmitVertex`.
+void control_emits(Spirv& module, bool keep_outputs);
+
+// Inputs and outputs.
+
+/// Those of the first stage. Inputs that are never read are left out, so that nothing need feed them.
+void locate_first_inputs(Unit& unit);
+/// Also gives `gl_FragColor` to every colour attachment.
+void locate_fragment_outputs(Unit& unit, int color_count);
+/// The scalar variables that packing has split outputs into, by the name of each `Varying`.
+using PackedOutputs = std::map<std::string, std::vector<Id>>;
+/// Gives outputs and the inputs that they feed the same locations. `consumer` is null after the last stage.
+PackedOutputs connect_stages(Unit& producer, Unit* consumer, const std::vector<std::string>& captured);
+/// Takes out the streams and the transform feedback layout that a shader declares: the scene says what is
+/// captured.
+void forget_feedback_layout(Spirv& module);
+/// Has transform feedback record outputs. With `changed_later`, built-in ones are recorded as they now stand.
+void capture_outputs(Spirv& module, const std::vector<std::string>& names, const PackedOutputs& packed,
+                     bool changed_later);
+
+}  // namespace gsplay::glsl

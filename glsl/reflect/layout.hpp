@@ -1,0 +1,11 @@
+#pragma once
+
+#include "glsl/compiler.hpp"
+#include "glsl/unit.hpp"
+
+namespace gsplay::glsl {
+
+/// The finished modules as words, with where everything in them stands. Throws `Refusal`.
+Compiled layout_of(const Units& units, const ProgramInterface& interface);
+
+}  // namespace gsplay::glsl

@@ -1,0 +1,204 @@
+#include "glsl/spirv/code.hpp"
+
+#include <spirv/unified1/GLSL.std.450.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace gsplay::glsl {
+namespace {
+
+bool is_access_chain(const Instruction& instruction) {
+    return instruction.op == spv::OpAccessChain || instruction.op == spv::OpInBoundsAccessChain;
+}
+
+bool ways_overlap(const std::vector<std::uint32_t>& a, const std::vector<std::uint32_t>& b) {
+    for (std::size_t i = 0; i < std::min(a.size(), b.size()); ++i)
+        if (a[i] != b[i] && a[i] != Usage::any && b[i] != Usage::any) return false;
+    return true;
+}
+
+template <typename Ways>
+bool any_way_overlaps(const Ways& ways, Id variable, const std::vector<std::uint32_t>& indices) {
+    const auto found = ways.find(variable);
+    if (found == ways.end()) return false;
+    return found->second.contains(indices) ||
+           std::ranges::any_of(found->second, [&](const auto& way) { return ways_overlap(way, indices); });
+}
+
+}  // namespace
+
+Id Code::value(spv::Op op, Id type, Operands operands) {
+    out.push_back({op, type, module.new_id(), std::move(operands)});
+    return out.back().id;
+}
+
+void Code::statement(spv::Op op, Operands operands) {
+    out.push_back({op, 0, 0, std::move(operands)});
+}
+
+void Code::label(Id id) {
+    out.push_back({spv::OpLabel, 0, id});
+}
+
+Path Code::within(Path path, const std::vector<std::uint32_t>& indices) {
+    for (const std::uint32_t index : indices) path.indices.push_back(module.int_constant(index));
+    return path;
+}
+
+Id Code::type_at(const Path& path) const {
+    Id type = module.type_in(path.variable);
+    for (const Id index : path.indices) type = module.part_of(type, module.constant(index).value_or(0));
+    return type;
+}
+
+Id Code::pointer(const Path& path) {
+    if (path.indices.empty()) return path.variable;
+    Operands operands{path.variable};
+    for (const Id index : path.indices) operands.push_back(index);
+    const Id type = module.intern(spv::OpTypePointer, 0, {module.storage_of(path.variable), type_at(path)});
+    return value(spv::OpAccessChain, type, operands);
+}
+
+Id Code::load(const Path& path) {
+    return value(spv::OpLoad, type_at(path), {pointer(path)});
+}
+
+void Code::store(const Path& path, Id stored) {
+    statement(spv::OpStore, {pointer(path), stored});
+}
+
+Id Code::converted(Id from, Id type, Id wanted) {
+    if (type == wanted) return from;
+    const std::uint32_t length = module.length_of(wanted);
+    const bool is_vector = module.definition(wanted).op == spv::OpTypeVector;
+    if (module.definition(is_vector ? module.part_of(wanted, 0) : wanted).op == spv::OpTypeBool)
+        return value(spv::OpINotEqual, wanted, {from, module.zero(type)});
+    if (length == 0)
+        return value(spv::OpSelect, wanted,
+                     {from, module.intern(spv::OpConstant, wanted, {1}), module.zero(wanted)});
+    Operands parts;
+    for (std::uint32_t i = 0; i < length; ++i) {
+        const Id part = value(spv::OpCompositeExtract, module.part_of(type, i), {from, i});
+        parts.push_back(converted(part, module.part_of(type, i), module.part_of(wanted, i)));
+    }
+    return value(spv::OpCompositeConstruct, wanted, parts);
+}
+
+void at_start(Spirv& module, const Insertion& insert) {
+    std::vector<Instruction> added;
+    Code code{module, added};
+    insert(code);
+    std::vector<Instruction>& body = module.main().body;
+    const auto first = std::ranges::find_if(
+        body, [](const Instruction& each) { return each.op != spv::OpLabel && each.op != spv::OpVariable; });
+    body.insert(first, added.begin(), added.end());
+}
+
+void before_outputs_are_taken(Spirv& module, const Insertion& insert) {
+    const bool emits = module.entry.model == spv::ExecutionModelGeometry;
+    for (Function& function : module.functions) {
+        if (!emits && function.head.id != module.entry.function) continue;
+        Code code{module, function.body};
+        for (Instruction& instruction : std::exchange(function.body, {})) {
+            if (instruction.op == (emits ? spv::OpEmitVertex : spv::OpReturn)) insert(code);
+            function.body.push_back(std::move(instruction));
+        }
+    }
+}
+
+Pointers trace_pointers(const Spirv& module) {
+    Pointers pointers;
+    for (const auto& variable : module.variables) pointers[variable.first] = {variable.first};
+    for (const Function& function : module.functions) {
+        for (const Instruction& each : function.body) {
+            if (each.op == spv::OpVariable || (each.op == spv::OpFunctionParameter &&
+                                               module.definition(each.type).op == spv::OpTypePointer)) {
+                pointers[each.id] = {each.id};
+            } else if (is_access_chain(each) && pointers.contains(each[0])) {
+                Path path = pointers[each[0]];
+                path.indices.insert(path.indices.end(), each.operands.begin() + 1, each.operands.end());
+                pointers[each.id] = std::move(path);
+            }
+        }
+    }
+    return pointers;
+}
+
+std::vector<PointerUse> pointer_uses(const Instruction& instruction, const Pointers& pointers) {
+    std::vector<PointerUse> uses;
+    const auto use = [&](std::size_t operand, bool reads, bool writes) {
+        const auto found = pointers.find(instruction[operand]);
+        if (found != pointers.end()) uses.push_back({operand, &found->second, reads, writes});
+    };
+    switch (instruction.op) {
+        case spv::OpLoad:
+            use(0, true, false);
+            break;
+        case spv::OpStore:
+            use(0, false, true);
+            break;
+        case spv::OpCopyMemory:
+            use(0, false, true);
+            use(1, true, false);
+            break;
+        case spv::OpCopyObject:
+            use(0, true, true);
+            break;
+        case spv::OpFunctionCall:
+            for (std::size_t i = 1; i < instruction.operands.size(); ++i) use(i, true, true);
+            break;
+        case spv::OpExtInst: {
+            const bool writes =
+                calls_standard(instruction, GLSLstd450Modf) || calls_standard(instruction, GLSLstd450Frexp);
+            for (std::size_t i = 2; i < instruction.operands.size(); ++i) use(i, !writes, writes);
+            break;
+        }
+        default:
+            break;
+    }
+    return uses;
+}
+
+void rewrite_uses(Spirv& module, const std::function<bool(const Path&)>& chosen,
+                  const std::function<void(Code&, Instruction&, const PointerUse&)>& mend) {
+    const Pointers pointers = trace_pointers(module);
+    for (Function& function : module.functions) {
+        Code code{module, function.body};
+        for (Instruction& instruction : std::exchange(function.body, {})) {
+            if (is_access_chain(instruction) && chosen(pointers.at(instruction.id))) continue;
+            for (const PointerUse& use : pointer_uses(instruction, pointers))
+                if (chosen(*use.path)) mend(code, instruction, use);
+            if (instruction.op != spv::OpNop) function.body.push_back(std::move(instruction));
+        }
+    }
+}
+
+Usage::Usage(const Spirv& module) {
+    const Pointers pointers = trace_pointers(module);
+    for (const Function& function : module.functions) {
+        for (const Instruction& instruction : function.body) {
+            for (const PointerUse& use : pointer_uses(instruction, pointers)) {
+                if (!module.variables.contains(use.path->variable)) continue;
+                std::vector<std::uint32_t> way;
+                for (const Id index : use.path->indices) way.push_back(module.constant(index).value_or(any));
+                if (use.reads) reads_[use.path->variable].insert(way);
+                if (use.writes) writes_[use.path->variable].insert(way);
+            }
+        }
+    }
+}
+
+bool Usage::reads(Id variable, const std::vector<std::uint32_t>& indices) const {
+    return any_way_overlaps(reads_, variable, indices);
+}
+
+bool Usage::writes(Id variable, const std::vector<std::uint32_t>& indices) const {
+    return any_way_overlaps(writes_, variable, indices);
+}
+
+bool calls_standard(const Instruction& instruction, std::uint32_t function) {
+    return instruction.op == spv::OpExtInst && instruction[1] == function;
+}
+
+}  // namespace gsplay::glsl

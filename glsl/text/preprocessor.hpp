@@ -1,0 +1,26 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "glsl/text/tokens.hpp"
+
+namespace gsplay::glsl {
+
+/// The names of extensions, which are 1, and of limits such as `gl_MaxDrawBuffers`.
+using DriverMacros = std::map<std::string, int>;
+
+struct Preprocessed {
+    Tokens tokens{};  ///< `#version` is left out. `#extension` and `#pragma` stay, as directives.
+    int version = 110;
+    int version_line = 1;
+    std::string profile{};
+    bool enables_extensions = false;
+};
+
+/// glslang's own preprocessor will not do: it defines the macros of its extensions where the OpenGL driver's
+/// are wanted, and nothing bounds what it expands.
+Preprocessed preprocess(std::string_view text, const DriverMacros& predefined);
+
+}  // namespace gsplay::glsl

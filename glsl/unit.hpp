@@ -1,0 +1,57 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "common/shader/program.hpp"
+#include "glsl/spirv/module.hpp"
+#include "glsl/text/outline.hpp"
+
+namespace gsplay::glsl {
+
+/// Where a stage came from.
+struct StageText {
+    std::vector<ShaderSource> files{};
+    Outline outline{};
+};
+
+/// One stage of a program, with all its files compiled into one module.
+struct Unit {
+    Stage stage;
+    Spirv module;
+    std::shared_ptr<const StageText> text;
+
+    [[nodiscard]] Declaration declaration(const std::string& name) const { return text->outline.find(name); }
+    [[nodiscard]] Location where(const Declaration& declaration) const {
+        return text->files.at(declaration.file).locate(declaration.line);
+    }
+    [[nodiscard]] Location where(const std::string& name) const { return where(declaration(name)); }
+    [[nodiscard]] Location where(const Instruction& instruction) const {
+        const bool known = instruction.file < text->files.size() && text->files[0].spirv.empty();
+        return known ? where(Declaration{instruction.file, instruction.line}) : where(Declaration{});
+    }
+};
+
+/// A program's stages, in pipeline order.
+using Units = std::vector<Unit>;
+
+constexpr spv::ExecutionModel model_of(Stage stage) {
+    static_assert(static_cast<int>(Stage::fragment) == spv::ExecutionModelFragment,
+                  "both are in pipeline order");
+    return static_cast<spv::ExecutionModel>(stage);
+}
+
+/// Does work on a stage, and gives a refusal that names no file the stage's own.
+template <typename Work>
+auto blaming(const ShaderSource& file, const Work& work) {
+    try {
+        return work();
+    } catch (Refusal& refusal) {
+        Location& where = refusal.diagnostic.where;
+        if (where.file.empty()) where = file.locate(where.line);
+        throw;
+    }
+}
+
+}  // namespace gsplay::glsl

@@ -1,0 +1,86 @@
+#include "tools/compare/feedback.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/base/text.hpp"
+#include "tools/inspect/mismatch.hpp"
+
+namespace gsplay::inspection {
+namespace {
+
+ValueType captured_type(const ProgramInterface& interface, const std::string& name) {
+    const std::vector<Varying>& outputs = interface.last_vertex_stage()->outputs;
+    const auto output = std::ranges::find(outputs, name, &Varying::name);
+    if (output != outputs.end()) return output->type;
+    if (name == "gl_Position") return {.rows = 4};
+    if (name == "gl_ClipDistance") return {.array_size = interface.clip_distances};
+    return {name == "gl_PointSize" ? Scalar::real : Scalar::integer};
+}
+
+void compare_buffer(const FeedbackBuffer& buffer, const Draw& writer,
+                    const std::vector<std::uint32_t>& gl_words, const std::vector<std::uint32_t>& vk_words,
+                    FeedbackComparison& total) {
+    // A simulation feeds its rounding back in, frame after frame.
+    constexpr double feedback_rounding = 1e-4;
+    const Program& program = *writer.bindings.program;
+    std::vector<ColumnPair> pairs;
+    int offset = 0;
+    for (const std::string& name : program.source.captured) {
+        const Column column{name, captured_type(program.interface, name), offset};
+        pairs.push_back({column, column});
+        offset += column.type.words();
+    }
+    const Primitives gl{.stride = buffer.stride, .words = gl_words};
+    const Primitives vk{.stride = buffer.stride, .words = vk_words};
+    // A port that rasterises nothing has no reason to move gl_Position to Vulkan's clip space.
+    ListComparison values = compare_lists(gl, vk, pairs, {{}, feedback_rounding});
+    if (values.first && writer.port) {
+        ListComparison moved =
+            compare_lists(gl, vk, pairs, {clip_space_of(Api::vk, writer, {}), feedback_rounding});
+        if (moved.beyond_rounding < values.beyond_rounding) values = std::move(moved);
+    }
+
+    const std::size_t lacking =
+        std::max(gl.vertices(), vk.vertices()) - std::min(gl.vertices(), vk.vertices());
+    total.vertices += gl.vertices();
+    total.differing += values.differing + lacking;
+    total.beyond_tolerance += values.beyond_rounding + lacking;
+    if (lacking > 0)
+        total.notes.warning("captures-differ", writer.where,
+                            fmt::format("buffer '{}' holds {} on OpenGL and {} on Vulkan", buffer.name,
+                                        counted(gl.vertices(), "vertex", "vertices"), vk.vertices()));
+    else if (values.first)
+        total.notes.warning("captures-differ", writer.where,
+                            fmt::format("buffer '{}' differs in {} of {}; in vertex {}, {}", buffer.name,
+                                        values.beyond_rounding, counted(gl.vertices(), "vertex", "vertices"),
+                                        values.first->vertex, text_of(*values.first)));
+}
+
+}  // namespace
+
+Captures read_captures(Renderer& renderer, const Plan& plan) {
+    Captures captures;
+    for (std::size_t buffer = 0; buffer < plan.buffers.size(); ++buffer)
+        captures.push_back(renderer.read_buffer(buffer));
+    return captures;
+}
+
+FeedbackComparison compare_captures(const Plan& plan, const Captures& gl, const Captures& vk) {
+    FeedbackComparison total;
+    for (std::size_t buffer = 0; buffer < plan.buffers.size(); ++buffer) {
+        const auto writer = std::find_if(plan.draws.rbegin(), plan.draws.rend(),
+                                         [buffer](const Draw& draw) { return draw.capture == buffer; });
+        if (writer != plan.draws.rend())
+            compare_buffer(plan.buffers[buffer], *writer, gl[buffer], vk[buffer], total);
+    }
+    return total;
+}
+
+FeedbackComparison compare_feedback(Session& session, const Plan& plan) {
+    return compare_captures(plan, read_captures(session.require(Api::gl), plan),
+                            read_captures(session.require(Api::vk), plan));
+}
+
+}  // namespace gsplay::inspection

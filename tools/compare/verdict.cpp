@@ -1,0 +1,18 @@
+#include "tools/compare/verdict.hpp"
+
+#include <array>
+
+namespace gsplay {
+
+std::string_view name_of(Verdict verdict) {
+    constexpr std::array<std::string_view, 8> names{"error", "wrong",   "different", "blank",
+                                                    "close", "skipped", "identical", "passed"};
+    return names.at(static_cast<std::size_t>(verdict));
+}
+
+Verdict verdict_of(const Difference& difference, const Tolerance& tolerance) {
+    if (difference.differing == 0) return Verdict::identical;
+    return difference.within(tolerance) ? Verdict::close : Verdict::different;
+}
+
+}  // namespace gsplay

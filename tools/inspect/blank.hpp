@@ -1,0 +1,13 @@
+#pragma once
+
+#include "tools/session.hpp"
+
+namespace gsplay::inspection {
+
+/// Why a frame leaves only the clear colour: warnings, the likeliest cause first, at least one for a plan
+/// that has draws. It draws changed copies of the plan on OpenGL, or on Vulkan where only that is open, and
+/// leaves `plan` loaded under `conventions` with its targets in no particular state, so read pictures first.
+Diagnostics why_blank(Session& session, const std::shared_ptr<const Plan>& plan, const FrameInput& input,
+                      Conventions conventions = {});
+
+}  // namespace gsplay::inspection

@@ -1,0 +1,104 @@
+#include "tools/inspect/dependence.hpp"
+
+#include <algorithm>
+
+#include "common/plan/drawing_rules.hpp"
+
+namespace gsplay::inspection {
+namespace {
+
+Experiment with_convention(const Subject& subject, Convention convention) {
+    Experiment experiment(subject);
+    experiment.conventions = subject.conventions.with(convention);
+    for (Draw& draw : experiment.plan.draws)
+        if (draw.port) draw.port->conventions = draw.port->conventions.with(convention);
+    return experiment;
+}
+
+Experiment originals_without(const Subject& subject, Convention convention) {
+    Experiment experiment(subject);
+    experiment.conventions = Conventions().without(convention);
+    for (Draw& draw : experiment.plan.draws) draw.port.reset();
+    return experiment;
+}
+
+bool reads_flat_varying(const Draw& draw) {
+    const StageInterface* const fragment = draw.vulkan_bindings().program->interface.find(Stage::fragment);
+    return fragment != nullptr && std::ranges::any_of(fragment->inputs, [](const Varying& input) {
+               return input.flat && input.used;
+           });
+}
+
+/// A driver may interpolate from the provoking vertex, which rounds otherwise. With nothing flat, the few
+/// pixels that this takes past the tolerance are still rounding.
+bool is_rounding(const Plan& plan, Convention convention, const Gap& change) {
+    return change.faults() == 0 ||
+           (convention == Convention::provoking_vertex && change.captures.beyond_tolerance == 0 &&
+            change.beyond_tolerance * 4 < change.differing &&
+            std::ranges::none_of(plan.draws, reads_flat_varying));
+}
+
+}  // namespace
+
+Diagnostics reliance_in_source(const Plan& plan, std::size_t index, Convention convention) {
+    const Draw& draw = plan.draws[index];
+    const ProgramInterface& interface = draw.vulkan_bindings().program->interface;
+    Diagnostics found;
+    if (convention == Convention::point_size && (draw.state.discard || interface.writes_point_size ||
+                                                 rasterised_primitive(draw, interface) != Primitive::points))
+        return found;
+
+    for (const ProgramInterface::Finding& finding : interface.findings)
+        if (finding.diagnostic.id == info(convention).name) found.add(finding.diagnostic);
+    // Only the draw knows that a program with no geometry stage makes points.
+    if (convention == Convention::point_size && found.all().empty())
+        found.warning("point-size", draw.where, draw.name + " makes points and never writes gl_PointSize");
+    return found;
+}
+
+std::vector<Dependence> find_dependences(const Subject& subject, const Scrutiny& scrutiny) {
+    const Plan& plan = *subject.plan;
+    const Outcome with_all = outcome_of(subject, Experiment(subject), Api::vk, scrutiny);
+    std::vector<Dependence> dependences;
+    for (const ConventionInfo& entry : all_conventions) {
+        Dependence dependence{entry.convention};
+        if (subject.conventions.has(entry.convention)) {
+            Experiment without(subject);
+            without.conventions = subject.conventions.without(entry.convention);
+            dependence.change =
+                gap_between(plan, with_all, outcome_of(subject, without, Api::vk, scrutiny), scrutiny);
+            dependence.only_rounding = is_rounding(plan, entry.convention, dependence.change);
+        }
+        for (std::size_t draw = 0; draw < plan.draws.size(); ++draw)
+            dependence.in_source.add(reliance_in_source(plan, draw, entry.convention));
+        dependences.push_back(std::move(dependence));
+    }
+    return dependences;
+}
+
+std::vector<Cure> find_cures(const Subject& subject, std::size_t draw, const Outcome& gl, const Outcome& vk,
+                             const Scrutiny& scrutiny) {
+    const std::size_t faults = gap_between(*subject.plan, gl, vk, scrutiny).faults();
+    const auto faults_from = [&](const Outcome& goal, const Experiment& experiment) {
+        try {
+            return gap_between(experiment.plan, goal,
+                               outcome_of(subject, experiment, Api::vk, scrutiny, draw), scrutiny)
+                .faults();
+        } catch (const Refusal&) {
+            return faults;  // The device cannot run this experiment, which then shows nothing.
+        }
+    };
+    const bool ported = subject.draw(draw).vulkan_bindings().program->source.ported;
+    std::vector<Cure> cures;
+    for (const ConventionInfo& entry : all_conventions) {
+        Cure cure{entry.convention, faults};
+        if (!conventions_of(subject.draw(draw), subject.conventions).has(entry.convention))
+            cure.faults_left = faults_from(gl, with_convention(subject, entry.convention));
+        if (cure.faults_left > faults / 2 && ported)
+            cure = {entry.convention, faults_from(vk, originals_without(subject, entry.convention)), true};
+        if (cure.faults_left <= faults / 2) cures.push_back(cure);
+    }
+    return cures;
+}
+
+}  // namespace gsplay::inspection

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "tools/inspect/outcome.hpp"
+
+namespace gsplay::inspection {
+
+/// What switching one convention off does to a scene.
+struct Dependence {
+    Convention convention = Convention::row_order;
+    Gap change{};             ///< From the Vulkan picture with it on.
+    Diagnostics in_source{};  ///< Where a shader relies on it, whatever this driver does.
+
+    bool only_rounding = true;  ///< The change is such that a port need not chase it.
+
+    [[nodiscard]] bool needed() const { return !only_rounding || !in_source.all().empty(); }
+};
+
+/// Draws on Vulkan without each convention in turn. One entry for each.
+std::vector<Dependence> find_dependences(const Subject& subject, const Scrutiny& scrutiny);
+
+/// Where a draw's Vulkan-side shaders rely on a convention that no spec promises.
+Diagnostics reliance_in_source(const Plan& plan, std::size_t draw, Convention convention);
+
+/// A convention whose lack accounts for at least half of a difference.
+struct Cure {
+    Convention convention = Convention::row_order;
+    std::size_t faults_left = 0;
+    /// Switching it on is not enough, since the port's own shaders must change: they draw what the original
+    /// draws without it.
+    bool in_shaders = false;
+};
+
+/// Tries each convention that a draw may lack. The outcomes are those of the frame stopped after that draw.
+std::vector<Cure> find_cures(const Subject& subject, std::size_t draw, const Outcome& gl, const Outcome& vk,
+                             const Scrutiny& scrutiny);
+
+}  // namespace gsplay::inspection

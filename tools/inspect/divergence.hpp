@@ -1,0 +1,30 @@
+#pragma once
+
+#include "tools/inspect/dependence.hpp"
+#include "tools/inspect/stage_outputs.hpp"
+
+namespace gsplay::inspection {
+
+enum class Phase { vertex_output, tessellation_output, geometry_output, coverage, shading };
+
+/// "vertex output", "coverage" and so on.
+std::string_view name_of(Phase phase);
+
+/// Where the two APIs first part.
+struct Divergence {
+    int frame = 0;  ///< Earlier than the subject's only in a plan with history.
+    std::size_t draw = 0;
+    Phase phase = Phase::shading;
+    std::string detail{};
+    std::optional<OutputFault> output{};
+    std::optional<OutputFault> rounding{};  ///< Where the vertices, though they agree, first round apart.
+    std::optional<Region> region{};         ///< As the draw that first shows the difference leaves it.
+    std::size_t faults = 0;  ///< Pixels and captured vertices beyond the tolerance at that point.
+    std::vector<Cure> cures{};
+    Diagnostics suspects{};  ///< What the source of that stage has that is known to vary.
+};
+
+/// Traces a frame that fails the scrutiny and has a draw. The subject's plan is not loaded again.
+Divergence find_divergence(const Subject& subject, const Scrutiny& scrutiny);
+
+}  // namespace gsplay::inspection

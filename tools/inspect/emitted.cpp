@@ -1,0 +1,322 @@
+#include "tools/inspect/emitted.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include "common/plan/drawing_rules.hpp"
+#include "common/plan/primitives.hpp"
+#include "tools/inspect/instrument.hpp"
+#include "tools/inspect/tally.hpp"
+#include "tools/inspect/visibility.hpp"
+#include "tools/inspect/wording.hpp"
+
+namespace gsplay::inspection {
+namespace {
+
+/// How much of a draw's output is looked through for notices, and the most that is ever held to list it.
+constexpr std::uint64_t surveyed_words = std::uint64_t{16} << 20;
+constexpr std::uint64_t most_held_words = std::uint64_t{96} << 20;
+constexpr std::size_t most_draws_at_once = 128;
+
+/// For one instance, the corners of each primitive as places among the points of a vertex tap.
+std::vector<std::uint32_t> corner_places(const Draw& draw, std::uint64_t points) {
+    Draw numbered{.topology = draw.topology, .count = static_cast<std::uint32_t>(points)};
+    if (draw.restart && draw.indices) {
+        std::vector<std::uint32_t> places(draw.indices->begin(), draw.indices->begin() + draw.count);
+        std::uint32_t next = 0;
+        for (std::uint32_t& place : places) place = place == restart_index ? place : next++;
+        numbered.count = draw.count;
+        numbered.indices = std::make_shared<const std::vector<std::uint32_t>>(std::move(places));
+        numbered.restart = true;
+    }
+    return list_indices(numbered);
+}
+
+/// The primitives from `first` on, up to `count` of them.
+Primitives slice(const Primitives& all, std::uint64_t first, std::uint64_t count) {
+    first = std::min<std::uint64_t>(first, all.size());
+    count = std::min<std::uint64_t>(count, all.size() - first);
+    const std::size_t size = static_cast<std::size_t>(all.corners) * all.stride;
+    const std::uint32_t* const start = all.words.data() + first * size;
+    return {all.kind, all.corners, all.columns, all.stride, {start, start + count * size}};
+}
+
+/// Captures one draw in two rounds of taps, which it shares with other draws: one counts, and one records.
+class DrawCapture {
+public:
+    DrawCapture(const Subject& subject, Api api, std::size_t index, const EmittedOptions& options)
+        : draw_(subject.draw(index)),
+          program_(*bindings_on(api, draw_).program),
+          geometry_(program_.interface.geometry),
+          options_(options),
+          space_(clip_space_of(api, draw_, subject.conventions)),
+          result_{.draw = index, .has_geometry_stage = geometry_.has_value()} {
+        if (const auto points = points_in(draw_); points && !program_.interface.tessellated)
+            know_points(*points);
+    }
+
+    void add_counting_taps(std::vector<Tap>& taps) {
+        if (!geometry_) return;
+        if (std::optional<Tap> tap = tally_tap(result_.draw, program_, input_count()))
+            tally_tap_ = add(taps, std::move(*tap));
+    }
+
+    void take_counts(const std::vector<Recording>& recordings) {
+        if (tally_tap_ && recordings[*tally_tap_].recorded)
+            tally_ = read_tally(recordings[*tally_tap_], *geometry_);
+    }
+
+    void add_recording_taps(std::vector<Tap>& taps) {
+        if (!geometry_ || options_.inputs || (!tally_ && !input_count())) feed_tap_ = add(taps, feed_tap());
+        if (!geometry_) return;
+        Tap tap = tap_holding(Stage::geometry, options_.primitive ? 0 : options_.max_vertices);
+        const int corners = corners_of(tap.kind);
+        if (tally_ && tally_->complete) tap.vertices = tally_->outputs() * corners;
+        if (chosen_end() * corners > tap.most && input_count()) chosen_tap_ = add(taps, chosen_tap());
+        output_tap_ = add(taps, std::move(tap));
+    }
+
+    EmittedDraw finish(std::vector<Recording>& recordings) {
+        Recording& recording = recordings[output_tap_ ? *output_tap_ : *feed_tap_];
+        counts_are_partial_ = tally_ ? !tally_->complete : !recording.complete && (geometry_ || !points_);
+        Primitives fed;
+        if (feed_tap_) fed = assembled(recordings[*feed_tap_]);
+        if (!feed_tap_ || tally_)
+            result_.primitives_in = input_count().value_or(tally_ ? tally_->inputs() : 0);
+        if (options_.inputs) {
+            result_.first_input = options_.primitive.value_or(0);
+            result_.inputs = slice(fed, result_.first_input, options_.primitive ? 1 : room_for(fed));
+        }
+
+        result_.outputs = std::move(geometry_ ? recording.primitives : fed);
+        result_.primitives_out = !geometry_ ? result_.primitives_in
+                                 : tally_   ? tally_->outputs()
+                                            : result_.outputs.size();
+        result_.grouped = !geometry_ || tally_ || (recording.complete && result_.primitives_out == 0);
+        fill_made_by(0, result_.outputs.size());
+        add_notices(recording);
+        list_outputs(chosen_tap_ ? &recordings[*chosen_tap_] : nullptr);
+        result_.captured = recording.recorded;
+        result_.cut = result_.cut || counts_are_partial_;
+        return std::move(result_);
+    }
+
+private:
+    static std::size_t add(std::vector<Tap>& taps, Tap tap) {
+        taps.push_back(std::move(tap));
+        return taps.size() - 1;
+    }
+
+    void know_points(std::uint64_t points) {
+        points_ = points;
+        places_ = corner_places(draw_, points);
+    }
+
+    [[nodiscard]] std::uint64_t inputs_per_instance() const {
+        return places_.size() / corners_of(assembled_primitive(draw_.topology));
+    }
+
+    /// None where only the device can tell.
+    [[nodiscard]] std::optional<std::uint64_t> input_count() const {
+        return points_ ? std::optional(inputs_per_instance() * draw_.instances) : std::nullopt;
+    }
+
+    [[nodiscard]] std::uint64_t room_for(const Primitives& list) const {
+        return std::max<std::uint64_t>(options_.max_vertices / list.corners, 1);
+    }
+
+    /// Where the primitives that the chosen input made end in the output. 0 where none is chosen.
+    [[nodiscard]] std::uint64_t chosen_end() const {
+        return options_.primitive && tally_ && *options_.primitive < tally_->inputs()
+                   ? tally_->starts[*options_.primitive + 1]
+                   : 0;
+    }
+
+    [[nodiscard]] Tap tap_holding(Stage stage, std::uint64_t vertices) const {
+        Tap tap = tap_after(stage, result_.draw, program_, surveyed_words);
+        tap.most = std::clamp(vertices, tap.most, tap.most * (most_held_words / surveyed_words));
+        return tap;
+    }
+
+    /// What feeds the geometry stage, or the rasteriser where there is none.
+    [[nodiscard]] Tap feed_tap() const {
+        const std::uint64_t wanted =
+            options_.primitive ? (*options_.primitive + 1) * 6 : options_.max_vertices;
+        if (program_.interface.tessellated) return tap_holding(Stage::tess_evaluation, wanted);
+        Tap tap = tap_holding(Stage::vertex, wanted);
+        if (points_) tap.vertices = *points_ * draw_.instances;
+        return tap;
+    }
+
+    /// Runs only the chosen input primitive, and its like in other instances, where the whole is too large.
+    [[nodiscard]] Tap chosen_tap() const {
+        Tap tap = tap_after(Stage::geometry, result_.draw, program_, most_held_words);
+        tap.source =
+            recordable(program_.source, Stage::geometry, *options_.primitive % inputs_per_instance());
+        tap.vertices = made_by_like_inputs(*options_.primitive + 1) * corners_of(tap.kind);
+        return tap;
+    }
+
+    [[nodiscard]] std::uint64_t made_by_like_inputs(std::uint64_t before) const {
+        std::uint64_t made = 0;
+        const std::uint64_t step = inputs_per_instance();
+        for (std::uint64_t input = *options_.primitive % step; input < before; input += step)
+            made += tally_->starts[input + 1] - tally_->starts[input];
+        return made;
+    }
+
+    /// Makes primitives of the feed, and counts them. Adjacent vertices reach only a geometry stage.
+    Primitives assembled(Recording& feed) {
+        if (program_.interface.tessellated) {
+            result_.primitives_in = feed.primitives.size();
+            return std::move(feed.primitives);
+        }
+        const Primitives& points = feed.primitives;
+        if (!points_) know_points(points.vertices() / std::max(draw_.instances, 1U));
+        result_.primitives_in = *input_count();
+
+        const Primitive kind = assembled_primitive(draw_.topology);
+        std::vector<int> kept(corners_of(kind));
+        std::iota(kept.begin(), kept.end(), 0);
+        Primitives list{kind, 0, points.columns, points.stride};
+        if (!geometry_ && kind == Primitive::lines_adjacency) kept = {1, 2}, list.kind = Primitive::lines;
+        if (!geometry_ && kind == Primitive::triangles_adjacency)
+            kept = {0, 2, 4}, list.kind = Primitive::triangles;
+        list.corners = corners_of(list.kind);
+        for (std::uint64_t input = 0; input < result_.primitives_in; ++input) {
+            const std::uint32_t* const places = &places_[input % inputs_per_instance() * corners_of(kind)];
+            const std::uint64_t base = input / inputs_per_instance() * *points_;
+            if (base + *std::max_element(places, places + corners_of(kind)) >= points.vertices()) break;
+            for (const int corner : kept) {
+                const std::uint32_t* const vertex = &points.words[(base + places[corner]) * points.stride];
+                list.words.insert(list.words.end(), vertex, vertex + points.stride);
+            }
+        }
+        return list;
+    }
+
+    void fill_made_by(std::uint64_t first, std::uint64_t count) {
+        result_.made_by.clear();
+        if (geometry_ && !tally_) return;
+        for (std::uint64_t output = first; output < first + count; ++output)
+            result_.made_by.push_back(geometry_ ? std::ranges::upper_bound(tally_->starts, output) -
+                                                      tally_->starts.begin() - 1
+                                                : output);
+    }
+
+    void add_notices(const Recording& recording) {
+        Diagnostics& notices = result_.notices;
+        const std::string& name = draw_.name;
+        for (const Diagnostic& refusal : recording.refusals.all())
+            notices.warning(
+                "not-captured", draw_.where,
+                fmt::format("{}: {} not be captured: {}", name,
+                            recording.recorded ? "an output could" : "its vertices could", refusal.cause));
+        if (!recording.recorded) return;
+        if (counts_are_partial_)
+            notices.warning("not-captured", draw_.where,
+                            name + ": it is too large to capture whole, and the counts cover only its start");
+        if (tally_) add_tally_notices(*tally_, draw_, *geometry_, notices);
+        if (result_.primitives_in == 0) {
+            notices.warning("nothing-emitted", draw_.where,
+                            fmt::format("{}: its vertices make no whole {}", name,
+                                        noun_for(assembled_primitive(draw_.topology))),
+                            "check the topology and the number of vertices, indices and instances");
+        } else if (geometry_ && geometry_->max_vertices < corners_of(geometry_->output)) {
+            notices.warning("short-strip", geometry_->output_where,
+                            fmt::format("{}: with max_vertices = {} every strip is too short to draw", name,
+                                        geometry_->max_vertices),
+                            fmt::format("raise max_vertices to at least {}", corners_of(geometry_->output)));
+        } else if (!tally_ && result_.primitives_out == 0) {
+            notices.warning("nothing-emitted", draw_.where,
+                            name + ": the geometry shader makes no primitive");
+        }
+        add_visibility_notices(draw_, space_, result_);
+    }
+
+    /// Narrows the outputs to those that were asked for.
+    void list_outputs(const Recording* chosen) {
+        std::uint64_t first = 0;
+        std::uint64_t count = result_.primitives_out;
+        if (const std::optional<std::uint64_t> input = options_.primitive) {
+            const bool known = *input < (tally_ ? tally_->inputs() : geometry_ ? 0 : result_.primitives_in);
+            first = known && tally_ ? tally_->starts[*input] : *input;
+            count = !known ? 0 : tally_ ? chosen_end() - first : 1;
+        }
+        const std::uint64_t listed = std::min(count, room_for(result_.outputs));
+        if (chosen != nullptr)
+            result_.outputs = slice(chosen->primitives, made_by_like_inputs(*options_.primitive), listed);
+        else if (first > 0 || listed < result_.outputs.size())
+            result_.outputs = slice(result_.outputs, first, listed);
+        fill_made_by(first, result_.outputs.size());
+        result_.cut = result_.outputs.size() < count;
+    }
+
+    const Draw& draw_;
+    const Program& program_;
+    const std::optional<GeometryLayout>& geometry_;
+    const EmittedOptions& options_;
+    ClipSpace space_;
+    EmittedDraw result_;
+    std::optional<std::uint64_t> points_;  ///< That the vertex stage runs on for each instance.
+    std::vector<std::uint32_t> places_;
+    std::optional<Tally> tally_;
+    bool counts_are_partial_ = false;
+    std::optional<std::size_t> tally_tap_, feed_tap_, output_tap_, chosen_tap_;
+};
+
+void capture_together(const Subject& subject, Api api, std::vector<DrawCapture>& captures,
+                      std::vector<EmittedDraw>& results) {
+    std::vector<Tap> taps;
+    for (DrawCapture& capture : captures) capture.add_counting_taps(taps);
+    std::vector<Recording> recordings = record(subject, api, taps);
+    for (DrawCapture& capture : captures) capture.take_counts(recordings);
+
+    taps.clear();
+    for (DrawCapture& capture : captures) capture.add_recording_taps(taps);
+    recordings = record(subject, api, taps);
+    for (DrawCapture& capture : captures) results.push_back(capture.finish(recordings));
+    captures.clear();
+}
+
+/// Roughly how many words a draw puts out, to keep large ones apart.
+double weight_of(const Draw& draw) {
+    const std::optional<GeometryLayout>& geometry = draw.bindings.program->interface.geometry;
+    return 16.0 * draw.count * draw.instances *
+           (geometry ? geometry->max_vertices * geometry->invocations : 1);
+}
+
+}  // namespace
+
+glm::vec4 Primitives::position(std::size_t vertex) const {
+    const auto part = [&](int i) { return std::bit_cast<float>(words[vertex * stride + i]); };
+    return {part(0), part(1), part(2), part(3)};
+}
+
+std::vector<double> Primitives::values(std::size_t vertex, const Column& column) const {
+    return from_words(column.type, &words[vertex * stride + column.offset]);
+}
+
+std::vector<EmittedDraw> capture_emitted(Session& session, Api api, const std::shared_ptr<const Plan>& plan,
+                                         const FrameInput& input, const EmittedOptions& options) {
+    const Subject subject{session, plan, input, options.conventions};
+    std::vector<EmittedDraw> results;
+    std::vector<DrawCapture> captures;
+    double weight = 0;
+    for (std::size_t draw = 0; draw < plan->draws.size(); ++draw) {
+        if (options.draw && (draw < *options.draw || draw > *options.draw + options.more_draws)) continue;
+        captures.emplace_back(subject, api, draw, options);
+        weight += weight_of(plan->draws[draw]);
+        if (weight < surveyed_words && captures.size() < most_draws_at_once) continue;
+        capture_together(subject, api, captures, results);
+        weight = 0;
+    }
+    capture_together(subject, api, captures, results);
+    subject.restore();
+    return results;
+}
+
+}  // namespace gsplay::inspection

@@ -1,0 +1,132 @@
+#include "tools/inspect/experiment.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace gsplay::inspection {
+namespace {
+
+bool reads_earlier_work(const Draw& draw) {
+    const auto from_target = [](const TextureBinding& texture) {
+        return std::holds_alternative<std::size_t>(texture.source);
+    };
+    const auto from_buffer = [](const AttributeBinding& input) { return input.feedback.has_value(); };
+    return draw.count_from || std::ranges::any_of(draw.bindings.textures, from_target) ||
+           std::ranges::any_of(draw.bindings.attributes, from_buffer);
+}
+
+Bindings rebound(const Bindings& original, const std::shared_ptr<const Program>& program) {
+    Bindings bindings{.program = program, .attributes = original.attributes};
+    for (const Uniform& uniform : program->interface.uniforms) {
+        const auto slot = std::ranges::find(original.uniforms, uniform.name, &UniformSlot::name);
+        if (slot == original.uniforms.end()) throw std::logic_error("no value for " + uniform.name);
+        bindings.uniforms.push_back(*slot);
+    }
+    for (const Sampler& sampler : program->interface.samplers) {
+        const auto texture = std::ranges::find(original.textures, sampler.name, &TextureBinding::name);
+        if (sampler.read && texture != original.textures.end()) bindings.textures.push_back(*texture);
+    }
+    return bindings;
+}
+
+}  // namespace
+
+bool has_frame(const Loaded& loaded, const SceneRef& ref) {
+    if (loaded.scene && loaded.scene->must_not_link)
+        refuse("nothing-to-draw", {ref.files.front()}, "the test expects a link error, so it draws nothing");
+    return !loaded.diagnostics.failed();
+}
+
+void Subject::restore() const {
+    Diagnostics diagnostics;
+    if (!session.load(plan, conventions, diagnostics)) throw MachineError(to_text(diagnostics));
+}
+
+Experiment::Experiment(const Subject& subject)
+    : plan(*subject.plan), conventions(subject.conventions), subject_(subject) {
+    for (std::size_t draw = 0; draw < plan.draws.size(); ++draw) originals_.emplace_back(draw);
+}
+
+std::size_t Experiment::insert_before(std::size_t original, Draw draw) {
+    const auto place = std::ranges::find(originals_, std::optional(original));
+    const auto index = static_cast<std::size_t>(place - originals_.begin());
+    std::vector<std::size_t>& own = std::get<Pass>(plan.steps[step_of(plan, index)]).draws;
+    for (Step& step : plan.steps)
+        if (Pass* const pass = std::get_if<Pass>(&step))
+            for (std::size_t& later : pass->draws) later += later >= index ? 1 : 0;
+    own.insert(std::ranges::find(own, index + 1), index);
+    plan.draws.insert(plan.draws.begin() + (place - originals_.begin()), std::move(draw));
+    originals_.insert(place, std::nullopt);
+    return index;
+}
+
+void Experiment::keep_only_inserted() {
+    for (std::size_t draw = 0; draw < plan.draws.size(); ++draw)
+        if (!originals_[draw] && reads_earlier_work(plan.draws[draw])) return;
+    only_inserted_ = true;
+}
+
+Frame Experiment::frame_at(int index) const {
+    FrameInput input = subject_.input;
+    input.index = index;
+    input.time += index * input.time_step;
+    Frame frame = evaluate(*subject_.plan, input);
+    frame.culled.resize(subject_.plan->draws.size());
+
+    std::vector<bool> culled;
+    culled.reserve(originals_.size());
+    for (const std::optional<std::size_t>& original : originals_)
+        culled.push_back(original && (only_inserted_ || frame.culled[*original]));
+    frame.culled = std::move(culled);
+    return frame;
+}
+
+std::optional<FrameStats> Experiment::run(Api api, Diagnostics& diagnostics,
+                                          const DrawOptions& options) const {
+    Renderer& renderer = subject_.session.require(api);
+    if (!renderer.load(std::make_shared<const Plan>(plan), conventions, diagnostics)) return std::nullopt;
+    renderer.rewind();
+    const int last = subject_.input.index;
+    if (plan.has_history && !only_inserted_)
+        for (int index = 0; index < last; ++index) renderer.draw(frame_at(index), {});
+    renderer.draw(frame_at(last), options);
+    return renderer.finish();
+}
+
+std::size_t step_of(const Plan& plan, std::size_t draw) {
+    for (std::size_t step = 0; step < plan.steps.size(); ++step) {
+        const Pass* const pass = std::get_if<Pass>(&plan.steps[step]);
+        if (pass != nullptr && std::ranges::binary_search(pass->draws, draw)) return step;
+    }
+    throw std::logic_error("a draw is in no pass");
+}
+
+const Pass& pass_of(const Plan& plan, std::size_t draw) {
+    return std::get<Pass>(plan.steps[step_of(plan, draw)]);
+}
+
+const Bindings& bindings_on(Api api, const Draw& draw) {
+    return api == Api::vk ? draw.vulkan_bindings() : draw.bindings;
+}
+
+Conventions conventions_of(const Draw& draw, Conventions allowed) {
+    return draw.port ? draw.port->conventions & allowed : allowed;
+}
+
+std::optional<Draw> Variants::of(const Draw& draw, const ProgramSource& source, Diagnostics& diagnostics) {
+    auto known =
+        std::ranges::find_if(programs_, [&](const auto& program) { return program->source == source; });
+    if (known == programs_.end()) {
+        std::optional<ProgramInterface> interface = session_.compiler().inspect(source, diagnostics);
+        if (!interface) return std::nullopt;
+        known =
+            programs_.insert(known, std::make_shared<const Program>(Program{source, std::move(*interface)}));
+    }
+    Draw variant = draw;
+    variant.bindings = rebound(bindings_on(api_, draw), *known);
+    if (variant.port) variant.port->bindings = variant.bindings;
+    variant.capture.reset();
+    return variant;
+}
+
+}  // namespace gsplay::inspection

@@ -1,0 +1,279 @@
+#include "tools/inspect/explanation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/base/text.hpp"
+#include "common/image/pixels.hpp"
+#include "tools/compare/judging.hpp"
+#include "tools/inspect/blank.hpp"
+#include "tools/inspect/cautions.hpp"
+#include "tools/inspect/wording.hpp"
+#include "tools/json.hpp"
+
+namespace gsplay::inspection {
+namespace {
+
+bool shows_nothing(const Plan& plan, const Outcome& gl, const Gap& gap, Alpha alpha) {
+    const bool only_captures =
+        gap.captures.vertices > 0 &&
+        std::ranges::all_of(plan.draws, [](const Draw& draw) { return draw.state.discard; });
+    return should_draw_something(plan) && !only_captures &&
+           count_drawn(gl.targets.at(plan.screen).view(), plan.clear, alpha) == 0;
+}
+
+/// Counted from 1.
+std::size_t pass_number(const Plan& plan, std::size_t draw) {
+    const auto is_pass = [](const Step& step) { return std::holds_alternative<Pass>(step); };
+    return std::count_if(plan.steps.begin(),
+                         plan.steps.begin() + static_cast<std::ptrdiff_t>(step_of(plan, draw)), is_pass) +
+           1;
+}
+
+std::string place_text(const Location& where) {
+    return where.line > 0 ? fmt::format("{}:{}", where.file.string(), where.line) : where.file.string();
+}
+
+/// Breaks a sentence into lines that begin with `indent`.
+std::string wrapped(std::string_view text, std::string_view indent) {
+    constexpr std::size_t width = 100;
+    std::string lines;
+    while (!text.empty()) {
+        const std::size_t room = width - indent.size();
+        const std::size_t space = text.size() <= room ? std::string_view::npos : text.rfind(' ', room);
+        lines.append(indent).append(text.substr(0, space)).append("\n");
+        text = space == std::string_view::npos ? "" : text.substr(space + 1);
+    }
+    return lines;
+}
+
+std::string findings_text(const Diagnostics& findings) {
+    std::string text;
+    for (const Diagnostic& finding : findings.all()) {
+        text += fmt::format("    {}: {}\n", place_text(finding.where), finding.cause);
+        if (!finding.remedy.empty() && !convention_named(finding.id))
+            text += wrapped(finding.remedy, "      ");
+    }
+    return text;
+}
+
+std::string amount_text(const Gap& gap) {
+    if (gap.captures.differing == 0) return counted(gap.differing, "pixel");
+    const std::string vertices = counted(gap.captures.differing, "captured vertex", "captured vertices");
+    return gap.differing == 0 ? vertices : counted(gap.differing, "pixel") + " and " + vertices;
+}
+
+std::string change_text(const Gap& gap) {
+    const bool only_some = gap.faults() > 0 && gap.faults() < gap.differing + gap.captures.differing;
+    return amount_text(gap) + (only_some ? fmt::format(", {} beyond the tolerance", gap.faults()) : "");
+}
+
+std::string region_text(const Plan& plan, const Region& region) {
+    return fmt::format(
+        "  Worst region: {}x{} at ({}, {}) of {}, where {} off\n"
+        "    pixel ({}, {}) is {} on OpenGL and {} on Vulkan\n",
+        region.size.x, region.size.y, region.corner.x, region.corner.y,
+        region.target == plan.screen ? "the picture" : "target " + plan.targets[region.target].name,
+        counted(region.differing, "pixel is", "pixels are"), region.pixel.x, region.pixel.y,
+        value_text(Scalar::real, region.gl), value_text(Scalar::real, region.vk));
+}
+
+std::string cure_text(const Cure& cure, std::size_t faults) {
+    const ConventionInfo& convention = info(cure.convention);
+    const std::string but = cure.faults_left == 0
+                                ? ""
+                                : fmt::format(", but for {} of the {} differences", cure.faults_left, faults);
+    if (!cure.in_shaders)
+        return fmt::format("  With {} on, this draw matches{}.\n", convention.name, but) +
+               wrapped(convention.remedy, "    ");
+    return fmt::format("  The port draws what the original draws without {}{}.\n", convention.name, but) +
+           wrapped(convention.reason, "    ") + wrapped(convention.remedy, "    ");
+}
+
+/// Rounding moves scattered pixels, unless a shader magnifies it.
+bool rounding_may_explain(const Divergence& found) {
+    constexpr std::size_t scattered = 32;
+    return found.cures.empty() &&
+           (!found.region || found.region->differing <= scattered || !found.suspects.all().empty());
+}
+
+std::string divergence_text(std::string_view heading, const Plan& plan, const Divergence& found, bool close) {
+    const Draw& draw = plan.draws[found.draw];
+    std::string text =
+        fmt::format("\n{}: {}pass {}, {} ({}), in {}\n{}", heading,
+                    plan.has_history ? fmt::format("frame {}, ", found.frame) : "",
+                    pass_number(plan, found.draw), draw.name, place_text(draw.where), name_of(found.phase),
+                    found.output ? "  " + found.detail + "\n" : wrapped(found.detail, "  "));
+    if (found.region) text += region_text(plan, *found.region);
+    if (found.rounding && (close || rounding_may_explain(found)))
+        text += fmt::format("  Rounding begins in the {} stage, at {}\n", name_of(found.rounding->stage),
+                            found.rounding->text) +
+                wrapped(
+                    "That can move an edge across a pixel's centre. Drivers may fuse and reorder arithmetic, "
+                    "except for a variable that is `precise` (GLSL 4.00 or GL_ARB_gpu_shader5).",
+                    "    ");
+    if (!found.suspects.all().empty())
+        text += "  Known to vary between drivers:\n" + findings_text(found.suspects);
+    for (const Cure& cure : found.cures) text += cure_text(cure, found.faults);
+    return text;
+}
+
+std::string dependences_text(const std::vector<Dependence>& dependences) {
+    std::string needed;
+    std::string rounding;
+    for (const Dependence& each : dependences) {
+        const ConventionInfo& convention = info(each.convention);
+        const bool changes = each.change.differing + each.change.captures.differing > 0;
+        if (each.needed())
+            needed +=
+                fmt::format("\n  {}: {}\n", convention.name,
+                            changes ? "without it, a change in " + change_text(each.change)
+                                    : "0 pixels change on this driver, but the spec does not promise that") +
+                findings_text(each.in_source) + wrapped(convention.reason, "    ") +
+                wrapped(fmt::format("Remedy: {}", convention.remedy), "    ");
+        else if (changes)
+            rounding += fmt::format("\nWithout {}, only rounding changes, in {}.\n", convention.name,
+                                    change_text(each.change));
+    }
+    return (needed.empty() ? "\nIt depends on no convention.\n"
+                           : "\nA Vulkan port must take care of:\n" + needed) +
+           rounding;
+}
+
+template <typename Value>
+Json or_null(const std::optional<Value>& value) {
+    return value ? Json(*value) : Json();
+}
+
+Json divergence_json(const Plan& plan, const Divergence& found) {
+    const Draw& draw = plan.draws[found.draw];
+    Json json{{"frame", found.frame},
+              {"pass", pass_number(plan, found.draw)},
+              {"pass_name", pass_of(plan, found.draw).name},
+              {"draw", draw_numbers(plan)[found.draw].draw},
+              {"part", draw_numbers(plan)[found.draw].part},
+              {"draw_name", draw.name},
+              {"stage", name_of(found.phase)},
+              {"detail", found.detail}};
+    if (const std::optional<OutputFault>& fault = found.output) {
+        json.update({{"input_primitive", or_null(fault->input_primitive)},
+                     {"primitive", or_null(fault->primitive)},
+                     {"vertex", or_null(fault->vertex)}});
+        if (const std::optional<Mismatch>& values = fault->values)
+            json.update({{"varying", values->varying}, {"gl", values->gl}, {"vk", values->vk}});
+    }
+    if (const std::optional<Region>& region = found.region)
+        json["region"] = {{"target", plan.targets[region->target].name},
+                          {"x", region->corner.x},
+                          {"y", region->corner.y},
+                          {"width", region->size.x},
+                          {"height", region->size.y},
+                          {"differing", region->differing},
+                          {"pixel", {region->pixel.x, region->pixel.y}},
+                          {"gl", region->gl},
+                          {"vk", region->vk}};
+    if (found.rounding)
+        json["rounding"] = {{"stage", name_of(found.rounding->stage)}, {"detail", found.rounding->text}};
+    json["suspects"] = json_of(found.suspects);
+    json["cures"] = Json::array();
+    for (const Cure& cure : found.cures)
+        json["cures"].push_back({{"name", info(cure.convention).name},
+                                 {"differences_left", cure.faults_left},
+                                 {"in_shaders", cure.in_shaders}});
+    return json;
+}
+
+/// One pixel of rounding in an early draw must not hide a fault in a later one.
+std::optional<Divergence> find_growth(const Subject& subject, Scrutiny scrutiny, const Outcome& gl,
+                                      const Outcome& vk, const Divergence& first) {
+    const Plan& plan = *subject.plan;
+    scrutiny.tolerance.max_pixels = gap_between(plan, gl, vk, scrutiny).beyond_tolerance / 10;
+    if (first.faults > scrutiny.tolerance.max_pixels || !gap_between(plan, gl, vk, scrutiny).failing_target)
+        return std::nullopt;
+    Divergence later = find_divergence(subject, scrutiny);
+    const bool same_fault =
+        later.phase == first.phase &&
+        plan.draws[later.draw].vulkan_bindings().program == plan.draws[first.draw].vulkan_bindings().program;
+    return same_fault ? std::nullopt : std::optional(std::move(later));
+}
+
+}  // namespace
+
+Explanation explain(const Subject& subject, Alpha screen_alpha, std::optional<Tolerance> tolerance) {
+    const Plan& plan = *subject.plan;
+    Scrutiny scrutiny = scrutiny_of(plan, screen_alpha);
+    scrutiny.tolerance = tolerance.value_or(plan.tolerance);
+    const Outcome gl = outcome_of(subject, Experiment(subject), Api::gl, scrutiny);
+    const Outcome vk = outcome_of(subject, Experiment(subject), Api::vk, scrutiny);
+    Explanation result{.gap = gap_between(plan, gl, vk, scrutiny)};
+    subject.session.collect_validation(result.validation);
+
+    if (result.gap.fails()) {
+        result.verdict = Verdict::different;
+        if (!plan.draws.empty()) result.divergence = find_divergence(subject, scrutiny);
+        if (result.divergence) result.growth = find_growth(subject, scrutiny, gl, vk, *result.divergence);
+    } else if (shows_nothing(plan, gl, result.gap, screen_alpha)) {
+        result.verdict = Verdict::blank;
+        result.blank_reasons = why_blank(subject.session, subject.plan, subject.input, subject.conventions);
+    } else {
+        result.verdict =
+            result.gap.differing + result.gap.captures.differing > 0 ? Verdict::close : Verdict::identical;
+        result.dependences = find_dependences(subject, scrutiny);
+        result.cautions = find_cautions(subject);
+        scrutiny.tolerance = {0, 0};
+        if (result.gap.differing > 0 && !plan.draws.empty())
+            result.divergence = find_divergence(subject, scrutiny);
+    }
+    Diagnostics of_experiments;
+    subject.session.collect_validation(of_experiments);
+    subject.restore();
+    return result;
+}
+
+std::string explanation_text(const std::string& scene, const Plan& plan, const Explanation& explanation) {
+    std::string text = fmt::format("{}: {}", scene, name_of(explanation.verdict));
+    const Gap& gap = explanation.gap;
+    if (gap.differing + gap.captures.differing > 0)
+        text += fmt::format(" in {}, {} beyond the tolerance", amount_text(gap), gap.faults());
+    text += "\n" + findings_text(explanation.blank_reasons);
+    if (explanation.divergence)
+        text += divergence_text("First difference", plan, *explanation.divergence,
+                                explanation.verdict == Verdict::close);
+    if (explanation.growth)
+        text += divergence_text("Most of the difference comes later", plan, *explanation.growth, false);
+    if (!explanation.dependences.empty()) text += dependences_text(explanation.dependences);
+    if (!explanation.cautions.all().empty())
+        text += "\nWhat this picture does not show:\n" + findings_text(explanation.cautions);
+    return text;
+}
+
+std::string explanation_json(const std::string& scene, const Plan& plan, const Explanation& explanation) {
+    Json json{{"name", scene},
+              {"verdict", name_of(explanation.verdict)},
+              {"differing", explanation.gap.differing},
+              {"beyond_tolerance", explanation.gap.beyond_tolerance},
+              {"differing_vertices", explanation.gap.captures.differing},
+              {"first_difference",
+               explanation.divergence ? divergence_json(plan, *explanation.divergence) : Json()},
+              {"main_difference", explanation.growth ? divergence_json(plan, *explanation.growth) : Json()},
+              {"depends_on", Json::array()},
+              {"conventions", Json::array()},
+              {"cautions", json_of(explanation.cautions)},
+              {"blank_reasons", json_of(explanation.blank_reasons)}};
+    for (const Dependence& each : explanation.dependences) {
+        if (!each.needed()) continue;
+        const ConventionInfo& convention = info(each.convention);
+        json["depends_on"].push_back(convention.name);
+        json["conventions"].push_back({{"name", convention.name},
+                                       {"pixels", each.change.differing},
+                                       {"vertices", each.change.captures.differing},
+                                       {"beyond_tolerance", each.change.faults()},
+                                       {"reason", convention.reason},
+                                       {"remedy", convention.remedy},
+                                       {"in_source", json_of(each.in_source)}});
+    }
+    return json_text(json);
+}
+
+}  // namespace gsplay::inspection

@@ -1,0 +1,267 @@
+#include "tools/session.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <future>
+
+#include "common/plan/drawing_rules.hpp"
+#include "gl/context.hpp"
+
+namespace gsplay {
+namespace {
+
+bool satisfies(std::int64_t value, Comparison comparison, std::int64_t bound) {
+    const std::array<bool, 8> outcomes{false, value<bound, value == bound, value <= bound, value> bound,
+                                       value != bound, value >= bound, true};
+    return outcomes.at(static_cast<std::size_t>(comparison));
+}
+
+void check_requirement(const Requirement& need, const DeviceInfo& device, Diagnostics& diagnostics) {
+    std::int64_t value = 0;
+    std::string name = need.name;
+    switch (need.kind) {
+        case Requirement::Kind::gl_version:
+            value = device.version;
+            name = "OpenGL version";
+            break;
+        case Requirement::Kind::glsl_version:
+            value = device.glsl_version;
+            name = "GLSL version";
+            break;
+        case Requirement::Kind::extension:
+            value = std::ranges::count(device.extensions, name);
+            break;
+        case Requirement::Kind::limit:
+            if (!device.limits.contains(name))
+                return diagnostics.error("unknown-limit", need.where, "gsplay knows no limit " + name);
+            value = device.limits.at(name);
+    }
+    if (satisfies(value, need.comparison, need.value)) return;
+    const auto written = [&](std::int64_t number) {
+        if (need.kind == Requirement::Kind::gl_version) return fmt::format("{}.{}", number / 10, number % 10);
+        return fmt::to_string(number);
+    };
+    constexpr std::array<const char*, 8> signs{"", "<", "=", "<=", ">", "!=", ">=", ""};
+    diagnostics.error(
+        device_lacks, need.where,
+        need.kind == Requirement::Kind::extension
+            ? fmt::format("the OpenGL device {} {}", value != 0 ? "must not have" : "lacks", name)
+            : fmt::format("this needs {} {} {}, and the device has {}", name,
+                          signs.at(static_cast<std::size_t>(need.comparison)), written(need.value),
+                          written(value)));
+}
+
+}  // namespace
+
+struct Session::State {
+    /// Says what a program declares. Our compiler knows most, but OpenGL is the reference: where its driver
+    /// refuses the program too, the error is the driver's, and where it does not, OpenGL alone can still
+    /// draw.
+    std::optional<ProgramInterface> inspect(const ProgramSource& source, Diagnostics& diagnostics) {
+        Diagnostics ours;
+        std::optional<ProgramInterface> interface = compiler.inspect(source, ours);
+        if (!interface && gl && !source.ported && !ours.has("past-limit")) {
+            Diagnostics drivers;
+            interface = gl->inspect(source, drivers);
+            if (interface && !vk) return interface;
+            // A message of ours with a remedy names a cause that the driver's does not.
+            const bool explained = std::ranges::any_of(ours.all(), [](const Diagnostic& found) {
+                return found.severity == Severity::error &&
+                       (!found.remedy.empty() || found.id == device_lacks);
+            });
+            if (!interface && !explained) ours = drivers;
+            interface.reset();
+        }
+        diagnostics.add(ours);
+        return interface;
+    }
+
+    /// Checks that a piglit program fails to link, and not for the wrong reason.
+    void expect_link_error(const ProgramSource& source, const Location& where, Diagnostics& diagnostics) {
+        Diagnostics found;
+        if (gl ? gl->link(source, found) : compiler.compile(source, {}, found) != nullptr)
+            diagnostics.error("unexpected-link", where,
+                              "the program links, and the test expects a link error");
+        else if (!found.has("shader-link") && gl)
+            diagnostics.add(found);
+    }
+
+    glsl::Compiler compiler;
+    std::future<void> compiler_started;
+    std::shared_ptr<Assets> assets = make_assets();
+    std::optional<gl::HeadlessContext> context;
+    std::unique_ptr<gl::Renderer> gl;
+    std::unique_ptr<vulkan::Renderer> vk;
+    std::array<std::string, 2> why_not{"OpenGL was not asked for", "Vulkan was not asked for"};
+    std::shared_ptr<const Plan> plan;
+    Conventions conventions;
+};
+
+Session::Session(const SessionOptions& options) : state_(std::make_unique<State>()) {
+    State& state = *state_;
+    const auto open = [&](Api api, const std::function<void()>& work) {
+        std::string& why_not = state.why_not.at(static_cast<std::size_t>(api));
+        try {
+            work();
+            why_not.clear();
+        } catch (const std::runtime_error& error) {
+            why_not = error.what();
+        }
+    };
+    if (options.vk && options.device.validate) vulkan::validate_submissions();
+
+    // The first shader of a GLSL version costs as much as opening a driver.
+    state.compiler_started = std::async(std::launch::async, [&state] {
+        Diagnostics none;
+        state.compiler.inspect({{{Stage::vertex, "start.vert", "#version 330 core\nvoid main() {}"}}}, none);
+    });
+    std::future<void> vk_opened;
+    std::promise<const DeviceInfo*> gl_device;
+    if (options.vk)
+        vk_opened = std::async(std::launch::async, open, Api::vk, [&, peer = gl_device.get_future().share()] {
+            state.vk =
+                options.vk_device != nullptr
+                    ? vulkan::make_renderer(*options.vk_device, state.compiler,
+                                            options.device.frames_in_flight)
+                    : vulkan::open_renderer(options.device, state.compiler, [&] { return peer.get(); });
+        });
+    if (options.gl)
+        open(Api::gl, [&] {
+            if (!options.gl_context_is_current) state.context.emplace(options.device);
+            state.gl = gl::make_renderer(options.device.validate);
+            state.compiler.set_opengl_extensions(state.gl->device().extensions);
+            state.compiler.set_opengl_limits(state.gl->device().limits);
+        });
+    gl_device.set_value(state.gl ? &state.gl->device() : nullptr);
+    if (vk_opened.valid()) vk_opened.get();
+}
+
+Session::~Session() = default;
+
+gl::Renderer* Session::gl() const {
+    return state_->gl.get();
+}
+
+vulkan::Renderer* Session::vk() const {
+    return state_->vk.get();
+}
+
+Renderer* Session::renderer(Api api) const {
+    return api == Api::gl ? static_cast<Renderer*>(gl()) : vk();
+}
+
+const std::string& Session::why_not(Api api) const {
+    return state_->why_not.at(static_cast<std::size_t>(api));
+}
+
+Renderer& Session::require(Api api) const {
+    if (renderer(api) == nullptr) throw MachineError(why_not(api));
+    return *renderer(api);
+}
+
+bool Session::same_device() const {
+    return gl() == nullptr || vk() == nullptr || is_same_device(gl()->device(), vk()->device());
+}
+
+glsl::Compiler& Session::compiler() const {
+    return state_->compiler;
+}
+
+Assets& Session::assets() const {
+    return *state_->assets;
+}
+
+Loaded Session::prepare(const SceneRef& ref, const SceneOptions& options) {
+    Loaded loaded;
+    Diagnostics& diagnostics = loaded.diagnostics;
+    loaded.scene = read_scene(ref, options, loaded.files, diagnostics);
+    if (!loaded.scene) return loaded;
+    if (gl() != nullptr)
+        for (const Requirement& need : loaded.scene->requirements)
+            check_requirement(need, gl()->device(), diagnostics);
+    if (diagnostics.failed()) return loaded;
+
+    if (loaded.scene->must_not_link) {
+        state_->expect_link_error(*loaded.scene->must_not_link, {ref.files.front()}, diagnostics);
+        return loaded;
+    }
+    const Inspect inspect = [&](const ProgramSource& source, Diagnostics& found) {
+        return state_->inspect(source, found);
+    };
+    if (std::optional<Plan> plan = loaded.scene->plan(inspect, assets(), loaded.files, diagnostics);
+        plan && !diagnostics.failed())
+        loaded.plan = std::make_shared<Plan>(std::move(*plan));
+    return loaded;
+}
+
+bool Session::load(const std::shared_ptr<const Plan>& plan, Conventions conventions,
+                   Diagnostics& diagnostics) {
+    std::array<Diagnostics, 2> found;
+    const auto found_by = [&](Api api) -> Diagnostics& { return found.at(static_cast<std::size_t>(api)); };
+    for_each([&](Api api, Renderer& renderer) { renderer.load(plan, conventions, found_by(api)); });
+    // What OpenGL refuses is refused, whatever Vulkan has to add.
+    diagnostics.add(found_by(Api::gl));
+    if (!found_by(Api::gl).failed()) diagnostics.add(found_by(Api::vk));
+
+    const bool failed = found_by(Api::gl).failed() || found_by(Api::vk).failed();
+    if (!failed) {
+        state_->plan = plan;
+        state_->conventions = conventions;
+    } else if (state_->plan) {
+        // Both go back, so that their histories stay in step.
+        for_each([&](Api api, Renderer& renderer) {
+            renderer.load(state_->plan, state_->conventions, found_by(api));
+        });
+    }
+    return !failed;
+}
+
+Loaded Session::load(const SceneRef& ref, const SceneOptions& options, Conventions conventions) {
+    Loaded loaded = prepare(ref, options);
+    if (!loaded.plan) return loaded;
+    Diagnostics found;
+    load(loaded.plan, conventions, found);
+    for (Diagnostic diagnostic : found.all()) {
+        if (diagnostic.where.file.empty()) diagnostic.where.file = ref.files.front();
+        loaded.diagnostics.add(std::move(diagnostic));
+    }
+    return loaded;
+}
+
+void Session::for_each(const std::function<void(Api, Renderer&)>& work) {
+    std::future<void> vk_done;
+    if (vk() != nullptr)
+        vk_done = std::async(gl() != nullptr ? std::launch::async : std::launch::deferred,
+                             [&] { work(Api::vk, *vk()); });
+    if (gl() != nullptr) work(Api::gl, *gl());
+    if (vk_done.valid()) vk_done.get();
+}
+
+void Session::draw_frame(const FrameInput& input, const DrawOptions& options) {
+    const Plan& plan = *state_->plan;
+    for_each([&](Api /*api*/, Renderer& renderer) {
+        if (plan.has_history) renderer.rewind();
+        FrameInput step = input;
+        for (step.index = plan.has_history ? 0 : input.index; step.index <= input.index; ++step.index) {
+            step.time = input.time + step.index * input.time_step;
+            renderer.draw(evaluate(plan, step), step.index == input.index ? options : DrawOptions{});
+        }
+    });
+}
+
+Image Session::read(Api api, std::size_t target) const {
+    Renderer& renderer = require(api);
+    renderer.start_read(target);
+    return Image(renderer.finish_read(target));
+}
+
+void Session::collect_validation(Diagnostics& diagnostics) {
+    for (const Api api : {Api::gl, Api::vk})
+        if (renderer(api) != nullptr)
+            for (std::string& message : renderer(api)->take_validation_messages())
+                diagnostics.add(
+                    {.id = "validation", .cause = std::move(message), .reporter = std::string(name_of(api))});
+}
+
+}  // namespace gsplay

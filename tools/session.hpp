@@ -1,0 +1,76 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "common/plan/renderer.hpp"
+#include "common/scene/scene.hpp"
+#include "gl/renderer.hpp"
+#include "vk/renderer.hpp"
+
+namespace gsplay {
+
+struct SessionOptions {
+    DeviceOptions device{};
+    bool gl = true;
+    bool vk = true;
+    /// A window's context is current on this thread, with its functions loaded: OpenGL draws with that.
+    bool gl_context_is_current = false;
+    /// A presenter's device, which outlives the session: Vulkan draws with that.
+    vulkan::Device* vk_device = nullptr;
+};
+
+/// What came of loading a scene.
+struct Loaded {
+    std::shared_ptr<const Scene> scene{};  ///< Null where it could not be read.
+    /// Null where it could not be planned, and for a scene that must not link. Such a scene did what it
+    /// should if there is no error.
+    std::shared_ptr<const Plan> plan{};
+    FileSet files{};
+    Diagnostics diagnostics{};
+};
+
+/// The two renderers and all that is kept between scenes. It stays on the thread that made it.
+class Session {
+public:
+    /// Opens the APIs side by side. One that cannot start is left out, and `why_not` says why.
+    explicit Session(const SessionOptions& options);
+    ~Session();
+    Session(const Session&) = delete;
+    Session& operator=(const Session&) = delete;
+
+    /// Null where the API was not asked for or could not start.
+    [[nodiscard]] gl::Renderer* gl() const;
+    [[nodiscard]] vulkan::Renderer* vk() const;
+    [[nodiscard]] Renderer* renderer(Api api) const;
+    [[nodiscard]] const std::string& why_not(Api api) const;
+    /// The API's renderer. Throws `MachineError` with the reason where there is none.
+    [[nodiscard]] Renderer& require(Api api) const;
+    /// False where both are open and on different devices.
+    [[nodiscard]] bool same_device() const;
+    [[nodiscard]] glsl::Compiler& compiler() const;
+    [[nodiscard]] Assets& assets() const;
+
+    /// Reads and plans a scene, and leaves the renderers' plan alone.
+    Loaded prepare(const SceneRef& ref, const SceneOptions& options);
+    /// Gives a plan to every open renderer. After an error all of them keep the plan that they had.
+    bool load(const std::shared_ptr<const Plan>& plan, Conventions conventions, Diagnostics& diagnostics);
+    /// Both steps. The scene is ready to draw if it has a plan and no error.
+    Loaded load(const SceneRef& ref, const SceneOptions& options, Conventions conventions = {});
+
+    /// Runs `work` for every open renderer, side by side, and returns when all are done.
+    void for_each(const std::function<void(Api, Renderer&)>& work);
+    /// Draws frame `input.index` of the loaded plan, as a run at the fixed rate that began at `input.time`
+    /// would: a plan with history is rewound and stepped there. `options` apply to the last frame.
+    void draw_frame(const FrameInput& input, const DrawOptions& options = {});
+    /// Reads a target of the loaded plan, and waits for it.
+    [[nodiscard]] Image read(Api api, std::size_t target) const;
+    /// Adds what `--validate` has reported since the last call, as errors with the id "validation".
+    void collect_validation(Diagnostics& diagnostics);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace gsplay
