@@ -80,7 +80,7 @@ private:
         Diagnostics diagnostics;
         return {.program = compiler.compile(
                     draw.bindings.program->source,
-                    vulkan::compile_options(plan, draw, std::get<Pass>(plan.steps[0]), {}, &device.info),
+                    vulkan::compile_options(plan, draw, std::get<Pass>(plan.steps[0]), {}, device.features),
                     diagnostics),
                 .vertices = {.topology = Topology::points,
                              .bindings = {{0, 20}},

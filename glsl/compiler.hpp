@@ -11,13 +11,16 @@
 
 namespace gsplay::glsl {
 
-/// Whose OpenGL compiler to follow in the order of sums and products, where its maker's Vulkan compiler has
-/// another.
-enum class Arithmetic : std::uint8_t { plain, llvmpipe_before_24, llvmpipe, nvidia };
+/// Whose OpenGL compiler `arithmetic-order` follows. With `plain`, the order is left to the Vulkan driver.
+enum class Arithmetic : std::uint8_t { plain, mesa_before_24, mesa, nvidia };
 
-constexpr bool is_mesa(Arithmetic driver) {
-    return driver == Arithmetic::llvmpipe_before_24 || driver == Arithmetic::llvmpipe;
-}
+/// Passes that only some Vulkan drivers need. `vk/drivers.cpp` says which, and why.
+struct Workarounds {
+    bool unsigned_remainders = false;
+    bool components_in_turn = false;
+    bool tables_as_uniforms = false;
+    bool operator==(const Workarounds&) const = default;
+};
 
 /// The state of a draw that OpenGL keeps outside its shaders and Vulkan inside them. A ported program takes
 /// no notice of it.
@@ -34,8 +37,7 @@ struct Options {
     int patch_vertices = 3;           ///< For an evaluation shader with no control shader.
 
     Arithmetic arithmetic = Arithmetic::plain;
-    /// The device is slow to compile large constant arrays: read them from the block of loose uniforms.
-    bool tables_as_uniforms = false;
+    Workarounds workarounds{};
 
     bool operator==(const Options&) const = default;
 };

@@ -73,9 +73,10 @@ void rewrite_for_any_state(Units& units) {
 }
 
 void rewrite_stage(Unit& unit, const Options& options) {
-    if (options.arithmetic != Arithmetic::plain) order_arithmetic(unit.module, options.arithmetic);
-    if (is_mesa(options.arithmetic)) make_remainders_unsigned(unit.module);
-    if (is_mesa(options.arithmetic) && unit.stage == Stage::tess_control)
+    if (options.conventions.has(Convention::arithmetic_order) && options.arithmetic != Arithmetic::plain)
+        order_arithmetic(unit.module, options.arithmetic);
+    if (options.workarounds.unsigned_remainders) make_remainders_unsigned(unit.module);
+    if (options.workarounds.components_in_turn && unit.stage == Stage::tess_control)
         write_components_in_turn(unit.module);
     if (unit.stage == Stage::geometry)
         control_emits(unit.module, options.conventions.has(Convention::kept_outputs) || options.remap_depth);
@@ -90,7 +91,7 @@ void rewrite_program(Linked& program, const Options& options, const std::vector<
         const auto evaluation = std::ranges::find(units, Stage::tess_evaluation, &Unit::stage);
         units.insert(evaluation, pass_through_control_stage(*evaluation, options.patch_vertices));
     }
-    if (options.tables_as_uniforms) make_tables_uniforms(units, program.interface.uniforms);
+    if (options.workarounds.tables_as_uniforms) make_tables_uniforms(units, program.interface.uniforms);
     rewrite_for_any_state(units);
     match_per_vertex_blocks(units, options.draws_points && options.conventions.has(Convention::point_size));
     locate_first_inputs(units[0]);

@@ -135,6 +135,7 @@ Session::Session(const SessionOptions& options) : state_(std::make_unique<State>
         });
     gl_device.set_value(state.gl ? &state.gl->device() : nullptr);
     if (vk_opened.valid()) vk_opened.get();
+    if (state.gl && state.vk) state.vk->follow(state.gl->device());
 }
 
 Session::~Session() = default;

@@ -15,6 +15,7 @@ struct Candidate {
     vk::raii::PhysicalDevice physical;
     DeviceInfo info;
     int speed = 0;
+    VkDriverId driver{};
     std::optional<std::uint32_t> graphics_family{};
     std::optional<std::uint32_t> present_family{};
 };
@@ -61,6 +62,7 @@ Candidate describe_candidate(vk::raii::PhysicalDevice physical, vk::SurfaceKHR s
                                           vk::PhysicalDeviceDriverProperties>();
     const auto& driver = chain.get<vk::PhysicalDeviceDriverProperties>();
     info.driver = fmt::format("{} {}", driver.driverName.data(), driver.driverInfo.data());
+    candidate.driver = static_cast<VkDriverId>(driver.driverID);
     info.uuid = chain.get<vk::PhysicalDeviceIDProperties>().deviceUUID;
     for (const vk::ExtensionProperties& extension : candidate.physical.enumerateDeviceExtensionProperties())
         info.extensions.emplace_back(extension.extensionName.data());
@@ -165,7 +167,9 @@ Device::Device(Instance& instance, const DeviceOptions& options, const Peer& pee
                 .bresenham_lines = chain.lines.bresenhamLines == VK_TRUE,
                 .rectangular_lines = chain.lines.rectangularLines == VK_TRUE,
                 .transform_feedback = chain.feedback.transformFeedback == VK_TRUE,
-                .draw_parameters = chain.draw_parameters.shaderDrawParameters == VK_TRUE};
+                .draw_parameters = chain.draw_parameters.shaderDrawParameters == VK_TRUE,
+                .driver = chosen.driver,
+                .arithmetic = arithmetic_of(info.driver)};
     if (features.transform_feedback) {
         const auto feedback = physical
                                   .getProperties2<vk::PhysicalDeviceProperties2,

@@ -4,21 +4,10 @@
 #include <mutex>
 
 #include "common/plan/renderer.hpp"
+#include "vk/features.hpp"
 #include "vk/instance.hpp"
 
 namespace gsplay::vulkan {
-
-/// What the device offers of the optional features that we use. All that it offers is switched on.
-struct Features {
-    vk::PhysicalDeviceFeatures core{};
-    bool depth_clip_control = false;
-    bool provoking_vertex_last = false;
-    bool bresenham_lines = false;
-    bool rectangular_lines = false;
-    bool transform_feedback = false;
-    bool transform_feedback_draw = false;
-    bool draw_parameters = false;
-};
 
 /// Gives the OpenGL device once that is open, or null. It is called only when there is a choice of devices,
 /// so that the two APIs can start side by side.

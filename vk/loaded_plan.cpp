@@ -43,13 +43,6 @@ Words list_for(const Draw& draw, Conventions conventions, const Rotation& rotati
     return std::make_shared<std::vector<std::uint32_t>>(list_indices(draw, rotation));
 }
 
-glsl::Arithmetic arithmetic_of(const DeviceInfo& device) {
-    if (const std::string_view mesa = "llvmpipe Mesa "; device.driver.starts_with(mesa))
-        return device.driver.compare(mesa.size(), 2, "24") < 0 ? glsl::Arithmetic::llvmpipe_before_24
-                                                               : glsl::Arithmetic::llvmpipe;
-    return device.driver.starts_with("NVIDIA") ? glsl::Arithmetic::nvidia : glsl::Arithmetic::plain;
-}
-
 void set_viewport(const vk::raii::CommandBuffer& commands, vk::Extent2D extent, bool flipped) {
     const auto width = static_cast<float>(extent.width);
     const auto height = static_cast<float>(extent.height);
@@ -60,7 +53,9 @@ void set_viewport(const vk::raii::CommandBuffer& commands, vk::Extent2D extent, 
 }  // namespace
 
 glsl::Options compile_options(const Plan& plan, const Draw& draw, const Pass& pass, Conventions conventions,
-                              const DeviceInfo* device) {
+                              const Features& features) {
+    glsl::Workarounds workarounds;
+    for (const Workaround& each : workarounds_for(features.driver)) workarounds.*each.pass = true;
     const bool points =
         rasterised_primitive(draw, draw.vulkan_bindings().program->interface) == Primitive::points;
     return {.conventions = draw.port ? draw.port->conventions & conventions : conventions,
@@ -71,7 +66,8 @@ glsl::Options compile_options(const Plan& plan, const Draw& draw, const Pass& pa
             .color_count = static_cast<int>(pass.colors.size()),
             .target_height = first_attachment(plan, pass).shape.height,
             .patch_vertices = draw.patch_vertices,
-            .arithmetic = device != nullptr ? arithmetic_of(*device) : glsl::Arithmetic::plain};
+            .arithmetic = features.arithmetic,
+            .workarounds = workarounds};
 }
 
 void Caches::sweep() {
@@ -125,10 +121,9 @@ LoadedPlan::LoadedDraw LoadedPlan::load_draw(const Draw& draw, const Pass& pass,
                                              const Workshop& workshop) {
     Device& device = workshop.device;
     const Bindings& bindings = draw.vulkan_bindings();
-    glsl::Options options = compile_options(*plan_, draw, pass, allowed, &device.info);
+    glsl::Options options = compile_options(*plan_, draw, pass, allowed, device.features);
     const Conventions conventions = options.conventions;
     options.remap_depth = conventions.has(Convention::depth_range) && !device.features.depth_clip_control;
-    options.tables_as_uniforms = is_mesa(options.arithmetic);
     if (last_.program != bindings.program.get() || last_.options != options)
         last_ = {bindings.program.get(), options,
                  compile_or_refuse(workshop.compiler, bindings.program->source, options)};

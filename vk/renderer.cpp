@@ -26,6 +26,10 @@ public:
     }
 
     [[nodiscard]] const DeviceInfo& device() const override { return workshop_.device.info; }
+    [[nodiscard]] const Features& features() const override { return workshop_.device.features; }
+    void follow(const DeviceInfo& opengl) override {
+        workshop_.device.features.arithmetic = arithmetic_of(opengl.driver);
+    }
 
     bool load(std::shared_ptr<const Plan> plan, Conventions conventions, Diagnostics& diagnostics) override {
         std::unique_ptr<LoadedPlan> next;

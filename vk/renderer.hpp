@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/plan/renderer.hpp"
-#include "glsl/compiler.hpp"
+#include "vk/features.hpp"
 
 namespace gsplay::vulkan {
 
@@ -13,6 +13,10 @@ public:
     /// The image of a target of the loaded plan, for a presenter on the same device. It holds until the next
     /// `load`.
     [[nodiscard]] virtual const Target& target(std::size_t index) const = 0;
+    [[nodiscard]] virtual const Features& features() const = 0;
+    /// Makes `arithmetic-order` follow this OpenGL device, in place of the one that goes with the Vulkan
+    /// driver.
+    virtual void follow(const DeviceInfo& opengl) = 0;
 };
 
 /// The device and the compiler outlive the renderer.
@@ -25,9 +29,8 @@ std::unique_ptr<Renderer> open_renderer(const DeviceOptions& options, glsl::Comp
 /// Prepares the environment for `--validate`. Call it before other threads start, which may be reading it.
 void validate_submissions();
 
-/// The options under which a draw's program is compiled, for a device that has every extension. `device` may
-/// be null.
+/// The options under which a draw's program is compiled, for a device that has every extension.
 glsl::Options compile_options(const Plan& plan, const Draw& draw, const Pass& pass, Conventions conventions,
-                              const DeviceInfo* device);
+                              const Features& features);
 
 }  // namespace gsplay::vulkan

@@ -31,7 +31,7 @@ public:
             bool offered;
             const char* feature;
         };
-        const vk::PhysicalDeviceFeatures& core = features_.core;
+        const VkPhysicalDeviceFeatures& core = features_.core;
 #define GSPLAY_FEATURE(name) core.name == VK_TRUE, #name
         const std::initializer_list<Need> needs{
             {3, GSPLAY_FEATURE(tessellationShader)},
@@ -68,7 +68,7 @@ public:
 
     void state() const {
         const DrawState& state = key_.state;
-        const vk::PhysicalDeviceFeatures& core = features_.core;
+        const VkPhysicalDeviceFeatures& core = features_.core;
         const bool lines = key_.rasterised == Primitive::lines && !state.discard;
         if (state.polygon_mode != PolygonMode::fill)
             feature(core.fillModeNonSolid, "its polygon mode", "fillModeNonSolid");

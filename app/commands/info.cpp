@@ -11,6 +11,20 @@
 namespace gsplay::commands {
 namespace {
 
+std::string_view arithmetic_name(glsl::Arithmetic arithmetic) {
+    switch (arithmetic) {
+        case glsl::Arithmetic::mesa_before_24:
+            return "Mesa before 24";
+        case glsl::Arithmetic::mesa:
+            return "Mesa";
+        case glsl::Arithmetic::nvidia:
+            return "NVIDIA";
+        case glsl::Arithmetic::plain:
+            break;
+    }
+    return "unknown";
+}
+
 Json describe_api(const Session& session, Api api) {
     const Renderer* renderer = session.renderer(api);
     if (renderer == nullptr) return {{"unavailable", session.why_not(api)}};
@@ -20,6 +34,13 @@ Json describe_api(const Session& session, Api api) {
                    {"version", fmt::format("{}.{}", device.version / 10, device.version % 10)},
                    {"software", device.software}};
     if (api == Api::gl) described["glsl"] = device.glsl_version;
+    if (api == Api::vk) {
+        const vulkan::Features& features = session.vk()->features();
+        described["arithmetic"] = arithmetic_name(features.arithmetic);
+        described["workarounds"] = Json::array();
+        for (const vulkan::Workaround& each : vulkan::workarounds_for(features.driver))
+            described["workarounds"].push_back({{"name", each.name}, {"reason", each.reason}});
+    }
     described["limits"] = device.limits;
     described["extensions"] = device.extensions;
     return described;
@@ -32,6 +53,11 @@ void print_api(Api api, const Json& described) {
         if (value.is_primitive())
             fmt::print("  {:<12} {}\n", entry.key(),
                        value.is_string() ? value.get<std::string>() : value.dump());
+    }
+    if (described.contains("workarounds")) {
+        fmt::print("  workarounds{}\n", described["workarounds"].empty() ? "  none" : "");
+        for (const Json& each : described["workarounds"])
+            fmt::print("    {:<20} {}\n", each["name"].get<std::string>(), each["reason"].get<std::string>());
     }
     if (!described.contains("limits")) return;
     fmt::print("  {:<12} {} (--json names them)\n  limits\n", "extensions", described["extensions"].size());

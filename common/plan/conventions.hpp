@@ -17,6 +17,7 @@ enum class Convention {
     point_size,
     kept_outputs,
     tess_origin,
+    arithmetic_order,
 };
 
 struct ConventionInfo {
@@ -26,7 +27,7 @@ struct ConventionInfo {
     std::string_view remedy;  ///< What a port does about it, in Vulkan terms.
 };
 
-inline constexpr std::array<ConventionInfo, 8> all_conventions{{
+inline constexpr std::array<ConventionInfo, 9> all_conventions{{
     {Convention::row_order, "row-order",
      "OpenGL counts rows from the bottom and Vulkan from the top. A negative viewport turns the picture "
      "over, but not gl_FragCoord, dFdy, sampled targets or the ties on pixel edges.",
@@ -56,6 +57,11 @@ inline constexpr std::array<ConventionInfo, 8> all_conventions{{
      "The tessellation domain starts at the lower left in OpenGL and the upper left in Vulkan, so patches "
      "wind the other way.",
      "Chain VkPipelineTessellationDomainOriginStateCreateInfo with the origin at the lower left."},
+    {Convention::arithmetic_order, "arithmetic-order",
+     "GLSL leaves the order of sums and products open, and a maker's OpenGL and Vulkan compilers choose "
+     "differently. The last bit of a position can move an edge across a pixel.",
+     "Spell out matrix products, dot, normalize and the like in the OpenGL driver's order, as `export` does, "
+     "or allow a few lone pixels."},
 }};
 
 constexpr const ConventionInfo& info(Convention convention) {

@@ -1,5 +1,5 @@
 // GLSL leaves the order of a sum open, and the last bit of the result with it. That bit can move a vertex
-// across a subpixel, and an edge across a pixel. These formulas have the orders that llvmpipe and
+// across a subpixel, and an edge across a pixel. These formulas have the orders that Mesa (on llvmpipe) and
 // NVIDIA's OpenGL driver were measured to use.
 
 #include <spirv/unified1/GLSL.std.450.h>
@@ -207,7 +207,7 @@ public:
                 if (each.id != 0) made_[each.id] = each;
                 if (each.op == spv::OpStore) stored_[each[0]] = each[1];
                 if (each.op == spv::OpLabel) stored_.clear();
-                if (is_mesa(driver_) && each.op == spv::OpLoad && stored_.contains(each[0]) &&
+                if (driver_ != Arithmetic::nvidia && each.op == spv::OpLoad && stored_.contains(each[0]) &&
                     uses_.contains(each[0]) && uses_[each[0]] == 2)
                     made_[each.id] = origin(stored_[each[0]]);
                 if (each.op == spv::OpMatrixTimesVector && is_spelled_out(each))
@@ -220,7 +220,7 @@ public:
     }
 
 private:
-    /// Of local variables. To llvmpipe, one that is stored once and loaded once stands for its expression.
+    /// Of local variables. To Mesa, one that is stored once and loaded once stands for its expression.
     void count_uses(const Function& function) {
         uses_.clear();
         for (const Instruction& each : function.body) {
@@ -272,11 +272,11 @@ private:
                               module_.new_id(),
                               {left[1], product[1]}};
             made_[inner.id] = inner;
-            if (driver_ == Arithmetic::llvmpipe_before_24) apply_right_to_left(code, inner);
+            if (driver_ == Arithmetic::mesa_before_24) apply_right_to_left(code, inner);
             call_formula(inner);
             product.operands = {left[0], inner.id};
             code.out.push_back(std::move(inner));
-            if (driver_ != Arithmetic::llvmpipe_before_24) return;
+            if (driver_ != Arithmetic::mesa_before_24) return;
         }
     }
 

@@ -33,8 +33,8 @@ void run_passes(const std::vector<std::uint32_t>& words, Stage stage, bool porte
            {.remap_depth = true,
             .draws_points = true,
             .color_count = 2,
-            .arithmetic = Arithmetic::llvmpipe,
-            .tables_as_uniforms = true},
+            .arithmetic = Arithmetic::mesa,
+            .workarounds = {true, true, true}},
            {"gl_Position"});
 }
 

@@ -179,10 +179,11 @@ private:
         const Draw& draw = plan_.draws[index];
         const Pass& pass = pass_of(plan_, index);
         const Conventions conventions = conventions_of(draw, subject_.conventions);
-        const Renderer* const vk = subject_.session.vk();
-        const Written& program = written(
-            *draw.vulkan_bindings().program,
-            vulkan::compile_options(plan_, draw, pass, conventions, vk != nullptr ? &vk->device() : nullptr));
+        const vulkan::Renderer* const vk = subject_.session.vk();
+        glsl::Options options = vulkan::compile_options(plan_, draw, pass, conventions,
+                                                        vk != nullptr ? vk->features() : vulkan::Features{});
+        options.workarounds.tables_as_uniforms = false;  // A port would have to fill them.
+        const Written& program = written(*draw.vulkan_bindings().program, options);
         Json json{
             {"name", draw.name},
             {"program", program.name},

@@ -259,7 +259,8 @@ TEST(Conventions, ThePicturesDifferWhenOneIsOffAndExplainNamesItAsTheCure) {
                                 {Convention::line_rule, Phase::coverage},
                                 {Convention::point_coord, Phase::shading},
                                 {Convention::point_size, Phase::coverage},
-                                {Convention::tess_origin, Phase::tessellation_output}}) {
+                                {Convention::tess_origin, Phase::tessellation_output},
+                                {Convention::arithmetic_order, Phase::shading}}) {
         const std::string name(info(damage.convention).name);
         SCOPED_TRACE(name);
         const Explanation explanation =

@@ -1,0 +1,43 @@
+#include "vk/drivers.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+namespace gsplay::vulkan {
+
+glsl::Arithmetic arithmetic_of(std::string_view driver) {
+    constexpr std::string_view mesa = "Mesa ";
+    const std::size_t found = driver.rfind(mesa);
+    if (found == driver.npos)
+        return driver.find("NVIDIA") != driver.npos ? glsl::Arithmetic::nvidia : glsl::Arithmetic::plain;
+    int release = 24;
+    std::from_chars(driver.data() + found + mesa.size(), driver.data() + driver.size(), release);
+    return release < 24 ? glsl::Arithmetic::mesa_before_24 : glsl::Arithmetic::mesa;
+}
+
+std::vector<Workaround> workarounds_for(VkDriverId driver) {
+    std::vector<Workaround> table{
+        {.name = "unsigned-remainders",
+         .drivers = {VK_DRIVER_ID_MESA_LLVMPIPE, VK_DRIVER_ID_MESA_RADV, VK_DRIVER_ID_INTEL_OPEN_SOURCE_MESA,
+                     VK_DRIVER_ID_MESA_NVK, VK_DRIVER_ID_MESA_TURNIP, VK_DRIVER_ID_MESA_V3DV,
+                     VK_DRIVER_ID_MESA_PANVK, VK_DRIVER_ID_MESA_DOZEN},
+         .pass = &glsl::Workarounds::unsigned_remainders,
+         .reason = "GLSL leaves % of a negative number open. Mesa takes both operands as unsigned on OpenGL, "
+                   "and as signed on Vulkan."},
+        {.name = "components-in-turn",
+         .drivers = {VK_DRIVER_ID_MESA_LLVMPIPE},
+         .pass = &glsl::Workarounds::components_in_turn,
+         .reason = "lavapipe writes a whole vector to change one component, so a control shader's "
+                   "invocations undo each other in v[gl_InvocationID] = x."},
+        {.name = "tables-as-uniforms",
+         .drivers = {VK_DRIVER_ID_MESA_LLVMPIPE},
+         .pass = &glsl::Workarounds::tables_as_uniforms,
+         .reason = "lavapipe takes minutes to compile a large constant array, so it reads one from the block "
+                   "of loose uniforms."},
+    };
+    std::erase_if(table,
+                  [&](const Workaround& each) { return std::ranges::count(each.drivers, driver) == 0; });
+    return table;
+}
+
+}  // namespace gsplay::vulkan

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "vk/drivers.hpp"
+
+namespace gsplay::vulkan {
+
+/// What a device offers of the optional features that we use, and whose drivers are at work, as plain data.
+struct Features {
+    VkPhysicalDeviceFeatures core{};
+    bool depth_clip_control = false;
+    bool provoking_vertex_last = false;
+    bool bresenham_lines = false;
+    bool rectangular_lines = false;
+    bool transform_feedback = false;
+    bool transform_feedback_draw = false;
+    bool draw_parameters = false;
+
+    VkDriverId driver{};
+    glsl::Arithmetic arithmetic = glsl::Arithmetic::plain;
+};
+
+}  // namespace gsplay::vulkan
