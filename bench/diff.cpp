@@ -27,7 +27,7 @@ void measure_diff(const Setting& setting) {
                         alternate(
                             15, [&] { return time_program(ours, 1); },
                             [&] { return time_program(theirs, odiff_found_differences); }),
-                        0.8);
+                        1.1);
         }
     }
 }

@@ -70,7 +70,8 @@ private:
         add_picture(
             part, name, "vk",
             verdict == Verdict::identical ? result_.pictures.back().bytes : encode_png(pair.vk, pair.alpha));
-        add_picture(part, name, "diff", difference_png(pair.gl, pair.vk, tolerance_, pair.alpha));
+        add_picture(part, name, "diff",
+                    encode_png(difference_picture(pair.gl, pair.vk, tolerance_, pair.alpha).view()));
     }
 
     void judge_probe(const Probe& probe, const PicturePair& pair) {
@@ -135,7 +136,9 @@ private:
             fail_golden("differs", cause);
             if (options_.out.empty()) return;
             add_picture("", "", "golden", encode_png(stored.view(), screen.alpha));
-            add_picture("", "", "changes", difference_png(stored.view(), drawn, tolerance_, screen.alpha));
+            add_picture(
+                "", "", "changes",
+                encode_png(difference_picture(stored.view(), drawn, tolerance_, screen.alpha).view()));
             return;
         }
     }

@@ -51,7 +51,8 @@ SceneResult compare_files(const Options& options) {
     SceneResult result{.verdict = verdict_of(found, tolerance)};
     result.targets.push_back({"", found});
     if (!options.out.empty()) {
-        write_file(options.out, difference_png(a.view(), b.view(), tolerance, Alpha::keep));
+        write_file(options.out,
+                   encode_png(difference_picture(a.view(), b.view(), tolerance, Alpha::keep).view()));
         result.pictures.push_back({options.out});
     }
     return result;

@@ -9,9 +9,6 @@
 
 namespace gsplay {
 
-/// Whether a picture's alpha channel counts, or the picture is taken as opaque.
-enum class Alpha { ignore, keep };
-
 /// How two pictures differ. A delta is in 255ths of a channel's range, whatever its type, and at most 255.
 /// Floats past 1 are measured against their own size. Two NaNs are equal; a NaN or an infinity against
 /// anything else, and two unequal integers of an integer target, are 255 apart.

@@ -5,7 +5,6 @@
 #include <glm/common.hpp>
 
 #include "common/image/difference.hpp"
-#include "common/image/large_buffer.hpp"
 #include "common/image/pixels.hpp"
 
 namespace gsplay {
@@ -100,7 +99,7 @@ Image difference_picture(const ImageView& a, const ImageView& b, const Tolerance
     const Image shown = plain ? Image() : converted(a, 3, ChannelType::u8);
     const ImageView backdrop = plain ? a : shown.view();
 
-    Image picture = large_image({a.width, a.height, 4, ChannelType::u8});
+    Image picture(ImageLayout{a.width, a.height, 4, ChannelType::u8});
     const int margin = std::max(6, std::max(a.width, a.height) / 60);
     PixelGroups beyond{margin};
     PixelGroups within{margin};

@@ -2,11 +2,15 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <glm/vec2.hpp>
 #include <vector>
 
 namespace gsplay {
 
 enum class ChannelType { u8, u16, f32, i32, u32 };
+
+/// Whether a picture's alpha channel counts, or the picture is taken as opaque.
+enum class Alpha { ignore, keep };
 
 struct ImageLayout {
     int width = 0;
@@ -14,6 +18,7 @@ struct ImageLayout {
     int channels = 4;  ///< Grey or depth; grey and alpha; RGB; RGBA.
     ChannelType type = ChannelType::u8;
 
+    [[nodiscard]] bool has_alpha() const { return channels % 2 == 0; }
     [[nodiscard]] std::size_t pixel_bytes() const {
         return static_cast<std::size_t>(channels) * (type == ChannelType::u8    ? 1
                                                      : type == ChannelType::u16 ? 2
@@ -29,6 +34,9 @@ struct ImageView : ImageLayout {
     std::ptrdiff_t stride = 0;
 
     [[nodiscard]] const std::uint8_t* row(int y) const { return top + y * stride; }
+    [[nodiscard]] ImageView part(glm::ivec2 corner, glm::ivec2 size) const {
+        return {{size.x, size.y, channels, type}, row(corner.y) + corner.x * pixel_bytes(), stride};
+    }
 
     static ImageView top_first(const ImageLayout& layout, const void* bytes) {
         return {layout, static_cast<const std::uint8_t*>(bytes),

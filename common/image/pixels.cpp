@@ -1,11 +1,12 @@
 #include "common/image/pixels.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
 
-#include "common/image/large_buffer.hpp"
-#include "common/plan/drawing_rules.hpp"
+#include "common/base/limits.hpp"
 
 namespace gsplay {
 namespace {
@@ -65,6 +66,13 @@ void copy_colour_row(const std::uint8_t* from, int from_channels, std::uint8_t* 
 
 }  // namespace
 
+void check_picture_size(std::int64_t width, std::int64_t height, const Location& where) {
+    if (std::min(width, height) < 1 || std::max(width, height) > limits::picture_side)
+        refuse("past-limit", where,
+               fmt::format("the picture is {}x{}, and a side may be from 1 to {}", width, height,
+                           limits::picture_side));
+}
+
 std::array<double, 4> channels_at(const ImageView& picture, glm::ivec2 pixel) {
     const std::uint8_t* bytes = picture.row(pixel.y) + pixel.x * picture.pixel_bytes();
     std::array<double, 4> values{};
@@ -79,10 +87,10 @@ std::size_t count_drawn(const ImageView& picture, const std::array<float, 4>& cl
         std::memcpy(&word, bytes, sizeof word);
         return word;
     };
-    const std::array<float, 4> exact = exact_clear(clear, Format::rgba8);
     std::array<std::uint8_t, 4> stored{};
     for (int channel = 0; channel < 4; ++channel)
-        store_channel(exact[channel], stored.data(), channel, ChannelType::u8);
+        stored[channel] =
+            static_cast<std::uint8_t>(std::lround(std::clamp(clear[channel], 0.0F, 1.0F) * 255));
     const std::array<std::uint8_t, 4> counted{255, 255, 255,
                                               static_cast<std::uint8_t>(alpha == Alpha::keep ? 255 : 0)};
     const std::uint32_t clear_word = word_of(stored.data());
@@ -98,7 +106,8 @@ std::size_t count_drawn(const ImageView& picture, const std::array<float, 4>& cl
 }
 
 Image converted(const ImageView& picture, int channels, ChannelType type) {
-    Image result = large_image({picture.width, picture.height, channels, type});
+    if (picture.channels == channels && picture.type == type) return Image(picture);
+    Image result(ImageLayout{picture.width, picture.height, channels, type});
     const bool colour_bytes =
         picture.type == ChannelType::u8 && type == ChannelType::u8 && picture.channels >= 3 && channels >= 3;
     const std::array<int, 4> sources = channel_sources(picture.channels, channels);

@@ -3,10 +3,13 @@
 #include <array>
 #include <glm/vec2.hpp>
 
-#include "common/image/difference.hpp"
+#include "common/base/diagnostic.hpp"
 #include "common/image/image.hpp"
 
 namespace gsplay {
+
+/// Throws `Refusal` for a size that no picture may have.
+void check_picture_size(std::int64_t width, std::int64_t height, const Location& where);
 
 /// A pixel's channels as stored: 0 to 1 for `u8` and `u16`, else the number itself. Those it lacks are 0.
 std::array<double, 4> channels_at(const ImageView& picture, glm::ivec2 pixel);

@@ -1,29 +1,23 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <string_view>
 
-#include "common/image/difference.hpp"
+#include "common/base/diagnostic.hpp"
 #include "common/image/image.hpp"
 
 namespace gsplay {
 
-/// A picture that is mostly flat areas is written several times as fast if it says so. Any other would grow.
-enum class PngContent { any, flat };
+inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
 
-/// A PNG file's bytes. `u16` keeps its depth; floats and integers are clamped to 16 bits.
-std::string encode_png(const ImageView& picture, Alpha alpha = Alpha::ignore,
-                       PngContent content = PngContent::any);
-/// Those of `difference_picture`.
-std::string difference_png(const ImageView& a, const ImageView& b, const Tolerance& tolerance, Alpha alpha);
+/// A PNG file's bytes, packed for speed. `u16` keeps its depth; floats and integers are clamped to 16 bits.
+std::string encode_png(const ImageView& picture, Alpha alpha = Alpha::ignore);
 
 /// Writes all of the file or nothing. Throws `MachineError`.
 void write_png(const std::filesystem::path& file, const ImageView& picture, Alpha alpha = Alpha::ignore);
 
-/// Decodes the plain kind of PNG that screenshots are: not interlaced, 8 or 16 bits, no palette and no colour
-/// key. None for any other bytes, or a damaged file.
-std::optional<Image> decode_plain_png(std::string_view bytes);
+/// As `u8` or `u16`, with alpha only where the file has any. Throws `Refusal`.
+Image decode_png(std::string_view bytes, const Location& where);
 
 }  // namespace gsplay

@@ -8,6 +8,8 @@
 #include <memory>
 
 #include "common/base/files.hpp"
+#include "common/base/limits.hpp"
+#include "common/image/pixels.hpp"
 #include "common/image/png.hpp"
 
 namespace gsplay {
@@ -64,7 +66,7 @@ Image read_picture(const std::filesystem::path& file) {
 }
 
 Image decode_picture(std::string_view bytes, const Location& where) {
-    if (std::optional<Image> picture = decode_plain_png(bytes)) return std::move(*picture);
+    if (bytes.starts_with(png_signature)) return decode_png(bytes, where);
     if (bytes.empty()) refuse("bad-image", where, "the file is empty");
 
     const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
@@ -75,11 +77,7 @@ Image decode_picture(std::string_view bytes, const Location& where) {
                "this is not a picture, or its header is damaged or gives too large a size",
                "PNG, JPEG, BMP, TGA, GIF, PSD, HDR, PIC, PGM and PPM files can be read.");
     // A BMP file that is stored top row first gives a negative height.
-    const std::int64_t rows = std::abs(std::int64_t{layout.height});
-    if (!picture_size_allowed(layout.width, rows))
-        refuse("past-limit", where,
-               fmt::format("the picture is {}x{}, and a side may be from 1 to {}", layout.width, rows,
-                           limits::picture_side));
+    check_picture_size(layout.width, std::abs(std::int64_t{layout.height}), where);
     if (stbi_is_16_bit_from_memory(data, size) != 0) layout.type = ChannelType::u16;
     if (stbi_is_hdr_from_memory(data, size) != 0) layout.type = ChannelType::f32;
 

@@ -10,7 +10,6 @@
 #include "common/image/difference.hpp"
 #include "common/image/pixels.hpp"
 #include "common/image/png.hpp"
-#include "common/image/png_filters.hpp"
 #include "common/image/reading.hpp"
 #include "tools/compare/probes.hpp"
 
@@ -182,9 +181,8 @@ TEST(ProbeCheck, AllowsOneStepAndNoMore) {
 TEST(Png, WhatWeWriteIsReadBackByUsAndByStb) {
     EXPECT_TRUE(rc::check([] {
         const Image picture = generated_picture(*rc::gen::element(ChannelType::u8, ChannelType::u16));
-        const std::string file =
-            encode_png(picture.view(), Alpha::keep, *rc::gen::element(PngContent::any, PngContent::flat));
-        RC_ASSERT((decode_plain_png(file) == picture));
+        const std::string file = encode_png(picture.view(), Alpha::keep);
+        RC_ASSERT((decode_png(file, {}) == picture));
 
         const auto* data = reinterpret_cast<const stbi_uc*>(file.data());
         const auto size = static_cast<int>(file.size());
@@ -210,14 +208,9 @@ TEST(Png, EveryFilterThatStbWritesIsUndone) {
             stbi_write_png_to_func(append_written_bytes, &file, picture.width, picture.height,
                                    picture.channels, picture.bytes.data(), 0);
             stbi_write_force_png_filter = -1;
-            RC_ASSERT((decode_plain_png(file) == picture));
+            RC_ASSERT((decode_png(file, {}) == picture));
         }
     }));
-}
-
-TEST(Png, AnUnknownFilterIsRefused) {
-    std::array<std::uint8_t, 2> row{5, 0};
-    EXPECT_FALSE(unfilter_png_rows({1, 1, 1}, row.data()));
 }
 
 TEST(Png, AScreenshotHasNoAlphaUnlessAsked) {
