@@ -35,7 +35,7 @@ SceneResult compare_files(const Options& options) {
     const std::string& second = options.arguments.at(1);
     if (!options.out.empty()) {
         require_png_name(options.out);
-        refuse_to_overwrite(options.out, {first, second});
+        InputFiles(FileSet{first, second}).refuse_to_overwrite(options.out);
     }
     std::future<Image> other = std::async(std::launch::async, read_picture, second);
     Image a = read_picture(first);

@@ -110,12 +110,12 @@ void write_emitted(const Options& options, ListingFormat format, const Plan& pla
 Exit emitted(const Options& options) {
     const SceneRef ref = find_scene(options.arguments);
     const ListingFormat format = listing_format(options);
+    InputFiles({ref}, options.scene).refuse_to_overwrite(options.out);
     const Api api = options.api.value_or(Api::gl);
     Session session({.device = options.device, .gl = api == Api::gl, .vk = api == Api::vk});
     (void)session.require(api);
     Loaded loaded = session.load(ref, options.scene, options.conventions);
     if (!inspection::has_frame(loaded, ref)) return report(loaded.diagnostics, options);
-    refuse_to_overwrite(options.out, loaded.files);
 
     const Plan& plan = *loaded.plan;
     const std::vector<EmittedDraw> draws =

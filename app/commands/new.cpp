@@ -26,7 +26,7 @@ Exit new_scene(const Options& options) {
     FileSet sources;
     Diagnostics warnings;
     const FolderContents contents = copy_scene(ref, options.scene, inspect, assets, sources, warnings);
-    refuse_to_overwrite(folder, contents, sources);
+    InputFiles({ref}, options.scene).refuse_to_overwrite(folder, contents);
     write_folder(folder, contents, options.force);
 
     std::vector<std::string> files;

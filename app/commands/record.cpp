@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <fstream>
 #include <future>
 #include <nlohmann/json.hpp>
 
@@ -12,8 +13,8 @@
 #include "app/report/outputs.hpp"
 #include "app/report/progress.hpp"
 #include "app/system/ffmpeg.hpp"
-#include "common/base/files.hpp"
 #include "common/base/letter_case.hpp"
+#include "common/base/staged_files.hpp"
 #include "common/base/text.hpp"
 #include "common/image/pixels.hpp"
 #include "common/image/png.hpp"
@@ -74,6 +75,33 @@ Film film_for(const Options& options) {
         refuse("past-limit", {},
                fmt::format("{} frames are more than the limit of {}", frames, most_recorded_frames));
     return {kind, options.out, rate, std::max(static_cast<int>(frames), 1)};
+}
+
+/// The signature and the size of a PNG file. Empty for any other file.
+std::string png_header(const fs::path& file) {
+    std::string header(24, '\0');
+    if (std::error_code error; fs::is_regular_file(file, error))
+        std::ifstream(file, std::ios::binary).read(header.data(), std::ssize(header));
+    return header.starts_with("\x89PNG") ? header : "";
+}
+
+/// What a longer recording under the same name has left, and this one does not replace. A recording is an
+/// unbroken run of pictures of one size from frame 0, with as many digits as its length needs.
+FileSet frames_left_over(const Film& film) {
+    FileSet left;
+    const auto add_run = [&](const Film& earlier, int first) {
+        const std::string header = png_header(earlier.file(0));
+        if (header.empty() || png_header(earlier.file(earlier.frames - 1)) != header) return;
+        for (int frame = first; png_header(earlier.file(frame)) == header; ++frame)
+            left.insert(earlier.file(frame));
+    };
+    if (film.kind != FilmKind::pngs) return left;
+    add_run(film, film.frames);
+    for (const int frames : {10'001, 100'001})
+        if (const Film longer{.out = film.out, .frames = frames};
+            frames > film.frames && longer.file(0) != film.file(0))
+            add_run(longer, 0);
+    return left;
 }
 
 std::vector<std::string> ffmpeg_options(FilmKind kind) {
@@ -151,6 +179,7 @@ bool shoot_film(const Film& film, FilmCamera& camera, const Plan& plan) {
 
     bool drawn = false;
     ProgressLine progress;
+    StagedFiles staged;
     std::future<void> encoding;
     for (int frame = 0; frame < film.frames; ++frame) {
         progress.show(frame, film.frames, film.file(frame).string());
@@ -159,11 +188,12 @@ bool shoot_film(const Film& film, FilmCamera& camera, const Plan& plan) {
         if (encoding.valid()) encoding.get();
         encoding = std::async(std::launch::async, [&, frame, picture = std::move(picture)] {
             if (ffmpeg) return ffmpeg->add(picture);
-            write_png(film.file(frame), picture.view());
+            staged.add(film.file(frame), encode_png(picture.view()));
         });
     }
     encoding.get();
-    if (ffmpeg) write_file(film.out, ffmpeg->finish());
+    if (ffmpeg) staged.add(film.out, ffmpeg->finish());
+    staged.commit();
     return drawn;
 }
 
@@ -185,6 +215,12 @@ void print_film(const Film& film, const ImageLayout& layout, const Options& opti
 Exit record(const Options& options) {
     const Film film = film_for(options);
     const SceneRef ref = find_scene(options.arguments);
+    const FileSet left_over = frames_left_over(film);
+    InputFiles inputs({ref}, options.scene);
+    for (int frame = 0; frame < (film.kind == FilmKind::pngs ? film.frames : 1); ++frame)
+        inputs.refuse_to_overwrite(film.file(frame));
+    for (const fs::path& file : left_over) inputs.refuse_to_overwrite(file);
+
     Session session({options.device, options.api != Api::vk, options.api != Api::gl});
     const std::vector<Api> apis = options.api ? std::vector{*options.api} : std::vector{Api::gl, Api::vk};
     for (const Api api : apis) static_cast<void>(session.require(api));
@@ -194,15 +230,13 @@ Exit record(const Options& options) {
         loaded.diagnostics.error("no-picture", {ref.files.front()}, "this test has no picture to record");
     const Exit loading = report(loaded.diagnostics, options);
     if (loading == Exit::no_answer) return loading;
-    for (int frame = 0; frame < film.frames; ++frame)
-        if (std::error_code missing; fs::exists(film.file(frame), missing))
-            refuse_to_overwrite(film.file(frame), loaded.files);
     const Plan& plan = *loaded.plan;
     if (!plan.animated && !plan.has_history)
         print_note("this scene does not move, so all its frames are alike");
 
     FilmCamera camera(session, plan, apis, options.time.value_or(0), film.rate);
     const bool blank = !shoot_film(film, camera, plan) && should_draw_something(plan);
+    for (const fs::path& file : left_over) fs::remove(file);
     print_film(film, camera.layout(), options);
     Diagnostics found;
     if (blank)

@@ -9,7 +9,7 @@
 
 namespace gsplay::system {
 
-/// A running ffmpeg that turns RGBA8 frames into a film. It writes to a file with no name, so an interrupt
+/// A running ffmpeg that turns RGBA8 frames into a film. It writes to a file in memory, so an interrupt
 /// leaves nothing behind, and no path of the user's is ever read as an option or a protocol.
 class Ffmpeg {
 public:

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -26,13 +27,14 @@ int wait_for_ffmpeg(int pid) {
 
 Ffmpeg::Ffmpeg(const ImageLayout& frames, double frames_per_second,
                const std::vector<std::string>& output_options)
-    : film_(std::tmpfile(), std::fclose) {
+    : film_(fdopen(memfd_create("film", MFD_CLOEXEC), "rb"), std::fclose) {
     // A socket, since writing to one whose reader has gone need not raise a signal.
     std::array<int, 2> ends{};
     if (!film_ || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
         throw MachineError(fmt::format("cannot start ffmpeg: {}", std::strerror(errno)));
 
-    std::vector<std::string> words{"ffmpeg", "-loglevel", "error",         "-y",
+    // Without -xerror, ffmpeg exits with 0 after it has failed to write the film's end.
+    std::vector<std::string> words{"ffmpeg", "-loglevel", "error",         "-xerror", "-y",
                                    "-f",     "rawvideo",  "-pixel_format", "rgb0"};
     words.insert(words.end(), {"-video_size", fmt::format("{}x{}", frames.width, frames.height), "-framerate",
                                fmt::format("{}", frames_per_second), "-i", "pipe:0"});

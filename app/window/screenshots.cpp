@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "common/base/staged_files.hpp"
 #include "common/image/png.hpp"
 
 namespace gsplay::window {
@@ -18,13 +19,15 @@ std::string write_screenshots(LivePictures& pictures, const std::filesystem::pat
            std::filesystem::exists(file_of(Api::vk), unreadable))
         ++number;
 
+    StagedFiles staged;
     std::vector<std::string> saved;
     for (const Api api : {Api::gl, Api::vk}) {
         const ImageView* view = pictures.view(api);
         if (view == nullptr) continue;
-        write_png(file_of(api), *view);
+        staged.add(file_of(api), encode_png(*view));
         saved.push_back(file_of(api).string());
     }
+    staged.commit();
     return fmt::format("{}", fmt::join(saved, " and "));
 }
 

@@ -2,76 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <array>
-#include <atomic>
 #include <cerrno>
-#include <cstdio>
 #include <cstring>
 #include <fstream>
-#include <random>
 
 namespace gsplay {
-namespace {
-
-std::array<std::atomic<const char*>, 64> partial_files{};
-
-/// A name beside `file` to write to first. Whatever has that name goes when this does, or on an interrupt.
-class PartialFile {
-public:
-    explicit PartialFile(const std::filesystem::path& file)
-        : name_(
-              (file.parent_path() / fmt::format(".gsplay-{:08x}.partial", std::random_device()())).string()) {
-        for (std::atomic<const char*>& slot : partial_files) {
-            const char* vacant = nullptr;
-            if (!slot.compare_exchange_strong(vacant, name_.c_str())) continue;
-            slot_ = &slot;
-            break;
-        }
-    }
-    ~PartialFile() {
-        std::remove(name_.c_str());
-        if (slot_ != nullptr) *slot_ = nullptr;
-    }
-    PartialFile(const PartialFile&) = delete;
-    PartialFile& operator=(const PartialFile&) = delete;
-
-    [[nodiscard]] const std::string& name() const { return name_; }
-
-private:
-    std::string name_;
-    std::atomic<const char*>* slot_ = nullptr;
-};
-
-std::error_code write_stream(const std::filesystem::path& file, std::string_view bytes,
-                             std::ios::openmode mode = {}) {
-    errno = 0;
-    std::ofstream stream(file, std::ios::binary | mode);
-    stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
-    stream.close();
-    return {stream ? 0 : errno != 0 ? errno : EIO, std::generic_category()};
-}
-
-std::error_code replace_file(std::filesystem::path file, std::string_view bytes) {
-    std::error_code error;
-    const std::filesystem::file_status status = std::filesystem::status(file, error);
-    error.clear();
-    if (std::filesystem::is_regular_file(status)) {
-        // Renaming would take no notice of a file's being read-only, and would replace a link to it.
-        error = write_stream(file, "", std::ios::app);
-        if (!error) file = std::filesystem::canonical(file, error);
-    } else if (std::filesystem::exists(status)) {
-        return write_stream(file, bytes);
-    } else if (file.has_parent_path()) {
-        std::filesystem::create_directories(file.parent_path(), error);
-    }
-    if (error) return error;
-    const PartialFile partial(file);
-    error = write_stream(partial.name(), bytes);
-    if (!error) std::filesystem::rename(partial.name(), file, error);
-    return error;
-}
-
-}  // namespace
 
 std::string read_file(const std::filesystem::path& file, std::size_t limit, const Location& named_at) {
     const Location where = named_at.file.empty() ? Location{file} : named_at;
@@ -97,14 +32,30 @@ std::string read_file(const std::filesystem::path& file, std::size_t limit, cons
     return bytes;
 }
 
-void write_file(const std::filesystem::path& file, std::string_view bytes) {
-    if (const std::error_code error = replace_file(file, bytes))
-        throw MachineError(fmt::format("cannot write {}: {}", file.string(), error.message()));
+std::string text_or_nothing(const std::filesystem::path& file, std::size_t limit) {
+    try {
+        std::string text = read_file(file, limit);
+        std::erase(text, '\0');
+        return text;
+    } catch (const Refusal&) {
+        return {};
+    }
 }
 
-void remove_partial_files() {
-    for (const std::atomic<const char*>& slot : partial_files)
-        if (const char* name = slot) std::remove(name);
+void write_file(const std::filesystem::path& file, std::string_view bytes) {
+    StagedFiles staged;
+    staged.add(file, bytes);
+    staged.commit();
+}
+
+std::filesystem::path real_path(const std::filesystem::path& file) {
+    std::filesystem::path real;
+    std::error_code error;
+    for (const std::filesystem::path& step : std::filesystem::absolute(file, error)) {
+        const std::filesystem::path resolved = std::filesystem::canonical(real / step, error);
+        real = error ? (real / step).lexically_normal() : resolved;
+    }
+    return real;
 }
 
 }  // namespace gsplay

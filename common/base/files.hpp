@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "common/base/diagnostic.hpp"
+#include "common/base/staged_files.hpp"
 
 namespace gsplay {
 
@@ -12,12 +13,13 @@ namespace gsplay {
 /// longer than `limit` bytes.
 std::string read_file(const std::filesystem::path& file, std::size_t limit, const Location& named_at = {});
 
-/// Writes all of it or nothing, and makes the folders on the way. A device or a pipe is written to as it is.
-/// Throws `MachineError`.
+/// For a search that must not fail. Zero bytes are left out, which makes ASCII of UTF-16.
+std::string text_or_nothing(const std::filesystem::path& file, std::size_t limit);
+
+/// One file, as `StagedFiles` writes it: all of it or nothing. Throws `MachineError`.
 void write_file(const std::filesystem::path& file, std::string_view bytes);
 
-/// Removes what unfinished calls of `write_file` have written. It is for a signal handler that ends the
-/// process.
-void remove_partial_files();
+/// The absolute path with no links and no "..". What does not exist is taken for a plain folder or file.
+std::filesystem::path real_path(const std::filesystem::path& file);
 
 }  // namespace gsplay

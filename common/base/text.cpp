@@ -55,6 +55,16 @@ std::string url_text(std::string_view name) {
     return escaped;
 }
 
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+    std::vector<std::string_view> pieces;
+    for (std::size_t at = text.find_first_not_of(separators); at != std::string_view::npos;) {
+        const std::size_t end = text.find_first_of(separators, at);
+        pieces.push_back(text.substr(at, end - at));
+        at = text.find_first_not_of(separators, end);
+    }
+    return pieces;
+}
+
 std::string counted(std::uint64_t count, std::string_view one, std::string_view several) {
     if (count == 1) return fmt::format("1 {}", one);
     return several.empty() ? fmt::format("{} {}s", count, one) : fmt::format("{} {}", count, several);

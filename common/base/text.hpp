@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 /// Users' text made fit for where it is going, so that it stays text.
 namespace gsplay {
@@ -15,6 +16,9 @@ std::string one_line(std::string_view text);
 std::string markup_text(std::string_view text);
 /// A file's name as part of a URL.
 std::string url_text(std::string_view name);
+
+/// The pieces between any of the separators, without the empty ones.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 
 /// "1 strip", "2 strips".
 std::string counted(std::uint64_t count, std::string_view one, std::string_view several = {});

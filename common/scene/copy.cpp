@@ -8,6 +8,7 @@
 #include "common/assets/mesh/model.hpp"
 #include "common/assets/mesh/shapes.hpp"
 #include "common/base/files.hpp"
+#include "common/base/staged_files.hpp"
 #include "common/scene/bare.hpp"
 #include "common/scene/file/reading.hpp"
 #include "common/scene/file/sections.hpp"
@@ -278,11 +279,13 @@ void write_folder(const std::filesystem::path& folder, const FolderContents& con
         refuse("would-overwrite", {folder}, "this is a file, not a folder");
     for (const auto& entry : contents)
         if (!overwrite &&
-            std::filesystem::exists(std::filesystem::symlink_status(folder / entry.first, error)))
+            std::filesystem::exists(std::filesystem::symlink_status(real_path(folder) / entry.first, error)))
             refuse("would-overwrite", {folder / entry.first},
                    "this file exists already, so nothing was written",
                    "Choose another folder, or overwrite with --force.");
-    for (const auto& [name, bytes] : contents) write_file(folder / name, bytes);
+    StagedFiles staged;
+    for (const auto& [name, bytes] : contents) staged.add(folder / name, bytes);
+    staged.commit();
 }
 
 }  // namespace gsplay

@@ -32,7 +32,7 @@ FolderContents copy_scene(const SceneRef& ref, const SceneOptions& options, cons
                           Assets& assets, FileSet& files, Diagnostics& diagnostics,
                           const CopyOptions& how = {});
 
-/// Unless `overwrite`, throws `Refusal` and writes nothing where one of the files exists already.
+/// Writes all or nothing. Unless `overwrite`, throws `Refusal` where one of the files exists already.
 void write_folder(const std::filesystem::path& folder, const FolderContents& contents, bool overwrite);
 
 }  // namespace gsplay

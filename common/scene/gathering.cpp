@@ -14,12 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path real_path(const fs::path& file) {
-    std::error_code error;
-    const fs::path canonical = fs::canonical(file, error);
-    return error ? file : canonical;
-}
-
 /// The name within an `#include` line, or nothing for another line.
 std::string_view include_in(std::string_view line) {
     for (const std::string_view word : {"#", "include"}) {

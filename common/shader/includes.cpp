@@ -53,12 +53,6 @@ std::string include_guard(const std::vector<LogicalLine>& lines) {
     return {};
 }
 
-fs::path identity_of(const fs::path& file) {
-    std::error_code error;
-    const fs::path canonical = fs::canonical(file, error);
-    return error ? file : canonical;
-}
-
 /// Takes `..` out of a path for messages, unless a symbolic link makes that another file.
 fs::path tidied(const fs::path& file) {
     std::error_code error;
@@ -113,7 +107,7 @@ Includer::Header Includer::header_of(std::vector<LogicalLine> lines) {
 
 void Includer::append(const std::vector<LogicalLine>& lines, const fs::path& file) {
     Header header = header_of(lines);
-    expand(header, file, identity_of(file));
+    expand(header, file, real_path(file));
 }
 
 void Includer::expand(Header& header, const fs::path& file, const fs::path& identity) {
@@ -158,7 +152,7 @@ void Includer::include(const LogicalLine& line) {
     fs::path identity;
     try {
         file = find(line);
-        identity = identity_of(file);
+        identity = real_path(file);
         if (!headers_.contains(identity))
             headers_[identity] = header_of(
                 logical_lines(plain_text(read_file(file, limits::shader_file_bytes, where), file), file));

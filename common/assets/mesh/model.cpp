@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <assimp/DefaultLogger.hpp>
 #include <assimp/Importer.hpp>
-#include <charconv>
 #include <glm/glm.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <map>
@@ -154,16 +153,6 @@ bool has_polygons(const aiScene& scene) {
     return false;
 }
 
-/// glTF writes a space as %20.
-std::string picture_name(std::string name, const fs::path& model) {
-    for (std::size_t at = 0; lower_case_extension(model).starts_with(".gl") && at + 2 < name.size(); ++at) {
-        unsigned byte = 0;
-        if (name[at] == '%' && std::from_chars(&name[at + 1], &name[at + 3], byte, 16).ptr == &name[at + 3])
-            name.replace(at, 3, 1, static_cast<char>(byte));
-    }
-    return name;
-}
-
 TextureSource base_color_of(const aiScene& scene, const aiMaterial& material, const fs::path& file,
                             const std::vector<fs::path>& folders) {
     aiColor4D color(1, 1, 1, 1);
@@ -183,7 +172,9 @@ TextureSource base_color_of(const aiScene& scene, const aiMaterial& material, co
         source.embedded =
             std::make_shared<std::string>(reinterpret_cast<const char*>(held->pcData), held->mWidth);
     else
-        source.files = {find_named_file(picture_name(name.C_Str(), file), folders)};
+        source.files = {find_named_file(
+            lower_case_extension(file).starts_with(".gl") ? decoded_uri(name.C_Str()) : name.C_Str(),
+            folders)};
     return source;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -10,5 +11,11 @@ namespace gsplay {
 /// Each of `folders` and its "textures" is searched, in any letter case, for ever shorter ends of the name.
 /// Where nothing is found, this is the name as it stands, in the first folder.
 std::filesystem::path find_named_file(std::string name, const std::vector<std::filesystem::path>& folders);
+
+/// glTF writes a space as %20.
+std::string decoded_uri(std::string uri);
+
+/// The materials, buffers and pictures that a model's text names, whether or not the model can be read.
+std::set<std::filesystem::path> files_named_by_model(const std::filesystem::path& model);
 
 }  // namespace gsplay
