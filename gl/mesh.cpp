@@ -160,7 +160,11 @@ void DrawCall::run_any(std::vector<Feedback>& feedback) const {
     const Draw& draw = *draw_;
     const GLsizei count = draw.count_from ? feedback[*draw.count_from].vertex_count() : count_;
     const auto instances = static_cast<GLsizei>(draw.instances);
-    if (draw.topology == Topology::patches) glPatchParameteri(GL_PATCH_VERTICES, draw.patch_vertices);
+    if (draw.topology == Topology::patches) {
+        glPatchParameteri(GL_PATCH_VERTICES, draw.patch_vertices);
+        glPatchParameterfv(GL_PATCH_DEFAULT_OUTER_LEVEL, draw.default_levels.outer.data());
+        glPatchParameterfv(GL_PATCH_DEFAULT_INNER_LEVEL, draw.default_levels.inner.data());
+    }
     if (draw.capture)
         feedback[*draw.capture].begin(final_primitive(draw.topology, draw.bindings.program->interface));
     if (draw.restart) glEnable(GL_PRIMITIVE_RESTART);

@@ -39,6 +39,7 @@ void apply_rasteriser(const DrawState& state) {
     enable(GL_CULL_FACE, state.cull != Cull::none);
     glCullFace(pick(std::array<GLenum, 4>{GL_BACK, GL_FRONT, GL_BACK, GL_FRONT_AND_BACK}, state.cull));
     glFrontFace(state.front_is_clockwise ? GL_CW : GL_CCW);
+    glProvokingVertex(state.first_vertex_provokes ? GL_FIRST_VERTEX_CONVENTION : GL_LAST_VERTEX_CONVENTION);
     glPolygonMode(GL_FRONT_AND_BACK,
                   pick(std::array<GLenum, 3>{GL_FILL, GL_LINE, GL_POINT}, state.polygon_mode));
     for (const GLenum mode : {GL_POLYGON_OFFSET_FILL, GL_POLYGON_OFFSET_LINE, GL_POLYGON_OFFSET_POINT})

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "common/plan/conventions.hpp"
+#include "common/plan/state.hpp"
 #include "common/shader/program.hpp"
 
 namespace gsplay::glsl {
@@ -34,7 +35,8 @@ struct Options {
     std::uint32_t clip_planes = 0;    ///< A distance whose bit is clear must not clip.
     int color_count = 1;              ///< The colour attachments that `gl_FragColor` goes to.
     int target_height = 0;            ///< For a `gl_FragCoord` with `origin_upper_left`. Others ignore it.
-    int patch_vertices = 3;           ///< For an evaluation shader with no control shader.
+    int patch_vertices = 3;           ///< For an evaluation shader with no control shader,
+    TessLevels default_levels{};      ///< as are these.
 
     Arithmetic arithmetic = Arithmetic::plain;
     Workarounds workarounds{};

@@ -89,7 +89,8 @@ void rewrite_program(Linked& program, const Options& options, const std::vector<
     Units& units = program.units;
     if (lacks_control_stage(units)) {
         const auto evaluation = std::ranges::find(units, Stage::tess_evaluation, &Unit::stage);
-        units.insert(evaluation, pass_through_control_stage(*evaluation, options.patch_vertices));
+        units.insert(evaluation,
+                     pass_through_control_stage(*evaluation, options.patch_vertices, options.default_levels));
     }
     if (options.workarounds.tables_as_uniforms) make_tables_uniforms(units, program.interface.uniforms);
     rewrite_for_any_state(units);
@@ -160,7 +161,10 @@ Options options_that_matter(const Linked& program, Options options) {
     if (program.ported) return {};
     const Unit& last = program.units.back();
     if (!last.module.mode(spv::ExecutionModeOriginUpperLeft)) options.target_height = 0;
-    if (!lacks_control_stage(program.units)) options.patch_vertices = Options().patch_vertices;
+    if (!lacks_control_stage(program.units)) {
+        options.patch_vertices = Options().patch_vertices;
+        options.default_levels = {};
+    }
     if (!options.draws_points) {
         options.point_size = 1;
         options.program_point_size = false;

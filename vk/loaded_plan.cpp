@@ -58,7 +58,7 @@ glsl::Options compile_options(const Plan& plan, const Draw& draw, const Pass& pa
     for (const Workaround& each : workarounds_for(features.driver)) workarounds.*each.pass = true;
     const bool points =
         rasterised_primitive(draw, draw.vulkan_bindings().program->interface) == Primitive::points;
-    return {.conventions = draw.port ? draw.port->conventions & conventions : conventions,
+    return {.conventions = conventions_of(draw, conventions),
             .draws_points = points,
             .point_size = points ? draw.state.point_size : 1,
             .program_point_size = draw.state.program_point_size,
@@ -66,6 +66,7 @@ glsl::Options compile_options(const Plan& plan, const Draw& draw, const Pass& pa
             .color_count = static_cast<int>(pass.colors.size()),
             .target_height = first_attachment(plan, pass).shape.height,
             .patch_vertices = draw.patch_vertices,
+            .default_levels = draw.default_levels,
             .arithmetic = features.arithmetic,
             .workarounds = workarounds};
 }

@@ -46,6 +46,11 @@ Primitive rasterised_primitive(const Draw& draw, const ProgramInterface& interfa
     return draw.state.polygon_mode == PolygonMode::line ? Primitive::lines : Primitive::points;
 }
 
+Conventions conventions_of(const Draw& draw, Conventions allowed) {
+    if (draw.state.first_vertex_provokes) allowed = allowed.without(Convention::provoking_vertex);
+    return draw.port ? draw.port->conventions & allowed : allowed;
+}
+
 std::vector<std::size_t> steps_to_run(const Plan& plan, std::optional<std::size_t> last_draw) {
     std::vector<std::size_t> steps;
     bool stopped = false;

@@ -15,6 +15,9 @@ Primitive final_primitive(Topology topology, const ProgramInterface& interface);
 /// The same after the polygon mode.
 Primitive rasterised_primitive(const Draw& draw, const ProgramInterface& interface);
 
+/// Those of the allowed conventions that Vulkan follows in a draw. A first vertex provokes there by default.
+Conventions conventions_of(const Draw& draw, Conventions allowed);
+
 /// The indices of the steps of a frame. After the pass that holds `last_draw`, only resolves are left.
 std::vector<std::size_t> steps_to_run(const Plan& plan, std::optional<std::size_t> last_draw);
 

@@ -98,6 +98,7 @@ struct Draw {
     std::optional<Port> port{};
     Topology topology = Topology::triangles;
     int patch_vertices = 3;
+    TessLevels default_levels{};
     std::uint32_t first = 0;  ///< The first vertex, where there are no indices.
     std::uint32_t count = 0;  ///< Of indices, or else of vertices.
     std::uint32_t instances = 1;

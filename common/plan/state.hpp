@@ -74,6 +74,8 @@ struct DrawState {
     std::optional<Stencil> stencil{};
     Cull cull = Cull::none;
     bool front_is_clockwise = false;
+    bool first_vertex_provokes =
+        false;  ///< Flat varyings come from a primitive's first vertex, not its last.
     std::optional<Blend> blend{};
     std::array<bool, 4> color_mask{true, true, true, true};
     PolygonMode polygon_mode = PolygonMode::fill;
@@ -85,6 +87,13 @@ struct DrawState {
     std::uint32_t clip_planes = 0;    ///< Bit i switches on `gl_ClipDistance[i]`.
     bool discard = false;             ///< Nothing is rasterised.
     bool operator==(const DrawState&) const = default;
+};
+
+/// How finely patches are divided where the program has no tessellation control shader.
+struct TessLevels {
+    std::array<float, 4> outer{1, 1, 1, 1};
+    std::array<float, 2> inner{1, 1};
+    bool operator==(const TessLevels&) const = default;
 };
 
 enum class Filter { nearest, linear };

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <span>
 
 #include "glsl/passes/passes.hpp"
 #include "glsl/spirv/slots.hpp"
@@ -6,15 +7,15 @@
 namespace gsplay::glsl {
 namespace {
 
-/// Scenes leave OpenGL's default levels at 1.
-void write_levels(Code& code, spv::BuiltIn which, std::string_view name, std::uint32_t count) {
+void write_levels(Code& code, spv::BuiltIn which, std::string_view name, std::span<const float> values) {
+    const auto count = static_cast<std::uint32_t>(values.size());
     Spirv& module = code.module;
     const Id levels =
         module.add_variable(module.array_type(module.float_type(), count), spv::StorageClassOutput, name);
     module.decorate(levels, spv::DecorationBuiltIn, {which});
     module.decorate(levels, spv::DecorationPatch);
     for (std::uint32_t i = 0; i < count; ++i)
-        code.store(code.within({levels}, {i}), module.float_constant(1));
+        code.store(code.within({levels}, {i}), module.float_constant(values[i]));
 }
 
 Id add_output_like(Spirv& module, const Slot& input, std::uint32_t vertices) {
@@ -47,7 +48,7 @@ void copy_inputs(Code& code, const std::vector<Slot>& inputs, std::uint32_t vert
 
 }  // namespace
 
-Unit pass_through_control_stage(const Unit& evaluation, std::uint32_t vertices) {
+Unit pass_through_control_stage(const Unit& evaluation, std::uint32_t vertices, const TessLevels& levels) {
     // The evaluation stage already declares the right inputs, so its module is emptied of all else.
     Unit control{Stage::tess_control, evaluation.module, evaluation.text};
     Spirv& module = control.module;
@@ -65,8 +66,8 @@ Unit pass_through_control_stage(const Unit& evaluation, std::uint32_t vertices) 
     Code code{module, module.main().body};
     code.label(module.new_id());
     copy_inputs(code, inputs, vertices);
-    write_levels(code, spv::BuiltInTessLevelOuter, "gl_TessLevelOuter", 4);
-    write_levels(code, spv::BuiltInTessLevelInner, "gl_TessLevelInner", 2);
+    write_levels(code, spv::BuiltInTessLevelOuter, "gl_TessLevelOuter", levels.outer);
+    write_levels(code, spv::BuiltInTessLevelInner, "gl_TessLevelInner", levels.inner);
     code.statement(spv::OpReturn);
     return control;
 }

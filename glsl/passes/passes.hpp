@@ -54,7 +54,7 @@ void apply_vertex_state(Spirv& module, const Options& options, bool writes_point
 // The tessellation and geometry stages.
 
 /// What OpenGL does where there is no control shader: patches of so many vertices pass as they are.
-Unit pass_through_control_stage(const Unit& evaluation, std::uint32_t vertices);
+Unit pass_through_control_stage(const Unit& evaluation, std::uint32_t vertices, const TessLevels& levels);
 
 /// lavapipe writes a whole vector to change one component, so a control shader's invocations undo each other
 /// in `v[gl_InvocationID] = x`. With a branch for each component, they take turns.

@@ -8,12 +8,7 @@ namespace gsplay::test {
 namespace {
 
 /// The lines of the probes that fail, on OpenGL and then on Vulkan.
-std::vector<int> failing_probe_lines(const std::string& commands) {
-    const Scratch folder;
-    const auto file = folder.write("a.shader_test", "[test]\n" + commands + R"(
-[require]
-GLSL >= 1.50
-SIZE 16 8
+std::vector<int> failing_probe_lines(const std::string& commands, const std::string& shaders = R"(
 [vertex shader]
 in vec4 piglit_vertex;
 uniform float z;
@@ -22,7 +17,10 @@ void main() { gl_Position = piglit_vertex + vec4(gl_InstanceID, 0, z, 0); }
 uniform vec4 color = vec4(0, 1, 0, 1);
 uniform sampler2D picture;
 void main() { gl_FragColor = color + texture(picture, gl_FragCoord.xy / vec2(16, 8)); }
-)");
+)") {
+    const Scratch folder;
+    const auto file = folder.write("a.shader_test",
+                                   "[test]\n" + commands + "\n[require]\nGLSL >= 1.50\nSIZE 16 8" + shaders);
     const Loaded loaded = session().load({SceneRef::Kind::shader_test, "a", {file}}, {});
     if (loaded.diagnostics.failed()) throw std::runtime_error(to_text(loaded.diagnostics));
     session().draw_frame({});
@@ -62,6 +60,79 @@ TEST(DrawnShaderTest, TexturesAndDepthWork) {
                                   "relative probe rgb (1, 0) (0, 1, 0)\n"
                                   "relative probe rgb (0, 1) (0, 0, 1)"),
               (std::vector{7, 7}));
+}
+
+TEST(DrawnShaderTest, EitherVertexProvokesInEveryTopology) {
+    const std::string shaders = R"(
+[vertex shader]
+const vec2 corners[3] = vec2[3](vec2(-1, -1), vec2(3, -1), vec2(-1, 3));
+uniform int skipped;
+out Corner { flat vec4 color; } corner;
+void main() {
+    // Only the last triangle of a strip or fan of four vertices has an area.
+    gl_Position = vec4(corners[max(gl_VertexID - skipped, 0)], 0, 1);
+    corner.color = vec4(gl_VertexID / 4.0);
+}
+[fragment shader]
+in Corner { flat vec4 color; } corner;
+void main() { gl_FragColor = corner.color; }
+)";
+    const std::string passing_on = R"([geometry shader]
+layout(triangles) in;
+layout(triangle_strip, max_vertices = 3) out;
+in Corner { flat vec4 color; } corners[];
+out Corner { flat vec4 color; } corner;
+void main() {
+    for (int i = 0; i < 3; ++i) { gl_Position = gl_in[i].gl_Position; corner.color = corners[i].color; EmitVertex(); }
+}
+)";
+    for (const std::string& more : {std::string(), passing_on})
+        EXPECT_EQ(failing_probe_lines("provoking vertex first\n"
+                                      "draw arrays GL_TRIANGLES 0 3\nprobe all rgb 0 0 0\n"
+                                      "uniform int skipped 1\n"
+                                      "draw arrays GL_TRIANGLE_STRIP 0 4\nprobe all rgb 0.25 0.25 0.25\n"
+                                      "draw arrays GL_TRIANGLE_FAN 0 4\nprobe all rgb 0.5 0.5 0.5\n"
+                                      "provoking vertex last\n"
+                                      "draw arrays GL_TRIANGLE_STRIP 0 4\nprobe all rgb 0.75 0.75 0.75",
+                                      shaders + more),
+                  std::vector<int>{})
+            << more;
+}
+
+TEST(DrawnShaderTest, DefaultLevelsReachAnEvaluationShaderWithNoControlShader) {
+    EXPECT_EQ(failing_probe_lines("draw rect patch -1 -1 2 2\nprobe all rgba 0.125 0.125 0.125 0.125\n"
+                                  "patch parameter default level outer 2 1 1 4\n"
+                                  "patch parameter default level inner 6 8\n"
+                                  "draw rect patch -1 -1 2 2\nprobe all rgba 0.25 0.5 0.75 1",
+                                  R"(
+[vertex shader passthrough]
+[tessellation evaluation shader]
+#version 400
+layout(quads) in;
+out vec4 levels;
+void main() {
+    gl_Position = vec4(gl_TessCoord.xy * 2 - 1, 0, 1);
+    levels = vec4(gl_TessLevelOuter[0], gl_TessLevelOuter[3], gl_TessLevelInner[0], gl_TessLevelInner[1]) / 8;
+}
+[fragment shader]
+in vec4 levels;
+void main() { gl_FragColor = levels; }
+)"),
+              std::vector<int>{});
+}
+
+TEST(DrawnShaderTest, HexadecimalIsBitsWithNoSignAndAValueWithOne) {
+    EXPECT_EQ(failing_probe_lines("uniform ivec3 whole -0x10 0xfffffff0 -0x80000000\n"
+                                  "uniform vec2 real -0x10 0x3f800000\n"
+                                  "draw rect -0x1 -0x1 2 2\nprobe all rgb 1 1 0",
+                                  R"(
+[vertex shader passthrough]
+[fragment shader]
+uniform ivec3 whole;
+uniform vec2 real;
+void main() { gl_FragColor = vec4(whole == ivec3(-16, -16, 1 << 31), real == vec2(-16, 1), 0, 1); }
+)"),
+              std::vector<int>{});
 }
 
 TEST(DrawnShaderTest, GetsAVertexShaderWhereItHasOnlyAFragmentShader) {

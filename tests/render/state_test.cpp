@@ -9,6 +9,17 @@ const std::string in_red = "uniforms.paint = [1, 0, 0, 1]\n";
 const std::string in_green = "uniforms.paint = [0, 1, 0, 1]\n";
 const std::string left_half = "uniforms.box = [-1, -1, 0, 1]\n";
 
+TEST(State, TheSceneChoosesTheProvokingVertex) {
+    const Files files{
+        {"a.vert", glsl("flat out int number; void main() { number = gl_VertexID;"
+                        "gl_Position = vec4(number & 1, number >> 1, 0, 0) * 4 + vec4(-1, -1, 0, 1); }")},
+        {"a.frag", glsl("flat in int number; out vec4 color; void main() { color = vec4(number == 0, number "
+                        "== 2, 0, 1); }")}};
+    const std::string triangle = "[[draw]]\nshaders = ['a.vert', 'a.frag']\ncount = 3\n";
+    EXPECT_EQ(draw_alike(triangle, files).count(green), 256);
+    EXPECT_EQ(draw_alike(triangle + "provoking_vertex = 'first'", files).count(red), 256);
+}
+
 TEST(State, EachDepthFunctionPassesTheRightOfNearerEqualAndFarther) {
     const std::map<std::string, int> passing{{"never", 0},         {"less", 1},    {"equal", 2},
                                              {"less_equal", 3},    {"greater", 4}, {"not_equal", 5},

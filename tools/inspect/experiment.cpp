@@ -109,10 +109,6 @@ const Bindings& bindings_on(Api api, const Draw& draw) {
     return api == Api::vk ? draw.vulkan_bindings() : draw.bindings;
 }
 
-Conventions conventions_of(const Draw& draw, Conventions allowed) {
-    return draw.port ? draw.port->conventions & allowed : allowed;
-}
-
 std::optional<Draw> Variants::of(const Draw& draw, const ProgramSource& source, Diagnostics& diagnostics) {
     auto known =
         std::ranges::find_if(programs_, [&](const auto& program) { return program->source == source; });

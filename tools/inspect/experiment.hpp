@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "common/plan/drawing_rules.hpp"
 #include "tools/session.hpp"
 
 namespace gsplay::inspection {
@@ -51,8 +52,6 @@ std::size_t step_of(const Plan& plan, std::size_t draw);
 const Pass& pass_of(const Plan& plan, std::size_t draw);
 
 const Bindings& bindings_on(Api api, const Draw& draw);
-/// The conventions that Vulkan follows for a draw, of those that it may.
-Conventions conventions_of(const Draw& draw, Conventions allowed);
 
 /// Makes variants of draws that run other shaders. Equal sources share one `Program`.
 class Variants {

@@ -98,6 +98,8 @@ DrawState read_state(const Value& draw) {
     if (const Value* cull = draw.find("cull")) state.cull = as_enum<Cull>(*cull, words::cull);
     if (const Value* face = draw.find("front_face"))
         state.front_is_clockwise = as_word(*face, words::front_face) == 1;
+    if (const Value* vertex = draw.find("provoking_vertex"))
+        state.first_vertex_provokes = as_word(*vertex, words::provoking_vertex) == 1;
     if (const Value* mode = draw.find("polygon_mode"))
         state.polygon_mode = as_enum<PolygonMode>(*mode, words::polygon_mode);
     if (const Value* offset = draw.find("polygon_offset")) {

@@ -24,8 +24,8 @@ inline constexpr auto draw = word_list(
     "restart", "count", "first", "instances", "mesh", "objects", "from", "capture", "uniforms", "textures",
     "camera", "scale", "rotate", "spin", "translate", "transform", "frustum_cull", "target", "clear",
     "clear_depth", "clear_stencil", "depth_test", "depth_function", "depth_write", "depth_clamp", "cull",
-    "front_face", "blend", "color_mask", "stencil", "polygon_mode", "polygon_offset", "point_size",
-    "line_width", "discard", "vk_shaders", "vulkan");
+    "front_face", "provoking_vertex", "blend", "color_mask", "stencil", "polygon_mode", "polygon_offset",
+    "point_size", "line_width", "discard", "vk_shaders", "vulkan");
 inline constexpr auto object =
     word_list("mesh", "scale", "rotate", "spin", "translate", "transform", "uniforms", "textures");
 inline constexpr auto shader = word_list("file", "stage", "version", "prelude", "defines");
@@ -63,6 +63,7 @@ inline constexpr auto stencil_op = word_list("keep", "zero", "replace", "increme
                                              "increment_wrap", "decrement_wrap");
 inline constexpr auto cull = word_list("none", "front", "back", "both");
 inline constexpr auto front_face = word_list("ccw", "cw");
+inline constexpr auto provoking_vertex = word_list("last", "first");
 inline constexpr auto polygon_mode = word_list("fill", "line", "point");
 inline constexpr auto blend_mode =
     word_list("none", "alpha", "premultiplied", "add", "multiply", "min", "max");

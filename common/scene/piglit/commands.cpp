@@ -53,7 +53,10 @@ constexpr std::array command_forms = std::to_array<CommandForm>({
     {Verb::disable, "disable", "w"},
     {Verb::depth_function, "depthfunc", "w"},
     {Verb::polygon_mode, "polygon mode GL_FRONT_AND_BACK", "w"},
+    {Verb::provoking_vertex, "provoking vertex", "w"},
     {Verb::patch_vertices, "patch parameter vertices", "n"},
+    {Verb::outer_levels, "patch parameter default level outer", "nnnn"},
+    {Verb::inner_levels, "patch parameter default level inner", "nn"},
     {Verb::texture_rgbw, "texture rgbw", "nnn"},
     {Verb::texture_checkerboard, "texture checkerboard", "nnnnnnnnnnnn"},
     {Verb::texture_miptree, "texture miptree", "n"},
@@ -62,7 +65,6 @@ constexpr std::array command_forms = std::to_array<CommandForm>({
     {Verb::texture_parameter, "texparameter", "www"},
     {Verb::link_error, "link error", ""},
     {Verb::nothing, "link success", ""},
-    {Verb::nothing, "provoking vertex last", ""},
 });
 
 std::optional<double> hexadecimal_bits(std::string_view digits, Scalar scalar) {
@@ -77,13 +79,24 @@ std::optional<double> hexadecimal_bits(std::string_view digits, Scalar scalar) {
     return word;
 }
 
-std::optional<double> decimal(std::string_view word) {
-    if (word.starts_with('+')) word.remove_prefix(1);
+bool is_hexadecimal(std::string_view word) {
+    return word.starts_with("0x") || word.starts_with("0X");
+}
+
+/// By its value: -0x10 is -16.
+std::optional<double> plain_number(std::string_view word) {
+    const bool negative = word.starts_with('-');
+    if (negative || word.starts_with('+')) word.remove_prefix(1);
+    const bool hexadecimal = is_hexadecimal(word);
+    if (hexadecimal) word.remove_prefix(2);
+    if (word.starts_with('-')) return std::nullopt;
     double value = 0;
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+    const auto [end, error] =
+        std::from_chars(word.data(), word.data() + word.size(), value,
+                        hexadecimal ? std::chars_format::hex : std::chars_format::general);
     const std::string_view suffix = word.substr(static_cast<std::size_t>(end - word.data()));
     if (error != std::errc() || (!suffix.empty() && suffix != "f" && suffix != "u")) return std::nullopt;
-    return value;
+    return negative ? -value : value;
 }
 
 }  // namespace
@@ -111,9 +124,8 @@ std::vector<std::string> split_words(std::string_view line, std::string_view sep
 }
 
 double parse_number(std::string_view word, Scalar scalar, const Location& where) {
-    const bool hexadecimal = word.starts_with("0x") || word.starts_with("0X");
     const std::optional<double> value =
-        hexadecimal ? hexadecimal_bits(word.substr(2), scalar) : decimal(word);
+        is_hexadecimal(word) ? hexadecimal_bits(word.substr(2), scalar) : plain_number(word);
     if (!value) refuse("bad-number", where, fmt::format("{} is not a number", word));
     if (scalar == Scalar::real || scalar == Scalar::real64) return *value;
 
@@ -144,7 +156,7 @@ Command parse_command(const Location& line) {
             const std::string& word = words[first + index];
             if (spare ? form.arguments.ends_with('*') : form.arguments[index] != 'n')
                 command.words.push_back(word);
-            else if (!decimal(word) && !word.starts_with("0x"))
+            else if (!plain_number(word))
                 refuse("unknown-command", line, fmt::format("{} with {} is not known", form.keywords, word));
             else if (!spare)
                 command.numbers.push_back(parse_number(word, Scalar::real, line));

@@ -119,6 +119,16 @@ private:
                                                           {"GL_POINT", PolygonMode::point}},
                                                          command.words[0], command.where);
                 break;
+            case Verb::provoking_vertex:
+                state_.first_vertex_provokes =
+                    named<bool>({{"first", true}, {"last", false}}, command.words[0], command.where);
+                break;
+            case Verb::outer_levels:
+                levels_.outer = {value(0), value(1), value(2), value(3)};
+                break;
+            case Verb::inner_levels:
+                levels_.inner = {value(0), value(1)};
+                break;
             case Verb::patch_vertices:
                 patch_vertices_ = command.whole(0, 1, 32);
                 break;
@@ -198,6 +208,7 @@ private:
         (last != nullptr ? *last : next_pass()).draws.push_back(plan_.draws.size());
         draw.name = fmt::format("draw {}", plan_.draws.size() + 1);
         draw.state = state_;
+        draw.default_levels = levels_;
         plan_.draws.push_back(std::move(draw));
     }
 
@@ -285,6 +296,7 @@ private:
     std::optional<float> clear_depth_;
     std::array<float, 4> tolerance_{0.01F, 0.01F, 0.01F, 0.01F};
     int patch_vertices_ = 3;
+    TessLevels levels_;
     std::size_t kept_probes_ = 0;
     std::size_t vertices_ = 0;
 };

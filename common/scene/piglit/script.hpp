@@ -25,7 +25,10 @@ enum class Verb {
     disable,
     depth_function,
     polygon_mode,
+    provoking_vertex,
     patch_vertices,
+    outer_levels,
+    inner_levels,
     texture_rgbw,
     texture_checkerboard,
     texture_miptree,
@@ -78,7 +81,7 @@ Command parse_command(const Location& line);
 /// Splits at blanks and at `separators`, and leaves out a `#` comment.
 std::vector<std::string> split_words(std::string_view line, std::string_view separators = {});
 
-/// As shader_runner reads it: hexadecimal gives the bits of the value. Throws `Refusal`.
+/// As shader_runner reads it: hexadecimal with no sign gives the bits of the value. Throws `Refusal`.
 double parse_number(std::string_view word, Scalar scalar, const Location& where);
 
 }  // namespace gsplay::piglit

@@ -123,6 +123,7 @@ TEST(SceneSchema, HasTheWordsOfTheParser) {
                                                    {"stencil_op", words::stencil_op},
                                                    {"cull", words::cull},
                                                    {"front_face", words::front_face},
+                                                   {"provoking_vertex", words::provoking_vertex},
                                                    {"polygon_mode", words::polygon_mode},
                                                    {"blend_mode", words::blend_mode},
                                                    {"blend_op", words::blend_op},
