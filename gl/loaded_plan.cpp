@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <numeric>
-#include <set>
 
+#include "common/shader/readings.hpp"
 #include "gl/state.hpp"
 
 namespace gsplay::gl {
@@ -24,34 +24,20 @@ void set_draw_buffers(const std::vector<GLenum>& buffers) {
         glDrawBuffers(static_cast<GLsizei>(buffers.size()), buffers.data());
 }
 
-/// Routes each fragment output to its colour: a driver numbers those with no location as it likes.
-std::vector<GLenum> route_outputs(const Program& program, GLuint linked, const Pass& pass) {
-    const StageInterface* const fragment = program.interface.find(Stage::fragment);
-    if (fragment == nullptr) return {};
-    if (fragment->outputs.empty()) {
-        const bool writes = std::ranges::any_of(program.source.shaders, [](const ShaderSource& shader) {
-            const auto has = [&](const char* word) { return shader.text.find(word) != std::string::npos; };
-            return shader.stage == Stage::fragment &&
-                   (has("gl_FragColor") || has("gl_FragData") || has("out "));
-        });
-        return writes ? all_colors(pass) : std::vector<GLenum>{};
-    }
-
-    std::set<int> taken;
-    for (const Varying& output : fragment->outputs)
-        for (int element = 0; output.location && element < output.type.elements(); ++element)
-            taken.insert(*output.location + element);
+/// Routes each of the driver's outputs to its colour: a driver numbers those with no location as it likes.
+std::vector<GLenum> route_outputs(const Program& program, const LinkedProgram& linked, const Pass& pass) {
     std::vector<GLenum> buffers;
-    for (const Varying& output : fragment->outputs) {
-        const int elements = output.type.elements();
-        int color = output.location.value_or(0);
-        while (!output.location && taken.lower_bound(color) != taken.lower_bound(color + elements)) ++color;
-        const GLint slot = output.used ? glGetFragDataLocation(linked, output.name.c_str()) : -1;
-        for (int element = 0; element < elements; ++element) {
-            taken.insert(color + element);
-            if (slot < 0 || color + element >= std::ssize(pass.colors)) continue;
-            buffers.resize(std::max<std::size_t>(buffers.size(), slot + element + 1), GL_NONE);
-            buffers[slot + element] = GL_COLOR_ATTACHMENT0 + color + element;
+    for (const Varying& output : linked.outputs) {
+        if (output.name == "gl_FragColor" || output.name == "gl_FragData") return all_colors(pass);
+        const std::vector<Varying>& declared = program.interface.stages.back().outputs;
+        const auto found = std::ranges::find(declared, output.name, &Varying::name);
+        if (found == declared.end()) continue;
+        const int first = locations_of(declared)[found - declared.begin()];
+        for (int element = 0; element < output.type.elements() && first + element < std::ssize(pass.colors);
+             ++element) {
+            const std::size_t slot = output.location.value() + element;
+            buffers.resize(std::max(buffers.size(), slot + 1), GL_NONE);
+            buffers[slot] = GL_COLOR_ATTACHMENT0 + first + element;
         }
     }
     return buffers;
@@ -131,7 +117,7 @@ void LoadedPlan::add_setup(const Draw& draw, const Pass& pass, const Draw* befor
     Setup& setup = setups_.emplace_back(
         Setup{linked, VertexInput(draw, **linked, caches.buffers),
               same_program && before->state == draw.state ? setups_.back().state : &draw.state,
-              same_program ? setups_.back().draw_buffers : route_outputs(program, **linked, pass)});
+              same_program ? setups_.back().draw_buffers : route_outputs(program, *linked, pass)});
     for (const GLint size : linked->block_sizes) {
         setup.block_offsets.push_back(round_up(blocks_.size(), integer(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT)));
         blocks_.resize(setup.block_offsets.back() + size);
@@ -147,21 +133,14 @@ void LoadedPlan::bind_uniforms(const Bindings& bindings, const Setup& setup) {
         ActiveUniform* const active = program.find(uniform);
         if (active == nullptr) continue;
         if (active->type.words() > uniform.type.words())
-            refuse("shader-link", uniform.where,
-                   fmt::format("'{}' is {} to OpenGL's compiler and {} to Vulkan's", uniform.name,
-                               name_of(active->type), name_of(uniform.type)));
+            throw Refusal(disagreement(uniform.where, fmt::format("the uniform '{}'", uniform.name),
+                                       name_of(active->type), name_of(uniform.type)));
         const std::size_t offset = bindings.uniforms.at(index).offset;
         if (active->block >= 0) {
             const GLuint block = glGetUniformBlockIndex(*program, uniform.block.c_str());
             if (block != GL_INVALID_INDEX)
                 block_writer_.add(offset, active->type, setup.block_offsets[block], active->spread);
             continue;
-        }
-        // Until the value changes, the driver's own reading of an initialiser stands: it is the reference.
-        if (!active->known && !uniform.initialiser.empty()) {
-            active->known = true;
-            active->current = to_words(uniform.type.scalar, uniform.initialiser);
-            active->current.resize(active->type.words());
         }
         uniforms_.push_back({active, offset});
     }

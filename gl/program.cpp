@@ -3,9 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "gl/log.hpp"
-#include "gl/reflection.hpp"
+#include "gl/variables.hpp"
 
 namespace gsplay::gl {
 namespace {
@@ -28,13 +29,7 @@ void compile_into(GLuint program, const ShaderSource& source) {
                "the OpenGL device has no tessellation (GL_ARB_tessellation_shader)");
 
     const ShaderObject shader(glCreateShader(types.at(static_cast<std::size_t>(source.stage))));
-    const char* const text = source.text.data();
-    const auto length = static_cast<GLint>(source.text.size());
-    glShaderSource(*shader, 1, &text, &length);
-    glCompileShader(*shader);
-    GLint compiled = GL_FALSE;
-    glGetShaderiv(*shader, GL_COMPILE_STATUS, &compiled);
-    if (compiled == GL_FALSE)
+    if (!compile(shader, source.text))
         throw Refusal(read_compile_log(info_log(*shader, glGetShaderiv, glGetShaderInfoLog), source));
     glAttachShader(program, *shader);
 }
@@ -77,19 +72,63 @@ ActiveUniform::Send sender_of(const ValueType& type) {
     return vector_sender<GLint, &glUniform1iv, &glUniform2iv, &glUniform3iv, &glUniform4iv>(type);
 }
 
+/// The value of a loose uniform. A boolean may come back as any number but 0.
+std::vector<std::uint32_t> held_words(GLuint program, const std::string& name, const ValueType& type) {
+    std::vector<std::uint32_t> words;
+    for (int element = 0; element < type.elements(); ++element) {
+        const std::string full = type.array_size > 0 ? fmt::format("{}[{}]", name, element) : name;
+        const GLint location = glGetUniformLocation(program, full.c_str());
+        const auto append = [&](auto numbers, auto fetch) {
+            if (location >= 0) fetch(program, location, numbers.data());
+            const auto bits = std::bit_cast<std::array<std::uint32_t, sizeof numbers / 4>>(numbers);
+            words.insert(words.end(), bits.begin(), bits.begin() + type.words() / type.elements());
+        };
+        if (type.scalar == Scalar::real)
+            append(std::array<GLfloat, 16>{}, glGetUniformfv);
+        else if (type.scalar == Scalar::real64)
+            append(std::array<GLdouble, 16>{}, glGetUniformdv);
+        else if (type.scalar == Scalar::unsigned_integer)
+            append(std::array<GLuint, 4>{}, glGetUniformuiv);
+        else
+            append(std::array<GLint, 4>{}, glGetUniformiv);
+    }
+    if (type.scalar == Scalar::boolean)
+        for (std::uint32_t& word : words) word = std::min(word, 1U);
+    return words;
+}
+
 }  // namespace
 
-LinkedProgram::LinkedProgram(const ProgramSource& source) {
-    for (const ShaderSource& shader : source.shaders) compile_into(*program_, shader);
-    std::vector<const char*> captured;
-    captured.reserve(source.captured.size());
-    for (const std::string& name : source.captured) captured.push_back(name.c_str());
-    glTransformFeedbackVaryings(*program_, static_cast<GLsizei>(captured.size()), captured.data(),
+bool compile(const ShaderObject& shader, std::string_view text) {
+    const char* const start = text.data();
+    const auto length = static_cast<GLint>(text.size());
+    glShaderSource(*shader, 1, &start, &length);
+    glCompileShader(*shader);
+    GLint compiled = GL_FALSE;
+    glGetShaderiv(*shader, GL_COMPILE_STATUS, &compiled);
+    return compiled == GL_TRUE;
+}
+
+bool link(const ProgramObject& program, const std::vector<std::string>& captured) {
+    std::vector<const char*> names;
+    names.reserve(captured.size());
+    for (const std::string& name : captured) names.push_back(name.c_str());
+    glTransformFeedbackVaryings(*program, static_cast<GLsizei>(names.size()), names.data(),
                                 GL_INTERLEAVED_ATTRIBS);
-    glLinkProgram(*program_);
-    if (program_value(*program_, GL_LINK_STATUS) == GL_FALSE)
+    glLinkProgram(*program);
+    return program_value(*program, GL_LINK_STATUS) == GL_TRUE;
+}
+
+LinkedProgram::LinkedProgram(const ProgramSource& source) {
+    if (!GLAD_GL_ARB_program_interface_query)
+        refuse(device_lacks, {},
+               "the OpenGL device cannot list a program's outputs (GL_ARB_program_interface_query)");
+    for (const ShaderSource& shader : source.shaders) compile_into(*program_, shader);
+    if (!link(program_, source.captured))
         throw Refusal(read_link_log(info_log(*program_, glGetProgramiv, glGetProgramInfoLog), source));
 
+    if (std::ranges::count(source.shaders, Stage::fragment, &ShaderSource::stage) > 0)
+        outputs = active_varyings(*program_, GL_PROGRAM_OUTPUT);
     list_uniforms();
     glUseProgram(*program_);
     for (std::size_t unit = 0; unit < samplers.size(); ++unit)
@@ -103,33 +142,28 @@ LinkedProgram::LinkedProgram(const ProgramSource& source) {
 }
 
 void LinkedProgram::list_uniforms() {
-    const auto count = static_cast<GLuint>(program_value(*program_, GL_ACTIVE_UNIFORMS));
-    for (GLuint index = 0; index < count; ++index) {
-        const ActiveVariable variable = active_variable(*program_, index, glGetActiveUniform);
-        const auto property = [&](GLenum name) {
-            GLint value = 0;
-            glGetActiveUniformsiv(*program_, 1, &index, name, &value);
-            return value;
-        };
+    for (const ActiveVariable& variable : active_variables(*program_, GL_UNIFORM)) {
         const auto bytes = [&](GLenum name) {
-            return static_cast<std::uint32_t>(std::max(property(name), 0));
+            return static_cast<std::uint32_t>(std::max(variable.property(name), 0));
         };
         if (variable.name.starts_with("gl_")) continue;
-        if (std::optional<Sampler> sampler = sampler_of(variable.gl_type)) {
+        if (std::optional<Sampler> sampler = sampler_of(variable)) {
             for (int element = 0; element < std::max(variable.array_size, 1); ++element) {
                 sampler->name =
                     variable.array_size > 0 ? fmt::format("{}[{}]", variable.name, element) : variable.name;
+                sampler->binding = held_words(*program_, sampler->name, {Scalar::integer}).front();
                 samplers.push_back(*sampler);
             }
         } else if (const std::optional<ValueType> type = value_type_of(variable)) {
-            uniforms[variable.name] = {variable.gl_type,
-                                       *type,
-                                       glGetUniformLocation(*program_, variable.name.c_str()),
-                                       property(GL_UNIFORM_BLOCK_INDEX),
-                                       {bytes(GL_UNIFORM_OFFSET), bytes(GL_UNIFORM_ARRAY_STRIDE),
-                                        bytes(GL_UNIFORM_MATRIX_STRIDE), bytes(GL_UNIFORM_IS_ROW_MAJOR) != 0},
-                                       sender_of(*type),
-                                       std::vector<std::uint32_t>(type->words())};
+            ActiveUniform& uniform = uniforms[variable.name];
+            uniform = {*type,
+                       variable.property(GL_LOCATION),
+                       variable.property(GL_BLOCK_INDEX),
+                       {bytes(GL_OFFSET), bytes(GL_ARRAY_STRIDE), bytes(GL_MATRIX_STRIDE),
+                        bytes(GL_IS_ROW_MAJOR) != 0},
+                       sender_of(*type)};
+            if (uniform.block < 0)
+                uniform.current = uniform.initial = held_words(*program_, variable.name, *type);
         }
     }
 }

@@ -12,28 +12,31 @@ namespace gsplay::gl {
 struct ActiveUniform {
     using Send = void (*)(GLint location, GLsizei count, const std::uint32_t* words);
 
-    GLenum gl_type = 0;
     ValueType type{};  ///< Its array ends at the last element that is used.
     GLint location = -1;
     GLint block = -1;
     Spread spread{};
     Send send = nullptr;
-    std::vector<std::uint32_t> current{};  ///< What a loose one holds,
-    bool known = false;                    ///< where that is known.
+    std::vector<std::uint32_t> initial{};  ///< What a loose one held once linked,
+    std::vector<std::uint32_t> current{};  ///< and what it holds now.
 
     /// Sets a loose uniform of the program in use, unless it has this value.
     void set(const std::uint32_t* words) {
-        std::uint32_t changes = known ? 0 : 1;
+        std::uint32_t changes = 0;
         const std::uint32_t* next = words;
         for (std::uint32_t& held : current) {
             const std::uint32_t word = *next++;
             changes |= std::exchange(held, word) ^ word;
         }
-        if (changes == 0) return;
-        known = true;
-        send(location, type.elements(), words);
+        if (changes != 0) send(location, type.elements(), words);
     }
 };
+
+/// Hands a text to the driver's compiler, and says whether that took it.
+bool compile(const ShaderObject& shader, std::string_view text);
+
+/// Links the attached shaders, with these outputs captured, and says whether the driver could.
+bool link(const ProgramObject& program, const std::vector<std::string>& captured);
 
 /// The user's text, compiled and linked by the driver.
 class LinkedProgram {
@@ -50,6 +53,8 @@ public:
     std::map<std::string, ActiveUniform> uniforms;
     /// The active samplers. Each reads the texture unit of its place in the list.
     std::vector<Sampler> samplers;
+    /// The active outputs of the fragment shader, built-in ones too, at the driver's locations.
+    std::vector<Varying> outputs;
     /// The bytes of each active block. Each reads the binding point of its place in the list.
     std::vector<GLint> block_sizes;
 

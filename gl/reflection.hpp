@@ -2,24 +2,14 @@
 
 #include "gl/program.hpp"
 
+/// The driver's own reading of a program.
 namespace gsplay::gl {
 
-GLint program_value(GLuint program, GLenum name);
+/// For `ShaderSource::driver_macros`. `extensions` are the device's. Throws `Refusal`.
+std::map<std::string, bool> ask_for_macros(const ShaderSource& shader,
+                                           const std::vector<std::string>& extensions);
 
-struct ActiveVariable {
-    std::string name;  ///< With no "[0]" at the end.
-    GLenum gl_type = 0;
-    int array_size = 0;
-};
-
-/// `query` is `glGetActiveUniform` or `glGetActiveAttrib`.
-ActiveVariable active_variable(GLuint program, GLuint index, PFNGLGETACTIVEUNIFORMPROC query);
-
-std::optional<ValueType> value_type_of(const ActiveVariable& variable);
-/// A nameless sampler of that type.
-std::optional<Sampler> sampler_of(GLenum gl_type);
-
-/// What the driver tells of a program that no draw has used yet.
+/// The driver knows only what is active, and not where it is declared. An initialiser of zeros is none to it.
 ProgramInterface reflect(const LinkedProgram& program, const ProgramSource& source);
 
 }  // namespace gsplay::gl

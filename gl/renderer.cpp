@@ -15,13 +15,16 @@ public:
 
     [[nodiscard]] const DeviceInfo& device() const override { return device_; }
 
-    bool link(const ProgramSource& source, Diagnostics& diagnostics) override {
-        return attempt(diagnostics, [&] { caches_.link(source); });
+    void ask_for_macros(ProgramSource& source) override {
+        Diagnostics left_to_the_compilers;
+        for (ShaderSource& shader : source.shaders)
+            attempt(left_to_the_compilers,
+                    [&] { shader.driver_macros = gl::ask_for_macros(shader, device_.extensions); });
     }
 
     std::optional<ProgramInterface> inspect(const ProgramSource& source, Diagnostics& diagnostics) override {
         std::optional<ProgramInterface> interface;
-        attempt(diagnostics, [&] { interface = reflect(LinkedProgram(source), source); });
+        attempt(diagnostics, [&] { interface = reflect(*caches_.link(source), source); });
         return interface;
     }
 

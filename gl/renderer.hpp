@@ -7,9 +7,9 @@ namespace gsplay::gl {
 /// Others may use the context between frames: each frame sets all the state that it needs.
 class Renderer : public gsplay::Renderer {
 public:
-    /// Compiles and links, and keeps the program for a `load` that follows.
-    virtual bool link(const ProgramSource& source, Diagnostics& diagnostics) = 0;
-    /// An `Inspect`. The driver knows only what is active, and not where it is declared.
+    /// Fills in each shader's `driver_macros`.
+    virtual void ask_for_macros(ProgramSource& source) = 0;
+    /// The driver's reading of a program, which stays linked for a `load` that follows.
     virtual std::optional<ProgramInterface> inspect(const ProgramSource& source,
                                                     Diagnostics& diagnostics) = 0;
     /// The texture of a target of the loaded plan, bottom row first. It holds until the next `load`.

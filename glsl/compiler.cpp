@@ -12,17 +12,6 @@ namespace {
 
 using SharedMacros = std::shared_ptr<const DriverMacros>;
 
-/// What any OpenGL 3.3 driver defines. It serves where there is no driver to ask.
-SharedMacros macros_of_any_driver() {
-    const auto macros = std::make_shared<DriverMacros>();
-    for (const char* name :
-         {"GL_ARB_draw_buffers", "GL_ARB_draw_instanced", "GL_ARB_explicit_attrib_location",
-          "GL_ARB_fragment_coord_conventions", "GL_ARB_shader_bit_encoding", "GL_ARB_texture_multisample",
-          "GL_ARB_texture_rectangle", "GL_ARB_uniform_buffer_object"})
-        macros->emplace(name, 1);
-    return macros;
-}
-
 /// "gl_MaxDrawBuffers" for "GL_MAX_DRAW_BUFFERS".
 std::string constant_for(std::string_view limit) {
     std::string name = "gl_";
@@ -57,12 +46,12 @@ auto reporting(const ProgramSource& source, Diagnostics& diagnostics, const Work
 }  // namespace
 
 struct Compiler::State {
-    /// Files, whether they are ported, and the macros that they are read with.
+    /// Files, whether they are ported, and the limits that they are read with.
     using Sources = std::tuple<std::vector<ShaderSource>, bool, SharedMacros>;
     using Variant = std::tuple<std::shared_ptr<const Linked>, Options, std::vector<std::string>>;
 
     std::mutex mutex;
-    SharedMacros macros = macros_of_any_driver();
+    SharedMacros macros = std::make_shared<DriverMacros>();
     Recent<Sources, Unit> stages{64};
     Recent<Sources, Linked> programs{32};
     Recent<Variant, Compiled> variants{32};
@@ -70,14 +59,6 @@ struct Compiler::State {
     SharedMacros current_macros() {
         const std::scoped_lock lock(mutex);
         return macros;
-    }
-
-    /// Replaces the macros whose names start so. What was compiled stays valid if nothing changes.
-    void replace_macros(std::string_view start, DriverMacros changed) {
-        const std::scoped_lock lock(mutex);
-        for (const auto& macro : *macros)
-            if (!macro.first.starts_with(start)) changed.insert(macro);
-        if (changed != *macros) macros = std::make_shared<DriverMacros>(std::move(changed));
     }
 
     std::shared_ptr<const Unit> stage(const std::vector<ShaderSource>& files, bool ported,
@@ -113,16 +94,11 @@ struct Compiler::State {
 Compiler::Compiler() : state_(std::make_unique<State>()) {}
 Compiler::~Compiler() = default;
 
-void Compiler::set_opengl_extensions(std::vector<std::string> extensions) {
-    DriverMacros macros;
-    for (std::string& name : extensions) macros.emplace(std::move(name), 1);
-    state_->replace_macros("GL_", std::move(macros));
-}
-
 void Compiler::set_opengl_limits(const std::map<std::string, std::int64_t>& limits) {
     DriverMacros macros;
     for (const auto& [name, value] : limits) macros.emplace(constant_for(name), static_cast<int>(value));
-    state_->replace_macros("gl_", std::move(macros));
+    const std::scoped_lock lock(state_->mutex);
+    state_->macros = std::make_shared<DriverMacros>(std::move(macros));
 }
 
 std::optional<ProgramInterface> Compiler::inspect(const ProgramSource& source, Diagnostics& diagnostics) {

@@ -112,9 +112,6 @@ public:
     Compiler(const Compiler&) = delete;
     Compiler& operator=(const Compiler&) = delete;
 
-    /// Makes `#ifdef GL_ARB_...` go the way that it goes in the OpenGL driver.
-    void set_opengl_extensions(std::vector<std::string> extensions);
-
     /// Gives constants such as `gl_MaxVertexAttribs` the driver's values, from `DeviceInfo::limits`.
     void set_opengl_limits(const std::map<std::string, std::int64_t>& limits);
 

@@ -266,6 +266,22 @@ shaderc::SpvCompilationResult run_shaderc(Stage stage, const std::string& text, 
     return shaderc_compiler().CompileGlslToSpv(text, kinds.at(static_cast<std::size_t>(stage)), "0", options);
 }
 
+/// The driver's limits are constants and no macros: a directive does not see them.
+Preprocessed preprocess_as_driver(const ShaderSource& file, const DriverMacros& driver_limits) {
+    DriverMacros macros(file.driver_macros.begin(), file.driver_macros.end());
+    // Any OpenGL 3.3 driver has these. They serve where there is none to ask.
+    for (const char* name :
+         {"GL_ARB_draw_buffers", "GL_ARB_draw_instanced", "GL_ARB_explicit_attrib_location",
+          "GL_ARB_fragment_coord_conventions", "GL_ARB_shader_bit_encoding", "GL_ARB_texture_multisample",
+          "GL_ARB_texture_rectangle", "GL_ARB_uniform_buffer_object"})
+        macros.emplace(name, 1);
+    Preprocessed shader = preprocess(file.text, macros);
+    for (Token& token : shader.tokens)
+        if (const auto limit = driver_limits.find(token.text); limit != driver_limits.end())
+            token = {Token::Kind::number, std::to_string(limit->second), token.line};
+    return shader;
+}
+
 /// Only the limits are applied here. shaderc judges the rest, with the macros of its own extensions.
 Outline outline_of_port(const std::string& text) {
     Outline outline;
@@ -292,13 +308,13 @@ Unit unit_from_binary(std::shared_ptr<const StageText> text) {
 }  // namespace
 
 std::optional<Unit> read_opengl_stage(const std::vector<ShaderSource>& files,
-                                      const DriverMacros& driver_macros, Diagnostics& diagnostics) {
+                                      const DriverMacros& driver_limits, Diagnostics& diagnostics) {
     const auto text = std::make_shared<StageText>(StageText{files});
 
     std::vector<Preprocessed> shaders;
     for (const ShaderSource& file : files) {
         blaming(file, [&] {
-            const Preprocessed& shader = shaders.emplace_back(preprocess(file.text, driver_macros));
+            const Preprocessed& shader = shaders.emplace_back(preprocess_as_driver(file, driver_limits));
             check_nesting(shader.tokens);
             text->outline.add_file(shader.tokens, shaders.size() - 1);
             refuse_unsupported(shader, text->outline);

@@ -6,6 +6,7 @@
 #include <future>
 
 #include "common/plan/drawing_rules.hpp"
+#include "common/shader/readings.hpp"
 #include "gl/context.hpp"
 
 namespace gsplay {
@@ -55,32 +56,10 @@ void check_requirement(const Requirement& need, const DeviceInfo& device, Diagno
 }  // namespace
 
 struct Session::State {
-    /// Says what a program declares. Our compiler knows most, but OpenGL is the reference: where its driver
-    /// refuses the program too, the error is the driver's, and where it does not, OpenGL alone can still
-    /// draw.
-    std::optional<ProgramInterface> inspect(const ProgramSource& source, Diagnostics& diagnostics) {
-        Diagnostics ours;
-        std::optional<ProgramInterface> interface = compiler.inspect(source, ours);
-        if (!interface && gl && !source.ported && !ours.has("past-limit")) {
-            Diagnostics drivers;
-            interface = gl->inspect(source, drivers);
-            if (interface && !vk) return interface;
-            // A message of ours with a remedy names a cause that the driver's does not.
-            const bool explained = std::ranges::any_of(ours.all(), [](const Diagnostic& found) {
-                return found.severity == Severity::error &&
-                       (!found.remedy.empty() || found.id == device_lacks);
-            });
-            if (!interface && !explained) ours = drivers;
-            interface.reset();
-        }
-        diagnostics.add(ours);
-        return interface;
-    }
-
     /// Checks that a piglit program fails to link, and not for the wrong reason.
     void expect_link_error(const ProgramSource& source, const Location& where, Diagnostics& diagnostics) {
         Diagnostics found;
-        if (gl ? gl->link(source, found) : compiler.compile(source, {}, found) != nullptr)
+        if (gl ? gl->inspect(source, found).has_value() : compiler.compile(source, {}, found) != nullptr)
             diagnostics.error("unexpected-link", where,
                               "the program links, and the test expects a link error");
         else if (!found.has("shader-link") && gl)
@@ -130,7 +109,6 @@ Session::Session(const SessionOptions& options) : state_(std::make_unique<State>
         open(Api::gl, [&] {
             if (!options.gl_context_is_current) state.context.emplace(options.device);
             state.gl = gl::make_renderer(options.device.validate);
-            state.compiler.set_opengl_extensions(state.gl->device().extensions);
             state.compiler.set_opengl_limits(state.gl->device().limits);
         });
     gl_device.set_value(state.gl ? &state.gl->device() : nullptr);
@@ -173,6 +151,31 @@ Assets& Session::assets() const {
     return *state_->assets;
 }
 
+std::optional<ProgramInterface> Session::inspect(ProgramSource& source, Diagnostics& diagnostics) const {
+    if (gl() == nullptr || source.ported) return compiler().inspect(source, diagnostics);
+    gl()->ask_for_macros(source);
+    // Ours goes first, since it bounds what the text expands to and a driver does not.
+    Diagnostics our_errors;
+    std::optional<ProgramInterface> ours = compiler().inspect(source, our_errors);
+    Diagnostics drivers_errors;
+    std::optional<ProgramInterface> drivers =
+        our_errors.has("past-limit") ? std::nullopt : gl()->inspect(source, drivers_errors);
+
+    // A program that only the driver refuses may lack a stage yet. If not, loading it reports the error.
+    if (ours && drivers) ours = joined_readings(std::move(*ours), *drivers, source, our_errors);
+    if (our_errors.failed() && drivers && vk() == nullptr) {
+        for (const Diagnostic& found : our_errors.all())
+            if (found.id == readings_disagree) diagnostics.warning(found.id, found.where, found.cause);
+        return drivers;
+    }
+    // A message of ours with a remedy names a cause that the driver's does not.
+    const bool explained = std::ranges::any_of(our_errors.all(), [](const Diagnostic& found) {
+        return found.severity == Severity::error && (!found.remedy.empty() || found.id == device_lacks);
+    });
+    diagnostics.add(!ours && drivers_errors.failed() && !explained ? drivers_errors : our_errors);
+    return our_errors.failed() ? std::nullopt : ours;
+}
+
 Loaded Session::prepare(const SceneRef& ref, const SceneOptions& options) {
     Loaded loaded;
     Diagnostics& diagnostics = loaded.diagnostics;
@@ -187,8 +190,8 @@ Loaded Session::prepare(const SceneRef& ref, const SceneOptions& options) {
         state_->expect_link_error(*loaded.scene->must_not_link, {ref.files.front()}, diagnostics);
         return loaded;
     }
-    const Inspect inspect = [&](const ProgramSource& source, Diagnostics& found) {
-        return state_->inspect(source, found);
+    const Inspect inspect = [&](ProgramSource& source, Diagnostics& found) {
+        return Session::inspect(source, found);
     };
     if (std::optional<Plan> plan = loaded.scene->plan(inspect, assets(), loaded.files, diagnostics);
         plan && !diagnostics.failed())

@@ -51,6 +51,9 @@ public:
     [[nodiscard]] glsl::Compiler& compiler() const;
     [[nodiscard]] Assets& assets() const;
 
+    /// An `Inspect`, in which the OpenGL driver has the last word. Where our compiler refuses a program or
+    /// disagrees with the driver, OpenGL alone can still draw it.
+    std::optional<ProgramInterface> inspect(ProgramSource& source, Diagnostics& diagnostics) const;
     /// Reads and plans a scene, and leaves the renderers' plan alone.
     Loaded prepare(const SceneRef& ref, const SceneOptions& options);
     /// Gives a plan to every open renderer. After an error all of them keep the plan that they had.

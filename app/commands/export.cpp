@@ -18,8 +18,8 @@ Exit export_port(const Options& options) {
     const FrameInput input{.time = options.time.value_or(0), .index = options.frame};
     inspection::PortFiles port =
         inspection::port_files_of({session, loaded.plan, input, options.conventions});
-    const Inspect inspect = [&session](const ProgramSource& source, Diagnostics& diagnostics) {
-        return session.compiler().inspect(source, diagnostics);
+    const Inspect inspect = [&session](ProgramSource& source, Diagnostics& diagnostics) {
+        return session.inspect(source, diagnostics);
     };
     const bool has_scene = ref.kind != SceneRef::Kind::shader_test;
     if (has_scene)

@@ -247,7 +247,11 @@ std::vector<ShaderSource> read_bare_shaders(const std::vector<std::filesystem::p
 std::unique_ptr<Description> describe_bare_shaders(std::vector<ShaderSource> shaders,
                                                    const SceneOptions& options, const Inspect& inspect,
                                                    Diagnostics& diagnostics) {
-    std::optional<ProgramInterface> program = inspect({shaders}, diagnostics);
+    const auto inspect_so_far = [&] {
+        ProgramSource source{shaders};
+        return inspect(source, diagnostics);
+    };
+    std::optional<ProgramInterface> program = inspect_so_far();
     const std::filesystem::path first = shaders.front().file;
     if (program && !has_stage(shaders, Stage::vertex)) {
         const ProgramInterface given = with_matrices_of_options(*program, options);
@@ -255,7 +259,7 @@ std::unique_ptr<Description> describe_bare_shaders(std::vector<ShaderSource> sha
             !options.mesh.empty() || looks_through_camera(given) || shades_a_surface(given);
         shaders.insert(shaders.begin(),
                        supplied_shader(Stage::vertex, first, supplied_vertex_shader(given, uses_camera)));
-        program = inspect({shaders}, diagnostics);
+        program = inspect_so_far();
     }
     if (!program) return nullptr;
     if (!has_stage(shaders, Stage::fragment))

@@ -13,6 +13,12 @@ std::string_view name_of(Stage stage) {
     return names.at(static_cast<std::size_t>(stage));
 }
 
+std::string_view name_of(Primitive primitive) {
+    constexpr std::array<std::string_view, 6> names{
+        "points", "lines", "lines_adjacency", "triangles", "triangles_adjacency", "patches"};
+    return names.at(static_cast<std::size_t>(primitive));
+}
+
 Location ShaderSource::locate(int line) const {
     if (line < 1) return {file};
     Location where{file, line};
@@ -41,6 +47,28 @@ std::string name_of(const ValueType& type) {
         name = fmt::format("{}vec{}", prefixes.at(kind), type.rows);
     }
     return type.array_size > 0 ? fmt::format("{}[{}]", name, type.array_size) : name;
+}
+
+std::vector<int> locations_of(const std::vector<Varying>& variables) {
+    const auto span_of = [](const Varying& variable) {
+        return variable.type.columns * variable.type.elements();
+    };
+    std::vector<std::pair<int, int>> taken;
+    for (const Varying& variable : variables)
+        if (variable.location) taken.emplace_back(*variable.location, *variable.location + span_of(variable));
+
+    std::vector<int> locations;
+    for (const Varying& variable : variables) {
+        int location = variable.location.value_or(0);
+        if (!variable.location) {
+            std::ranges::sort(taken);
+            for (const auto& [start, end] : taken)
+                if (location + span_of(variable) > start) location = std::max(location, end);
+            taken.emplace_back(location, location + span_of(variable));
+        }
+        locations.push_back(location);
+    }
+    return locations;
 }
 
 const StageInterface* ProgramInterface::find(Stage stage) const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -33,6 +34,8 @@ struct ShaderSource {
         bool operator==(const Span&) const = default;
     };
     std::vector<Span> spans{};
+    /// Whether the OpenGL driver defines each reserved name that `text` may test. Empty until it is asked.
+    std::map<std::string, bool> driver_macros{};
 
     /// The user's file, line and source text for a line of `text`, counted from 1.
     [[nodiscard]] Location locate(int line) const;
@@ -110,6 +113,9 @@ struct Varying {
     Location where{};
 };
 
+/// The location of each variable. Those that give none take the first free ones, in the order listed.
+std::vector<int> locations_of(const std::vector<Varying>& variables);
+
 struct StageInterface {
     Stage stage = Stage::vertex;
     /// In order of declaration. Built-in variables are not listed.
@@ -118,6 +124,9 @@ struct StageInterface {
 };
 
 enum class Primitive { points, lines, lines_adjacency, triangles, triangles_adjacency, patches };
+
+/// As the enumerator is spelt.
+std::string_view name_of(Primitive primitive);
 
 struct GeometryLayout {
     Primitive input = Primitive::points;
@@ -156,7 +165,7 @@ struct Program {
 };
 
 /// Compiles a program far enough to say what it declares, or reports why not. It also takes a program with
-/// stages missing, so that fitting ones can be supplied.
-using Inspect = std::function<std::optional<ProgramInterface>(const ProgramSource&, Diagnostics&)>;
+/// stages missing, so that fitting ones can be supplied. With a driver to ask, it fills in `driver_macros`.
+using Inspect = std::function<std::optional<ProgramInterface>(ProgramSource&, Diagnostics&)>;
 
 }  // namespace gsplay

@@ -113,8 +113,9 @@ std::string joined_tokens(std::span<const Token> tokens) {
 
 class Preprocessor {
 public:
-    explicit Preprocessor(const DriverMacros& predefined) {
-        for (const auto& [name, value] : predefined) macros_.define(name, value);
+    explicit Preprocessor(const DriverMacros& predefined) : predefined_(predefined) {
+        for (const auto& [name, value] : predefined)
+            if (value != 0) macros_.define(name, value);
     }
 
     Preprocessed run(Tokens tokens) {
@@ -201,10 +202,12 @@ private:
         result_.version_line = line;
         if (rest.size() > 1) result_.profile = rest[1].text;
         macros_.define("__VERSION__", result_.version);
-        if (result_.version >= 130) macros_.define("GL_FRAGMENT_PRECISION_HIGH", 1);
+        const auto imply = [&](const char* name) {
+            if (!predefined_.contains(name)) macros_.define(name, 1);
+        };
+        if (result_.version >= 130) imply("GL_FRAGMENT_PRECISION_HIGH");
         if (result_.version >= 150)
-            macros_.define(
-                result_.profile == "compatibility" ? "GL_compatibility_profile" : "GL_core_profile", 1);
+            imply(result_.profile == "compatibility" ? "GL_compatibility_profile" : "GL_core_profile");
     }
 
     void renumber(std::span<const Token> rest, int line) {
@@ -230,6 +233,7 @@ private:
              fmt::format("#extension {} : {}", rest[0].text, driver_has ? "enable" : rest[2].text), line});
     }
 
+    const DriverMacros& predefined_;
     Macros macros_;
     std::vector<Condition> conditions_;
     Tokens waiting_;

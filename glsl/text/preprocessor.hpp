@@ -8,7 +8,7 @@
 
 namespace gsplay::glsl {
 
-/// The names of extensions, which are 1, and of limits such as `gl_MaxDrawBuffers`.
+/// Values by name. A macro that is 0 here stays undefined, whatever `#version` implies.
 using DriverMacros = std::map<std::string, int>;
 
 struct Preprocessed {

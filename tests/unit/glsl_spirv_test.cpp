@@ -277,12 +277,12 @@ TEST(GlslCompiler, GivesBuiltInConstantsTheDriversLimits) {
 }
 
 TEST(GlslCompiler, FollowsTheDriversExtensions) {
-    const ProgramSource source =
+    ProgramSource source =
         program("#ifdef GL_ARB_made_up\nuniform float extra;\n#endif\nvoid main() {}", "", "");
     Compiler compiler;
     Diagnostics diagnostics;
     EXPECT_THAT(compiler.inspect(source, diagnostics).value_or(ProgramInterface{}).uniforms, IsEmpty());
-    compiler.set_opengl_extensions({"GL_ARB_made_up"});
+    source.shaders[0].driver_macros["GL_ARB_made_up"] = true;
     EXPECT_EQ(compiler.inspect(source, diagnostics).value_or(ProgramInterface{}).uniforms.size(), 1U);
 }
 

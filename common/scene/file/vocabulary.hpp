@@ -55,8 +55,6 @@ inline constexpr auto stage = word_list("vertex", "tess_control", "tess_evaluati
 inline constexpr auto topology = word_list(
     "points", "lines", "line_strip", "line_loop", "triangles", "triangle_strip", "triangle_fan",
     "lines_adjacency", "line_strip_adjacency", "triangles_adjacency", "triangle_strip_adjacency", "patches");
-inline constexpr auto primitive =
-    word_list("points", "lines", "lines_adjacency", "triangles", "triangles_adjacency", "patches");
 inline constexpr auto comparison =
     word_list("never", "less", "equal", "less_equal", "greater", "not_equal", "greater_equal", "always");
 inline constexpr auto stencil_op = word_list("keep", "zero", "replace", "increment", "decrement", "invert",

@@ -27,11 +27,12 @@ public:
     [[nodiscard]] std::optional<Plan> plan(const Inspect& inspect, Assets& /*assets*/, FileSet& /*files*/,
                                            Diagnostics& diagnostics) const override {
         if (must_not_link) return std::nullopt;
-        std::optional<ProgramInterface> interface = inspect(script_.program, diagnostics);
+        ProgramSource source = script_.program;
+        std::optional<ProgramInterface> interface = inspect(source, diagnostics);
         if (!interface) return std::nullopt;
         try {
             return piglit::run_script(
-                script_, std::make_shared<Program>(Program{script_.program, std::move(*interface)}));
+                script_, std::make_shared<Program>(Program{std::move(source), std::move(*interface)}));
         } catch (const Refusal& refusal) {
             diagnostics.add(refusal.diagnostic);
             return std::nullopt;

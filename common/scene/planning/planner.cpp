@@ -53,8 +53,8 @@ public:
     }
 
     std::optional<Plan> plan() {
-        if (!find_programs()) return std::nullopt;
-        record_outputs();
+        if (!find_programs() || !record_outputs()) return std::nullopt;
+        note_initialisers();
         for (std::size_t i = 0; i < scene_.draws.size(); ++i) plan_entry(i);
         passes_.finish();
         report_leftovers(draft_, programs_, entry_of_draw_);
@@ -97,13 +97,10 @@ private:
                           (entry.vk_shaders.empty() || found.port != nullptr);
             has_ports_ = has_ports_ || !entry.vk_shaders.empty();
         }
-        for (const KnownProgram& known : programs_.all())
-            for (const Uniform& uniform : known.interface().uniforms)
-                if (!uniform.initialiser.empty()) draft_.initialised.emplace(uniform.name, &uniform);
         return all_compile;
     }
 
-    void record_outputs() {
+    bool record_outputs() {
         std::vector<const KnownProgram*> originals(entry_programs_.size());
         std::ranges::transform(entry_programs_, originals.begin(), &EntryPrograms::original);
         buffers_ = lay_out_buffers(draft_, originals);
@@ -113,10 +110,23 @@ private:
             if (entry.from && buffers_[*entry.from].first_capture >= i) draft_.plan.has_history = true;
             if (!entry.capture) continue;
             found.original = programs_.capturing(*found.original, buffers_[*entry.capture].names());
-            if (found.port != nullptr)
-                found.port = programs_.capturing(
-                    *found.port, ported_outputs(*found.port, *found.original, entry.where("vk_shaders")));
+            if (found.original == nullptr) return false;
+            if (found.port == nullptr) continue;
+            found.port = programs_.capturing(
+                *found.port, ported_outputs(*found.port, *found.original, entry.where("vk_shaders")));
+            if (found.port == nullptr) return false;
         }
+        return true;
+    }
+
+    /// The programs that OpenGL runs come first, since their values are the driver's.
+    void note_initialisers() {
+        const auto note = [&](const KnownProgram& known) {
+            for (const Uniform& uniform : known.interface().uniforms)
+                if (!uniform.initialiser.empty()) draft_.initialised.try_emplace(uniform.name, &uniform);
+        };
+        for (const EntryPrograms& found : entry_programs_) note(*found.original);
+        for (const KnownProgram& known : programs_.all()) note(known);
     }
 
     void plan_entry(std::size_t index) {
@@ -165,8 +175,7 @@ private:
         refuse("topology-mismatch", drawn.mesh_owner->mesh_where,
                fmt::format("{} needs {}, but its mesh has only {}", name,
                            scene::word_for(asked, scene::words::topology),
-                           scene::word_for(assembled_primitive(drawn.mesh->parts[0].topology),
-                                           scene::words::primitive)));
+                           name_of(assembled_primitive(drawn.mesh->parts[0].topology))));
     }
 
     bool plan_draw(const Drawn& drawn, std::string name) {

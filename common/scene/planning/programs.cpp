@@ -78,22 +78,26 @@ const KnownProgram* Programs::find(const std::vector<std::size_t>& shaders, bool
     ProgramSource source{.ported = ported};
     for (const std::size_t shader : shaders) source.shaders.push_back(scene_.shaders[shader]);
     check_stages(source, where);
+    return entry->second = add(std::move(source), where);
+}
+
+const KnownProgram* Programs::add(ProgramSource source, const Location& where) {
     std::optional<ProgramInterface> interface = inspect_(source, diagnostics_);
     if (!interface) return nullptr;
     if (interface->find(Stage::vertex) == nullptr)
         refuse("missing-stage", where, "the program has no vertex shader");
     programs_.push_back(
         look_up_names(std::make_shared<const Program>(Program{std::move(source), std::move(*interface)})));
-    return entry->second = &programs_.back();
+    return &programs_.back();
 }
 
 const KnownProgram* Programs::capturing(const KnownProgram& known, const std::vector<std::string>& outputs) {
     const auto [entry, is_new] = by_outputs_.try_emplace({&known, outputs}, nullptr);
     if (!is_new) return entry->second;
-    auto program = std::make_shared<Program>(*known.program);
-    program->source.captured = outputs;
-    programs_.emplace_back(known).program = std::move(program);
-    return entry->second = &programs_.back();
+    // What feeds only a captured output is active only now, so the driver is asked again.
+    ProgramSource source = known.program->source;
+    source.captured = outputs;
+    return entry->second = add(std::move(source), {});
 }
 
 std::optional<Topology> topology_wanted(const ProgramInterface& program) {
@@ -116,38 +120,16 @@ void check_topology(Topology topology, const ProgramInterface& program, const Lo
     if (!program.geometry) return;
 
     const GeometryLayout& geometry = *program.geometry;
-    const std::string_view taken = word_for(geometry.input, scene::words::primitive);
+    const std::string_view taken = name_of(geometry.input);
     if (tessellates && program.tessellated && *program.tessellated != geometry.input)
         refuse("topology-mismatch", geometry.input_where,
                fmt::format("the geometry shader takes {}, but tessellation makes {}", taken,
-                           word_for(*program.tessellated, scene::words::primitive)));
+                           name_of(*program.tessellated)));
     if (!tessellates && assembled_primitive(topology) != geometry.input)
         refuse("topology-mismatch", where,
                fmt::format("the topology is {}, but the geometry shader takes {} ({}:{})", name, taken,
                            geometry.input_where.file.string(), geometry.input_where.line),
                topologies_for(geometry.input));
-}
-
-std::vector<int> locations_of(const std::vector<Varying>& variables) {
-    const auto span_of = [](const Varying& variable) {
-        return variable.type.columns * variable.type.elements();
-    };
-    std::vector<std::pair<int, int>> taken;
-    for (const Varying& variable : variables)
-        if (variable.location) taken.emplace_back(*variable.location, *variable.location + span_of(variable));
-
-    std::vector<int> locations;
-    for (const Varying& variable : variables) {
-        int location = variable.location.value_or(0);
-        if (!variable.location) {
-            std::ranges::sort(taken);
-            for (const auto& [start, end] : taken)
-                if (location + span_of(variable) > start) location = std::max(location, end);
-            taken.emplace_back(location, location + span_of(variable));
-        }
-        locations.push_back(location);
-    }
-    return locations;
 }
 
 }  // namespace gsplay::planning

@@ -30,12 +30,14 @@ public:
 
     /// Null where it does not compile. `shaders` are indices in `Description::shaders`. Throws `Refusal`.
     const KnownProgram* find(const std::vector<std::size_t>& shaders, bool ported, const Location& where);
-    /// The same program, recording these outputs.
+    /// The same program, recording these outputs. Null after an error.
     const KnownProgram* capturing(const KnownProgram& known, const std::vector<std::string>& outputs);
 
     [[nodiscard]] const std::deque<KnownProgram>& all() const { return programs_; }
 
 private:
+    const KnownProgram* add(ProgramSource source, const Location& where);
+
     const scene::Description& scene_;
     const Inspect& inspect_;
     Diagnostics& diagnostics_;
@@ -48,8 +50,5 @@ private:
 std::optional<Topology> topology_wanted(const ProgramInterface& program);
 /// Throws `Refusal` where the program cannot take the topology.
 void check_topology(Topology topology, const ProgramInterface& program, const Location& where);
-
-/// The location of each variable. Those that give none take the free ones in order of declaration.
-std::vector<int> locations_of(const std::vector<Varying>& variables);
 
 }  // namespace gsplay::planning

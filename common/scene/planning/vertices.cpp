@@ -67,11 +67,10 @@ void choose_from_lists(Draft& draft, const scene::DrawEntry& entry, std::optiona
     const bool is_list = draw.topology == list_of(assembled_primitive(draw.topology));
     if (draw.count > 0 && !draw.restart &&
         (draw.count < static_cast<std::uint32_t>(needed) || (!asked && is_list && draw.count % needed != 0)))
-        draft.warn(
-            "incomplete-primitive", entry.where("topology"),
-            fmt::format("{} has {} vertices, but each of its {} takes {}", entry.name, draw.count,
-                        scene::word_for(assembled_primitive(draw.topology), scene::words::primitive), needed),
-            asked ? "" : "Give it a topology, such as \"points\" or \"triangle_strip\".");
+        draft.warn("incomplete-primitive", entry.where("topology"),
+                   fmt::format("{} has {} vertices, but each of its {} takes {}", entry.name, draw.count,
+                               name_of(assembled_primitive(draw.topology)), needed),
+                   asked ? "" : "Give it a topology, such as \"points\" or \"triangle_strip\".");
 }
 
 const Value* attribute_named(const std::vector<const Value*>& attributes, const WantedInput& wanted) {

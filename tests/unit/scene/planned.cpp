@@ -58,7 +58,7 @@ void write_texts(const Scratch& folder, const Texts& texts) {
 Planned plan_ref(const SceneRef& ref, const SceneOptions& options, Assets* assets) {
     Planned planned;
     Assets own_assets;
-    const Inspect counting = [&](const ProgramSource& source, Diagnostics& diagnostics) {
+    const Inspect counting = [&](ProgramSource& source, Diagnostics& diagnostics) {
         ++planned.inspections;
         return real_inspect()(source, diagnostics);
     };
