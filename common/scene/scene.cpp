@@ -1,7 +1,10 @@
 #include "common/scene/scene.hpp"
 
+#include "common/assets/mesh/named_files.hpp"
 #include "common/base/files.hpp"
+#include "common/base/letter_case.hpp"
 #include "common/base/limits.hpp"
+#include "common/base/private_files.hpp"
 #include "common/scene/bare.hpp"
 #include "common/scene/file/reading.hpp"
 #include "common/scene/piglit/shader_test.hpp"
@@ -19,6 +22,13 @@ auto noting_refusal(Diagnostics& diagnostics, Work work) -> decltype(work()) {
         diagnostics.add(refusal.diagnostic);
         return {};
     }
+}
+
+/// An error in a scene quotes its line.
+void refuse_link_to_private_file(const std::filesystem::path& scene) {
+    if (std::error_code error; std::filesystem::is_symlink(scene, error))
+        refuse_private_file(scene, {scene.parent_path()},
+                            lower_case_extension(real_path(scene)) == lower_case_extension(scene), {scene});
 }
 
 class FileScene : public Scene {
@@ -66,12 +76,17 @@ private:
 std::unique_ptr<scene::Description> scene::describe_file(const std::filesystem::path& file,
                                                          const SceneOptions& options, FileSet& files,
                                                          Diagnostics& warnings) {
+    refuse_link_to_private_file(file);
     files.insert(file);
     const auto read = [&](const ShaderEntry& entry, const SceneOptions& all) {
         return read_shader(entry, all, files, warnings);
     };
-    return describe_scene(parse_document(read_file(file, limits::scene_file_bytes), file), options, read,
-                          warnings);
+    std::unique_ptr<Description> scene = describe_scene(
+        parse_document(read_file(file, limits::scene_file_bytes), file), options, read, warnings);
+    for (const FileReference& reference : scene->references)
+        if (reference.kind == FileReference::Kind::asset)
+            refuse_private_asset(reference.file, file.parent_path(), reference.value->where());
+    return scene;
 }
 
 std::unique_ptr<Scene> read_scene(const SceneRef& ref, const SceneOptions& options, FileSet& files,
@@ -80,8 +95,10 @@ std::unique_ptr<Scene> read_scene(const SceneRef& ref, const SceneOptions& optio
         if (ref.kind == SceneRef::Kind::shader_files)
             return std::make_unique<BareScene>(
                 scene::read_bare_shaders(ref.files, options, files, diagnostics), options);
-        if (ref.kind == SceneRef::Kind::shader_test)
+        if (ref.kind == SceneRef::Kind::shader_test) {
+            refuse_link_to_private_file(ref.files.at(0));
             return read_shader_test(ref.files.at(0), options, files, diagnostics);
+        }
         return std::make_unique<FileScene>(
             scene::describe_file(ref.files.at(0), options, files, diagnostics));
     });

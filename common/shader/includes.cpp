@@ -95,8 +95,8 @@ LogicalLine error_line(int number, std::string cause) {
 
 }  // namespace
 
-Includer::Includer(std::vector<fs::path> folders, FileSet& files)
-    : folders_(std::move(folders)), files_(files) {}
+Includer::Includer(std::vector<fs::path> folders, Check check, FileSet& files)
+    : folders_(std::move(folders)), check_(std::move(check)), files_(files) {}
 
 Includer::Header Includer::header_of(std::vector<LogicalLine> lines) {
     Header header{std::move(lines)};
@@ -179,8 +179,10 @@ fs::path Includer::find(const LogicalLine& line) {
 
     for (const fs::path& candidate : candidates) {
         std::error_code error;
+        const bool found = fs::is_regular_file(candidate, error);
+        if (found) check_(tidied(candidate), where);
         files_.insert(tidied(candidate));
-        if (fs::is_regular_file(candidate, error)) return tidied(candidate);
+        if (found) return tidied(candidate);
     }
     const std::string cause = fmt::format("cannot find the included file {}", name.string());
     for (const fs::path& candidate : candidates)

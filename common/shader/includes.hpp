@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <set>
 
@@ -18,7 +19,9 @@ struct PlacedLine {
 /// macros: a file that cannot be included under a condition becomes an `#error`, which fails where it counts.
 class Includer {
 public:
-    Includer(std::vector<std::filesystem::path> folders, FileSet& files);
+    /// `check` is asked before a file is read, and may throw `Refusal`.
+    using Check = std::function<void(const std::filesystem::path&, const Location& named_at)>;
+    Includer(std::vector<std::filesystem::path> folders, Check check, FileSet& files);
 
     /// Appends `lines`, which come from `file`, with all that they include. Throws `Refusal`.
     void append(const std::vector<LogicalLine>& lines, const std::filesystem::path& file);
@@ -48,6 +51,7 @@ private:
     void place(LogicalLine line);
 
     std::vector<std::filesystem::path> folders_;
+    Check check_;
     FileSet& files_;
     std::map<std::filesystem::path, Header> headers_;
     std::vector<OpenFile> open_;

@@ -10,6 +10,7 @@
 #include "common/base/files.hpp"
 #include "common/base/letter_case.hpp"
 #include "common/base/limits.hpp"
+#include "common/base/private_files.hpp"
 #include "common/shader/includes.hpp"
 
 namespace gsplay {
@@ -21,6 +22,24 @@ Stage stage_from_name(const ShaderEntry& entry) {
     refuse("unknown-stage", entry.where.file.empty() ? Location{entry.file} : entry.where,
            fmt::format("the name {} does not say which stage it is", entry.file.filename().string()),
            "End it in .vert, .geom or .frag, or write { file = \"...\", stage = \"vertex\" } in a scene.");
+}
+
+bool has_shader_ending(const std::filesystem::path& file) {
+    constexpr std::array endings = std::to_array<std::string_view>(
+        {".glsl", ".glsli", ".glslh", ".glslinc", ".glh",  ".gl",   ".essl",  ".shader",
+         ".spv",  ".comp",  ".vp",    ".gp",      ".fp",   ".hlsl", ".hlsli", ".h",
+         ".hh",   ".hpp",   ".hxx",   ".inc",     ".incl", ".inl"});
+    return stage_of(file) || std::ranges::count(endings, lower_case_extension(file)) > 0;
+}
+
+/// A scene may name any include folder, so a hidden one gives up only its shaders and headers.
+void refuse_private_shader(const std::filesystem::path& file, const std::filesystem::path& scene_folder,
+                           const SceneOptions& options, const Location& named_at) {
+    const bool is_shader = has_shader_ending(real_path(file));
+    std::vector<std::filesystem::path> folders{scene_folder};
+    for (const std::filesystem::path& folder : options.include_folders)
+        if (is_shader || !is_hidden_from(scene_folder, folder)) folders.push_back(folder);
+    refuse_private_file(file, folders, is_shader, named_at);
 }
 
 /// The stage of a module's first entry point.
@@ -159,6 +178,13 @@ std::optional<Stage> stage_of(const std::filesystem::path& file) {
 
 ShaderSource read_shader(const ShaderEntry& entry, const SceneOptions& options, FileSet& files,
                          Diagnostics& warnings) {
+    const Location named_at = entry.where.file.empty() ? Location{entry.file} : entry.where;
+    const auto check = [&](const std::filesystem::path& file, const Location& where) {
+        refuse_private_shader(file, named_at.file.parent_path(), options, where);
+    };
+    std::error_code error;
+    const bool as_typed = entry.where.file.empty() && !std::filesystem::is_symlink(entry.file, error);
+    if (!as_typed && std::filesystem::exists(entry.file, error)) check(entry.file, named_at);
     files.insert(entry.file);
     const std::string bytes = read_file(entry.file, limits::shader_file_bytes, entry.where);
     if (lower_case_extension(entry.file) == ".spv") return spirv_shader(entry, bytes);
@@ -170,7 +196,7 @@ ShaderSource read_shader(const ShaderEntry& entry, const SceneOptions& options, 
 
     std::vector<std::filesystem::path> folders = options.include_folders;
     folders.push_back(entry.file.parent_path());
-    Includer includer(std::move(folders), files);
+    Includer includer(std::move(folders), check, files);
     const std::string_view number = trimmed(entry.version);
     const std::string version =
         number.empty() ? "" : fmt::format("{}{}\n", number.starts_with('#') ? "" : "#version ", number);

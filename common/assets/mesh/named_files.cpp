@@ -6,9 +6,11 @@
 #include <optional>
 #include <span>
 
+#include "common/assets/mesh/model.hpp"
 #include "common/base/files.hpp"
 #include "common/base/letter_case.hpp"
 #include "common/base/limits.hpp"
+#include "common/base/private_files.hpp"
 #include "common/base/text.hpp"
 
 namespace gsplay {
@@ -75,6 +77,14 @@ fs::path find_named_file(std::string name, const std::vector<fs::path>& folders)
             for (const fs::path& start : {folder, entry_in_any_case(folder, "textures")})
                 if (const std::optional<fs::path> found = file_in_any_case(start, rest)) return *found;
     return folders.front() / written;
+}
+
+void refuse_private_asset(const fs::path& file, const fs::path& folder, const Location& named_at) {
+    const fs::path real = real_path(file);
+    const std::string ending = lower_case_extension(real);
+    if (is_model_file(real) || is_picture_file(real) || ending == ".mtl" || ending == ".bin") return;
+    if (std::error_code error; fs::is_regular_file(real, error))
+        refuse_private_file(file, {folder}, false, named_at);
 }
 
 std::string decoded_uri(std::string uri) {
