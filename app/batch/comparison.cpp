@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "app/batch/picture_names.hpp"
-#include "app/report/outputs.hpp"
 #include "common/image/pixels.hpp"
 #include "common/image/png.hpp"
 #include "common/image/reading.hpp"
@@ -173,7 +172,6 @@ SceneResult compare_scene(Studio& studio, const SceneRef& ref, const PictureName
             judge_blank(studio, loaded.plan, result);
         else
             result.diagnostics.add(unseen_draws);
-        for (const PictureFile& picture : result.pictures) refuse_to_overwrite(picture.file, loaded.files);
     }
     studio.add_validation(result);
     if (result.verdict == Verdict::error && result.golden == "updated") {

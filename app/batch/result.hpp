@@ -53,7 +53,6 @@ struct SceneResult {
     std::string golden{};    ///< "matches", "differs", "missing" or "updated".
     std::vector<PictureFile> pictures{};
     std::vector<ValueSource> sources{};
-    FileSet inputs{};  ///< The files that it read.
     Devices devices{};
     double seconds = 0;
 

@@ -86,7 +86,6 @@ SceneResult Studio::load(const SceneRef& ref, Loaded& loaded) {
     loaded = session_->load(ref, options_.scene, options_.conventions);
     if (loaded.scene) result.title = loaded.scene->title;
     result.verdict = Verdict::passed;
-    result.inputs = loaded.files;
     const std::optional<std::string> skip = reason_to_skip(ref, loaded.diagnostics);
     for (const Diagnostic& diagnostic : loaded.diagnostics.all()) {
         if (diagnostic.severity == Severity::warning)

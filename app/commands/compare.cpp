@@ -16,7 +16,7 @@
 namespace gsplay::commands {
 namespace {
 
-/// A scene that stops at an error never names the rest of its files, so these are known by their look.
+/// `--junit a.toml b.toml` is a slip, though the run does not name the first file as a scene.
 bool looks_like_a_source(const std::filesystem::path& file) {
     if (names_a_scene_or_shader(file)) return true;
     std::error_code error;
@@ -29,7 +29,10 @@ bool looks_like_a_source(const std::filesystem::path& file) {
 }
 
 /// Finds a wrong path before the drawing, and not after it.
-void prepare_report_places(const Options& options) {
+void prepare_report_places(const std::vector<SceneRef>& scenes, const Options& options) {
+    InputFiles inputs(scenes, options.scene);
+    inputs.refuse_to_overwrite(options.junit);
+    if (!options.out.empty()) inputs.refuse_to_overwrite(options.out / "report.html");
     if (std::error_code error;
         !options.out.empty() && !std::filesystem::create_directories(options.out, error) && error)
         throw MachineError(
@@ -39,17 +42,11 @@ void prepare_report_places(const Options& options) {
                "--junit takes the XML file to write, and this looks like a source file");
 }
 
-void write_report(const std::filesystem::path& file, std::string_view text,
-                  const std::vector<SceneResult>& results) {
-    for (const SceneResult& result : results) refuse_to_overwrite(file, result.inputs);
-    write_file(file, text);
-}
-
 }  // namespace
 
 Exit compare(const Options& options) {
     Batch batch{find_scenes_or_examples(options.arguments)};
-    prepare_report_places(options);
+    prepare_report_places(batch.scenes, options);
     std::vector<std::string> out_names(batch.scenes.size());
     if (!options.out.empty()) out_names = picture_names(batch.scenes);
 
@@ -71,10 +68,10 @@ Exit compare(const Options& options) {
         fmt::print("{}", batch_json(results));
     else if (results.size() > 1)
         fmt::print("{}\n", summary_text(results));
-    if (!options.junit.empty()) write_report(options.junit, junit_report(results, options), results);
+    if (!options.junit.empty()) write_file(options.junit, junit_report(results, options));
     if (!options.out.empty()) {
         const std::filesystem::path page = options.out / "report.html";
-        write_report(page, html_report(results), results);
+        write_file(page, html_report(results));
         if (!options.json) fmt::print("Report: {}\n", page.string());
     }
     return exit_code(results, options);

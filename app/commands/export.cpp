@@ -25,7 +25,7 @@ Exit export_port(const Options& options) {
     if (has_scene)
         port.contents.merge(copy_scene(ref, options.scene, inspect, session.assets(), loaded.files,
                                        loaded.diagnostics, {"opengl", port.entries}));
-    refuse_to_overwrite(options.out, port.contents, loaded.files);
+    InputFiles({ref}, options.scene).refuse_to_overwrite(options.out, port.contents);
     write_folder(options.out, port.contents, options.force);
 
     std::vector<std::string> files;

@@ -17,7 +17,6 @@ namespace {
 void take_picture(Studio& studio, Api api, const Loaded& loaded, SceneResult& result) {
     const Plan& plan = *loaded.plan;
     const std::filesystem::path& file = studio.options().out;
-    refuse_to_overwrite(file, loaded.files);
     const Diagnostics unseen_draws = studio.draw(plan, {plan.screen}, result);
     const ImageView picture = studio.picture(api, plan, plan.screen);
     result.pictures.push_back({file, encode_png(picture, studio.alpha()), "", api == Api::gl ? "gl" : "vk"});

@@ -52,13 +52,4 @@ void InputFiles::refuse_to_overwrite(const std::filesystem::path& folder, const 
     for (const auto& entry : contents) refuse_to_overwrite(folder / entry.first);
 }
 
-void refuse_to_overwrite(const std::filesystem::path& file, const FileSet& inputs) {
-    InputFiles(inputs).refuse_to_overwrite(file);
-}
-
-void refuse_to_overwrite(const std::filesystem::path& folder, const FolderContents& contents,
-                         const FileSet& inputs) {
-    InputFiles(inputs).refuse_to_overwrite(folder, contents);
-}
-
 }  // namespace gsplay

@@ -27,8 +27,4 @@ private:
     std::map<std::string, FileSet> files_by_name_;
 };
 
-void refuse_to_overwrite(const std::filesystem::path& file, const FileSet& inputs);
-void refuse_to_overwrite(const std::filesystem::path& folder, const FolderContents& contents,
-                         const FileSet& inputs);
-
 }  // namespace gsplay

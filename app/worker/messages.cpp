@@ -56,7 +56,7 @@ GSPLAY_MEMBERS(gsplay::PictureFile, file, bytes, target, role)
 GSPLAY_MEMBERS(gsplay::ValueSource, draw, kind, type, name, source)
 GSPLAY_MEMBERS(gsplay::Devices, gl, vk, same)
 GSPLAY_MEMBERS(gsplay::SceneResult, name, title, verdict, reason, diagnostics, notes, targets, drawn, culled,
-               golden, pictures, sources, inputs, devices, seconds)
+               golden, pictures, sources, devices, seconds)
 GSPLAY_MEMBERS(gsplay::BatchReply, result, spent)
 GSPLAY_MEMBERS(gsplay::DeviceOptions, name, software, validate, frames_in_flight)
 GSPLAY_MEMBERS(gsplay::SceneRef, kind, name, files, shipped)

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <memory>
+#include <utility>
 
+#include "app/report/outputs.hpp"
 #include "app/report/progress.hpp"
 #include "app/system/process.hpp"
 #include "app/worker/messages.hpp"
-#include "common/base/files.hpp"
+#include "common/base/staged_files.hpp"
 
 namespace gsplay {
 namespace {
@@ -58,18 +60,24 @@ void serve_batch(const Batch& batch, const system::Channel& parent) {
 }
 
 /// Workers write nothing themselves, so killing one never leaves half a file.
-void write_pictures(SceneResult& result) {
-    std::vector<PictureFile> written;
-    try {
-        for (PictureFile& picture : result.pictures) {
-            write_file(picture.file, picture.bytes);
-            written.push_back({picture.file, {}, picture.target, picture.role});
-        }
-    } catch (const MachineError& error) {
-        result.fail({"cannot-write", {}, error.what()});
+void write_pictures(SceneResult& result, InputFiles& inputs) {
+    const auto fail = [&](const Diagnostic& error) {
+        result.fail(error);
         result.golden.clear();
+        result.pictures.clear();
+    };
+    try {
+        StagedFiles staged;
+        for (PictureFile& picture : result.pictures) {
+            inputs.refuse_to_overwrite(picture.file);
+            staged.add(picture.file, std::exchange(picture.bytes, {}));
+        }
+        staged.commit();
+    } catch (const Refusal& refusal) {
+        fail(refusal.diagnostic);
+    } catch (const MachineError& error) {
+        fail({"cannot-write", {}, error.what()});
     }
-    result.pictures = std::move(written);
 }
 
 /// A worker costs about as much to start as a few small scenes to draw, and keeps two threads busy.
@@ -80,7 +88,11 @@ std::size_t default_jobs(std::size_t scenes) {
 class Pool {
 public:
     Pool(const Batch& batch, const Options& options)
-        : batch_(batch), timeout_(options.timeout), results_(batch.scenes.size()), done_(results_.size()) {}
+        : batch_(batch),
+          inputs_(batch.scenes, options.scene),
+          timeout_(options.timeout),
+          results_(batch.scenes.size()),
+          done_(results_.size()) {}
 
     std::vector<SceneResult> run_here() {
         SceneWork work;
@@ -169,7 +181,7 @@ private:
         progress_.clear();
         result.name = batch_.scenes[index].name;
         result.seconds = Seconds(BatchClock::now() - began).count();
-        write_pictures(result);
+        write_pictures(result, inputs_);
         results_[index] = std::move(result);
         done_[index] = true;
         ++finished_;
@@ -178,6 +190,7 @@ private:
     }
 
     const Batch& batch_;
+    InputFiles inputs_;
     double timeout_;
     std::vector<SceneResult> results_;
     std::vector<bool> done_;

@@ -27,25 +27,6 @@ std::string program_stem(const std::filesystem::path& file) {
     return name.substr(0, separator == std::string::npos ? 0 : separator);
 }
 
-/// By stage. Of several, the one whose name is most like the file's own.
-std::map<Stage, std::filesystem::path> siblings_of(const std::filesystem::path& file) {
-    std::vector<std::filesystem::path> candidates;
-    std::error_code error;
-    const std::filesystem::path folder = file.parent_path();
-    for (std::filesystem::directory_iterator entry(folder.empty() ? "." : folder, error), end;
-         !error && entry != end; entry.increment(error))
-        if (program_stem(entry->path()) == program_stem(file))
-            candidates.push_back(folder / entry->path().filename());
-    const auto unlikeness = [&](const std::filesystem::path& other) {
-        return std::tuple(other.native().size() != file.native().size(), other.stem() != file.stem(), other);
-    };
-    std::ranges::sort(candidates, {}, unlikeness);
-    std::map<Stage, std::filesystem::path> siblings;
-    for (const std::filesystem::path& candidate : candidates)
-        if (const std::optional<Stage> stage = stage_of(candidate)) siblings.emplace(*stage, candidate);
-    return siblings;
-}
-
 bool has_stage(const std::vector<ShaderSource>& shaders, Stage stage) {
     return std::ranges::count(shaders, stage, &ShaderSource::stage) > 0;
 }
@@ -220,6 +201,24 @@ ShaderSource supplied_shader(Stage stage, const std::filesystem::path& beside, s
 }
 
 }  // namespace
+
+std::map<Stage, std::filesystem::path> siblings_of(const std::filesystem::path& file) {
+    std::vector<std::filesystem::path> candidates;
+    std::error_code error;
+    const std::filesystem::path folder = file.parent_path();
+    for (std::filesystem::directory_iterator entry(folder.empty() ? "." : folder, error), end;
+         !error && entry != end; entry.increment(error))
+        if (program_stem(entry->path()) == program_stem(file))
+            candidates.push_back(folder / entry->path().filename());
+    const auto unlikeness = [&](const std::filesystem::path& other) {
+        return std::tuple(other.native().size() != file.native().size(), other.stem() != file.stem(), other);
+    };
+    std::ranges::sort(candidates, {}, unlikeness);
+    std::map<Stage, std::filesystem::path> siblings;
+    for (const std::filesystem::path& candidate : candidates)
+        if (const std::optional<Stage> stage = stage_of(candidate)) siblings.emplace(*stage, candidate);
+    return siblings;
+}
 
 bool is_supplied(const ShaderSource& shader) {
     return shader.spans.empty() && shader.file.stem().string().ends_with(supplied_mark);

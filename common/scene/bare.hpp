@@ -2,8 +2,11 @@
 
 #include "common/scene/file/description.hpp"
 
-/// Shader files with no scene. Both throw `Refusal`.
+/// Shader files with no scene. The readers throw `Refusal`.
 namespace gsplay::scene {
+
+/// The shaders beside `file` that share its stem. Of several for one stage, the one with the likest name.
+std::map<Stage, std::filesystem::path> siblings_of(const std::filesystem::path& file);
 
 /// Reads the files, and the siblings of the same stem that complete them.
 std::vector<ShaderSource> read_bare_shaders(const std::vector<std::filesystem::path>& named,

@@ -112,6 +112,8 @@ FileSet files_named_by(const SceneRef& ref, const SceneOptions& options) {
     for (const fs::path& file : ref.files) {
         search.add(file);
         if (ref.kind == SceneRef::Kind::scene_file) search.add_scene(file);
+        if (ref.kind != SceneRef::Kind::shader_files) continue;
+        for (const auto& [stage, sibling] : scene::siblings_of(file)) search.add(sibling);
     }
     return search.follow();
 }

@@ -33,7 +33,40 @@ TEST_F(Overwriting, EmittedSparesTheModel) {
 TEST_F(Overwriting, AJunitReportSparesTheFilesOfASceneThatFailsToLoad) {
     const std::string materials = "m/lighthouse/lighthouse.mtl";
     shop.write("m/model.frag", "oops");
-    expect_kept(materials, {"compare", "m/scene.toml", "--software", "--junit", materials}, "a source file");
+    expect_kept(materials, {"compare", "m/scene.toml", "--software", "--junit", materials});
+}
+
+TEST_F(Overwriting, AJunitReportSparesASceneThatWasMeantToBeCompared) {
+    expect_kept("m/scene.toml", {"compare", "--software", "--junit", "m/scene.toml", "1"}, "a source file");
+}
+
+TEST_F(Overwriting, AModelThatAnOptionReplacesIsSparedUnderAnyName) {
+    const std::string model = "m/lighthouse/lighthouse.obj";
+    std::filesystem::create_symlink(model, shop / "soft.obj");
+    for (const std::string& name : {model, "none/../" + model, std::string("soft.obj")})
+        expect_kept(model, {"emitted", "m/scene.toml", "--software", "--mesh", "cube", "-o", name});
+    std::filesystem::create_hard_link(shop / model, shop / "hard.obj");
+    expect_kept(model, {"emitted", "m/scene.toml", "--software", "--mesh", "cube", "-o", "hard.obj"});
+}
+
+TEST_F(Overwriting, PicturesSpareTheTextureOfAnotherSceneThatFailsToLoad) {
+    shop.scene("a.toml");
+    shop.write("b.toml", "size = oops\ntextures.t = 'out/a-vk.png'\n");
+    shop.write("out/a-vk.png", "a texture");
+    expect_kept("out/a-vk.png", {"compare", "a.toml", "b.toml", "--software", "-o", "out"});
+    EXPECT_THAT(shop.files_in("out"), testing::ElementsAre("a-vk.png", "report.html"));
+
+    shop.write("b.toml", "textures.t = 'golden/a.png'\n");
+    shop.write("golden/a.png", "a texture");
+    expect_kept("golden/a.png",
+                {"compare", "a.toml", "b.toml", "--software", "--golden", "golden", "--update"});
+}
+
+TEST_F(Overwriting, ShotsAndFramesSpareATextureThatNoShaderReads) {
+    shop.scene("a.toml", "textures.unread = 'f-0001.png'");
+    shop.write("f-0001.png", "a texture");
+    expect_kept("f-0001.png", {"shot", "a.toml", "--software", "-o", "f-0001.png"});
+    expect_kept("f-0001.png", {"record", "a.toml", "--software", "--frames", "2", "-o", "f.png"});
 }
 
 TEST_F(Overwriting, ReportsSpareAnInputThatALinkLeadsTo) {
