@@ -64,7 +64,7 @@ void measure_live_comparison(Session& session) {
 
 void measure_frames(const Setting& /*setting*/) {
     vulkan::Instance instance(false);
-    vulkan::Device device(instance, {});
+    vulkan::Device device(instance, {.for_timing = true});
     Session session({.vk_device = &device});
     const bool gpu = !device.info.software;
     for (const Town& town : {Town{.houses = 200'000}, Town{.houses = 2'000, .draw_each = true}}) {

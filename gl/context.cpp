@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <future>
 #include <set>
 #include <span>
 
@@ -109,6 +110,18 @@ HeadlessContext::HeadlessContext(const DeviceOptions& options) {
 
 HeadlessContext::~HeadlessContext() {
     close_context(display_, context_);
+}
+
+std::optional<DeviceInfo> headless_device(const DeviceOptions& options) {
+    const auto ask = [&options] {
+        const HeadlessContext context(options);
+        return describe_device();
+    };
+    try {
+        return std::async(std::launch::async, ask).get();
+    } catch (const MachineError&) {
+        return std::nullopt;
+    }
 }
 
 void load_functions(Procedure (*find)(const char*)) {

@@ -19,6 +19,9 @@ private:
     void* context_ = nullptr;
 };
 
+/// The device that a `HeadlessContext` would get. It leaves the calling thread's context alone.
+std::optional<DeviceInfo> headless_device(const DeviceOptions& options);
+
 using Procedure = void (*)();
 
 /// Loads OpenGL's functions for a window's current context. Throws `MachineError` below OpenGL 3.3.

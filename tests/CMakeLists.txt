@@ -34,6 +34,7 @@ target_include_directories(mock_vulkan_loader SYSTEM PRIVATE ${VULKAN_INCLUDE_DI
 target_compile_definitions(mock_vulkan_loader PRIVATE GSPLAY_REAL_LOADER="${VULKAN_LOADER}")
 target_link_libraries(mock_vulkan_loader PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(cli_tests mock_vulkan_loader)
+add_dependencies(window_tests mock_vulkan_loader)
 find_package(X11 REQUIRED)
 # Xlib's macros take words that GoogleTest uses.
 set_source_files_properties(window/support/desk_x11.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -96,14 +96,15 @@ Session::Session(const SessionOptions& options) : state_(std::make_unique<State>
         state.compiler.inspect({{{Stage::vertex, "start.vert", "#version 330 core\nvoid main() {}"}}}, none);
     });
     std::future<void> vk_opened;
-    std::promise<const DeviceInfo*> gl_device;
+    std::promise<std::optional<DeviceInfo>> gl_device;
     if (options.vk)
         vk_opened = std::async(std::launch::async, open, Api::vk, [&, peer = gl_device.get_future().share()] {
-            state.vk =
-                options.vk_device != nullptr
-                    ? vulkan::make_renderer(*options.vk_device, state.compiler,
-                                            options.device.frames_in_flight)
-                    : vulkan::open_renderer(options.device, state.compiler, [&] { return peer.get(); });
+            state.vk = options.vk_device != nullptr
+                           ? vulkan::make_renderer(*options.vk_device, state.compiler,
+                                                   options.device.frames_in_flight)
+                           : vulkan::open_renderer(options.device, state.compiler, [&] {
+                                 return options.gl ? peer.get() : gl::headless_device(options.device);
+                             });
         });
     if (options.gl)
         open(Api::gl, [&] {
@@ -111,7 +112,7 @@ Session::Session(const SessionOptions& options) : state_(std::make_unique<State>
             state.gl = gl::make_renderer(options.device.validate);
             state.compiler.set_opengl_limits(state.gl->device().limits);
         });
-    gl_device.set_value(state.gl ? &state.gl->device() : nullptr);
+    gl_device.set_value(state.gl ? std::optional(state.gl->device()) : std::nullopt);
     if (vk_opened.valid()) vk_opened.get();
     if (state.gl && state.vk) state.vk->follow(state.gl->device());
 }

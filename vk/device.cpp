@@ -35,6 +35,7 @@ std::map<std::string, std::int64_t> named_limits(const vk::PhysicalDeviceLimits&
         GSPLAY_VK_LIMIT(maxFragmentInputComponents),
         GSPLAY_VK_LIMIT(maxClipDistances),
         GSPLAY_VK_LIMIT(maxColorAttachments),
+        GSPLAY_VK_LIMIT(maxFramebufferLayers),
         GSPLAY_VK_LIMIT(maxImageDimension2D),
         GSPLAY_VK_LIMIT(maxImageDimension3D),
         GSPLAY_VK_LIMIT(maxImageDimensionCube),
@@ -67,12 +68,14 @@ Candidate describe_candidate(vk::raii::PhysicalDevice physical, vk::SurfaceKHR s
     for (const vk::ExtensionProperties& extension : candidate.physical.enumerateDeviceExtensionProperties())
         info.extensions.emplace_back(extension.extensionName.data());
 
+    const bool has_swapchains = std::ranges::count(info.extensions, VK_KHR_SWAPCHAIN_EXTENSION_NAME) > 0;
     // One family that does both spares the swapchain's images a change of owner.
     const std::vector<vk::QueueFamilyProperties> families = candidate.physical.getQueueFamilyProperties();
     for (std::uint32_t family = 0; family < families.size(); ++family) {
         const bool draws = static_cast<bool>(families[family].queueFlags & vk::QueueFlagBits::eGraphics);
         const bool presents =
-            surface ? candidate.physical.getSurfaceSupportKHR(family, surface) == VK_TRUE : draws;
+            surface ? has_swapchains && candidate.physical.getSurfaceSupportKHR(family, surface) == VK_TRUE
+                    : draws;
         if (draws && (presents || !candidate.graphics_family)) candidate.graphics_family = family;
         if (presents && (draws || !candidate.present_family)) candidate.present_family = family;
         if (draws && presents) break;
@@ -113,9 +116,9 @@ Candidate choose_device(const Instance& instance, const DeviceOptions& options, 
                         "mesa-vulkan-drivers)",
                         objections.empty() ? "there is none" : fmt::to_string(fmt::join(objections, "; "))));
 
-    const DeviceInfo* const other = fit.size() > 1 && peer ? peer() : nullptr;
+    const std::optional<DeviceInfo> other = fit.size() > 1 && peer ? peer() : std::nullopt;
     return std::move(*std::ranges::max_element(fit, {}, [&](const Candidate& candidate) {
-        return std::pair(other != nullptr && is_same_device(*other, candidate.info), candidate.speed);
+        return std::pair(other && is_same_device(*other, candidate.info), candidate.speed);
     }));
 }
 
@@ -155,6 +158,7 @@ Device::Device(Instance& instance, const DeviceOptions& options, const Peer& pee
     : instance(instance) {
     Candidate chosen = choose_device(instance, options, peer, surface);
     FeatureChain chain(chosen);
+    if (options.for_timing) chain.head.features.robustBufferAccess = VK_FALSE;
     if (surface) chain.extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
     physical = std::move(chosen.physical);
     info = std::move(chosen.info);
@@ -168,6 +172,7 @@ Device::Device(Instance& instance, const DeviceOptions& options, const Peer& pee
                 .rectangular_lines = chain.lines.rectangularLines == VK_TRUE,
                 .transform_feedback = chain.feedback.transformFeedback == VK_TRUE,
                 .draw_parameters = chain.draw_parameters.shaderDrawParameters == VK_TRUE,
+                .timestamp_bits = physical.getQueueFamilyProperties()[graphics_family].timestampValidBits,
                 .driver = chosen.driver,
                 .arithmetic = arithmetic_of(info.driver)};
     if (features.transform_feedback) {
@@ -177,6 +182,8 @@ Device::Device(Instance& instance, const DeviceOptions& options, const Peer& pee
                                   .get<vk::PhysicalDeviceTransformFeedbackPropertiesEXT>();
         features.transform_feedback_draw = feedback.transformFeedbackDraw == VK_TRUE;
         info.limits["maxTransformFeedbackBufferDataStride"] = feedback.maxTransformFeedbackBufferDataStride;
+        info.limits["maxTransformFeedbackBufferSize"] = static_cast<std::int64_t>(
+            std::min<vk::DeviceSize>(feedback.maxTransformFeedbackBufferSize, INT64_MAX));
     }
 
     const float priority = 1;

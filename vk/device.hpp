@@ -9,9 +9,9 @@
 
 namespace gsplay::vulkan {
 
-/// Gives the OpenGL device once that is open, or null. It is called only when there is a choice of devices,
-/// so that the two APIs can start side by side.
-using Peer = std::function<const DeviceInfo*()>;
+/// Gives the device that OpenGL has or would have, so that `--api` never changes the GPU. It is called only
+/// when there is a choice of devices, so that the two APIs can start side by side.
+using Peer = std::function<std::optional<DeviceInfo>()>;
 
 /// A device with geometry shaders, and its queues.
 class Device {

@@ -14,6 +14,7 @@ struct Features {
     bool transform_feedback = false;
     bool transform_feedback_draw = false;
     bool draw_parameters = false;
+    std::uint32_t timestamp_bits = 0;  ///< Of the graphics queue's clock. With none it has no clock.
 
     VkDriverId driver{};
     glsl::Arithmetic arithmetic = glsl::Arithmetic::plain;

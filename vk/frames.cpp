@@ -1,21 +1,12 @@
 #include "vk/frames.hpp"
 
 namespace gsplay::vulkan {
-namespace {
-
-void wait_for(const Device& device, vk::Fence fence) {
-    while (device.handle.waitForFences(fence, VK_TRUE, UINT64_MAX) == vk::Result::eTimeout) {
-    }
-}
-
-}  // namespace
 
 Frames::Frames(Device& device, int count) : device_(device) {
     for (int made = 0; made < count; ++made) {
         vk::raii::CommandPool pool(device.handle, {{}, device.graphics_family});
         vk::raii::CommandBuffers buffers(device.handle, {*pool, vk::CommandBufferLevel::ePrimary, 1});
-        frames_.push_back({std::move(pool), std::move(buffers.front()),
-                           device.handle.createFence({vk::FenceCreateFlagBits::eSignaled})});
+        frames_.push_back({std::move(pool), std::move(buffers.front()), device.handle.createFence({})});
     }
 }
 
@@ -29,7 +20,7 @@ Frames::~Frames() {
 
 void Frames::advance() {
     index_ = (index_ + 1) % frames_.size();
-    wait_for(device_, *frames_[index_].done);
+    wait_for(frames_[index_]);
 }
 
 const vk::raii::CommandBuffer& Frames::record() {
@@ -45,13 +36,21 @@ void Frames::submit(vk::SubmitInfo submission) {
 }
 
 void Frames::submit_again(vk::SubmitInfo submission) {
-    const Slot& frame = frames_[index_];
+    Slot& frame = frames_[index_];
+    frame.submitted = false;
     device_.handle.resetFences(*frame.done);
     device_.submit(submission.setCommandBuffers(*frame.commands), *frame.done);
+    frame.submitted = true;
 }
 
 void Frames::wait() const {
-    for (const Slot& frame : frames_) wait_for(device_, *frame.done);
+    for (const Slot& frame : frames_) wait_for(frame);
+}
+
+void Frames::wait_for(const Slot& frame) const {
+    while (frame.submitted &&
+           device_.handle.waitForFences(*frame.done, VK_TRUE, UINT64_MAX) == vk::Result::eTimeout) {
+    }
 }
 
 }  // namespace gsplay::vulkan

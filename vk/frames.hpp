@@ -36,7 +36,10 @@ private:
         vk::raii::CommandPool pool;
         vk::raii::CommandBuffer commands;
         vk::raii::Fence done;
+        bool submitted = false;  ///< Otherwise nothing will ever signal the fence.
     };
+    void wait_for(const Slot& frame) const;
+
     Device& device_;
     std::vector<Slot> frames_;
     std::size_t index_ = 0;

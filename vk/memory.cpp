@@ -9,20 +9,46 @@ namespace {
 
 using Property = vk::MemoryPropertyFlagBits;
 
+/// A heap may be full, and the next type, though slower, still has room.
 vk::raii::DeviceMemory allocate(const Device& device, const vk::MemoryRequirements& needs,
                                 vk::MemoryPropertyFlags required, vk::MemoryPropertyFlags preferred) {
-    const vk::PhysicalDeviceMemoryProperties memory = device.physical.getMemoryProperties();
-    for (const vk::MemoryPropertyFlags wanted : {required | preferred, required})
-        for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type)
-            if ((needs.memoryTypeBits >> type & 1) != 0 &&
-                (memory.memoryTypes[type].propertyFlags & wanted) == wanted)
-                return device.handle.allocateMemory({needs.size, type});
-    throw MachineError("the Vulkan device has no memory of a kind that every device must have");
+    for (const std::uint32_t type :
+         memory_types(device.physical.getMemoryProperties(), needs, required, preferred)) {
+        try {
+            return device.handle.allocateMemory({needs.size, type});
+        } catch (const vk::OutOfDeviceMemoryError&) {
+            continue;
+        } catch (const vk::OutOfHostMemoryError&) {
+            continue;
+        }
+    }
+    throw vk::OutOfDeviceMemoryError("no memory type has room");
 }
 
 constexpr vk::AccessFlags any_access = vk::AccessFlagBits::eMemoryRead | vk::AccessFlagBits::eMemoryWrite;
 
 }  // namespace
+
+std::vector<std::uint32_t> memory_types(const vk::PhysicalDeviceMemoryProperties& memory,
+                                        const vk::MemoryRequirements& needs, vk::MemoryPropertyFlags required,
+                                        vk::MemoryPropertyFlags preferred) {
+    // The other properties, such as protection, are for features that are not switched on.
+    constexpr vk::MemoryPropertyFlags ordinary =
+        Property::eDeviceLocal | Property::eHostVisible | Property::eHostCoherent | Property::eHostCached;
+    const auto has = [&](std::uint32_t type, vk::MemoryPropertyFlags flags) {
+        return (memory.memoryTypes[type].propertyFlags & flags) == flags;
+    };
+    std::vector<std::uint32_t> types;
+    for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
+        const auto [flags, heap] = memory.memoryTypes[type];
+        if ((needs.memoryTypeBits >> type & 1) != 0 && has(type, required) && (flags & ordinary) == flags &&
+            needs.size <= memory.memoryHeaps[heap].size)
+            types.push_back(type);
+    }
+    std::stable_partition(types.begin(), types.end(),
+                          [&](std::uint32_t type) { return has(type, preferred); });
+    return types;
+}
 
 Buffer::Buffer(Device& device, vk::DeviceSize bytes, vk::BufferUsageFlags usage, Access access)
     : handle(device.handle.createBuffer({{}, std::max<vk::DeviceSize>(bytes, 4), usage})), size(bytes) {
@@ -30,12 +56,17 @@ Buffer::Buffer(Device& device, vk::DeviceSize bytes, vk::BufferUsageFlags usage,
     if (access == Access::download) preferred = Property::eHostCached;
     // Memory that is both on the device and mapped can be scarce, and uniforms gain most from it.
     if (access == Access::upload && !(usage & vk::BufferUsageFlagBits::eUniformBuffer)) preferred = {};
-    const vk::MemoryPropertyFlags required = access == Access::device
-                                                 ? vk::MemoryPropertyFlags{}
-                                                 : Property::eHostVisible | Property::eHostCoherent;
+    vk::MemoryPropertyFlags required;
+    if (access != Access::device) required |= Property::eHostVisible;
+    if (access == Access::upload) required |= Property::eHostCoherent;
     memory = allocate(device, handle.getMemoryRequirements(), required, preferred);
     handle.bindMemory(*memory, 0);
     if (access != Access::device) mapped = static_cast<std::uint8_t*>(memory.mapMemory(0, VK_WHOLE_SIZE));
+}
+
+const std::uint8_t* Buffer::read(const Device& device) const {
+    device.handle.invalidateMappedMemoryRanges(vk::MappedMemoryRange(*memory, 0, VK_WHOLE_SIZE));
+    return mapped;
 }
 
 DeviceImage::DeviceImage(Device& device, const vk::ImageCreateInfo& info)

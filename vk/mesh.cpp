@@ -48,6 +48,10 @@ Feedback::Feedback(Device& device, const FeedbackBuffer& description)
                "a vertex of the buffer '" + description.name + "' has more than 64 components");
     const vk::BufferUsageFlags copied = Usage::eTransferSrc | Usage::eTransferDst;
     const vk::DeviceSize bytes = description.capacity * stride_;
+    if (bytes > static_cast<vk::DeviceSize>(device.info.limits.at("maxTransformFeedbackBufferSize")))
+        refuse(device_lacks, {},
+               "the buffer '" + description.name +
+                   "' is past the Vulkan device's maxTransformFeedbackBufferSize");
     for (Buffer& half : halves_)
         half = Buffer(device, bytes, copied | Usage::eVertexBuffer | Usage::eTransformFeedbackBufferEXT,
                       Access::device);
@@ -92,7 +96,7 @@ std::vector<std::uint32_t> Feedback::read() const {
         run_once(*device_, [&](const vk::raii::CommandBuffer& commands) {
             commands.copyBuffer(source, *copy.handle, vk::BufferCopy(0, 0, bytes));
         });
-        std::memcpy(words.data(), copy.mapped, words.size() * word_bytes);
+        std::memcpy(words.data(), copy.read(*device_), words.size() * word_bytes);
         return words;
     };
     const vk::DeviceSize written = download(*counters_.at(front_).handle, word_bytes).front();

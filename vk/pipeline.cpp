@@ -167,7 +167,8 @@ struct FixedState {
             chain(rasteriser, provoking);
         if (conventions.has(Convention::tess_origin)) chain(tessellation, origin);
         if (conventions.has(Convention::line_rule) && key.rasterised == Primitive::lines &&
-            !key.state.discard) {
+            !key.state.discard && (key.samples == 1 || features.rectangular_lines)) {
+            // Multisampled, the default mode draws rectangles too, or parallelograms that are close to them.
             lines.lineRasterizationMode = key.samples > 1 ? vk::LineRasterizationModeEXT::eRectangular
                                                           : vk::LineRasterizationModeEXT::eBresenham;
             chain(rasteriser, lines);
@@ -207,6 +208,11 @@ vk::DescriptorType descriptor_type(const glsl::SamplerLayout& sampler) {
 
 Pipeline::Pipeline(const Device& device, const PipelineKey& key, vk::RenderPass pass)
     : set_layouts(make_set_layouts(device, *key.program)) {
+    for (const Format color : key.colors)
+        if (key.state.blend && !is_integer(color) &&
+            !(device.physical.getFormatProperties(format_of(color)).optimalTilingFeatures &
+              vk::FormatFeatureFlagBits::eColorAttachmentBlend))
+            refuse(device_lacks, {}, "the Vulkan device cannot blend in " + vk::to_string(format_of(color)));
     std::vector<vk::raii::ShaderModule> modules;
     std::vector<vk::PipelineShaderStageCreateInfo> shaders;
     for (const glsl::Module& module : key.program->modules) {

@@ -83,17 +83,19 @@ Image upright_rgba(const std::uint8_t* bytes, const Orientation& orientation, in
 
 class SwapchainPresenter final : public Presenter {
 public:
-    SwapchainPresenter(Device& device, vk::SurfaceKHR surface, int frames_in_flight)
+    SwapchainPresenter(Device& device, vk::SurfaceKHR surface, glm::ivec2 framebuffer, const Pacing& pacing,
+                       int frames_in_flight)
         : device_(device),
           surface_(surface),
           offer_(query_surface(device, surface)),
           format_(choose_format(offer_.formats)),
-          mode_(choose_present_mode(offer_.present_modes, {})),
+          mode_(choose_present_mode(offer_.present_modes, pacing)),
           pipeline_(device, format_),
           slots_(frames_in_flight),
           frames_(device, frames_in_flight) {
         for (CanvasFrame& slot : slots_)
             slot.image_ready = device.handle.createSemaphore(vk::SemaphoreCreateInfo());
+        rebuild(framebuffer);
     }
 
     void set_picture(PictureId id, const ImageView& pixels) override {
@@ -145,14 +147,15 @@ public:
 
         if (copy) {
             frames_.wait();
-            *copy = upright_rgba(readback.mapped, swapchain_->orientation, *red_byte_of(format_.format));
+            *copy =
+                upright_rgba(readback.read(device_), swapchain_->orientation, *red_byte_of(format_.format));
         }
         return !swapchain_->stale();
     }
 
     void set_pacing(const Pacing& pacing) override {
-        mode_ = choose_present_mode(offer_.present_modes, pacing);
-        outdated_ = true;
+        const vk::PresentModeKHR mode = choose_present_mode(offer_.present_modes, pacing);
+        outdated_ |= std::exchange(mode_, mode) != mode;
     }
 
     [[nodiscard]] PresenterStatus status() const override {
@@ -307,8 +310,14 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Presenter> make_presenter(Device& device, vk::SurfaceKHR surface, int frames_in_flight) {
-    return std::make_unique<SwapchainPresenter>(device, surface, frames_in_flight);
+std::unique_ptr<Presenter> make_presenter(Device& device, vk::SurfaceKHR surface, glm::ivec2 framebuffer,
+                                          const Pacing& pacing, int frames_in_flight) {
+    try {
+        return std::make_unique<SwapchainPresenter>(device, surface, framebuffer, pacing, frames_in_flight);
+    } catch (const vk::SystemError& error) {
+        throw MachineError(device.info.name + " cannot present to this window with Vulkan (" + error.what() +
+                           ")");
+    }
 }
 
 }  // namespace gsplay::vulkan

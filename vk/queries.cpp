@@ -12,6 +12,10 @@ std::uint64_t result_of(const vk::raii::QueryPool& pool, std::size_t query) {
 
 }  // namespace
 
+std::uint64_t ticks_between(std::uint64_t start, std::uint64_t end, std::uint32_t bits) {
+    return (end - start) & (UINT64_MAX >> (64 - bits));
+}
+
 void Queries::prepare(const vk::raii::CommandBuffer& commands, Pool& pool,
                       const vk::QueryPoolCreateInfo& info) const {
     if (pool.size < info.queryCount) pool = {device_->handle.createQueryPool(info), info.queryCount};
@@ -22,7 +26,7 @@ void Queries::begin_frame(const vk::raii::CommandBuffer& commands, const DrawOpt
                           std::size_t draws) {
     options_ = options;
     options_.count_primitives &= device_->features.core.pipelineStatisticsQuery == VK_TRUE;
-    options_.timed &= device_->limits.timestampComputeAndGraphics == VK_TRUE;
+    options_.timed &= device_->features.timestamp_bits > 0;
     drawn_.assign(draws, false);
     const auto count = static_cast<std::uint32_t>(std::max<std::size_t>(draws, 1));
     if (options_.count_samples) prepare(commands, samples_, {{}, vk::QueryType::eOcclusion, count});
@@ -65,8 +69,10 @@ FrameStats Queries::results() const {
             stats.primitives.push_back(drawn_[draw] ? result_of(primitives_.handle, draw) : 0);
     }
     if (options_.timed)
-        stats.gpu_seconds = static_cast<double>(result_of(times_.handle, 1) - result_of(times_.handle, 0)) *
-                            device_->limits.timestampPeriod * 1e-9;
+        stats.gpu_seconds =
+            static_cast<double>(ticks_between(result_of(times_.handle, 0), result_of(times_.handle, 1),
+                                              device_->features.timestamp_bits)) *
+            device_->limits.timestampPeriod * 1e-9;
     return stats;
 }
 

@@ -4,6 +4,9 @@
 
 namespace gsplay::vulkan {
 
+/// From one reading of a clock to a later one. Its `bits` may have wrapped round between them.
+std::uint64_t ticks_between(std::uint64_t start, std::uint64_t end, std::uint32_t bits);
+
 /// The counts and the time that `DrawOptions` ask for, in one frame in flight.
 class Queries {
 public:

@@ -1,6 +1,7 @@
 #include "vk/render_pass.hpp"
 
 #include "common/plan/drawing_rules.hpp"
+#include "vk/support.hpp"
 #include "vk/texture.hpp"
 
 namespace gsplay::vulkan {
@@ -53,9 +54,6 @@ vk::ClearValue clear_value(const Pass& pass, Format format) {
 
 RenderPass::RenderPass(const Device& device, const Pass& pass,
                        const std::vector<std::shared_ptr<Target>>& targets) {
-    if (pass.colors.size() > device.limits.maxColorAttachments)
-        refuse(device_lacks, {},
-               "pass '" + pass.name + "' has more colours than the Vulkan device's maxColorAttachments");
     for (const std::size_t color : pass.colors) attachments.push_back(targets[color].get());
     if (pass.depth) attachments.push_back(targets[*pass.depth].get());
     std::vector<vk::ImageView> views;
@@ -64,6 +62,7 @@ RenderPass::RenderPass(const Device& device, const Pass& pass,
         clear_values_.push_back(clear_value(pass, target->shape.format));
     }
     const TextureShape& shape = attachments.front()->shape;
+    check_framebuffer(device.limits, pass, shape);
     extent = vk::Extent2D(shape.width, shape.height);
     clearing_ = make_render_pass(device, attachments, pass);
     resuming_ = make_render_pass(device, attachments, Pass{});

@@ -24,7 +24,7 @@ std::unique_ptr<Renderer> make_renderer(Device& device, glsl::Compiler& compiler
 
 /// A renderer with an instance and a device of its own. `peer` is as for `Device`. Throws `MachineError`.
 std::unique_ptr<Renderer> open_renderer(const DeviceOptions& options, glsl::Compiler& compiler,
-                                        const std::function<const DeviceInfo*()>& peer);
+                                        const std::function<std::optional<DeviceInfo>()>& peer);
 
 /// Prepares the environment for `--validate`. Call it before other threads start, which may be reading it.
 void validate_submissions();

@@ -80,9 +80,8 @@ public:
         if (draw_.count_from)
             feature(features_.transform_feedback_draw, "its captured vertices", "transformFeedbackDraw");
 
-        if (lines && key_.conventions.has(Convention::line_rule))
-            feature(key_.samples > 1 ? features_.rectangular_lines : features_.bresenham_lines, "line-rule",
-                    "VK_EXT_line_rasterization");
+        if (lines && key_.samples == 1 && key_.conventions.has(Convention::line_rule))
+            feature(features_.bresenham_lines, "line-rule", "VK_EXT_line_rasterization");
         if (key_.program->has_flat_varyings && key_.rasterised != Primitive::points &&
             key_.conventions.has(Convention::provoking_vertex))
             feature(features_.provoking_vertex_last, "provoking-vertex", "VK_EXT_provoking_vertex");
@@ -132,9 +131,18 @@ public:
         const Location& where = draw_.where;
         within(where, "the patch size", key_.vertices.patch_vertices,
                GSPLAY_DEVICE_LIMIT(maxTessellationPatchSize));
-        for (const vk::VertexInputAttributeDescription& input : key_.vertices.attributes)
+        for (const vk::VertexInputAttributeDescription& input : key_.vertices.attributes) {
             within(where, "the number of vertex inputs", input.location + 1,
                    GSPLAY_DEVICE_LIMIT(maxVertexInputAttributes));
+            within(where, "an input's offset in its vertex", input.offset,
+                   GSPLAY_DEVICE_LIMIT(maxVertexInputAttributeOffset));
+        }
+        for (const vk::VertexInputBindingDescription& buffer : key_.vertices.bindings) {
+            within(where, "the number of vertex buffers", buffer.binding + 1,
+                   GSPLAY_DEVICE_LIMIT(maxVertexInputBindings));
+            within(where, "the size of a vertex", buffer.stride,
+                   GSPLAY_DEVICE_LIMIT(maxVertexInputBindingStride));
+        }
         for (const glsl::SamplerLayout& sampler : key_.program->samplers)
             within(where, "the number of descriptor sets", sampler.set + std::size_t{1},
                    GSPLAY_DEVICE_LIMIT(maxBoundDescriptorSets));
@@ -188,6 +196,16 @@ void check_support(const Features& features, const vk::PhysicalDeviceLimits& lim
     check.resources();
 }
 
+void check_framebuffer(const vk::PhysicalDeviceLimits& limits, const Pass& pass, const TextureShape& shape) {
+    const auto of_pass = [&](const char* what, std::size_t value, std::uint32_t limit, const char* name) {
+        within({}, fmt::format("the {} of pass '{}'", what, pass.name), value, limit, name);
+    };
+    of_pass("number of colours", pass.colors.size(), limits.maxColorAttachments, "maxColorAttachments");
+    of_pass("width", shape.width, limits.maxFramebufferWidth, "maxFramebufferWidth");
+    of_pass("height", shape.height, limits.maxFramebufferHeight, "maxFramebufferHeight");
+    of_pass("number of layers", shape.layers, limits.maxFramebufferLayers, "maxFramebufferLayers");
+}
+
 void check_bindings(const vk::PhysicalDeviceLimits& limits,
                     const std::vector<std::vector<vk::DescriptorSetLayoutBinding>>& sets) {
     for (std::uint32_t stage = VK_SHADER_STAGE_VERTEX_BIT; stage <= VK_SHADER_STAGE_FRAGMENT_BIT;
@@ -203,6 +221,10 @@ void check_bindings(const vk::PhysicalDeviceLimits& limits,
         within({}, "the number of one stage's samplers",
                counts[vk::DescriptorType::eCombinedImageSampler] + counts[vk::DescriptorType::eSampler],
                limits.maxPerStageDescriptorSamplers, "maxPerStageDescriptorSamplers");
+        within({}, "the number of one stage's textures",
+               counts[vk::DescriptorType::eCombinedImageSampler] + counts[vk::DescriptorType::eSampledImage] +
+                   counts[vk::DescriptorType::eUniformTexelBuffer],
+               limits.maxPerStageDescriptorSampledImages, "maxPerStageDescriptorSampledImages");
     }
 }
 

@@ -9,6 +9,9 @@ namespace gsplay::vulkan {
 void check_support(const Features& features, const vk::PhysicalDeviceLimits& limits, const Draw& draw,
                    const PipelineKey& key);
 
+/// The same for a pass whose attachments have this shape.
+void check_framebuffer(const vk::PhysicalDeviceLimits& limits, const Pass& pass, const TextureShape& shape);
+
 /// The same for the blocks and samplers that each stage sees.
 void check_bindings(const vk::PhysicalDeviceLimits& limits,
                     const std::vector<std::vector<vk::DescriptorSetLayoutBinding>>& sets);

@@ -111,7 +111,7 @@ void Target::start_read() {
 ImageView Target::finish_read() {
     if (!readback_) throw std::logic_error("finish_read before start_read");
     readback_->copy.wait();
-    const void* pixels = readback_->buffer.mapped;
+    const void* pixels = readback_->buffer.read(device_);
     if (shape.format == Format::rgba16f) {
         const std::span halves(static_cast<const std::uint16_t*>(pixels), readback_->buffer.size / 2);
         readback_->widened.resize(halves.size());

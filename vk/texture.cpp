@@ -99,6 +99,10 @@ DeviceTexture::DeviceTexture(Device& device, const Texture& texture) {
     if (shape.kind == TextureKind::buffer) {
         if (static_cast<std::uint32_t>(shape.width) > device.limits.maxTexelBufferElements)
             refuse(device_lacks, {}, "a buffer texture is past the Vulkan device's maxTexelBufferElements");
+        if (!(device.physical.getFormatProperties(format_of(shape.format)).bufferFeatures &
+              vk::FormatFeatureFlagBits::eUniformTexelBuffer))
+            refuse(device_lacks, {},
+                   "the Vulkan device has no buffer textures of " + vk::to_string(format_of(shape.format)));
         buffer = upload(device, std::as_bytes(std::span(texture.levels.front())),
                         vk::BufferUsageFlagBits::eUniformTexelBuffer);
         buffer_view =

@@ -22,6 +22,7 @@ public:
     [[nodiscard]] std::unique_ptr<Session> open(std::optional<Api> api, int frames_in_flight) {
         DeviceOptions device = options_.device;
         device.frames_in_flight = frames_in_flight;
+        device.for_timing = true;
         auto session = std::make_unique<Session>(SessionOptions{device, api != Api::vk, api != Api::gl});
         for (const Api wanted : {Api::gl, Api::vk}) {
             if (api.value_or(wanted) != wanted || json_["devices"].contains(key_of(wanted))) continue;

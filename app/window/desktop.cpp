@@ -4,6 +4,9 @@
 #include <GLFW/glfw3.h>
 
 #include <cstdlib>
+#include <glm/common.hpp>
+#include <numeric>
+#include <span>
 #include <utility>
 
 namespace gsplay::window {
@@ -32,7 +35,31 @@ Modifiers modifiers_after(int key, bool down, int flags) {
     return held;
 }
 
+/// Those of all screens on Wayland, and none elsewhere.
+std::vector<int> buffer_scales() {
+#ifdef GLFW_PLATFORM
+    if (glfwGetPlatform() != GLFW_PLATFORM_WAYLAND) return {};
+#else
+    if (std::string(glfwGetVersionString()).find("Wayland") == std::string::npos) return {};
+#endif
+    int count = 0;
+    GLFWmonitor** const monitors = glfwGetMonitors(&count);
+    std::vector<int> scales;
+    for (GLFWmonitor* monitor : std::span(monitors, count)) {
+        float scale = 1;
+        glfwGetMonitorContentScale(monitor, &scale, nullptr);
+        scales.push_back(std::max(static_cast<int>(scale), 1));
+    }
+    return scales;
+}
+
 }  // namespace
+
+glm::ivec2 size_for_scales(glm::ivec2 size, const std::vector<int>& scales) {
+    int step = 1;
+    for (const int scale : scales) step = std::lcm(step, scale);
+    return glm::max(size / step, 1) * step;
+}
 
 Desktop::Desktop(const DeviceOptions& options) {
     if (options.software) ask_for_software_opengl();
@@ -92,6 +119,7 @@ Window::Window(const Desktop&, Api api, glm::ivec2 size, bool debug_context) {
     glfwWindowHint(GLFW_OPENGL_DEBUG_CONTEXT, debug_context);
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    size = size_for_scales(size, buffer_scales());
     handle_ = glfwCreateWindow(size.x, size.y, "gsplay", nullptr, nullptr);
     if (!handle_)
         throw MachineError("no window opens for " + std::string(name_of(api)) + ": " + Desktop::last_error() +
@@ -197,6 +225,14 @@ void Window::request_clipboard(std::string text) {
 }
 
 void Window::carry_out_requests() {
+    glm::ivec2 size;
+    glfwGetWindowSize(handle_, &size.x, &size.y);
+    // A maximised window must keep the size that it is given.
+    if (const glm::ivec2 suited = size_for_scales(size, buffer_scales());
+        suited != size && size.x > 0 && size.y > 0 &&
+        glfwGetWindowAttrib(handle_, GLFW_MAXIMIZED) == GLFW_FALSE)
+        glfwSetWindowSize(handle_, suited.x, suited.y);
+
     const std::scoped_lock lock(requests_mutex_);
     if (const auto title = std::exchange(title_, {})) glfwSetWindowTitle(handle_, title->c_str());
     if (const auto text = std::exchange(clipboard_, {})) glfwSetClipboardString(nullptr, text->c_str());

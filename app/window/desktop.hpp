@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "app/window/input.hpp"
 #include "common/plan/renderer.hpp"
@@ -10,6 +11,11 @@ struct GLFWwindow;
 
 /// GLFW's windows and events. All here belongs to the main thread, unless it says otherwise.
 namespace gsplay::window {
+
+/// Wayland disconnects a program whose buffer is no multiple of its surface's scale. GLFW changes that scale
+/// whenever the window enters a screen, perhaps in the middle of a frame, so a size must suit all `scales`.
+/// This is the largest that does within `size`, or else the least.
+glm::ivec2 size_for_scales(glm::ivec2 size, const std::vector<int>& scales);
 
 /// The connection to the window system.
 class Desktop {

@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <future>
 
 #include "app/report/console.hpp"
+#include "common/plan/drawing_rules.hpp"
 #include "gl/context.hpp"
+#include "gl/device.hpp"
 #include "gl/presenter.hpp"
 #include "vk/presenter.hpp"
 #include "vk/swapchain.hpp"
@@ -32,14 +33,13 @@ vk::raii::SurfaceKHR make_surface(const vulkan::Instance& instance, const Window
     return {instance.handle(), surface};
 }
 
-/// On a thread of its own, since an EGL context must not share one with a window's context.
-std::optional<DeviceInfo> opengl_device(const DeviceOptions& options) {
-    const auto ask = [&options] {
-        const gl::HeadlessContext context(options);
-        return gl::make_renderer(false)->device();
-    };
+/// The device that the display gives to OpenGL's windows. It leaves the thread with no context.
+std::optional<DeviceInfo> opengl_window_device(const Desktop& desktop) {
     try {
-        return std::async(std::launch::async, ask).get();
+        const Window hidden(desktop, Api::gl, {16, 16}, false);
+        glfwMakeContextCurrent(hidden.handle());
+        gl::load_functions(glfwGetProcAddress);
+        return gl::describe_device();
     } catch (const MachineError&) {
         return std::nullopt;
     }
@@ -62,24 +62,25 @@ Pacing pacing_of(const Options& options) {
 }
 
 struct Display::Vulkan {
-    Vulkan(const Window& window, const Options& options)
+    Vulkan(const Desktop& desktop, const Window& window, const Options& options)
         : instance(options.device.validate, surface_extensions()), surface(make_surface(instance, window)) {
-        std::optional<DeviceInfo> opengl;
-        const auto peer = [&]() -> const DeviceInfo* {
-            if (options.api != Api::vk) opengl = opengl_device(options.device);
-            return opengl ? &*opengl : nullptr;
+        const auto peer = [&] {
+            return options.present ? opengl_window_device(desktop) : gl::headless_device(options.device);
         };
         device = std::make_unique<vulkan::Device>(instance, options.device, peer, *surface);
+        presenter = vulkan::make_presenter(*device, *surface, window.shape().framebuffer, pacing_of(options),
+                                           options.device.frames_in_flight);
     }
 
     vulkan::Instance instance;
     vk::raii::SurfaceKHR surface;
     std::unique_ptr<vulkan::Device> device;
+    std::unique_ptr<Presenter> presenter;  ///< Until the `Screen` takes it.
 };
 
 Display::Display(const Desktop& desktop, Api presenting, glm::ivec2 size, const Options& options)
     : api(presenting), window(desktop, presenting, size, options.device.validate) {
-    if (api == Api::vk) vulkan_ = std::make_unique<Vulkan>(window, options);
+    if (api == Api::vk) vulkan_ = std::make_unique<Vulkan>(desktop, window, options);
 }
 
 Display::~Display() = default;
@@ -94,6 +95,7 @@ const DeviceInfo& Display::vulkan_device() const {
 
 void Display::tear_down(Diagnostics& diagnostics) {
     if (!vulkan_) return;
+    vulkan_->presenter.reset();
     vulkan_->device.reset();
     for (std::string& message : vulkan_->instance.take_validation_messages())
         diagnostics.add(Diagnostic{.id = "validation", .cause = std::move(message), .reporter = "Vulkan"});
@@ -104,10 +106,14 @@ Screen::Screen(Display& display, const Options& options) : display_(display) {
     if (api() == Api::gl) {
         glfwMakeContextCurrent(display.window.handle());
         gl::load_functions(glfwGetProcAddress);
+        if (const std::string name = gl::describe_device().name; !names_device(options.device.name, name))
+            throw MachineError(
+                fmt::format("the display gives OpenGL's windows the device \"{}\", not \"{}\"; "
+                            "--device can choose only for Vulkan's",
+                            name, options.device.name));
         presenter_ = gl::make_presenter(drawable_of(display.window.handle()));
     } else {
-        presenter_ = vulkan::make_presenter(*display.vulkan_->device, *display.vulkan_->surface,
-                                            options.device.frames_in_flight);
+        presenter_ = std::move(display.vulkan_->presenter);
     }
     const Pacing pacing = pacing_of(options);
     presenter_->set_pacing(pacing);

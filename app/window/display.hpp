@@ -19,7 +19,8 @@ Pacing pacing_of(const Options& options);
 /// A window with what its API needs to present in it. The main thread makes and destroys it.
 class Display {
 public:
-    /// Vulkan takes the device that OpenGL would, unless it runs alone. Throws `MachineError`.
+    /// Vulkan takes the device that OpenGL has, or would have: with `--present` in a window, else with none.
+    /// Throws `MachineError`.
     Display(const Desktop& desktop, Api api, glm::ivec2 size, const Options& options);
     ~Display();
     Display(const Display&) = delete;
@@ -40,7 +41,8 @@ private:
     std::unique_ptr<Vulkan> vulkan_;
 };
 
-/// A display in use by the thread that draws, which holds the window's OpenGL context meanwhile.
+/// A display in use by the thread that draws, which holds the window's OpenGL context meanwhile. A display
+/// has only one in its life.
 class Screen {
 public:
     /// Prints a note where the present mode that was asked for is not offered. Throws `MachineError`.

@@ -12,7 +12,6 @@
 #include "app/window/shown_pictures.hpp"
 #include "app/window/ui/panels.hpp"
 #include "app/window/ui/toolkit.hpp"
-#include "common/plan/drawing_rules.hpp"
 
 namespace gsplay::window {
 namespace {
@@ -85,13 +84,7 @@ public:
 
 private:
     void check_apis() {
-        const DeviceInfo& device = session_.require(screen_.api()).device();
-        const std::string& wanted = options_.device.name;
-        if (screen_.api() == Api::gl && !names_device(wanted, device.name))
-            throw MachineError(
-                fmt::format("the display gives OpenGL windows the device \"{}\", not \"{}\"; "
-                            "--device can choose only with --api vk or both",
-                            device.name, wanted));
+        static_cast<void>(session_.require(screen_.api()));
         if (session_.gl() && session_.vk()) {
             if (!session_.same_device())
                 print_note(fmt::format("the APIs run on different devices: {} and {}",

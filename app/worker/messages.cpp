@@ -58,7 +58,7 @@ GSPLAY_MEMBERS(gsplay::Devices, gl, vk, same)
 GSPLAY_MEMBERS(gsplay::SceneResult, name, title, verdict, reason, diagnostics, notes, targets, drawn, culled,
                golden, pictures, sources, devices, seconds)
 GSPLAY_MEMBERS(gsplay::BatchReply, result, spent)
-GSPLAY_MEMBERS(gsplay::DeviceOptions, name, software, validate, frames_in_flight)
+GSPLAY_MEMBERS(gsplay::DeviceOptions, name, software, validate, frames_in_flight, for_timing)
 GSPLAY_MEMBERS(gsplay::SceneRef, kind, name, files, shipped)
 GSPLAY_MEMBERS(gsplay::SceneOptions, size, sets, defines, include_folders, mesh, textures,
                without_geometry_stage)

@@ -24,6 +24,8 @@ struct DeviceOptions {
     bool software = false;  ///< llvmpipe and lavapipe.
     bool validate = false;
     int frames_in_flight = 2;
+    /// Vulkan does not check the bounds of buffers, since OpenGL's context does not either.
+    bool for_timing = false;
 };
 
 struct DeviceInfo {

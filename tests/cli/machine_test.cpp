@@ -73,6 +73,41 @@ TEST(BareMachine, ALostDeviceCostsOnlyThatScene) {
     EXPECT_THAT(result.err, AllOf(StartsWith("a.toml: error: "), HasSubstr("DeviceLost")));
 }
 
+TEST(BareMachine, AFailedSubmitIsAnErrorAndNoEndlessWait) {
+    const Workshop shop;
+    const Finished result =
+        run_gsplay({"compare", "2", "--software"}, with_vulkan_fault(shop, "failing-submit"));
+    EXPECT_EQ(result.exit_code, 2);
+    EXPECT_THAT(result.err, HasSubstr("OutOfDeviceMemory"));
+}
+
+TEST(BareMachine, AFullHeapIsPassedOverForTheNext) {
+    const Workshop shop;
+    const Finished result = run_gsplay({"compare", "2", "--software"}, with_vulkan_fault(shop, "full-heap"));
+    EXPECT_EQ(result.exit_code, 0) << result;
+    EXPECT_THAT(result.out, AllOf(HasSubstr("identical"), HasSubstr("4 drawn")));
+}
+
+TEST(BareMachine, OnlyBenchLeavesOutRobustBufferAccess) {
+    const Workshop shop;
+    const Launch launch = with_vulkan_fault(shop, "no-robustness");
+    EXPECT_THAT(run_gsplay({"compare", "2", "--software"}, launch).err, HasSubstr("FeatureNotPresent"));
+    const Finished timed = run_gsplay({"bench", "2", "--software", "--size", "8x8", "--frames", "2"}, launch);
+    EXPECT_EQ(timed.exit_code, 0) << timed;
+}
+
+/// RADV's null device looks like a fast GPU, and draws nothing.
+TEST(BareMachine, WithASecondGpuTheDefaultOneDoesNotChangeWithTheApi) {
+    const Workshop shop;
+    const Launch launch = with_variables(shop, {{"RADV_FORCE_FAMILY", "navi21"}});
+    const auto device = [&](const std::string& api) {
+        const Finished result =
+            run_gsplay({"bench", "2", "--size", "8x8", "--frames", "2", "--json", "--api", api}, launch);
+        return nlohmann::json::parse(result.out).at("devices").at("vk");
+    };
+    EXPECT_EQ(device("vk"), device("both"));
+}
+
 TEST(BareMachine, TwoDifferentDevicesAreNoted) {
     const Workshop shop;
     const Finished result = run_gsplay({"compare", "2", "--device", "llvmpipe", "--json"},

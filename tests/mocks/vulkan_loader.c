@@ -10,10 +10,19 @@ static PFN_vkGetPhysicalDeviceFeatures real_features;
 static PFN_vkGetPhysicalDeviceProperties real_properties;
 static PFN_vkCmdDraw real_draw;
 static PFN_vkQueueSubmit real_submit;
+static PFN_vkGetPhysicalDeviceMemoryProperties real_memory;
+static PFN_vkGetBufferMemoryRequirements real_buffer_needs;
+static PFN_vkGetImageMemoryRequirements real_image_needs;
+static PFN_vkAllocateMemory real_allocate;
+static PFN_vkCreateDevice real_create_device;
 static bool device_lost;
 
 static bool same(const char* a, const char* b) {
     return a != NULL && strcmp(a, b) == 0;
+}
+
+static bool has_fault(const char* fault) {
+    return same(getenv("GSPLAY_TEST_FAULT"), fault);
 }
 
 static void features_without_geometry_shader(VkPhysicalDevice device, VkPhysicalDeviceFeatures* features) {
@@ -37,25 +46,71 @@ static VkResult submit_unless_lost(VkQueue queue, uint32_t count, const VkSubmit
     return device_lost ? VK_ERROR_DEVICE_LOST : real_submit(queue, count, work, fence);
 }
 
+static VkResult out_of_memory(void) {
+    return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+}
+
+/// The device's first memory type twice, of which the first is full.
+static void two_memory_types(VkPhysicalDevice device, VkPhysicalDeviceMemoryProperties* memory) {
+    real_memory(device, memory);
+    memory->memoryTypes[1] = memory->memoryTypes[0];
+    memory->memoryTypeCount = 2;
+}
+
+static void buffer_needs(VkDevice device, VkBuffer buffer, VkMemoryRequirements* needs) {
+    real_buffer_needs(device, buffer, needs);
+    needs->memoryTypeBits = 3;
+}
+
+static void image_needs(VkDevice device, VkImage image, VkMemoryRequirements* needs) {
+    real_image_needs(device, image, needs);
+    needs->memoryTypeBits = 3;
+}
+
+static VkResult allocate_from_second_type(VkDevice device, const VkMemoryAllocateInfo* info,
+                                          const VkAllocationCallbacks* callbacks, VkDeviceMemory* memory) {
+    VkMemoryAllocateInfo real = *info;
+    real.memoryTypeIndex = 0;
+    return info->memoryTypeIndex == 0 ? out_of_memory() : real_allocate(device, &real, callbacks, memory);
+}
+
+static VkResult create_device_unless_robust(VkPhysicalDevice physical, const VkDeviceCreateInfo* info,
+                                            const VkAllocationCallbacks* callbacks, VkDevice* device) {
+    const VkPhysicalDeviceFeatures2* const wanted = info->pNext;
+    return wanted->features.robustBufferAccess ? VK_ERROR_FEATURE_NOT_PRESENT
+                                               : real_create_device(physical, info, callbacks, device);
+}
+
 #define STAND_IN(function, real, ours) \
     if (same(name, #function)) return (real) = (PFN_##function)found, (PFN_vkVoidFunction)(ours)
 
 static PFN_vkVoidFunction device_function(VkDevice device, const char* name) {
     if (same(name, "vkGetDeviceProcAddr")) return (PFN_vkVoidFunction)device_function;
     const PFN_vkVoidFunction found = real_device_function(device, name);
-    STAND_IN(vkCmdDraw, real_draw, draw_that_may_lose_the_device);
-    STAND_IN(vkQueueSubmit, real_submit, submit_unless_lost);
+    if (has_fault("failing-submit") && same(name, "vkQueueSubmit")) return (PFN_vkVoidFunction)out_of_memory;
+    if (has_fault("no-swapchain") && same(name, "vkCreateSwapchainKHR"))
+        return (PFN_vkVoidFunction)out_of_memory;
+    if (has_fault("lost-device")) {
+        STAND_IN(vkCmdDraw, real_draw, draw_that_may_lose_the_device);
+        STAND_IN(vkQueueSubmit, real_submit, submit_unless_lost);
+    }
+    if (has_fault("full-heap")) {
+        STAND_IN(vkGetBufferMemoryRequirements, real_buffer_needs, buffer_needs);
+        STAND_IN(vkGetImageMemoryRequirements, real_image_needs, image_needs);
+        STAND_IN(vkAllocateMemory, real_allocate, allocate_from_second_type);
+    }
     return found;
 }
 
 PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const char* name) {
     void* const real = dlsym(dlopen(GSPLAY_REAL_LOADER, RTLD_NOW | RTLD_LOCAL), "vkGetInstanceProcAddr");
     const PFN_vkVoidFunction found = ((PFN_vkGetInstanceProcAddr)real)(instance, name);
-    const char* const fault = getenv("GSPLAY_TEST_FAULT");
-    if (same(fault, "no-geometry-shader"))
+    if (has_fault("no-geometry-shader"))
         STAND_IN(vkGetPhysicalDeviceFeatures, real_features, features_without_geometry_shader);
-    if (same(fault, "another-device"))
+    if (has_fault("another-device"))
         STAND_IN(vkGetPhysicalDeviceProperties, real_properties, properties_of_a_gpu);
-    if (same(fault, "lost-device")) STAND_IN(vkGetDeviceProcAddr, real_device_function, device_function);
+    if (has_fault("full-heap")) STAND_IN(vkGetPhysicalDeviceMemoryProperties, real_memory, two_memory_types);
+    if (has_fault("no-robustness")) STAND_IN(vkCreateDevice, real_create_device, create_device_unless_robust);
+    STAND_IN(vkGetDeviceProcAddr, real_device_function, device_function);
     return found;
 }

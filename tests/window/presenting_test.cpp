@@ -154,6 +154,30 @@ TEST_F(Presenting, WithoutVulkanItUsesOpenGlAndSaysWhy) {
     close();
 }
 
+TEST_F(Presenting, WithNoSwapchainItUsesOpenGlAndSaysWhy) {
+    write(squares());
+    const char* const path = std::getenv("LD_LIBRARY_PATH");
+    const std::string mocks = gsplay_program().parent_path() / "mocks";
+    start({"scene.toml", "--window-size", "160x120"},
+          {.environment = {{"LD_LIBRARY_PATH", mocks + ":" + (path != nullptr ? path : "")},
+                           {"GSPLAY_TEST_FAULT", "no-swapchain"}}});
+    EXPECT_TRUE(shows_some(orange));
+    EXPECT_TRUE(prints("cannot present to this window with Vulkan"));
+    close();
+}
+
+TEST_F(Presenting, WithASecondGpuBothApisPresentOnOneDeviceOrRefuse) {
+    const Launch launch = desk.on_display({.environment = {{"RADV_FORCE_FAMILY", "navi21"}}});
+    const Finished paired = run_gsplay({"compare", "2", "--present", "--json"}, launch);
+    ASSERT_EQ(paired.exit_code, 0) << paired;
+    EXPECT_EQ(nlohmann::json::parse(paired.out)["devices"]["same"], true);
+
+    const Finished named = run_gsplay(
+        {"shot", "2", "--present", "--api", "gl", "--device", "navi21", "-o", folder / "a.png"}, launch);
+    EXPECT_EQ(named.exit_code, 2) << named;
+    EXPECT_THAT(named.err, HasSubstr("the display gives OpenGL's windows the device"));
+}
+
 TEST(NoDisplay, RunNamesTheCause) {
     const Finished finished = run_gsplay(
         {"run", "5"}, {.environment = {{"DISPLAY", {}}, {"WAYLAND_DISPLAY", {}}, {"XDG_RUNTIME_DIR", {}}}});
