@@ -1,5 +1,7 @@
 #include "glsl/compiler.hpp"
 
+#include <charconv>
+#include <limits>
 #include <tuple>
 
 #include "glsl/front_end.hpp"
@@ -10,7 +12,7 @@
 namespace gsplay::glsl {
 namespace {
 
-using SharedMacros = std::shared_ptr<const DriverMacros>;
+using SharedDriver = std::shared_ptr<const OpenGlDriver>;
 
 /// "gl_MaxDrawBuffers" for "GL_MAX_DRAW_BUFFERS".
 std::string constant_for(std::string_view limit) {
@@ -46,27 +48,27 @@ auto reporting(const ProgramSource& source, Diagnostics& diagnostics, const Work
 }  // namespace
 
 struct Compiler::State {
-    /// Files, whether they are ported, and the limits that they are read with.
-    using Sources = std::tuple<std::vector<ShaderSource>, bool, SharedMacros>;
+    /// Files, whether they are ported, and the driver that they are read for.
+    using Sources = std::tuple<std::vector<ShaderSource>, bool, SharedDriver>;
     using Variant = std::tuple<std::shared_ptr<const Linked>, Options, std::vector<std::string>>;
 
     std::mutex mutex;
-    SharedMacros macros = std::make_shared<DriverMacros>();
+    SharedDriver driver = std::make_shared<OpenGlDriver>();
     Recent<Sources, Unit> stages{64};
     Recent<Sources, Linked> programs{32};
     Recent<Variant, Compiled> variants{32};
 
-    SharedMacros current_macros() {
+    SharedDriver current_driver() {
         const std::scoped_lock lock(mutex);
-        return macros;
+        return driver;
     }
 
     std::shared_ptr<const Unit> stage(const std::vector<ShaderSource>& files, bool ported,
-                                      const SharedMacros& defined, Diagnostics& diagnostics) {
-        return stages.find_or({files, ported, defined}, [&] {
+                                      const SharedDriver& reference, Diagnostics& diagnostics) {
+        return stages.find_or({files, ported, reference}, [&] {
             return blaming(files[0], [&]() -> std::shared_ptr<const Unit> {
                 std::optional<Unit> unit = ported ? read_ported_stage(files, diagnostics)
-                                                  : read_opengl_stage(files, *defined, diagnostics);
+                                                  : read_opengl_stage(files, *reference, diagnostics);
                 if (!unit) return nullptr;
                 check_features(*unit);
                 return std::make_shared<Unit>(std::move(*unit));
@@ -75,15 +77,15 @@ struct Compiler::State {
     }
 
     std::shared_ptr<const Linked> program(const ProgramSource& source, Diagnostics& diagnostics) {
-        const SharedMacros defined = current_macros();
+        const SharedDriver reference = current_driver();
         return programs.find_or(
-            {source.shaders, source.ported, defined}, [&]() -> std::shared_ptr<const Linked> {
+            {source.shaders, source.ported, reference}, [&]() -> std::shared_ptr<const Linked> {
                 std::map<Stage, std::vector<ShaderSource>> by_stage;
                 for (const ShaderSource& shader : source.shaders) by_stage[shader.stage].push_back(shader);
                 if (by_stage.empty()) refuse("shader-link", {}, "the program has no shaders");
                 Units units;
                 for (const auto& files : by_stage)
-                    if (const auto unit = stage(files.second, source.ported, defined, diagnostics))
+                    if (const auto unit = stage(files.second, source.ported, reference, diagnostics))
                         units.push_back(*unit);
                 if (units.size() < by_stage.size()) return nullptr;
                 return std::make_shared<Linked>(link(std::move(units), source.ported));
@@ -94,11 +96,22 @@ struct Compiler::State {
 Compiler::Compiler() : state_(std::make_unique<State>()) {}
 Compiler::~Compiler() = default;
 
-void Compiler::set_opengl_limits(const std::map<std::string, std::int64_t>& limits) {
-    DriverMacros macros;
-    for (const auto& [name, value] : limits) macros.emplace(constant_for(name), static_cast<int>(value));
+void Compiler::set_opengl_driver(std::string_view version,
+                                 const std::map<std::string, std::int64_t>& limits) {
+    OpenGlDriver driver{.mesa_release = mesa_release(version)};
+    for (const auto& [name, value] : limits)
+        driver.limits.emplace(constant_for(name), static_cast<int>(value));
     const std::scoped_lock lock(state_->mutex);
-    state_->macros = std::make_shared<DriverMacros>(std::move(macros));
+    state_->driver = std::make_shared<OpenGlDriver>(std::move(driver));
+}
+
+int mesa_release(std::string_view version) {
+    constexpr std::string_view mesa = "Mesa ";
+    const std::size_t found = version.rfind(mesa);
+    if (found == std::string_view::npos) return 0;
+    int release = std::numeric_limits<int>::max();
+    std::from_chars(version.data() + found + mesa.size(), version.data() + version.size(), release);
+    return release;
 }
 
 std::optional<ProgramInterface> Compiler::inspect(const ProgramSource& source, Diagnostics& diagnostics) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "common/plan/conventions.hpp"
@@ -51,6 +52,7 @@ struct Module {
     /// As Vulkan counts them against the device's limits.
     int input_components = 0;
     int output_components = 0;
+    std::uint32_t output_vertices = 0;  ///< At most, from one invocation of a geometry shader.
 };
 
 /// Where one `Uniform` of the interface stands in its block, in bytes.
@@ -112,8 +114,9 @@ public:
     Compiler(const Compiler&) = delete;
     Compiler& operator=(const Compiler&) = delete;
 
-    /// Gives constants such as `gl_MaxVertexAttribs` the driver's values, from `DeviceInfo::limits`.
-    void set_opengl_limits(const std::map<std::string, std::int64_t>& limits);
+    /// Reads shaders as this OpenGL driver does, from `DeviceInfo::driver` and `DeviceInfo::limits`.
+    /// Constants such as `gl_MaxVertexAttribs` get its values.
+    void set_opengl_driver(std::string_view version, const std::map<std::string, std::int64_t>& limits);
 
     /// An `Inspect`.
     std::optional<ProgramInterface> inspect(const ProgramSource& source, Diagnostics& diagnostics);
@@ -125,6 +128,9 @@ private:
     struct State;
     std::unique_ptr<State> state_;
 };
+
+/// 22 for "4.5 (Core Profile) Mesa 22.3.6", and 0 for a driver that is not Mesa's.
+int mesa_release(std::string_view version);
 
 /// Compiles one of our own Vulkan GLSL 450 shaders. Throws `std::logic_error` if it does not compile.
 std::vector<std::uint32_t> compile_own(Stage stage, const std::string& text);

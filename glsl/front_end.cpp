@@ -37,16 +37,29 @@ const shaderc::Compiler& shaderc_compiler() {
     return *compiler;
 }
 
-/// The `gl_Max...` constants: those of a common desktop driver, and none above the usual Vulkan limits.
-TBuiltInResource opengl_resources() {
+/// Far past any device's, so that it is the device's own limit that a shader is held to.
+constexpr int no_limit = 1 << 16;
+
+/// The limits that glslang checks, and the `gl_Max...` constants that the driver has not given.
+TBuiltInResource opengl_resources(const DriverMacros& driver) {
+    const auto limit = [&](const char* name, int otherwise) {
+        return driver.contains(name) ? driver.at(name) : otherwise;
+    };
     TBuiltInResource resources = *GetDefaultResources();
     resources.maxVertexAttribs = 16;
-    resources.maxDrawBuffers = 8;
+    resources.maxDrawBuffers = limit("gl_MaxDrawBuffers", 8);
     resources.maxVertexOutputComponents = 128;
     resources.maxVaryingComponents = resources.maxVaryingFloats = 128;
     resources.maxGeometryInputComponents = 128;
-    resources.minProgramTexelOffset = -32;
-    resources.maxProgramTexelOffset = 31;
+    resources.minProgramTexelOffset = limit("gl_MinProgramTexelOffset", -32);
+    resources.maxProgramTexelOffset = limit("gl_MaxProgramTexelOffset", 31);
+    resources.maxClipDistances = limit("gl_MaxClipDistances", 8);
+    resources.maxCullDistances = limit("gl_MaxCullDistances", 8);
+    resources.maxPatchVertices = limit("gl_MaxPatchVertices", 32);
+    resources.maxTransformFeedbackInterleavedComponents =
+        limit("gl_MaxTransformFeedbackInterleavedComponents", 64);
+    resources.maxCombinedTextureImageUnits = limit("gl_MaxCombinedTextureImageUnits", 192);
+    resources.maxGeometryOutputVertices = no_limit;
     return resources;
 }
 
@@ -116,9 +129,8 @@ void mend_typeless_extracts(std::vector<std::uint32_t>& words) {
 }
 
 std::vector<std::uint32_t> run_glslang(const StageText& stage, const std::vector<Reworded>& reworded,
-                                       Diagnostics& diagnostics) {
+                                       const TBuiltInResource& resources, Diagnostics& diagnostics) {
     shaderc_compiler();
-    static const TBuiltInResource resources = opengl_resources();
     const auto language = static_cast<EShLanguage>(model_of(stage.files[0].stage));
     std::list<glslang::TShader> shaders;
     glslang::TProgram program;
@@ -171,7 +183,8 @@ std::set<std::string> clashing_functions(const StageText& stage, const Diagnosti
 /// glslang has many extensions only as part of the version that took them in, and some drivers allow a later
 /// version's features unasked.
 bool later_version_may_help(const std::vector<Preprocessed>& shaders, const Diagnostics& errors) {
-    return std::ranges::any_of(shaders, &Preprocessed::enables_extensions) ||
+    return std::ranges::any_of(shaders,
+                               [](const Preprocessed& shader) { return !shader.extensions.empty(); }) ||
            std::ranges::any_of(errors.all(), [](const Diagnostic& error) {
                return error.cause.find("not supported for this version") != std::string::npos;
            });
@@ -185,53 +198,24 @@ int least_version_for(const std::vector<Preprocessed>& shaders) {
     return std::ranges::any_of(shaders, inverts) ? 150 : 140;
 }
 
-/// glslang says that an expression is not constant where it only cannot work it out.
-void refuse_if_unfoldable(const StageText& stage, const std::vector<Preprocessed>& shaders,
-                          const Diagnostic& error) {
-    if (error.cause.find("initializers must be constant") == std::string::npos &&
-        error.cause.find("must be a constant") == std::string::npos)
-        return;
-    for (std::size_t file = 0; file < shaders.size(); ++file) {
-        const Unfoldable unfoldable = find_unfoldable(shaders[file].tokens, stage.outline);
-        const Token* culprit = nullptr;
-        bool needs_constant = false;
-        for (const Token& token : shaders[file].tokens) {
-            if (token.is(";")) culprit = nullptr;
-            needs_constant = !token.is(";") && (needs_constant || is_among(token.text, "uniform ["));
-            if (needs_constant && unfoldable.names.contains(token.text)) culprit = &token;
-            if (culprit != nullptr && stage.files[file].locate(token.line) == error.where)
-                refuse("shader-unsupported", error.where,
-                       fmt::format(
-                           "a constant is needed here, and glslang cannot work out '{}' while it compiles",
-                           culprit->text),
-                       "Write the result as numbers. A uniform can also get its value from the scene.");
-        }
-    }
-}
-
 /// Tries the shaders as they are, and then in the ways that their errors suggest.
 std::vector<std::uint32_t> compile_as_drivers_do(const StageText& stage,
                                                  const std::vector<Preprocessed>& shaders,
+                                                 const TBuiltInResource& resources,
                                                  Diagnostics& diagnostics) {
     constexpr int most_attempts = 8;
     std::set<std::string> own_functions;
     int least_version = least_version_for(shaders);
     Diagnostics reported;
     for (int attempt = 0; attempt < most_attempts; ++attempt) {
-        std::vector<Reworded> unfolded;
-        std::vector<Reworded> folded;
+        std::vector<Reworded> reworded;
         for (const Preprocessed& shader : shaders) {
-            const Tokens tokens =
-                to_glslang_dialect(shader, folded.size(), stage.files[0].stage, stage.outline, own_functions);
-            const int version = std::max(shader.version, least_version);
-            unfolded.push_back({to_source(with_arithmetic_unfolded(tokens)), version});
-            folded.push_back({to_source(tokens), version});
+            const Tokens tokens = to_glslang_dialect(shader, reworded.size(), stage.files[0].stage,
+                                                     stage.outline, own_functions);
+            reworded.push_back({to_source(tokens), std::max(shader.version, least_version)});
         }
-        // The first fails where GLSL needs a constant, as in a texture's offset. Errors come from the second.
-        Diagnostics ignored;
         Diagnostics errors;
-        std::vector<std::uint32_t> words = run_glslang(stage, unfolded, ignored);
-        if (words.empty()) words = run_glslang(stage, folded, errors);
+        std::vector<std::uint32_t> words = run_glslang(stage, reworded, resources, errors);
         if (!words.empty()) return words;
         if (least_version < newest_version) reported = errors;
 
@@ -241,7 +225,6 @@ std::vector<std::uint32_t> compile_as_drivers_do(const StageText& stage,
         if (least_version == newest_version || !later_version_may_help(shaders, errors)) break;
         least_version = newest_version;
     }
-    for (const Diagnostic& error : reported.all()) refuse_if_unfoldable(stage, shaders, error);
     diagnostics.add(reported);
     return {};
 }
@@ -262,6 +245,7 @@ shaderc::SpvCompilationResult run_shaderc(Stage stage, const std::string& text, 
                                shaderc_fragment_shader};
     shaderc::CompileOptions options;
     options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
+    options.SetLimit(shaderc_limit_max_geometry_output_vertices, no_limit);
     if (with_lines) options.SetGenerateDebugInfo();
     return shaderc_compiler().CompileGlslToSpv(text, kinds.at(static_cast<std::size_t>(stage)), "0", options);
 }
@@ -307,20 +291,27 @@ Unit unit_from_binary(std::shared_ptr<const StageText> text) {
 
 }  // namespace
 
-std::optional<Unit> read_opengl_stage(const std::vector<ShaderSource>& files,
-                                      const DriverMacros& driver_limits, Diagnostics& diagnostics) {
+std::optional<Unit> read_opengl_stage(const std::vector<ShaderSource>& files, const OpenGlDriver& driver,
+                                      Diagnostics& diagnostics) {
     const auto text = std::make_shared<StageText>(StageText{files});
+    text->mesa_release = driver.mesa_release;
+    DriverMacros limits = driver.limits;
+    limits.emplace("gl_MaxGeometryOutputVertices", 256);  // With no driver, the least that any has.
 
     std::vector<Preprocessed> shaders;
     for (const ShaderSource& file : files) {
         blaming(file, [&] {
-            const Preprocessed& shader = shaders.emplace_back(preprocess_as_driver(file, driver_limits));
+            const Preprocessed& shader = shaders.emplace_back(preprocess_as_driver(file, limits));
             check_nesting(shader.tokens);
             text->outline.add_file(shader.tokens, shaders.size() - 1);
             refuse_unsupported(shader, text->outline);
         });
     }
-    const std::vector<std::uint32_t> words = compile_as_drivers_do(*text, shaders, diagnostics);
+    const bool rough_arcs = driver.mesa_release > 0 && driver.mesa_release < 26;
+    for (Preprocessed& shader : shaders)
+        shader.tokens = fold_constants(shader.tokens, text->outline, rough_arcs);
+    const std::vector<std::uint32_t> words =
+        compile_as_drivers_do(*text, shaders, opengl_resources(limits), diagnostics);
     if (words.empty()) return std::nullopt;
     try {
         Unit unit = unit_from_glsl(words, text);

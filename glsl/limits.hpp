@@ -14,4 +14,9 @@ inline constexpr std::size_t members = 65'536;  ///< Of a struct, or of a stage'
 inline constexpr std::size_t components = 1'048'576;    ///< In one variable.
 inline constexpr std::size_t instructions = 2'000'000;  ///< In one stage, once its calls are inlined.
 
+// What Vulkan promises on every device with geometry shaders.
+inline constexpr std::size_t sure_components = 64;          ///< Between two stages.
+inline constexpr std::size_t sure_total_components = 1024;  ///< From one geometry invocation.
+inline constexpr std::size_t sure_invocations = 32;
+
 }  // namespace gsplay::glsl::limits

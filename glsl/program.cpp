@@ -108,6 +108,7 @@ void rewrite_program(Linked& program, const Options& options, const std::vector<
             if (!last) return;
             capture_outputs(unit.module, captured, packed, options.remap_depth);
             apply_vertex_state(unit.module, options, program.interface.writes_point_size);
+            if (unit.stage == Stage::geometry) fit_output_budget(unit.module);
         });
     }
     for (Unit& unit : units) unit.module.remove_unused_types();
@@ -142,10 +143,12 @@ void prepare_port(Units& units, const std::vector<std::string>& captured) {
 }  // namespace
 
 Linked link(Units units, bool ported) {
+    std::vector<ProgramInterface::Finding> changes;
     if (!ported) {
         for (Unit& unit : units)
             blaming(unit.text->files[0], [&] {
-                fold_arithmetic(unit.module);
+                if (const auto change = settle_changed_parameters(unit.module, unit.text->mesa_release > 0))
+                    changes.push_back(changed_parameter(unit, *change));
                 specialise_functions(unit.module);
             });
         share_instance_names(units);
@@ -154,6 +157,7 @@ Linked link(Units units, bool ported) {
     check_link(units, ported);
     ProgramInterface interface = interface_of(units, ported);
     interface.findings = findings_in(units);
+    interface.findings.insert(interface.findings.end(), changes.begin(), changes.end());
     return {std::move(units), std::move(interface), ported};
 }
 

@@ -14,6 +14,7 @@ namespace gsplay::glsl {
 struct StageText {
     std::vector<ShaderSource> files{};
     Outline outline{};
+    int mesa_release = 0;  ///< Of the OpenGL driver that it was read for.
 };
 
 /// One stage of a program, with all its files compiled into one module.

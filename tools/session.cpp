@@ -110,7 +110,7 @@ Session::Session(const SessionOptions& options) : state_(std::make_unique<State>
         open(Api::gl, [&] {
             if (!options.gl_context_is_current) state.context.emplace(options.device);
             state.gl = gl::make_renderer(options.device.validate);
-            state.compiler.set_opengl_limits(state.gl->device().limits);
+            state.compiler.set_opengl_driver(state.gl->device().driver, state.gl->device().limits);
         });
     gl_device.set_value(state.gl ? std::optional(state.gl->device()) : std::nullopt);
     if (vk_opened.valid()) vk_opened.get();

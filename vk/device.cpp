@@ -137,6 +137,14 @@ struct FeatureChain {
         link(provoking, VK_EXT_PROVOKING_VERTEX_EXTENSION_NAME);
         link(lines, VK_EXT_LINE_RASTERIZATION_EXTENSION_NAME);
         link(feedback, VK_EXT_TRANSFORM_FEEDBACK_EXTENSION_NAME);
+        // What GLSL's extensions become. Most have no features of their own.
+        link(clock, VK_KHR_SHADER_CLOCK_EXTENSION_NAME);
+        link(demote, VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME);
+        for (const char* extension :
+             {VK_EXT_SHADER_VIEWPORT_INDEX_LAYER_EXTENSION_NAME, VK_EXT_SHADER_STENCIL_EXPORT_EXTENSION_NAME,
+              VK_EXT_SHADER_SUBGROUP_BALLOT_EXTENSION_NAME, VK_EXT_SHADER_SUBGROUP_VOTE_EXTENSION_NAME,
+              VK_EXT_POST_DEPTH_COVERAGE_EXTENSION_NAME})
+            if (std::ranges::count(candidate.info.extensions, extension) > 0) extensions.push_back(extension);
         candidate.physical.getDispatcher()->vkGetPhysicalDeviceFeatures2(
             *candidate.physical, reinterpret_cast<VkPhysicalDeviceFeatures2*>(&head));
         if (!feedback.transformFeedback) provoking.transformFeedbackPreservesProvokingVertex = VK_FALSE;
@@ -150,6 +158,8 @@ struct FeatureChain {
     vk::PhysicalDeviceProvokingVertexFeaturesEXT provoking;
     vk::PhysicalDeviceLineRasterizationFeaturesEXT lines;
     vk::PhysicalDeviceTransformFeedbackFeaturesEXT feedback;
+    vk::PhysicalDeviceShaderClockFeaturesKHR clock;
+    vk::PhysicalDeviceShaderDemoteToHelperInvocationFeaturesEXT demote;
 };
 
 }  // namespace
@@ -166,6 +176,7 @@ Device::Device(Instance& instance, const DeviceOptions& options, const Peer& pee
     graphics_family = chosen.graphics_family.value();
     present_family = chosen.present_family.value();
     features = {.core = chain.head.features,
+                .extensions = {chain.extensions.begin(), chain.extensions.end()},
                 .depth_clip_control = chain.depth_clip.depthClipControl == VK_TRUE,
                 .provoking_vertex_last = chain.provoking.provokingVertexLast == VK_TRUE,
                 .bresenham_lines = chain.lines.bresenhamLines == VK_TRUE,

@@ -1,17 +1,13 @@
 #include "vk/drivers.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 namespace gsplay::vulkan {
 
 glsl::Arithmetic arithmetic_of(std::string_view driver) {
-    constexpr std::string_view mesa = "Mesa ";
-    const std::size_t found = driver.rfind(mesa);
-    if (found == driver.npos)
+    const int release = glsl::mesa_release(driver);
+    if (release == 0)
         return driver.find("NVIDIA") != driver.npos ? glsl::Arithmetic::nvidia : glsl::Arithmetic::plain;
-    int release = 24;
-    std::from_chars(driver.data() + found + mesa.size(), driver.data() + driver.size(), release);
     return release < 24 ? glsl::Arithmetic::mesa_before_24 : glsl::Arithmetic::mesa;
 }
 

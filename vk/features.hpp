@@ -1,5 +1,8 @@
 #pragma once
 
+#include <set>
+#include <string>
+
 #include "vk/drivers.hpp"
 
 namespace gsplay::vulkan {
@@ -7,6 +10,7 @@ namespace gsplay::vulkan {
 /// What a device offers of the optional features that we use, and whose drivers are at work, as plain data.
 struct Features {
     VkPhysicalDeviceFeatures core{};
+    std::set<std::string> extensions{};  ///< Those that are switched on.
     bool depth_clip_control = false;
     bool provoking_vertex_last = false;
     bool bresenham_lines = false;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <spirv/unified1/spirv.hpp>
 
 namespace gsplay::vulkan {
 namespace {
@@ -33,6 +34,7 @@ public:
         };
         const VkPhysicalDeviceFeatures& core = features_.core;
 #define GSPLAY_FEATURE(name) core.name == VK_TRUE, #name
+#define GSPLAY_EXTENSION(name) features_.extensions.contains(name), name
         const std::initializer_list<Need> needs{
             {3, GSPLAY_FEATURE(tessellationShader)},
             {10, GSPLAY_FEATURE(shaderFloat64)},
@@ -52,6 +54,15 @@ public:
             {54, features_.transform_feedback, "VK_EXT_transform_feedback"},
             {57, GSPLAY_FEATURE(multiViewport)},
             {4427, features_.draw_parameters, "shaderDrawParameters"},
+            {spv::CapabilityShaderViewportIndexLayerEXT,
+             GSPLAY_EXTENSION("VK_EXT_shader_viewport_index_layer")},
+            {spv::CapabilityStencilExportEXT, GSPLAY_EXTENSION("VK_EXT_shader_stencil_export")},
+            {spv::CapabilitySubgroupBallotKHR, GSPLAY_EXTENSION("VK_EXT_shader_subgroup_ballot")},
+            {spv::CapabilitySubgroupVoteKHR, GSPLAY_EXTENSION("VK_EXT_shader_subgroup_vote")},
+            {spv::CapabilitySampleMaskPostDepthCoverage, GSPLAY_EXTENSION("VK_EXT_post_depth_coverage")},
+            {spv::CapabilityShaderClockKHR, GSPLAY_EXTENSION("VK_KHR_shader_clock")},
+            {spv::CapabilityDemoteToHelperInvocationEXT,
+             GSPLAY_EXTENSION("VK_EXT_shader_demote_to_helper_invocation")},
         };
         // Those that every device with geometry shaders has.
         constexpr std::array<std::uint32_t, 10> universal{0, 1, 2, 40, 43, 44, 46, 47, 50, 51};
@@ -119,6 +130,10 @@ public:
                     inputs(GSPLAY_DEVICE_LIMIT(maxGeometryInputComponents));
                     outputs(GSPLAY_DEVICE_LIMIT(maxGeometryOutputComponents));
                     geometry(program_.interface.geometry.value());
+                    within(program_.interface.geometry->output_where,
+                           "max_vertices times the components of a vertex, with its built-in outputs,",
+                           std::size_t{module.output_vertices} * module.output_components,
+                           GSPLAY_DEVICE_LIMIT(maxGeometryTotalOutputComponents));
                     break;
                 case Stage::fragment:
                     inputs(GSPLAY_DEVICE_LIMIT(maxFragmentInputComponents));

@@ -22,6 +22,14 @@ void make_depth_range_constant(Spirv& module, Id variable) {
     module.remove_variable(variable);
 }
 
+/// For what is a uniform in OpenGL and a built-in input in Vulkan.
+void make_input(Spirv& module, Id variable) {
+    const Id type = module.intern(spv::OpTypePointer, 0, {spv::StorageClassInput, module.type_in(variable)});
+    module.variables[variable] = {spv::OpVariable, type, variable, {spv::StorageClassInput}};
+    module.entry.interface.push_back(variable);
+    if (module.entry.model == spv::ExecutionModelFragment) module.decorate(variable, spv::DecorationFlat);
+}
+
 void forget_streams(Spirv& module) {
     for (Function& function : module.functions) {
         for (Instruction& each : function.body) {
@@ -172,8 +180,10 @@ void translate_built_ins(Spirv& module) {
                         {vertex ? spv::BuiltInVertexIndex : spv::BuiltInInstanceIndex});
         module.set_name(input.variable, vertex ? "gl_VertexIndex" : "gl_InstanceIndex");
     }
-    for (const Id variable : module.variables_in(spv::StorageClassUniformConstant))
+    for (const Id variable : module.variables_in(spv::StorageClassUniformConstant)) {
         if (module.name(variable) == "gl_DepthRange") make_depth_range_constant(module, variable);
+        if (module.name(variable) == "gl_SubGroupSizeARB") make_input(module, variable);
+    }
     forget_streams(module);
 }
 

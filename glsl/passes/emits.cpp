@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "glsl/limits.hpp"
 #include "glsl/passes/passes.hpp"
 #include "glsl/reflect/stale_outputs.hpp"
 
@@ -24,44 +25,106 @@ std::uint64_t most_emits(const Spirv& module, Id function, std::map<Id, std::uin
     return known[function] = count;
 }
 
-void emit_up_to(Code& code, std::uint32_t limit) {
-    Spirv& module = code.module;
-    const Id counter = module.add_variable(module.int_type(), spv::StorageClassPrivate, "emitted_vertices",
-                                           module.int_constant(0));
-    const Id room = module.new_id();
-    const Id end = module.new_id();
-    const Id count = code.load({counter});
-    const Id fits = code.value(spv::OpSLessThan, module.intern(spv::OpTypeBool, 0, {}),
-                               {count, module.int_constant(limit)});
+Id add_counter(Spirv& module, std::string_view name) {
+    return module.add_variable(module.int_type(), spv::StorageClassPrivate, name, module.int_constant(0));
+}
+
+Id with_constant(Code& code, spv::Op op, Id number, std::uint32_t constant) {
+    return code.value(op, code.module.int_type(), {number, code.module.int_constant(constant)});
+}
+
+Id holds(Code& code, spv::Op comparison, Id a, Id b) {
+    return code.value(comparison, code.module.intern(spv::OpTypeBool, 0, {}), {a, b});
+}
+
+void count_up(Code& code, Id counter) {
+    code.store({counter}, with_constant(code, spv::OpIAdd, code.load({counter}), 1));
+}
+
+void only_if(Code& code, Id condition, const std::function<void()>& body) {
+    const Id start = code.module.new_id();
+    const Id end = code.module.new_id();
     code.statement(spv::OpSelectionMerge, {end, spv::SelectionControlMaskNone});
-    code.statement(spv::OpBranchConditional, {fits, room, end});
-    code.label(room);
-    code.store({counter}, code.value(spv::OpIAdd, module.int_type(), {count, module.int_constant(1)}));
-    code.statement(spv::OpEmitVertex);
+    code.statement(spv::OpBranchConditional, {condition, start, end});
+    code.label(start);
+    body();
     code.statement(spv::OpBranch, {end});
     code.label(end);
 }
 
-/// Leaves the module with a single `EmitVertex`, in a function that the shader calls in place of its own.
-void emit_through_function(Spirv& module, std::optional<std::uint32_t> limit) {
+/// Has the shader call a new function in place of each `EmitVertex` or `EndPrimitive`.
+void replace_with_function(Spirv& module, spv::Op op, const std::string& name, const Insertion& body) {
     const Id nothing = module.intern(spv::OpTypeVoid, 0, {});
     const Id signature = module.intern(spv::OpTypeFunction, 0, {nothing});
-    Function emit{{spv::OpFunction, nothing, module.new_id(), {spv::FunctionControlMaskNone, signature}}};
-    module.set_name(emit.head.id, "emit_vertex(");
+    Function added{{spv::OpFunction, nothing, module.new_id(), {spv::FunctionControlMaskNone, signature}}};
+    module.set_name(added.head.id, name + "(");
     for (Function& function : module.functions)
         for (Instruction& each : function.body)
-            if (each.op == spv::OpEmitVertex)
-                each = {spv::OpFunctionCall, nothing, module.new_id(), {emit.head.id}};
+            if (each.op == op) each = {spv::OpFunctionCall, nothing, module.new_id(), {added.head.id}};
 
-    Code code{module, emit.body};
+    Code code{module, added.body};
     code.label(module.new_id());
-    if (limit) {
-        emit_up_to(code, *limit);
-    } else {
-        code.statement(spv::OpEmitVertex);
-    }
+    body(code);
     code.statement(spv::OpReturn);
-    module.functions.push_back(std::move(emit));
+    module.functions.push_back(std::move(added));
+}
+
+void emit_up_to(Code& code, std::uint32_t limit) {
+    const Id counter = add_counter(code.module, "emitted_vertices");
+    only_if(code, holds(code, spv::OpSLessThan, code.load({counter}), code.module.int_constant(limit)), [&] {
+        count_up(code, counter);
+        code.statement(spv::OpEmitVertex);
+    });
+}
+
+/// Makes so many invocations of each one. Returns a variable that tells them apart, while `gl_InvocationID`
+/// reads as before.
+Id multiply_invocations(Spirv& module, std::uint32_t shares) {
+    const std::optional<Slot> input = find_built_in(module, spv::StorageClassInput, spv::BuiltInInvocationId);
+    const Id invocation =
+        input ? input->variable
+              : module.add_variable(module.int_type(), spv::StorageClassInput, "gl_InvocationID");
+    module.decorate(invocation, spv::DecorationBuiltIn, {spv::BuiltInInvocationId});
+    const Id as_before = input ? make_private(module, *input, "invocation") : 0;
+    const Id own_share = add_counter(module, "own_share");
+    at_start(module, [&](Code& code) {
+        code.store({own_share}, with_constant(code, spv::OpSMod, code.load({invocation}), shares));
+        if (input) code.store({as_before}, with_constant(code, spv::OpSDiv, code.load({invocation}), shares));
+    });
+    return own_share;
+}
+
+/// A share ends after `size` vertices, at an even place in its strip so that triangles keep their winding.
+/// The first `overlap` vertices of the next are emitted twice, which keeps the strip whole.
+void emit_own_share(Spirv& module, Id own_share, std::uint32_t size, std::uint32_t overlap) {
+    const Id share = add_counter(module, "share");
+    const Id in_share = add_counter(module, "vertices_in_share");
+    const Id in_strip = add_counter(module, "vertices_in_strip");
+    const Id zero = module.int_constant(0);
+    replace_with_function(module, spv::OpEndPrimitive, "end_primitive", [&](Code& code) {
+        code.store({in_strip}, zero);
+        code.statement(spv::OpEndPrimitive);
+    });
+    replace_with_function(module, spv::OpEmitVertex, "emit_own_share", [&](Code& code) {
+        const Id full =
+            holds(code, spv::OpSGreaterThanEqual, code.load({in_share}), module.int_constant(size));
+        const Id even =
+            holds(code, spv::OpIEqual, with_constant(code, spv::OpSMod, code.load({in_strip}), 2), zero);
+        only_if(code, holds(code, spv::OpLogicalAnd, full, even), [&] {
+            count_up(code, share);
+            code.store({in_share}, zero);
+        });
+        const Id ahead =
+            code.value(spv::OpISub, module.int_type(), {code.load({share}), code.load({own_share})});
+        const Id overlaps =
+            holds(code, spv::OpLogicalAnd, holds(code, spv::OpIEqual, ahead, module.int_constant(1)),
+                  holds(code, spv::OpSLessThan, code.load({in_share}), module.int_constant(overlap)));
+        only_if(code, holds(code, spv::OpLogicalOr, holds(code, spv::OpIEqual, ahead, zero), overlaps),
+                [&] { code.statement(spv::OpEmitVertex); });
+        count_up(code, in_share);
+        count_up(code, in_strip);
+    });
+    module.remove_uncalled_functions();
 }
 
 std::vector<Slot> outputs_to_keep(const Spirv& module) {
@@ -85,8 +148,30 @@ void control_emits(Spirv& module, bool keep_outputs) {
     const bool may_pass_limit = most_emits(module, module.entry.function, known) > limit;
     const std::vector<Slot> kept = keep_outputs ? outputs_to_keep(module) : std::vector<Slot>();
     if (may_pass_limit || !kept.empty())
-        emit_through_function(module, may_pass_limit ? std::optional(limit) : std::nullopt);
+        replace_with_function(module, spv::OpEmitVertex, "emit_vertex", [&](Code& code) {
+            may_pass_limit ? emit_up_to(code, limit) : code.statement(spv::OpEmitVertex);
+        });
     for (const Slot& output : kept) write_through_copy(module, output);
+}
+
+void fit_output_budget(Spirv& module) {
+    const std::uint32_t vertices = module.mode(spv::ExecutionModeOutputVertices).value().at(0);
+    const std::uint32_t invocations = module.mode(spv::ExecutionModeInvocations).value_or(Operands{1}).at(0);
+    std::size_t components = 0;
+    for (const Slot& output : slots_of(module, spv::StorageClassOutput))
+        components += output.vertex_type().words();
+    const auto room =
+        static_cast<std::uint32_t>(limits::sure_total_components / std::max<std::size_t>(components, 1));
+    const std::uint32_t overlap = module.mode(spv::ExecutionModeOutputTriangleStrip) ? 2
+                                  : module.mode(spv::ExecutionModeOutputLineStrip)   ? 1
+                                                                                     : 0;
+    if (vertices <= room || room <= overlap + 1) return;
+    const std::uint32_t size = room - overlap - 1;
+    const std::uint32_t shares = (vertices + size - 1) / size;
+    if (std::uint64_t{invocations} * shares > limits::sure_invocations) return;
+    module.set_mode(spv::ExecutionModeOutputVertices, {room});
+    module.set_mode(spv::ExecutionModeInvocations, {invocations * shares});
+    emit_own_share(module, multiply_invocations(module, shares), size, overlap);
 }
 
 }  // namespace gsplay::glsl

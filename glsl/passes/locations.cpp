@@ -2,16 +2,13 @@
 
 #include <algorithm>
 
+#include "glsl/limits.hpp"
 #include "glsl/link.hpp"
 #include "glsl/passes/packing.hpp"
 #include "glsl/reflect/interface.hpp"
 
 namespace gsplay::glsl {
 namespace {
-
-/// What Vulkan promises on every device: 64 components between stages, and 1024 from one geometry invocation.
-constexpr std::uint32_t sure_components = 64;
-constexpr std::uint32_t sure_total_components = 1024;
 
 /// The location of each variable: the one that it has, or else the first free ones in order of declaration.
 std::map<Id, std::uint32_t> choose_locations(const std::vector<Slot>& slots) {
@@ -36,19 +33,67 @@ std::map<Id, std::uint32_t> choose_locations(const std::vector<Slot>& slots) {
     return chosen;
 }
 
-/// OpenGL lets inputs share a location where no path through the shader reads both.
-void refuse_shared_locations(const Unit& unit) {
-    std::map<std::pair<std::uint32_t, std::uint32_t>, std::string> names;
+/// One location of a vertex input: the input, or one of its elements or columns.
+struct InputColumn {
+    Slot input;
+    std::vector<std::uint32_t> indices{};
+};
+
+/// `column` as a value of another type: cut short, or filled up from (0, 0, 0, 1).
+Id read_column_as(Code& code, const InputColumn& column, Id type) {
+    Spirv& module = code.module;
+    const Path path = column.input.path(code, column.indices);
+    const Id scalar = module.length_of(type) > 0 ? module.part_of(type, 0) : type;
+    const Id one = scalar == module.float_type() ? module.float_constant(1)
+                                                 : module.intern(spv::OpConstant, scalar, {1});
+    const auto rows = static_cast<std::uint32_t>(column.input.type.innermost().value.rows);
+    Operands parts;
+    for (std::uint32_t i = 0; i < std::max(module.length_of(type), 1U); ++i) {
+        const Path from = rows > 1 ? code.within(path, {i}) : path;
+        parts.push_back(i < rows ? code.load(from) : i == 3 ? one : module.zero(scalar));
+        if (i < rows && code.type_at(from) != scalar)
+            parts[i] = code.value(spv::OpBitcast, scalar, {parts[i]});
+    }
+    return parts.size() > 1 ? code.value(spv::OpCompositeConstruct, type, parts) : parts[0];
+}
+
+/// OpenGL lets vertex inputs share a location, and Vulkan does not. An input that a later one covers becomes
+/// a copy of what is fed there, and what is left of it moves to a free place.
+void separate_shared_locations(Unit& unit) {
+    Spirv& module = unit.module;
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<InputColumn>> places;
     for (const Slot& input : declared_slots(unit, spv::StorageClassInput)) {
-        for (std::uint32_t i = 0; input.location && i < input.type.locations(); ++i) {
-            const auto [first, added] = names.try_emplace({*input.location + i, input.component}, input.name);
-            if (!added)
-                refuse("shader-unsupported", unit.where(input.name),
-                       fmt::format("inputs '{}' and '{}' share location {}, which Vulkan does not allow",
-                                   first->second, input.name, *input.location + i),
-                       "Give each a location of its own.");
+        if (!input.location || !input.read) continue;
+        std::vector<std::uint32_t> lengths;
+        for (const Type* array = &input.type; array->length > 0; array = array->parts.data())
+            lengths.push_back(array->length);
+        if (const int columns = input.type.innermost().value.columns; columns > 1) lengths.push_back(columns);
+        std::uint32_t location = *input.location;
+        for (const auto& indices : all_indices(lengths))
+            places[{location++, input.component}].push_back({input, indices});
+    }
+    std::map<Id, Id> copies;
+    for (auto& [place, columns] : places) {
+        // The plan feeds inputs that start together alike, so the widest has all that there is.
+        if (columns.front().input.location == columns.back().input.location)
+            std::ranges::stable_sort(
+                columns, {}, [](const InputColumn& each) { return each.input.type.innermost().value.rows; });
+        for (std::size_t i = 0; i + 1 < columns.size(); ++i) {
+            const Slot& covered = columns[i].input;
+            if (!copies.contains(covered.variable))
+                copies[covered.variable] = make_private(module, covered, covered.name + "_copy");
+            module.undecorate(covered.variable, spv::DecorationLocation);
         }
     }
+    at_start(module, [&](Code& code) {
+        for (const auto& [place, columns] : places) {
+            for (const InputColumn& column : columns) {
+                if (!copies.contains(column.input.variable)) continue;
+                const Path copy = code.within({copies[column.input.variable]}, column.indices);
+                code.store(copy, read_column_as(code, columns.back(), code.type_at(copy)));
+            }
+        }
+    });
 }
 
 /// A block whose members have locations must not have one itself.
@@ -99,9 +144,9 @@ bool fits_unpacked(const Spirv& producer, const std::vector<Connection>& connect
     }
     const std::uint32_t vertices =
         producer.mode(spv::ExecutionModeOutputVertices).value_or(Operands{1}).at(0);
-    if (has_spare && vertices * words > sure_total_components) return false;
+    if (has_spare && vertices * words > limits::sure_total_components) return false;
     return std::ranges::all_of(ends, [&](const auto& end) {
-        return std::uint64_t{end.second} * 4 + built_in_words <= sure_components;
+        return std::uint64_t{end.second} * 4 + built_in_words <= limits::sure_components;
     });
 }
 
@@ -142,10 +187,10 @@ void detach_unfed_inputs(Unit& consumer, const std::vector<Slot>& outputs,
 }  // namespace
 
 void locate_first_inputs(Unit& unit) {
+    if (unit.stage == Stage::vertex) separate_shared_locations(unit);
     const Usage usage(unit.module);
     for (const Slot& input : declared_slots(unit, spv::StorageClassInput))
         if (!usage.reads(input.variable)) unit.module.remove_variable(input.variable);
-    refuse_shared_locations(unit);
     for (const auto& [variable, location] : choose_locations(declared_slots(unit, spv::StorageClassInput)))
         set_location(unit.module, variable, location);
 }

@@ -16,8 +16,6 @@ void lower_array_selections(Spirv& module);
 /// it.
 void match_block_types(Spirv& module);
 
-/// Works out, in single precision, the sums, products and quotients of constants that glslang was kept from.
-void fold_arithmetic(Spirv& module);
 /// Spells out products of matrices and vectors, and the functions made of them, in one driver's order.
 void order_arithmetic(Spirv& module, Arithmetic driver);
 /// GLSL leaves `%` of a negative number open. llvmpipe takes both operands as unsigned, and lavapipe does
@@ -26,6 +24,10 @@ void make_remainders_unsigned(Spirv& module);
 
 // Uniforms and samplers.
 
+/// glslang passes a struct with samplers by reference, so a function that changes it would write to the
+/// uniform. This gives such parameters a copy of all but the samplers, or drops the changes as Mesa does.
+/// Returns the first change.
+std::optional<Instruction> settle_changed_parameters(Spirv& module, bool drop_changes);
 /// Gives a function that takes a struct with samplers, or an array of samplers, one copy for each uniform
 /// that it is called with. Afterwards only single samplers are passed.
 void specialise_functions(Spirv& module);
@@ -62,10 +64,14 @@ void write_components_in_turn(Spirv& module);
 
 /// Drops vertices past `max_vertices`, and with `keep_outputs`, keeps outputs through `EmitVertex`.
 void control_emits(Spirv& module, bool keep_outputs);
+/// What we add to each vertex, such as `gl_PointSize`, may take a shader past the components that one
+/// invocation can put out. It then runs several times, and each invocation emits its share of the vertices.
+void fit_output_budget(Spirv& module);
 
 // Inputs and outputs.
 
-/// Those of the first stage. Inputs that are never read are left out, so that nothing need feed them.
+/// Those of the first stage. Inputs that are never read are left out, so that nothing need feed them. Inputs
+/// that share a location all read the last one declared there.
 void locate_first_inputs(Unit& unit);
 /// Also gives `gl_FragColor` to every colour attachment.
 void locate_fragment_outputs(Unit& unit, int color_count);

@@ -164,11 +164,6 @@ private:
             user.operands[use.operand] = code.pointer(sampler_path(code, *use.path));
             return;
         }
-        if (user.op == spv::OpStore)
-            refuse("shader-unsupported", unit_.where(user),
-                   "a function changes a parameter whose struct holds a sampler, and some OpenGL drivers "
-                   "silently drop such a change",
-                   "Copy the member to a variable, and change that.");
         if (user.op != spv::OpLoad || reached->contains(Type::Kind::opaque))
             refuse("shader-unsupported", unit_.where(user),
                    "a struct or array with samplers is copied whole");

@@ -193,4 +193,11 @@ std::vector<ProgramInterface::Finding> findings_in(const Units& units) {
     return findings;
 }
 
+ProgramInterface::Finding changed_parameter(const Unit& unit, const Instruction& store) {
+    return {unit.stage,
+            {"changed-parameter", unit.where(store),
+             "this changes a parameter whose struct holds a sampler, and Mesa's drivers lose such a change",
+             "Copy the member to a variable, and change that.", Severity::warning}};
+}
+
 }  // namespace gsplay::glsl

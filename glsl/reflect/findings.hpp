@@ -8,4 +8,7 @@ namespace gsplay::glsl {
 /// silent.
 std::vector<ProgramInterface::Finding> findings_in(const Units& units);
 
+/// For a store to a parameter whose struct holds a sampler.
+ProgramInterface::Finding changed_parameter(const Unit& unit, const Instruction& store);
+
 }  // namespace gsplay::glsl

@@ -172,8 +172,10 @@ Compiled layout_of(const Units& units, const ProgramInterface& interface) {
         blaming(unit.text->files[0], [&] {
             const std::vector<Slot> inputs = slots_of(unit.module, spv::StorageClassInput);
             const std::vector<Slot> outputs = slots_of(unit.module, spv::StorageClassOutput);
-            compiled.modules.push_back({unit.stage, unit.module.words(), unit.module.entry.name,
-                                        components_of(inputs), components_of(outputs)});
+            compiled.modules.push_back(
+                {unit.stage, unit.module.words(), unit.module.entry.name, components_of(inputs),
+                 components_of(outputs),
+                 unit.module.mode(spv::ExecutionModeOutputVertices).value_or(Operands{0}).at(0)});
             descriptors.add(unit.module);
             capabilities.insert(unit.module.capabilities.begin(), unit.module.capabilities.end());
             if (unit.stage == Stage::vertex) compiled.inputs = locations_of(inputs);

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "glsl/text/constants.hpp"
+#include "glsl/text/extensions.hpp"
 
 namespace gsplay::glsl {
 namespace {
@@ -76,7 +76,8 @@ std::set<const Token*> unbraced_loop_bodies(const Tokens& tokens) {
 }
 
 /// glslang does not link several files that give `gl_FragCoord` a layout, so it is not shown any.
-void leave_out_frag_coord_layouts(const Tokens& tokens, std::set<const Token*>& left_out) {
+std::set<const Token*> frag_coord_layouts(const Tokens& tokens) {
+    std::set<const Token*> left_out;
     for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
         if (!tokens[i].is("layout") ||
             !is_among(tokens[i + 2].text, "origin_upper_left pixel_center_integer"))
@@ -84,6 +85,7 @@ void leave_out_frag_coord_layouts(const Tokens& tokens, std::set<const Token*>& 
         for (; i < tokens.size() && !tokens[i].is("in") && !tokens[i].is(";"); ++i)
             left_out.insert(&tokens[i]);
     }
+    return left_out;
 }
 
 class DialectWriter {
@@ -97,8 +99,7 @@ public:
     /// `declarations` go ahead of the shader's own.
     Tokens write(std::string declarations) {
         const Tokens& tokens = shader_.tokens;
-        std::set<const Token*> left_out = find_unfoldable(tokens, outline_).const_keywords;
-        leave_out_frag_coord_layouts(tokens, left_out);
+        const std::set<const Token*> left_out = frag_coord_layouts(tokens);
         const std::set<const Token*> loop_bodies = unbraced_loop_bodies(tokens);
         out_.reserve(tokens.size() + 1);
         for (std::size_t i = 0; i < tokens.size(); ++i) {
@@ -155,13 +156,12 @@ private:
         if (!calls_.empty() && calls_.back().is_layout) return add(token, layout_word(text));
         if (text == "layout" && called) next_call_.is_layout = true;
         if (text == "attribute" && stage_ == Stage::vertex) return add(token, "in");
-        if (text == "gl_InstanceIDARB") return add(token, "gl_InstanceID");
         if (text == "varying") return add(token, stage_ == Stage::fragment ? "in" : "out");
         // Later versions have neither, so they are declared as the shader's own outputs.
         const bool is_color = stage_ == Stage::fragment && (text == "gl_FragColor" || text == "gl_FragData");
         if (is_color) (text == "gl_FragColor" ? uses_color_ : uses_data_) = true;
         if (is_color || needs_escape(text, called)) return add(token, std::string(escape_prefix) + text);
-        // Drivers round a half to the even number, and glslang rounds a constant one up.
+        // Drivers round a half to the even number, which `Round` in SPIR-V need not.
         if (called && text == "round" && !outline_.functions.contains(text)) return add(token, "roundEven");
         if (called && is_noise_call(text)) {
             // GLSL 4.40 defines noise as zero, which is what drivers always returned.
@@ -244,7 +244,9 @@ void refuse_unsupported(const Preprocessed& shader, const Outline& outline) {
 Tokens to_glslang_dialect(const Preprocessed& shader, std::size_t file, Stage stage, const Outline& outline,
                           const std::set<std::string>& own_functions) {
     const std::string layout = outline.files_with_stage_layout.contains(file) ? "" : outline.stage_layout;
-    return DialectWriter(shader, stage, outline, own_functions).write(layout);
+    Preprocessed supplied = shader;
+    const std::string functions = supply_extensions(supplied, file, stage, outline);
+    return DialectWriter(supplied, stage, outline, own_functions).write(layout + functions);
 }
 
 }  // namespace gsplay::glsl

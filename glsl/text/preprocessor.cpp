@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <iterator>
 #include <utility>
 
 #include "glsl/limits.hpp"
+#include "glsl/text/extensions.hpp"
 #include "glsl/text/macros.hpp"
 
 namespace gsplay::glsl {
@@ -29,7 +29,7 @@ public:
             const bool decided = (op == "&&" && left == 0) || (op == "||" && left != 0);
             const std::int64_t right = expression(precedence(op) + 1, live && !decided);
             if (live && right == 0 && (op == "/" || op == "%")) fail("division by zero");
-            left = apply(op, left, right);
+            left = integer_operation(op, left, right);
         }
         return left;
     }
@@ -39,38 +39,6 @@ public:
     }
 
 private:
-    static int precedence(std::string_view op) {
-        constexpr std::array<std::string_view, 10> levels{"||",    "&&",        "|",     "^",   "&",
-                                                          "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
-        for (std::size_t i = 0; i < levels.size(); ++i)
-            if (is_among(op, levels[i])) return static_cast<int>(i) + 1;
-        return 0;
-    }
-
-    /// Arithmetic wraps, as it is done on unsigned numbers.
-    static std::int64_t apply(std::string_view op, std::int64_t a, std::int64_t b) {
-        const auto x = static_cast<std::uint64_t>(a);
-        const auto y = static_cast<std::uint64_t>(b);
-        if (op == "||") return a != 0 || b != 0;
-        if (op == "&&") return a != 0 && b != 0;
-        if (op == "|") return a | b;
-        if (op == "^") return a ^ b;
-        if (op == "&") return a & b;
-        if (op == "==") return a == b;
-        if (op == "!=") return a != b;
-        if (op == "<") return a < b;
-        if (op == ">") return a > b;
-        if (op == "<=") return a <= b;
-        if (op == ">=") return a >= b;
-        if (op == "<<") return static_cast<std::int64_t>(x << (y % 64));
-        if (op == ">>") return a >> (y % 64);
-        if (op == "+") return static_cast<std::int64_t>(x + y);
-        if (op == "-") return static_cast<std::int64_t>(x - y);
-        if (op == "*" || (op == "/" && b == -1)) return static_cast<std::int64_t>(x * y);
-        if (b == 0 || b == -1) return 0;
-        return op == "/" ? a / b : a % b;
-    }
-
     std::int64_t operand(bool live) {
         if (done()) fail("a value is missing");
         if (++depth_ > limits::nesting)
@@ -84,7 +52,7 @@ private:
     std::int64_t operand_from(const Token& token, bool live) {
         if (token.is_name()) return 0;
         if (token.is("+")) return operand(live);
-        if (token.is("-")) return apply("-", 0, operand(live));
+        if (token.is("-")) return integer_operation("-", 0, operand(live));
         if (token.is("~")) return ~operand(live);
         if (token.is("!")) return operand(live) == 0;
         if (token.is("(")) {
@@ -226,11 +194,12 @@ private:
             refuse_at(line, "shader-syntax",
                       "#extension needs a name, a colon and a behaviour, such as enable");
         if (rest[2].is("disable")) return;
-        result_.enables_extensions = true;
+        result_.extensions.insert(rest[0].text);
         const bool driver_has = rest[2].is("require") && macros_.defined(rest[0].text);
-        result_.tokens.push_back(
-            {Token::Kind::directive,
-             fmt::format("#extension {} : {}", rest[0].text, driver_has ? "enable" : rest[2].text), line});
+        result_.tokens.push_back({Token::Kind::directive,
+                                  fmt::format("#extension {} : {}", glslang_extension(rest[0].text),
+                                              driver_has ? "enable" : rest[2].text),
+                                  line});
     }
 
     const DriverMacros& predefined_;

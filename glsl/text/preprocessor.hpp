@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -16,7 +17,7 @@ struct Preprocessed {
     int version = 110;
     int version_line = 1;
     std::string profile{};
-    bool enables_extensions = false;
+    std::set<std::string> extensions{};  ///< Those that it enables.
 };
 
 /// glslang's own preprocessor will not do: it defines the macros of its extensions where the OpenGL driver's

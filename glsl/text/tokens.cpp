@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "common/base/diagnostic.hpp"
@@ -129,6 +130,38 @@ std::string to_source(const Tokens& tokens) {
 
 void refuse_at(int line, std::string id, std::string cause, std::string remedy) {
     refuse(std::move(id), {{}, line}, std::move(cause), std::move(remedy));
+}
+
+int precedence(std::string_view op) {
+    constexpr std::array<std::string_view, 11> levels{"||",    "^^",        "&&",    "|",   "^",    "&",
+                                                      "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
+    for (std::size_t i = 0; i < levels.size(); ++i)
+        if (is_among(op, levels[i])) return static_cast<int>(i) + 1;
+    return 0;
+}
+
+std::int64_t integer_operation(std::string_view op, std::int64_t a, std::int64_t b) {
+    const auto x = static_cast<std::uint64_t>(a);
+    const auto y = static_cast<std::uint64_t>(b);
+    if (op == "||") return a != 0 || b != 0;
+    if (op == "&&") return a != 0 && b != 0;
+    if (op == "|") return a | b;
+    if (op == "^") return a ^ b;
+    if (op == "&") return a & b;
+    if (op == "^^") return (a != 0) != (b != 0);
+    if (op == "==") return a == b;
+    if (op == "!=") return a != b;
+    if (op == "<") return a < b;
+    if (op == ">") return a > b;
+    if (op == "<=") return a <= b;
+    if (op == ">=") return a >= b;
+    if (op == "<<") return static_cast<std::int64_t>(x << (y % 64));
+    if (op == ">>") return a >> (y % 64);
+    if (op == "+") return static_cast<std::int64_t>(x + y);
+    if (op == "-") return static_cast<std::int64_t>(x - y);
+    if (op == "*" || (op == "/" && b == -1)) return static_cast<std::int64_t>(x * y);
+    if (b == 0 || b == -1) return 0;
+    return op == "/" ? a / b : a % b;
 }
 
 bool is_among(std::string_view word, std::string_view list) {

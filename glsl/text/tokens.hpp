@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,11 @@ Tokens tokenise(std::string_view text);
 std::string to_source(const Tokens& tokens);
 
 [[noreturn]] void refuse_at(int line, std::string id, std::string cause, std::string remedy = {});
+
+/// How tightly a binary operator binds, from 1 up. 0 for any other text.
+int precedence(std::string_view op);
+/// What a binary operator gives. Arithmetic wraps, and division by zero gives zero.
+std::int64_t integer_operation(std::string_view op, std::int64_t a, std::int64_t b);
 
 /// Whether a word is one of a list with spaces between its words.
 bool is_among(std::string_view word, std::string_view list);

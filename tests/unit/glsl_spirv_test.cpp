@@ -270,7 +270,7 @@ TEST(GlslCompiler, RemembersRecentProgramsAndForgetsOldOnes) {
 TEST(GlslCompiler, GivesBuiltInConstantsTheDriversLimits) {
     Compiler compiler;
     Diagnostics diagnostics;
-    compiler.set_opengl_limits({{"GL_MAX_DRAW_BUFFERS", 5}});
+    compiler.set_opengl_driver("4.6.0", {{"GL_MAX_DRAW_BUFFERS", 5}});
     const auto interface =
         compiler.inspect(program("uniform int n = gl_MaxDrawBuffers; void main() {}", "", ""), diagnostics);
     EXPECT_THAT(interface.value_or(ProgramInterface{}).uniforms.at(0).initialiser, ElementsAre(5));

@@ -111,26 +111,25 @@ TEST(GlslErrors, NameWhatIsNotSupported) {
     }
 }
 
-TEST(GlslDialect, NamesWhatGlslangCannotWorkOutWhereAConstantIsNeeded) {
-    const std::vector<std::pair<std::string, std::string>> cases{
-        {"uniform mat2 m = transpose(mat2(1, 0.5, 0, 1));", "'transpose'"},
-        {"const float wide = cosh(1.0); uniform float f = wide;", "'wide'"},
-        {"uniform float list[int(determinant(mat2(2)))];", "'determinant'"}};
-    for (const auto& [text, named] : cases) {
-        const Diagnostic error = fragment_error(text + "void main() {}");
-        EXPECT_EQ(error.id, "shader-unsupported") << text;
-        EXPECT_THAT(error.cause, HasSubstr(named));
-    }
-    EXPECT_EQ(fragment_error("const float c = cosh(1.0); float v; uniform float f = v; void main() {}").id,
-              "shader-syntax");
+TEST(GlslDialect, WarnsOfAChangeToAParameterWithASampler) {
+    const ProgramSource source = program(
+        "", "",
+        "struct S { sampler2D t; float f[2]; }; uniform S s[2]; out vec4 c; float read(S p) { return p.f[1]; "
+        "}\n"
+        "float change(S p[2]) { p[1].f[1] += 1.0; return read(p[1]); } void main() { c = vec4(change(s)); }");
+    const Diagnostic warning = inspected(source).findings.at(0).diagnostic;
+    EXPECT_EQ(warning.id, "changed-parameter");
+    EXPECT_EQ(warning.where.line, 3);
+    EXPECT_EQ(first_error(source).id, "accepted");
 }
 
-TEST(GlslDialect, RefusesAChangeToAParameterWithASampler) {
-    const Diagnostic error = fragment_error(
-        "struct S { sampler2D t; float f; }; uniform S s; out vec4 c;"
-        "float change(S p) { p.f += 1.0; return p.f; } void main() { c = vec4(change(s)); }");
-    EXPECT_EQ(error.id, "shader-unsupported");
-    EXPECT_THAT(error.cause, HasSubstr("changes a parameter"));
+TEST(GlslDialect, LeavesWrongConstantsToBeRefused) {
+    for (const std::string value :
+         {"v", "1.0 % 2.0", "vec2(1, 2, 3).x", "vec2(1).z", "sin(1.0, 2.0)", "mix(1.0, 2.0)", "vec2(1)[2]",
+          "true + 1", "(vec2(1) + vec3(1)).x", "arc_(1.0, 1.0, 1.0)", "(1.0", "1.0 +"})
+        EXPECT_EQ(fragment_error("float v; uniform float f = " + value + "; void main() {}").id,
+                  "shader-syntax")
+            << value;
 }
 
 TEST(GlslDialect, AUniformWithNoSizeIsAsLongAsAnyStageNeeds) {
@@ -148,15 +147,6 @@ TEST(GlslErrors, APortsEvaluationShaderNeedsAControlShader) {
         .ported = true};
     EXPECT_EQ(first_error(source).id, "shader-link");
     EXPECT_EQ(first_error(source).where.file, "a.tese");
-}
-
-TEST(GlslErrors, NameTheInputsThatShareALocation) {
-    const Diagnostic error =
-        first_error(program("layout(location = 0) in mat2 turn; layout(location = 1) in vec2 at;"
-                            "void main() { gl_Position.xy = turn * at; }",
-                            "", ""));
-    EXPECT_EQ(error.id, "shader-unsupported");
-    EXPECT_THAT(error.cause, HasSubstr("'turn' and 'at' share location 1"));
 }
 
 TEST(GlslLimits, RefuseMacrosThatMultiply) {

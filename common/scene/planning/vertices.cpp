@@ -205,6 +205,11 @@ std::optional<AttributeBinding> feed_input(Draft& draft, const Drawn& drawn, con
     return from_field(draft, drawn, *field, input);
 }
 
+bool are_aliases(const Varying& a, const Varying& b) {
+    return a.location && a.location == b.location && a.type.scalar == b.type.scalar &&
+           a.type.columns == b.type.columns && a.type.array_size == b.type.array_size;
+}
+
 AttributeBinding leave_unfed(Draft& draft, const Drawn& drawn, const Varying& input) {
     const char* remedy = drawn.entry.from ? "Say which captured output it reads: attributes.{} = \"OUTPUT\"."
                          : input.type.columns > 1 ? "Give the draw instance_attributes.{}."
@@ -242,13 +247,19 @@ bool choose_vertices(Draft& draft, const Drawn& drawn, std::optional<Topology> w
 std::vector<AttributeBinding> bind_attributes(Draft& draft, const Drawn& drawn,
                                               const std::vector<WantedInput>& inputs,
                                               const std::vector<BufferLayout>& buffers) {
-    std::vector<AttributeBinding> bindings;
+    std::vector<std::pair<const Varying*, std::optional<AttributeBinding>>> feeds;
     for (const WantedInput& wanted : inputs) {
         for (const auto* attributes : {&drawn.entry.attributes, &drawn.entry.instance_attributes})
             if (const Value* given = attribute_named(*attributes, wanted)) draft.used.insert(given);
-        if (!wanted.input.used) continue;
-        std::optional<AttributeBinding> fed = feed_input(draft, drawn, wanted, buffers);
-        bindings.push_back(fed ? std::move(*fed) : leave_unfed(draft, drawn, wanted.input));
+        if (wanted.input.used) feeds.emplace_back(&wanted.input, feed_input(draft, drawn, wanted, buffers));
+    }
+    std::vector<AttributeBinding> bindings;
+    for (auto [input, fed] : feeds) {
+        // A location has one array, however many inputs name it: the last that is given.
+        for (const auto& [other, other_fed] : feeds)
+            if (other_fed && are_aliases(*input, *other)) fed = other_fed;
+        bindings.push_back(fed ? std::move(*fed) : leave_unfed(draft, drawn, *input));
+        bindings.back().name = input->name;
     }
     return bindings;
 }
