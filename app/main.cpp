@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "app/cli.hpp"
+#include "app/commands/tasks.hpp"
 #include "app/report/console.hpp"
 #include "app/system/process.hpp"
 #include "app/worker/worker.hpp"
@@ -12,7 +13,14 @@ namespace {
 
 Exit run_command_line(const std::vector<std::string>& words) {
     try {
-        if (words.size() == 1 && words.front() == trial_worker_argument) serve_trials();
+        // Mesa's software drivers spend most of a short run in LLVM. Without its optimiser they compile in
+        // half the time, and draw a quarter more slowly. Every command does without, so that all see the same
+        // pixels.
+        system::set_default_variable("GALLIVM_PERF", "nopt");
+        if (words.size() == 1 && words.front() == worker_argument) {
+            serve_jobs(commands::make_work());
+            return Exit::yes;
+        }
         system::clean_up_on_interrupt();
         const std::optional<Invocation> invocation = parse_command_line(words);
         const Exit exit = invocation ? invocation->command->run(invocation->options) : Exit::yes;

@@ -113,7 +113,7 @@ std::vector<OptionUsage> describe_options() {
          [](Options& o, Text v) { o.max_pixels = count_option(v, 0); }},
         {"jobs", 'j', "N", "How many worker processes draw; 0 draws in this one, for a debugger",
          [](Options& o, Text v) { o.jobs = number_option(v, 0, 256); }},
-        {"timeout", 0, "SECONDS", "A scene that takes longer is an error; 60 by default",
+        {"timeout", 0, "SECONDS", "A scene, or a frame of many, may take so long; 60 by default",
          [](Options& o, Text v) { o.timeout = number_option(v, 0.001, 1e6); }},
         {"junit", 0, "FILE", "Write a JUnit XML report",
          [](Options& o, Text v) { o.junit = path_option(v); }},

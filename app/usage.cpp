@@ -27,11 +27,11 @@ OptionList required(OptionUsage option) {
 
 std::vector<CommandUsage> describe_commands() {
     const OptionList scene = named({"size", "set", "define", "include", "mesh", "texture"});
-    const OptionList device = named({"device", "software", "validate"});
+    const OptionList device = named({"device", "software", "validate", "timeout"});
     const OptionList common = joined({scene, named({"time"}), device, named({"strict", "json"})});
     const OptionList swapchain = named({"present-mode", "vsync", "frames-in-flight"});
     const OptionList tolerance = named({"max-delta", "max-pixels"});
-    const OptionList batch = named({"jobs", "timeout", "no-skips"});
+    const OptionList batch = named({"jobs", "no-skips"});
     return {
         {"list",
          commands::list,
@@ -53,7 +53,7 @@ std::vector<CommandUsage> describe_commands() {
           {"fur.geom --mesh sphere", "Run a geometry shader of your own on a sphere."}},
          joined({{api_option("Which API draws and presents; both by default", true),
                   out_option("DIR", "Where F12 saves screenshots")},
-                 named({"exit-after", "window-size", "ui-scale", "without", "timeout"}),
+                 named({"exit-after", "window-size", "ui-scale", "without"}),
                  swapchain,
                  common})},
         {"shot",
@@ -63,7 +63,7 @@ std::vector<CommandUsage> describe_commands() {
          {{"7 --api vk --time 1.5 -o spin.png", "Save Vulkan's picture at 1.5 seconds."}},
          joined({required(out_option("FILE", "The PNG file to write")),
                  {api_option("Which API draws; gl by default", false)},
-                 named({"frame", "alpha", "without", "present", "timeout"}),
+                 named({"frame", "alpha", "without", "present"}),
                  swapchain,
                  common})},
         {"compare",

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "app/window/present.hpp"
 #include "tools/inspect/blank.hpp"
@@ -39,9 +38,6 @@ Diagnostics warn_of_unseen_draws(const Plan& plan, const Frame& frame,
 }  // namespace
 
 Studio::Studio(const Options& options) : options_(options) {
-    // Mesa's software drivers spend most of a short run in LLVM. Without its optimiser they compile in half
-    // the time, and draw the same pixels a quarter more slowly.
-    if (options.frame < 10) setenv("GALLIVM_PERF", "nopt", 0);
     if (options.present) {
         presented_ = std::make_unique<window::PresentedSession>(options);
         session_ = &presented_->session();
@@ -61,6 +57,13 @@ std::vector<Api> Studio::apis() const {
     return open;
 }
 
+Devices Studio::devices() const {
+    Devices devices{.same = session_->same_device()};
+    for (const Api api : apis())
+        (api == Api::gl ? devices.gl : devices.vk) = session_->require(api).device().name;
+    return devices;
+}
+
 Diagnostics Studio::missing_apis() const {
     Diagnostics errors;
     for (const Api api : {Api::gl, Api::vk})
@@ -78,11 +81,7 @@ FrameInput Studio::frame_input() const {
 }
 
 SceneResult Studio::load(const SceneRef& ref, Loaded& loaded) {
-    SceneResult result;
-    for (const Api api : apis())
-        (api == Api::gl ? result.devices.gl : result.devices.vk) = session_->require(api).device().name;
-    result.devices.same = session_->same_device();
-
+    SceneResult result{.devices = devices()};
     loaded = session_->load(ref, options_.scene, options_.conventions);
     if (loaded.scene) result.title = loaded.scene->title;
     result.verdict = Verdict::passed;

@@ -25,6 +25,7 @@ public:
     [[nodiscard]] Session& session() const { return *session_; }
     /// Those that are open, OpenGL first.
     [[nodiscard]] std::vector<Api> apis() const;
+    [[nodiscard]] Devices devices() const;
     /// An error for each API that was asked for and could not start.
     [[nodiscard]] Diagnostics missing_apis() const;
     [[nodiscard]] FrameInput frame_input() const;

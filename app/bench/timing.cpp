@@ -30,6 +30,7 @@ FrameTiming time_frames(Renderer& renderer, const Plan& plan, const Budget& budg
     };
 
     FrameTiming timing;
+    budget.before_frame(0);
     draw({.count_primitives = true});
     if (const std::vector<std::uint64_t> counts = renderer.finish().primitives;
         counts.size() == plan.draws.size())
@@ -37,16 +38,18 @@ FrameTiming time_frames(Renderer& renderer, const Plan& plan, const Budget& budg
     // Drivers compile on first use, and a GPU raises its clock under load.
     for (double spent = 0; spent < budget.seconds / 5;)
         spent += seconds_of([&] {
+            budget.before_frame(0);
             draw({.timed = true});
             renderer.finish();
         });
 
     std::vector<double> cpu;
     std::vector<double> gpu;
-    for (double spent = 0;
-         budget.frames ? timing.frames < *budget.frames : timing.frames < 5 || spent < budget.seconds;
+    double waited = 0;
+    for (; budget.frames ? timing.frames < *budget.frames : timing.frames < 5 || waited < budget.seconds;
          ++timing.frames)
-        spent += seconds_of([&] {
+        waited += seconds_of([&] {
+            budget.before_frame(0);
             cpu.push_back(seconds_of([&] { draw({.timed = true}); }));
             if (const std::optional<double> seconds = renderer.finish().gpu_seconds) gpu.push_back(*seconds);
         });
@@ -54,7 +57,10 @@ FrameTiming time_frames(Renderer& renderer, const Plan& plan, const Budget& budg
     if (!gpu.empty()) timing.gpu = times_of(gpu);
 
     timing.frame = seconds_of([&] {
-                       for (int frame = 0; frame < timing.frames; ++frame) draw({});
+                       for (int frame = 0; frame < timing.frames; ++frame) {
+                           budget.before_frame(waited);
+                           draw({});
+                       }
                        renderer.finish();
                    }) /
                    timing.frames;

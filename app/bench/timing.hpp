@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 
 #include "common/plan/renderer.hpp"
 
@@ -34,6 +35,9 @@ struct Budget {
     std::optional<int> frames{};
     double seconds = 0.5;  ///< Where `frames` is not given. At least five frames are timed.
     double start_time = 0;
+    /// Called before each frame, with how long the frames may take that the device has not been made to
+    /// finish.
+    std::function<void(double queued_seconds)> before_frame = [](double) {};
 };
 
 /// Times the plan that the renderer has loaded, after a warm-up.

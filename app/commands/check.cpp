@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "app/batch/studio.hpp"
 #include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
+#include "app/commands/tasks.hpp"
 #include "app/report/results.hpp"
 #include "app/worker/pool.hpp"
 #include "common/base/text.hpp"
@@ -73,18 +73,6 @@ bool is_fault_in_a_file(const Diagnostic& diagnostic) {
            (!diagnostic.where.file.empty() && std::ranges::find(others, diagnostic.id) == others.end());
 }
 
-SceneResult check_scene(Studio& studio, const SceneRef& ref) {
-    Loaded loaded;
-    SceneResult result = studio.load(ref, loaded);
-    if (loaded.plan) describe_draws(*loaded.plan, studio.options().conventions, result);
-    studio.add_validation(result);
-    const Diagnostics missing = studio.missing_apis();
-    for (const Diagnostic& error : missing.all()) result.fail(error);
-    if (result.verdict == Verdict::error && std::ranges::all_of(result.diagnostics.all(), is_fault_in_a_file))
-        result.verdict = Verdict::wrong;
-    return result;
-}
-
 void print_value_sources(const std::vector<ValueSource>& sources) {
     const auto declaration = [](const ValueSource& value) {
         return fmt::format("{} {} {}", value.kind, value.type, value.name);
@@ -101,15 +89,22 @@ void print_value_sources(const std::vector<ValueSource>& sources) {
 
 }  // namespace
 
+SceneResult check_scene(Studio& studio, const SceneRef& ref) {
+    Loaded loaded;
+    SceneResult result = studio.load(ref, loaded);
+    if (loaded.plan) describe_draws(*loaded.plan, studio.options().conventions, result);
+    studio.add_validation(result);
+    const Diagnostics missing = studio.missing_apis();
+    for (const Diagnostic& error : missing.all()) result.fail(error);
+    if (result.verdict == Verdict::error && std::ranges::all_of(result.diagnostics.all(), is_fault_in_a_file))
+        result.verdict = Verdict::wrong;
+    return result;
+}
+
 Exit check(const Options& options) {
-    Batch batch{find_scenes_or_examples(options.arguments)};
-    batch.open = [&]() -> SceneWork {
-        return [&, studio = std::make_shared<Studio>(options)](std::size_t index) {
-            return check_scene(*studio, batch.scenes[index]);
-        };
-    };
-    ResultPrinter printer(batch.scenes, options);
-    batch.in_order = [&](const SceneResult& result) {
+    const std::vector<SceneRef> scenes = find_scenes_or_examples(options.arguments);
+    ResultPrinter printer(scenes, options);
+    const auto print_result = [&](const SceneResult& result) {
         printer.print_diagnostics(result);
         const std::size_t warnings =
             std::ranges::count(result.diagnostics.all(), Severity::warning, &Diagnostic::severity);
@@ -118,7 +113,8 @@ Exit check(const Options& options) {
                            only_warnings ? counted(warnings, "warning") : result_text(result));
         if (!options.json) print_value_sources(result.sources);
     };
-    const std::vector<SceneResult> results = run_batch(batch, options);
+    const std::vector<SceneResult> results =
+        run_batch(jobs_for(Task::check, options, scenes), make_work(), print_result);
 
     if (options.json)
         fmt::print("{}", batch_json(results));

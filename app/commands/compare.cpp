@@ -2,10 +2,10 @@
 
 #include <fstream>
 
-#include "app/batch/comparison.hpp"
 #include "app/batch/picture_names.hpp"
 #include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
+#include "app/commands/tasks.hpp"
 #include "app/report/outputs.hpp"
 #include "app/report/pages.hpp"
 #include "app/report/results.hpp"
@@ -45,24 +45,20 @@ void prepare_report_places(const std::vector<SceneRef>& scenes, const Options& o
 }  // namespace
 
 Exit compare(const Options& options) {
-    Batch batch{find_scenes_or_examples(options.arguments)};
-    prepare_report_places(batch.scenes, options);
-    std::vector<std::string> out_names(batch.scenes.size());
-    if (!options.out.empty()) out_names = picture_names(batch.scenes);
+    const std::vector<SceneRef> scenes = find_scenes_or_examples(options.arguments);
+    prepare_report_places(scenes, options);
+    std::vector<std::string> out_names(scenes.size());
+    if (!options.out.empty()) out_names = picture_names(scenes);
+    std::vector<Job> jobs = jobs_for(Task::compare, options, scenes);
+    for (std::size_t index = 0; index < jobs.size(); ++index)
+        jobs[index].names = {out_names[index],
+                             options.golden.empty() ? "" : golden_name(scenes[index], options.golden)};
 
-    batch.open = [&]() -> SceneWork {
-        return [&, studio = std::make_shared<Studio>(options)](std::size_t index) {
-            const SceneRef& scene = batch.scenes[index];
-            const std::string stored = options.golden.empty() ? "" : golden_name(scene, options.golden);
-            return compare_scene(*studio, scene, {out_names[index], stored});
-        };
-    };
-    ResultPrinter printer(batch.scenes, options);
-    batch.in_order = [&](const SceneResult& result) {
+    ResultPrinter printer(scenes, options);
+    const std::vector<SceneResult> results = run_batch(jobs, make_work(), [&](const SceneResult& result) {
         printer.print_diagnostics(result);
         printer.print_line(result, name_of(result.verdict), result_text(result));
-    };
-    const std::vector<SceneResult> results = run_batch(batch, options);
+    });
 
     if (options.json)
         fmt::print("{}", batch_json(results));

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <utility>
 
 #include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
-#include "app/report/console.hpp"
+#include "app/commands/tasks.hpp"
 #include "app/report/outputs.hpp"
 #include "common/base/files.hpp"
 #include "common/base/letter_case.hpp"
@@ -34,9 +35,10 @@ ListingFormat listing_format(const Options& options) {
     return options.json ? ListingFormat::json : options.csv ? ListingFormat::csv : ListingFormat::table;
 }
 
-inspection::EmittedOptions emitted_options(const Options& options, const Plan& plan, ListingFormat format) {
+inspection::EmittedOptions emitted_options(const Options& options, const Plan& plan) {
     constexpr std::size_t table_vertices = 1000;
-    const std::size_t limit = options.limit.value_or(format == ListingFormat::table ? table_vertices : 0);
+    const std::size_t limit =
+        options.limit.value_or(listing_format(options) == ListingFormat::table ? table_vertices : 0);
     inspection::EmittedOptions wanted{.primitive = options.primitive,
                                       .max_vertices = limit == 0 ? SIZE_MAX : limit,
                                       .conventions = options.conventions};
@@ -85,20 +87,29 @@ void check_chosen_primitive(std::uint64_t chosen, const std::vector<EmittedDraw>
         refuse("not-grouped", {}, "--primitive needs a geometry shader's text, which a .spv file has not");
 }
 
-void write_emitted(const Options& options, ListingFormat format, const Plan& plan,
-                   const std::vector<EmittedDraw>& draws) {
-    const auto print_text = [](std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); };
+void add_note(Reply& reply, std::string text) {
+    reply.result.notes.add({.id = "note", .cause = std::move(text)});
+}
+
+/// The file goes back first, and a long text in parts, so that it is never held whole.
+void send_listing(const Options& options, const Plan& plan, const std::vector<EmittedDraw>& draws,
+                  Reply& reply, const Progress& progress) {
+    const auto print_text = [&](std::string_view text) {
+        if (reply.text.size() > 1 << 16) progress({.text = std::exchange(reply.text, {})});
+        reply.text += text;
+    };
     if (options.out.empty()) {
-        write_listing(format, plan, draws, print_text);
+        write_listing(listing_format(options), plan, draws, print_text);
         return;
     }
-    std::string file;
+    Reply written;
+    std::string& file = written.files[options.out];
     const std::size_t left_out =
-        write_listing(format, plan, draws, [&file](std::string_view text) { file += text; });
-    write_file(options.out, file);
+        write_listing(listing_format(options), plan, draws, [&file](std::string_view text) { file += text; });
+    progress(written);
     if (left_out > 0)
-        print_note(fmt::format("{} left out, for a position that is NaN or has w <= 0",
-                               counted(left_out, "primitive is", "primitives are")));
+        add_note(reply, fmt::format("{} left out, for a position that is NaN or has w <= 0",
+                                    counted(left_out, "primitive is", "primitives are")));
     if (options.json)
         write_listing(ListingFormat::json, plan, draws, print_text);
     else
@@ -107,34 +118,46 @@ void write_emitted(const Options& options, ListingFormat format, const Plan& pla
 
 }  // namespace
 
-Exit emitted(const Options& options) {
-    const SceneRef ref = find_scene(options.arguments);
-    const ListingFormat format = listing_format(options);
-    InputFiles({ref}, options.scene).refuse_to_overwrite(options.out);
-    const Api api = options.api.value_or(Api::gl);
-    Session session({.device = options.device, .gl = api == Api::gl, .vk = api == Api::vk});
-    (void)session.require(api);
-    Loaded loaded = session.load(ref, options.scene, options.conventions);
-    if (!inspection::has_frame(loaded, ref)) return report(loaded.diagnostics, options);
+Reply list_emitted(Studio& studio, const Job& job, const Progress& progress) {
+    const Options& options = job.options;
+    require_apis(studio);
+    Reply reply;
+    Loaded loaded = load_frame(studio, job.scene, reply.result);
+    if (reply.result.verdict == Verdict::error) return reply;
 
     const Plan& plan = *loaded.plan;
     const std::vector<EmittedDraw> draws =
-        capture_validated(session, api, loaded, {.time = options.time.value_or(0), .index = options.frame},
-                          emitted_options(options, plan, format));
+        capture_validated(studio.session(), studio.apis().front(), loaded, studio.frame_input(),
+                          emitted_options(options, plan));
     if (options.primitive) check_chosen_primitive(*options.primitive, draws);
-    write_emitted(options, format, plan, draws);
+    send_listing(options, plan, draws, reply, progress);
 
-    if (draws.empty()) print_note("the scene has no draw");
+    if (draws.empty()) add_note(reply, "the scene has no draw");
     for (const EmittedDraw& draw : draws) {
         loaded.diagnostics.add(draw.notices);
+        if (!draw.captured) reply.result.verdict = Verdict::error;
         if (draw.cut)
-            print_note(fmt::format(
-                "{}: the list is cut after {}; {}--primitive N lists what one input made",
-                plan.draws[draw.draw].name, counted(draw.outputs.vertices(), "vertex", "vertices"),
-                options.limit == std::size_t{0} ? "" : "--limit 0 lists all that can be held, and "));
+            add_note(
+                reply,
+                fmt::format(
+                    "{}: the list is cut after {}; {}--primitive N lists what one input made",
+                    plan.draws[draw.draw].name, counted(draw.outputs.vertices(), "vertex", "vertices"),
+                    options.limit == std::size_t{0} ? "" : "--limit 0 lists all that can be held, and "));
     }
-    const Exit exit = report(loaded.diagnostics, options);
-    return std::ranges::all_of(draws, &EmittedDraw::captured) ? exit : Exit::no_answer;
+    add_diagnostics(reply.result, loaded.diagnostics);
+    return reply;
+}
+
+Exit emitted(const Options& options) {
+    Job job{Task::emitted, options, find_scene(options.arguments)};
+    job.options.api = options.api.value_or(Api::gl);
+    listing_format(options);  // Refuses bad usage before any work.
+    InputFiles({job.scene}, options.scene).refuse_to_overwrite(options.out);
+    const auto write_part = [](const Reply& part) {
+        for (const auto& [file, bytes] : part.files) write_file(file, bytes);
+        std::fwrite(part.text.data(), 1, part.text.size(), stdout);
+    };
+    return print_reply(Worker().run(job, write_part), options);
 }
 
 }  // namespace gsplay::commands

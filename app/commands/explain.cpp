@@ -1,34 +1,32 @@
-#include <fmt/core.h>
-
-#include <algorithm>
-
 #include "app/batch/comparison.hpp"
 #include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
+#include "app/commands/tasks.hpp"
 #include "app/report/console.hpp"
 #include "tools/inspect/explanation.hpp"
 
 namespace gsplay::commands {
 
-Exit explain(const Options& options) {
-    const SceneRef ref = find_scene(options.arguments);
-    Session session({.device = options.device});
-    (void)session.require(Api::gl);
-    (void)session.require(Api::vk);
-    Loaded loaded = session.load(ref, options.scene, options.conventions);
-    if (!inspection::has_frame(loaded, ref)) return report(loaded.diagnostics, options);
-    if (!session.same_device()) print_note("OpenGL and Vulkan run on different devices");
+Reply explain_scene(Studio& studio, const Job& job) {
+    const Options& options = job.options;
+    require_apis(studio);
+    Reply reply;
+    const Loaded loaded = load_frame(studio, job.scene, reply.result);
+    if (reply.result.verdict == Verdict::error) return reply;
+    if (!studio.session().same_device()) print_note("OpenGL and Vulkan run on different devices");
 
-    const FrameInput input{.time = options.time.value_or(0), .index = options.frame};
-    const inspection::Explanation explanation = inspection::explain(
-        {session, loaded.plan, input, options.conventions}, options.alpha ? Alpha::keep : Alpha::ignore,
-        tolerance_with_options(loaded.plan->tolerance, options));
+    const inspection::Explanation explanation =
+        inspection::explain({studio.session(), loaded.plan, studio.frame_input(), options.conventions},
+                            studio.alpha(), tolerance_with_options(loaded.plan->tolerance, options));
     const auto write = options.json ? inspection::explanation_json : inspection::explanation_text;
-    fmt::print("{}", write(ref.name, *loaded.plan, explanation));
+    reply.text = write(job.scene.name, *loaded.plan, explanation);
+    reply.result.verdict = explanation.verdict;
+    add_diagnostics(reply.result, explanation.validation);
+    return reply;
+}
 
-    loaded.diagnostics.add(explanation.validation);
-    const bool matches = explanation.verdict == Verdict::identical || explanation.verdict == Verdict::close;
-    return std::max(report(loaded.diagnostics, options), matches ? Exit::yes : Exit::no);
+Exit explain(const Options& options) {
+    return print_reply(Worker().run({Task::explain, options, find_scene(options.arguments)}), options);
 }
 
 }  // namespace gsplay::commands

@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
-#include "app/report/console.hpp"
+#include "app/commands/tasks.hpp"
 #include "app/usage.hpp"
 #include "app/window/present.hpp"
 #include "tools/json.hpp"
@@ -67,25 +69,28 @@ void print_api(Api api, const Json& described) {
 
 }  // namespace
 
-Exit info(const Options& options) {
+Reply describe_devices(Studio& studio) {
+    const Session& session = studio.session();
     Json described{{"version", version()}, {"data", data_folder().string()}};
-    Diagnostics diagnostics;
-    {
-        Session session({options.device});
-        described["gl"] = describe_api(session, Api::gl);
-        described["vk"] = describe_api(session, Api::vk);
-        described["same_device"] =
-            session.gl() != nullptr && session.vk() != nullptr ? Json(session.same_device()) : Json();
-        session.collect_validation(diagnostics);
-        if (session.gl() == nullptr && session.vk() == nullptr)
-            diagnostics.error("no-device", {}, "neither API is available",
-                              session.why_not(Api::gl) + "\n  " + session.why_not(Api::vk));
-    }
-    described["surface"] = window::describe_surface(options);
+    described["gl"] = describe_api(session, Api::gl);
+    described["vk"] = describe_api(session, Api::vk);
+    described["same_device"] = studio.apis().size() == 2 ? Json(session.same_device()) : Json();
+    described["surface"] = window::describe_surface(studio.options());
 
-    if (options.json) {
-        fmt::print("{}", json_text(described));
-    } else {
+    Reply reply{.result = {.verdict = Verdict::passed}, .text = json_text(described)};
+    studio.add_validation(reply.result);
+    if (studio.apis().empty())
+        reply.result.fail({"no-device",
+                           {},
+                           "neither API is available",
+                           session.why_not(Api::gl) + "\n  " + session.why_not(Api::vk)});
+    return reply;
+}
+
+Exit info(const Options& options) {
+    Reply reply = Worker().run({Task::info, options});
+    if (!options.json && !reply.text.empty()) {
+        const Json described = Json::parse(std::exchange(reply.text, {}));
         fmt::print("gsplay {}, with its examples in {}\n", version(), data_folder().string());
         print_api(Api::gl, described["gl"]);
         print_api(Api::vk, described["vk"]);
@@ -94,7 +99,7 @@ Exit info(const Options& options) {
                        same.get<bool>() ? "the same device" : "different devices");
         fmt::print("\nSurface\n{}", window::surface_text(described["surface"]));
     }
-    return report(diagnostics, options);
+    return print_reply(reply, options);
 }
 
 }  // namespace gsplay::commands

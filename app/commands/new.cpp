@@ -2,12 +2,11 @@
 
 #include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
+#include "app/commands/tasks.hpp"
 #include "app/report/console.hpp"
-#include "app/report/outputs.hpp"
 #include "common/assets/assets.hpp"
 #include "common/scene/copy.hpp"
 #include "glsl/compiler.hpp"
-#include "tools/json.hpp"
 
 namespace gsplay::commands {
 
@@ -26,18 +25,8 @@ Exit new_scene(const Options& options) {
     FileSet sources;
     Diagnostics warnings;
     const FolderContents contents = copy_scene(ref, options.scene, inspect, assets, sources, warnings);
-    InputFiles({ref}, options.scene).refuse_to_overwrite(folder, contents);
-    write_folder(folder, contents, options.force);
-
-    std::vector<std::string> files;
-    for (const auto& entry : contents) files.push_back((folder / entry.first).string());
-    const std::string scene = (folder / "scene.toml").string();
-    if (options.json) {
-        fmt::print("{}", json_text({{"scene", scene}, {"files", files}}));
-    } else {
-        for (const std::string& file : files) fmt::print("wrote {}\n", file);
-        fmt::print("To see it, and your edits as you save them, run {}\n", scene);
-    }
+    fmt::print("{}", write_scene_folder(folder, contents, ref, options,
+                                        "To see it, and your edits as you save them, run"));
     return report(warnings, options);
 }
 

@@ -4,11 +4,10 @@
 #include <cmath>
 #include <cstring>
 #include <fstream>
-#include <future>
-#include <nlohmann/json.hpp>
 
 #include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
+#include "app/commands/tasks.hpp"
 #include "app/report/console.hpp"
 #include "app/report/outputs.hpp"
 #include "app/report/progress.hpp"
@@ -20,7 +19,6 @@
 #include "common/image/png.hpp"
 #include "tools/compare/judging.hpp"
 #include "tools/json.hpp"
-#include "tools/session.hpp"
 
 namespace gsplay::commands {
 namespace {
@@ -125,92 +123,113 @@ std::vector<std::string> ffmpeg_options(FilmKind kind) {
             "mp4"};
 }
 
-/// Steps a loaded plan at the film's rate, and sets the APIs' pictures side by side.
-class FilmCamera {
-public:
-    FilmCamera(Session& session, const Plan& plan, std::vector<Api> apis, double start, double rate)
-        : session_(session), plan_(plan), apis_(std::move(apis)), start_(start), rate_(rate) {}
+/// The APIs' pictures, side by side.
+Image read_side_by_side(Studio& studio, const Plan& plan) {
+    const std::vector<Api> apis = studio.apis();
+    const TextureShape& shape = plan.targets[plan.screen].shape;
+    Image whole(ImageLayout{shape.width * static_cast<int>(apis.size()), shape.height});
+    for (const Api api : apis) studio.session().require(api).start_read(plan.screen);
+    for (std::size_t side = 0; side < apis.size(); ++side) {
+        const ImageView view = studio.session().require(apis[side]).finish_read(plan.screen);
+        for (int y = 0; y < view.height; ++y)
+            std::memcpy(whole.row(y) + side * view.row_bytes(), view.row(y), view.row_bytes());
+    }
+    return whole;
+}
 
-    [[nodiscard]] ImageLayout layout() const {
-        const TextureShape& shape = plan_.targets[plan_.screen].shape;
-        return {shape.width * static_cast<int>(apis_.size()), shape.height};
+/// Takes a film's frames in order. Nothing is in its place before `finish`.
+class FilmWriter {
+public:
+    explicit FilmWriter(const Film& film) : film_(film) {}
+
+    void add(const Image& picture) {
+        if (frames_ == 0) start(picture);
+        progress_.show(frames_, film_.frames, film_.file(frames_).string());
+        if (ffmpeg_)
+            ffmpeg_->add(picture);
+        else
+            staged_.add(film_.file(frames_), encode_png(picture.view()));
+        ++frames_;
     }
 
-    /// Frames must be asked for in order. A plan with history also draws those of the fixed rate between.
-    Image shoot(int frame) {
-        const double elapsed = frame / rate_;
-        const auto index = static_cast<int>(elapsed * fixed_frame_rate + 1e-6);
-        if (!plan_.has_history) draw({.time = start_ + elapsed, .time_step = 1 / rate_, .index = index});
-        for (; plan_.has_history && next_index_ <= index; ++next_index_)
-            draw({.time = start_ + next_index_ / fixed_frame_rate, .index = next_index_});
-
-        Image whole(layout());
-        for (const Api api : apis_) session_.require(api).start_read(plan_.screen);
-        for (std::size_t side = 0; side < apis_.size(); ++side) {
-            const ImageView view = session_.require(apis_[side]).finish_read(plan_.screen);
-            for (int y = 0; y < view.height; ++y)
-                std::memcpy(whole.row(y) + side * view.row_bytes(), view.row(y), view.row_bytes());
-        }
+    /// False where frames are missing.
+    bool finish() {
+        const bool whole = frames_ == film_.frames;
+        if (whole && ffmpeg_) staged_.add(film_.out, ffmpeg_->finish());
+        if (whole) staged_.commit();
+        progress_.clear();
         return whole;
     }
 
-private:
-    void draw(const FrameInput& input) {
-        const Frame frame = evaluate(plan_, input);
-        session_.for_each([&](Api, Renderer& renderer) { renderer.draw(frame, {}); });
+    [[nodiscard]] std::string summary(bool json) const {
+        const std::string first = film_.file(0).string();
+        const std::string last = film_.file(film_.frames - 1).string();
+        if (json)
+            return json_text({{"first_file", first},
+                              {"last_file", last},
+                              {"frames", film_.frames},
+                              {"fps", film_.rate},
+                              {"size", {layout_.width, layout_.height}}});
+        return fmt::format("{}: {} of {}x{} at {:g} a second\n",
+                           first == last ? first : first + " to " + last, counted(film_.frames, "frame"),
+                           layout_.width, layout_.height, film_.rate);
     }
 
-    Session& session_;
-    const Plan& plan_;
-    std::vector<Api> apis_;
-    double start_;
-    double rate_;
-    int next_index_ = 0;
+private:
+    void start(const ImageLayout& layout) {
+        layout_ = layout;
+        if (film_.kind == FilmKind::gif &&
+            1.0 * film_.frames * layout.width * layout.height > most_gif_pixels)
+            refuse("past-limit", {film_.out}, "a GIF may have a thousand million pixels in all its frames",
+                   "Lower --size or --duration, or save an .mp4.");
+        if (film_.kind != FilmKind::pngs) ffmpeg_.emplace(layout, film_.rate, ffmpeg_options(film_.kind));
+    }
+
+    const Film& film_;
+    ImageLayout layout_;
+    int frames_ = 0;
+    std::optional<system::Ffmpeg> ffmpeg_;
+    StagedFiles staged_;
+    ProgressLine progress_;
 };
 
-/// Each frame is encoded while the next is drawn. Returns whether any had more than the clear colour.
-bool shoot_film(const Film& film, FilmCamera& camera, const Plan& plan) {
-    const ImageLayout layout = camera.layout();
-    if (film.kind == FilmKind::gif && 1.0 * film.frames * layout.width * layout.height > most_gif_pixels)
-        refuse("past-limit", {film.out}, "a GIF may have a thousand million pixels in all its frames",
-               "Lower --size or --duration, or save an .mp4.");
-    std::optional<system::Ffmpeg> ffmpeg;
-    if (film.kind != FilmKind::pngs) ffmpeg.emplace(layout, film.rate, ffmpeg_options(film.kind));
-
-    bool drawn = false;
-    ProgressLine progress;
-    StagedFiles staged;
-    std::future<void> encoding;
-    for (int frame = 0; frame < film.frames; ++frame) {
-        progress.show(frame, film.frames, film.file(frame).string());
-        Image picture = camera.shoot(frame);
-        drawn = drawn || count_drawn(picture.view(), plan.clear) > 0;
-        if (encoding.valid()) encoding.get();
-        encoding = std::async(std::launch::async, [&, frame, picture = std::move(picture)] {
-            if (ffmpeg) return ffmpeg->add(picture);
-            staged.add(film.file(frame), encode_png(picture.view()));
-        });
-    }
-    encoding.get();
-    if (ffmpeg) staged.add(film.out, ffmpeg->finish());
-    staged.commit();
-    return drawn;
-}
-
-void print_film(const Film& film, const ImageLayout& layout, const Options& options) {
-    const std::string first = film.file(0).string();
-    const std::string last = film.file(film.frames - 1).string();
-    if (options.json)
-        return fmt::print("{}", json_text({{"first_file", first},
-                                           {"last_file", last},
-                                           {"frames", film.frames},
-                                           {"fps", film.rate},
-                                           {"size", {layout.width, layout.height}}}));
-    fmt::print("{}: {} of {}x{} at {:g} a second\n", first == last ? first : first + " to " + last,
-               counted(film.frames, "frame"), layout.width, layout.height, film.rate);
-}
-
 }  // namespace
+
+Reply shoot_film(Studio& studio, const Job& job, const Progress& progress) {
+    require_apis(studio);
+    Reply reply;
+    const Loaded loaded = load_frame(studio, job.scene, reply.result);
+    if (reply.result.verdict == Verdict::error) return reply;
+    const Plan& plan = *loaded.plan;
+    if (!plan.animated && !plan.has_history)
+        print_note("this scene does not move, so all its frames are alike");
+
+    const auto draw = [&](const FrameInput& input) {
+        const Frame frame = evaluate(plan, input);
+        studio.session().for_each([&](Api, Renderer& renderer) { renderer.draw(frame, {}); });
+    };
+    const Film film = film_for(job.options);
+    const double start = job.options.time.value_or(0);
+    bool drawn = false;
+    for (int frame = 0, step = 0; frame < film.frames; ++frame) {
+        const double elapsed = frame / film.rate;
+        const auto index = static_cast<int>(elapsed * fixed_frame_rate + 1e-6);
+        if (!plan.has_history) draw({.time = start + elapsed, .time_step = 1 / film.rate, .index = index});
+        // A plan with history also draws the frames of the fixed rate between.
+        for (; plan.has_history && step <= index; ++step)
+            draw({.time = start + step / fixed_frame_rate, .index = step});
+        const Reply shot{.picture = read_side_by_side(studio, plan)};
+        drawn = drawn || count_drawn(shot.picture.view(), plan.clear) > 0;
+        progress(shot);
+    }
+    if (!drawn && should_draw_something(plan)) {
+        reply.result.verdict = Verdict::blank;
+        reply.result.diagnostics.warning("blank", {job.scene.files.front()}, "nothing was drawn in any frame",
+                                         "`gsplay emitted` says why.");
+    }
+    studio.add_validation(reply.result);
+    return reply;
+}
 
 Exit record(const Options& options) {
     const Film film = film_for(options);
@@ -221,29 +240,15 @@ Exit record(const Options& options) {
         inputs.refuse_to_overwrite(film.file(frame));
     for (const fs::path& file : left_over) inputs.refuse_to_overwrite(file);
 
-    Session session({options.device, options.api != Api::vk, options.api != Api::gl});
-    const std::vector<Api> apis = options.api ? std::vector{*options.api} : std::vector{Api::gl, Api::vk};
-    for (const Api api : apis) static_cast<void>(session.require(api));
-
-    Loaded loaded = session.load(ref, options.scene, options.conventions);
-    if (!loaded.plan && !loaded.diagnostics.failed())
-        loaded.diagnostics.error("no-picture", {ref.files.front()}, "this test has no picture to record");
-    const Exit loading = report(loaded.diagnostics, options);
-    if (loading == Exit::no_answer) return loading;
-    const Plan& plan = *loaded.plan;
-    if (!plan.animated && !plan.has_history)
-        print_note("this scene does not move, so all its frames are alike");
-
-    FilmCamera camera(session, plan, apis, options.time.value_or(0), film.rate);
-    const bool blank = !shoot_film(film, camera, plan) && should_draw_something(plan);
-    for (const fs::path& file : left_over) fs::remove(file);
-    print_film(film, camera.layout(), options);
-    Diagnostics found;
-    if (blank)
-        found.warning("blank", {ref.files.front()}, "nothing was drawn in any frame",
-                      "`gsplay emitted` says why.");
-    session.collect_validation(found);
-    return std::max({loading, report(found, options), blank ? Exit::no : Exit::yes});
+    FilmWriter writer(film);
+    Reply reply = Worker().run({Task::record, options, ref}, [&](const Reply& shot) {
+        if (!shot.picture.bytes.empty()) writer.add(shot.picture);
+    });
+    if (writer.finish()) {
+        for (const fs::path& file : left_over) fs::remove(file);
+        reply.text = writer.summary(options.json);
+    }
+    return print_reply(reply, options);
 }
 
 }  // namespace gsplay::commands

@@ -4,6 +4,7 @@
 #include <glm/common.hpp>
 
 #include "app/commands/commands.hpp"
+#include "app/commands/tasks.hpp"
 #include "app/report/console.hpp"
 #include "app/window/playground.hpp"
 #include "app/window/ui/panels.hpp"
@@ -48,6 +49,25 @@ std::unique_ptr<window::Display> open_display(const window::Desktop& desktop, co
 
 }  // namespace
 
+/// The files go back before each step that may crash or hang, so that they are watched even then. Faults of
+/// the scene are left for the window's own load to report.
+void try_scene(Studio& studio, const Job& job, const Progress& progress) {
+    Reply seen;
+    Diagnostics ignored;
+    read_scene(job.scene, job.options.scene, seen.inputs, ignored);
+    progress(seen);
+    const Loaded loaded = studio.session().load(job.scene, job.options.scene, job.options.conventions);
+    seen.inputs = loaded.files;
+    progress(seen);
+    if (!loaded.plan || loaded.diagnostics.failed()) return;
+    const Frame frame = evaluate(*loaded.plan, job.frame);
+    studio.session().for_each([&](Api, Renderer& renderer) {
+        renderer.rewind();
+        renderer.draw(frame, {});
+        renderer.finish();
+    });
+}
+
 /// The main thread only handles the window's events, so that it can close the window whatever the thread that
 /// draws is waiting for.
 Exit run(const Options& options) {
@@ -57,6 +77,7 @@ Exit run(const Options& options) {
     window::Inbox inbox;
     window::LiveScene scene(options, [&inbox] { inbox.wake(); });
     scene.open({gallery[first].ref, gallery[first].options, options.conventions});
+    scene.ready({.time = options.time.value_or(0)}, 0ms);  // The trial runs while the window opens.
 
     std::string why_no_vulkan;
     const auto display = open_display(desktop, options, why_no_vulkan);

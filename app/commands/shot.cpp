@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include "app/batch/studio.hpp"
 #include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
+#include "app/commands/tasks.hpp"
 #include "app/report/outputs.hpp"
 #include "app/report/results.hpp"
 #include "app/worker/pool.hpp"
@@ -34,9 +34,10 @@ void take_picture(Studio& studio, Api api, const Loaded& loaded, SceneResult& re
         result.diagnostics.add(unseen_draws);
 }
 
+}  // namespace
+
 SceneResult shoot_scene(Studio& studio, const SceneRef& ref) {
-    if (const Diagnostics missing = studio.missing_apis(); missing.failed())
-        throw Refusal(missing.all().front());
+    require_apis(studio);
     Loaded loaded;
     SceneResult result = studio.load(ref, loaded);
     if (result.verdict == Verdict::skipped)
@@ -50,22 +51,15 @@ SceneResult shoot_scene(Studio& studio, const SceneRef& ref) {
     return result;
 }
 
-}  // namespace
-
 Exit shot(const Options& options) {
     require_png_name(options.out);
     Options one_api = options;
     one_api.api = options.api.value_or(Api::gl);
 
-    Batch batch{{find_scene(options.arguments)}};
-    batch.open = [&]() -> SceneWork {
-        return [&, studio = std::make_shared<Studio>(one_api)](std::size_t index) {
-            return shoot_scene(*studio, batch.scenes[index]);
-        };
-    };
-    const SceneResult result = run_batch(batch, options).front();
+    const SceneRef ref = find_scene(options.arguments);
+    const SceneResult result = run_batch({{Task::shot, one_api, ref}}, make_work()).front();
 
-    ResultPrinter(batch.scenes, options).print_diagnostics(result);
+    ResultPrinter({ref}, options).print_diagnostics(result);
     if (options.json)
         fmt::print("{}", result_json(result));
     else if (!result.pictures.empty() && options.out.has_extension())

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "app/system/process.hpp"
 #include "common/image/image.hpp"
 
 namespace gsplay::system {
@@ -16,9 +17,6 @@ public:
     /// `output_options` must name the format. Throws `MachineError` where ffmpeg is not installed.
     Ffmpeg(const ImageLayout& frames, double frames_per_second,
            const std::vector<std::string>& output_options);
-    ~Ffmpeg();
-    Ffmpeg(const Ffmpeg&) = delete;
-    Ffmpeg& operator=(const Ffmpeg&) = delete;
 
     /// Both throw `MachineError` where ffmpeg has failed.
     void add(const Image& frame);
@@ -27,8 +25,7 @@ public:
 
 private:
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> film_;
-    int pid_ = 0;
-    int frames_out_ = -1;
+    std::unique_ptr<Child> child_;
 };
 
 }  // namespace gsplay::system

@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <spawn.h>
 #include <sys/ioctl.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,19 +13,17 @@
 #include <array>
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
-#include <thread>
-#include <vector>
+#include <system_error>
+#include <utility>
 
 #include "app/system/process.hpp"
-#include "common/base/diagnostic.hpp"
 #include "common/base/files.hpp"
 
 namespace gsplay::system {
 namespace {
 
-/// Where a child finds its end of the channel.
-constexpr int parent_descriptor = 3;
 constexpr std::array interrupts{SIGINT, SIGTERM, SIGHUP, SIGPIPE};
 
 std::array<std::atomic<int>, 256> living_children{};
@@ -44,14 +43,12 @@ void end_after_interrupt(int number) {
     std::raise(number);
 }
 
-[[noreturn]] void fail_to_start_child(int error) {
-    throw MachineError(fmt::format("cannot start a worker process: {}", std::strerror(error)));
-}
-
-std::array<int, 2> connected_sockets() {
-    std::array<int, 2> ends{};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail_to_start_child(errno);
-    return ends;
+/// Has the kernel kill a process when the last writing end of its pipe closes. Unlike PR_SET_PDEATHSIG, that
+/// needs no code in the child, and does not hang on the life of one thread.
+void kill_when_pipe_closes(int pid, int reading_end) {
+    fcntl(reading_end, F_SETOWN, pid);
+    fcntl(reading_end, F_SETSIG, SIGKILL);
+    fcntl(reading_end, F_SETFL, O_ASYNC);
 }
 
 /// Repeats `move` until all bytes have gone through it.
@@ -96,6 +93,10 @@ bool output_is_terminal() {
     return isatty(STDOUT_FILENO) != 0;
 }
 
+void set_default_variable(const char* name, const char* value) {
+    setenv(name, value, 0);
+}
+
 void clean_up_on_interrupt() {
     // A signal that was ignored from the start, as under nohup, stays so.
     for (const int number : interrupts)
@@ -104,62 +105,50 @@ void clean_up_on_interrupt() {
     std::signal(SIGCHLD, SIG_DFL);
 }
 
-void Channel::send(std::string_view message) const {
-    const auto out = [this](const char* bytes, std::size_t size) {
-        return ::send(descriptor_, bytes, size, MSG_NOSIGNAL);
-    };
-    const std::size_t size = message.size();
-    if (move_all_bytes(reinterpret_cast<const char*>(&size), sizeof size, out))
-        move_all_bytes(message.data(), size, out);
+bool Channel::write(const void* bytes, std::size_t size) const {
+    return move_all_bytes(static_cast<const char*>(bytes), size, [this](const char* rest, std::size_t left) {
+        return send(descriptor_, rest, left, MSG_NOSIGNAL);
+    });
 }
 
-std::optional<std::string> Channel::receive() const {
-    const auto in = [this](char* bytes, std::size_t size) { return recv(descriptor_, bytes, size, 0); };
-    std::size_t size = 0;
-    if (!move_all_bytes(reinterpret_cast<char*>(&size), sizeof size, in)) return std::nullopt;
-    std::string message(size, '\0');
-    if (!move_all_bytes(message.data(), size, in)) return std::nullopt;
-    return message;
+bool Channel::read(void* bytes, std::size_t size) const {
+    return move_all_bytes(static_cast<char*>(bytes), size,
+                          [this](char* rest, std::size_t left) { return recv(descriptor_, rest, left, 0); });
 }
 
-Child::Child(const Serve& serve) {
-    const auto [ours, theirs] = connected_sockets();
-    std::fflush(nullptr);
-    pid_ = fork();
-    if (pid_ == 0) {
-        for (std::atomic<int>& sibling : living_children) sibling = 0;
-        dup2(theirs, parent_descriptor);
-        closefrom(parent_descriptor + 1);
-        serve_parent(serve);
-    }
-    const int error = errno;
-    close(theirs);
-    if (pid_ < 0) {
-        close(ours);
-        fail_to_start_child(error);
-    }
-    channel_ = Channel(ours);
-    replace_living_child(0, pid_);
-}
+const char* const this_program = "/proc/self/exe";
 
-Child::Child(std::string_view argument) {
-    const auto [ours, theirs] = connected_sockets();
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, theirs, parent_descriptor);
-    posix_spawn_file_actions_addclosefrom_np(&actions, parent_descriptor + 1);
-    std::string name = "gsplay";
-    std::string word(argument);
-    const std::array<char*, 3> words{name.data(), word.data(), nullptr};
-    // By this name it is the same program even after an upgrade has replaced the file.
-    const int error = posix_spawn(&pid_, "/proc/self/exe", &actions, nullptr, words.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    close(theirs);
-    if (error != 0) {
-        close(ours);
-        fail_to_start_child(error);
+Child::Child(const char* program, std::vector<std::string> words, std::FILE* output) {
+    std::vector<char*> arguments(words.size() + 1);
+    for (std::size_t at = 0; at < words.size(); ++at) arguments[at] = words[at].data();
+
+    // Of each pair the child gets the first. The channel is a socket, to which a write need not raise a
+    // signal.
+    std::array<int, 2> sockets{-1, -1};
+    std::array<int, 2> lifeline{-1, -1};
+    int error = 0;
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0 ||
+        pipe2(lifeline.data(), O_CLOEXEC) != 0) {
+        error = errno;
+    } else {
+        constexpr int childs_lifeline = 3;
+        posix_spawn_file_actions_t actions;
+        posix_spawn_file_actions_init(&actions);
+        posix_spawn_file_actions_adddup2(&actions, sockets[0], STDIN_FILENO);
+        posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
+        posix_spawn_file_actions_adddup2(&actions, lifeline[0], childs_lifeline);
+        posix_spawn_file_actions_addclosefrom_np(&actions, childs_lifeline + 1);
+        error = posix_spawnp(&pid_, program, &actions, nullptr, arguments.data(), environ);
+        posix_spawn_file_actions_destroy(&actions);
     }
-    channel_ = Channel(ours);
+    if (error == 0) kill_when_pipe_closes(pid_, lifeline[0]);
+    for (const std::array<int, 2>& ends : {sockets, lifeline}) {
+        close(ends[0]);
+        if (error != 0) close(ends[1]);
+    }
+    if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start " + words.front());
+    channel_ = Channel(sockets[1]);
+    lifeline_ = lifeline[1];
     replace_living_child(0, pid_);
 }
 
@@ -170,6 +159,7 @@ Child::~Child() {
     if (dismissed_ && status != 0) std::abort();
 #endif
     close(channel_.descriptor());
+    close(lifeline_);
 }
 
 void Child::dismiss() {
@@ -183,46 +173,27 @@ void Child::dismiss() {
     dismissed_ = true;
 }
 
-std::string Child::cause_of_end() {
-    const int status = wait_for_exit(pid_);
-    pid_ = 0;
+std::optional<std::string> Child::finish() {
+    shutdown(channel_.descriptor(), SHUT_WR);
+    const int status = wait_for_exit(std::exchange(pid_, 0));
+    if (status == 0) return std::nullopt;
     if (WIFEXITED(status)) return fmt::format("ended with exit code {}", WEXITSTATUS(status));
     return fmt::format("was ended by signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
 }
 
-void serve_parent(const Child::Serve& serve) {
-    fcntl(parent_descriptor, F_SETFD, FD_CLOEXEC);
-    // What a driver prints must not land among the parent's results.
-    dup2(STDERR_FILENO, STDOUT_FILENO);
+Channel connect_to_parent() {
+    prctl(PR_SET_NAME, "gsplay");  // In place of "exe".
     // Ctrl-C reaches the whole process group, and is the parent's to act on.
     std::signal(SIGINT, SIG_IGN);
-    std::thread([] {
-        pollfd hang_up{parent_descriptor, 0, 0};
-        while (poll(&hang_up, 1, -1) < 0 && errno == EINTR) continue;
-        _exit(0);
-    }).detach();
-    try {
-        serve(Channel(parent_descriptor));
-    } catch (const std::exception& error) {
-        std::fprintf(stderr, "gsplay: error: %s\n", error.what());
-        _exit(2);
-    }
-#ifdef GSPLAY_SANITIZED
-    std::exit(0);
-#else
-    _exit(0);
-#endif
+    return Channel(STDIN_FILENO);
 }
 
-std::optional<std::size_t> wait_for_any(std::span<const Channel> channels,
-                                        std::chrono::milliseconds patience) {
+bool wait_for_any(std::span<const Channel> channels, std::chrono::milliseconds patience) {
     std::vector<pollfd> watched;
     watched.reserve(channels.size());
     for (const Channel& channel : channels) watched.push_back({channel.descriptor(), POLLIN, 0});
     const auto milliseconds = static_cast<int>(std::clamp<std::int64_t>(patience.count(), 0, 3'600'000));
-    if (poll(watched.data(), watched.size(), milliseconds) <= 0) return std::nullopt;
-    return std::ranges::find_if(watched, [](const pollfd& entry) { return entry.revents != 0; }) -
-           watched.begin();
+    return poll(watched.data(), watched.size(), milliseconds) > 0;
 }
 
 }  // namespace gsplay::system

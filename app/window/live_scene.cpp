@@ -8,6 +8,9 @@
 namespace gsplay::window {
 namespace {
 
+/// Editors often save twice in a row. Letting the first trial end is then quicker than a new worker.
+constexpr std::chrono::seconds time_for_an_overtaken_trial(1);
+
 Diagnostics unwritten_inputs(const Plan& plan) {
     Diagnostics found;
     for (const Draw& draw : plan.draws)
@@ -31,45 +34,74 @@ Diagnostics needs_of_the_geometry_stage(const Plan& with, const Plan& without) {
 }  // namespace
 
 LiveScene::LiveScene(const Options& options, std::function<void()> wake)
-    : worker_(options), watch_([this, wake = std::move(wake)] {
+    : trial_{Task::trial, options}, watch_([this, wake = std::move(wake)] {
           saved_at_ = std::chrono::steady_clock::now();
           saved_ = true;
           wake();
-      }) {}
+      }) {
+    // The window's own load reports what validation finds, so the trial need not pay for it.
+    trial_.options.device.validate = false;
+}
 
 void LiveScene::open(SceneRequest request) {
     before_variation_.reset();
-    request_ = std::move(request);
-    start_trial();
+    ask_for(std::move(request));
 }
 
 void LiveScene::vary(SceneRequest request) {
     if (!before_variation_ && good_.plan) before_variation_ = request_;
-    request_ = std::move(request);
-    start_trial();
+    ask_for(std::move(request));
 }
 
-void LiveScene::start_trial() {
-    asked_at_ = saved_.exchange(false) ? saved_at_.load() : std::chrono::steady_clock::now();
+void LiveScene::ask_for(SceneRequest request) {
+    request_ = std::move(request);
+    asked_at_ = std::chrono::steady_clock::now();
+    pending_ = awaits_trial_ = true;
+}
+
+void LiveScene::start_trial(const FrameInput& frame) {
+    if (saved_.exchange(false)) asked_at_ = saved_at_;
+    tried_at_ = std::chrono::steady_clock::now();
     read_at_ = std::filesystem::file_time_type::clock::now();
     outcome_.reset();
     pending_ = true;
-    worker_.start(request_.ref, request_.options, request_.conventions);
+    awaits_trial_ = false;
+    trial_.scene = request_.ref;
+    trial_.options.scene = request_.options;
+    trial_.options.conventions = request_.conventions;
+    trial_.frame = frame;
+    worker_.start(trial_);
+    tried_files_.clear();
+    watch_too({request_.ref.files.begin(), request_.ref.files.end()});
 }
 
-bool LiveScene::ready(std::chrono::milliseconds patience) {
-    if (saved_) start_trial();
-    if (pending_ && !outcome_) outcome_ = worker_.wait(patience);
+/// The cure for a trial that does not end may be a save of a file that only it has read.
+void LiveScene::watch_too(const FileSet& files) {
+    tried_files_.insert(files.begin(), files.end());
+    if (std::ranges::includes(watched_, files)) return;
+    watched_.insert(files.begin(), files.end());
+    watch_.watch(watched_, read_at_);
+}
+
+bool LiveScene::ready(const FrameInput& frame, std::chrono::milliseconds patience) {
     // A trial says nothing about a file that has been saved again since.
-    return outcome_ && !saved_;
+    const auto overtaken = [this] { return awaits_trial_ || saved_; };
+    if (overtaken() &&
+        (!worker_.busy() || std::chrono::steady_clock::now() > tried_at_ + time_for_an_overtaken_trial))
+        start_trial(frame);
+    while (std::optional<Reply> reply = worker_.wait(patience)) {
+        watch_too(reply->inputs);
+        if (!worker_.busy()) outcome_ = std::move(reply);
+    }
+    return outcome_ && !overtaken();
 }
 
 bool LiveScene::load(Session& session) {
-    const auto outcome = std::exchange(outcome_, {}).value_or(TrialWorker::Outcome{});
+    const Reply outcome = std::exchange(outcome_, {}).value();
     pending_ = false;
     Loaded attempt;
-    if (outcome.fatal) {
-        attempt.diagnostics.add(*outcome.fatal);
+    if (outcome.state == Reply::State::fatal) {
+        attempt.diagnostics = outcome.result.diagnostics;
     } else if (before_variation_ && good_.plan && request_.options.without_geometry_stage &&
                !before_variation_->options.without_geometry_stage) {
         if (const auto without = session.prepare(request_.ref, request_.options).plan)
@@ -91,10 +123,10 @@ bool LiveScene::load(Session& session) {
     if (undone_) request_ = *before_variation_;
     before_variation_.reset();
 
-    FileSet files(request_.ref.files.begin(), request_.ref.files.end());
-    for (const FileSet& more : {good_.files, attempt.files, outcome.files})
-        files.insert(more.begin(), more.end());
-    watch_.watch(files, read_at_);
+    watched_ = {request_.ref.files.begin(), request_.ref.files.end()};
+    for (const FileSet& more : {good_.files, attempt.files, tried_files_})
+        watched_.insert(more.begin(), more.end());
+    watch_.watch(watched_, read_at_);
     return attempt.plan || !good_.plan;
 }
 

@@ -15,8 +15,8 @@ struct SceneRequest {
     Conventions conventions{};
 };
 
-/// A scene that follows its files. Each version is tried in a worker first, and one that fails leaves the
-/// last good one loaded.
+/// A scene that follows its files. A worker loads and draws each version first, since nothing can take back
+/// a frame that does not end. One that fails leaves the last good one loaded.
 class LiveScene {
 public:
     /// `wake` is called, on another thread, when a file has been saved.
@@ -27,13 +27,17 @@ public:
     /// The same scene in another way. If that fails, the request goes back to what it was.
     void vary(SceneRequest request);
 
-    /// Starts a trial if a file was saved, and waits up to `patience` for one that has started. True when it
-    /// is time to `load`.
-    bool ready(std::chrono::milliseconds patience);
+    /// After a request or a save, starts a trial that loads the scene and draws `frame`. Waits up to
+    /// `patience` for it. True when it is time to `load`.
+    bool ready(const FrameInput& frame, std::chrono::milliseconds patience);
     /// Prints the diagnostics, and returns false where the renderers' plan and targets were left alone.
     bool load(Session& session);
 
     [[nodiscard]] bool pending() const { return pending_ || saved_; }
+    /// An attempt has been pending for long enough to say so.
+    [[nodiscard]] bool slow() const {
+        return pending_ && std::chrono::steady_clock::now() >= asked_at_ + std::chrono::seconds(2);
+    }
     [[nodiscard]] const SceneRequest& request() const { return request_; }
     /// It has no plan until the requested scene has loaded once.
     [[nodiscard]] const Loaded& good() const { return good_; }
@@ -46,21 +50,28 @@ public:
     [[nodiscard]] Instant asked_at() const { return asked_at_; }
 
 private:
-    void start_trial();
+    void ask_for(SceneRequest request);
+    void start_trial(const FrameInput& frame);
+    void watch_too(const FileSet& files);
 
-    TrialWorker worker_;
+    Job trial_;
+    Worker worker_;
     SceneRequest request_;
     std::optional<SceneRequest> before_variation_;
-    std::optional<TrialWorker::Outcome> outcome_;
+    std::optional<Reply> outcome_;
     Loaded good_;
     std::vector<std::filesystem::path> good_scene_files_;
     Diagnostics diagnostics_;
     bool pending_ = false;
+    bool awaits_trial_ = false;
     bool undone_ = false;
     Instant asked_at_;
+    Instant tried_at_;
     std::filesystem::file_time_type read_at_;
     std::atomic<Instant> saved_at_;
     std::atomic<bool> saved_ = false;
+    FileSet watched_;
+    FileSet tried_files_;
     FileWatch watch_;
 };
 

@@ -75,7 +75,9 @@ public:
         while (!start_.inbox.closed() && !has_shown_enough()) {
             wait();
             take_events();
-            if (bench_.scene.ready(0ms)) load();
+            if (const bool slow = bench_.scene.slow(); std::exchange(load_is_slow_, slow) != slow)
+                unsettled_frames_ = frames_to_settle;
+            if (bench_.scene.ready(bench_.frame_input(), 0ms)) load();
             if (shape_.visible() && is_busy() && (unsettled_frames_ > 0 || !awaits_scene())) show_frame();
             report_validation();
         }
@@ -140,7 +142,8 @@ private:
             screen_.presenter().status().mode != PresentMode::immediate && options_.vsync != false;
         const Instant turn = paced ? frame_began_ + 980'000us / shape_.refresh_rate : Instant();
         if (bench_.scene.pending()) {
-            if (!busy || awaits_scene() || LoopClock::now() < turn) bench_.scene.ready(10ms);
+            if (!busy || awaits_scene() || LoopClock::now() < turn)
+                bench_.scene.ready(bench_.frame_input(), 10ms);
         } else if (busy) {
             while (LoopClock::now() < turn && !bench_.scene.pending())
                 std::this_thread::sleep_until(std::min(turn, LoopClock::now() + 4ms));
@@ -193,9 +196,7 @@ private:
 
     /// The old scene stands still for a moment, and leaves the processor to the one that is about to replace
     /// it.
-    [[nodiscard]] bool awaits_scene() const {
-        return bench_.scene.pending() && LoopClock::now() < bench_.scene.asked_at() + 2s;
-    }
+    [[nodiscard]] bool awaits_scene() const { return bench_.scene.pending() && !bench_.scene.slow(); }
 
     void draw_scene() {
         const Instant began = LoopClock::now();
@@ -264,7 +265,7 @@ private:
         }
         const std::string state = state_text();
         const std::string title = fmt::format("{}: {} - gsplay", bench_.scene_name(), state);
-        if (has_tried_ && !bench_.scene.pending() && std::exchange(title_, title) != title)
+        if (has_tried_ && !awaits_scene() && std::exchange(title_, title) != title)
             window.request_title(title);
         const auto loaded = std::exchange(unannounced_, {});
         if (!loaded) return;
@@ -275,6 +276,7 @@ private:
     }
 
     std::string state_text() {
+        if (bench_.scene.slow()) return "loading";
         if (bench_.scene.diagnostics().failed() && !bench_.scene.undone()) return "error";
         const auto& verdict = bench_.pictures.verdict(!bench_.playing());
         return verdict ? fmt::format("{}, {}", name_of(verdict->kind), verdict->detail())
@@ -322,6 +324,7 @@ private:
     Instant blinked_at_;
     LoopClock::duration submitting_{};
     bool scene_is_slow_ = false;
+    bool load_is_slow_ = false;
     bool had_events_ = false;
     int unsettled_frames_ = 0;
     int frames_shown_ = 0;

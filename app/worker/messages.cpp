@@ -1,6 +1,7 @@
 #include "app/worker/messages.hpp"
 
 #include <cereal/archives/binary.hpp>
+#include <cereal/types/map.hpp>
 #include <cereal/types/optional.hpp>
 #include <cereal/types/set.hpp>
 #include <cereal/types/string.hpp>
@@ -13,6 +14,12 @@
     void serialize(Archive& archive, Type& value) { /* NOLINT(bugprone-macro-parentheses) */ \
         auto& [__VA_ARGS__] = value;                                                         \
         archive(__VA_ARGS__);                                                                \
+    }
+#define GSPLAY_BYTES(Type)                                                                   \
+    template <typename Archive>                                                              \
+    void serialize(Archive& archive, Type& value) { /* NOLINT(bugprone-macro-parentheses) */ \
+        static_assert(std::is_trivially_copyable_v<Type>);                                   \
+        archive(binary_data(&value, sizeof value));                                          \
     }
 
 namespace cereal {
@@ -28,15 +35,15 @@ void load(BinaryInputArchive& archive, std::filesystem::path& path) {
 }
 
 template <typename Archive>
-void serialize(Archive& archive, glm::ivec2& vector) {
-    archive(vector.x, vector.y);
+void serialize(Archive& archive, gsplay::Image& image) {
+    archive(binary_data(static_cast<gsplay::ImageLayout*>(&image), sizeof(gsplay::ImageLayout)), image.bytes);
 }
 
-template <typename Archive>
-void serialize(Archive& archive, gsplay::Conventions& conventions) {
-    archive(binary_data(&conventions, sizeof conventions));
-}
-
+GSPLAY_BYTES(glm::ivec2)
+GSPLAY_BYTES(glm::vec2)
+GSPLAY_BYTES(gsplay::Camera)
+GSPLAY_BYTES(gsplay::Conventions)
+GSPLAY_BYTES(gsplay::bench::Town)
 GSPLAY_MEMBERS(gsplay::Location, file, line, text)
 GSPLAY_MEMBERS(gsplay::Diagnostic, id, where, cause, remedy, severity, reporter)
 
@@ -57,42 +64,53 @@ GSPLAY_MEMBERS(gsplay::ValueSource, draw, kind, type, name, source)
 GSPLAY_MEMBERS(gsplay::Devices, gl, vk, same)
 GSPLAY_MEMBERS(gsplay::SceneResult, name, title, verdict, reason, diagnostics, notes, targets, drawn, culled,
                golden, pictures, sources, devices, seconds)
-GSPLAY_MEMBERS(gsplay::BatchReply, result, spent)
+GSPLAY_MEMBERS(gsplay::Reply, state, grace, result, text, files, picture, inputs)
+
 GSPLAY_MEMBERS(gsplay::DeviceOptions, name, software, validate, frames_in_flight, for_timing)
 GSPLAY_MEMBERS(gsplay::SceneRef, kind, name, files, shipped)
 GSPLAY_MEMBERS(gsplay::SceneOptions, size, sets, defines, include_folders, mesh, textures,
                without_geometry_stage)
-GSPLAY_MEMBERS(gsplay::TrialRequest, device, api, ref, options, conventions)
-GSPLAY_MEMBERS(gsplay::TrialReply, files, done)
+GSPLAY_MEMBERS(gsplay::Options, arguments, scene, device, api, conventions, time, frame, out, json, strict,
+               alpha, force, present, present_mode, vsync, exit_after, window_size, ui_scale, max_delta,
+               max_pixels, jobs, timeout, junit, golden, update, no_skips, from, draw, primitive, limit, csv,
+               frames, duration, fps, study)
+GSPLAY_MEMBERS(gsplay::PictureNames, out, golden)
+GSPLAY_MEMBERS(gsplay::FrameInput, time, time_step, index, mouse, camera, uniforms)
+GSPLAY_MEMBERS(gsplay::Job, task, options, scene, names, town, frame)
 
 }  // namespace cereal
 
 #undef GSPLAY_MEMBERS
+#undef GSPLAY_BYTES
 
 namespace gsplay {
 
 template <typename Message>
-std::string pack(const Message& message) {
+void send_message(const system::Channel& channel, const Message& message) {
     std::ostringstream stream;
     cereal::BinaryOutputArchive archive(stream);
     archive(message);
-    return std::move(stream).str();
+    const std::string bytes = std::move(stream).str();
+    const std::size_t size = bytes.size();
+    if (channel.write(&size, sizeof size)) channel.write(bytes.data(), size);
 }
 
 template <typename Message>
-Message unpack(const std::string& bytes) {
-    std::istringstream stream(bytes);
+std::optional<Message> receive_message(const system::Channel& channel) {
+    std::size_t size = 0;
+    if (!channel.read(&size, sizeof size)) return std::nullopt;
+    std::string bytes(size, '\0');
+    if (!channel.read(bytes.data(), size)) return std::nullopt;
+    std::istringstream stream(std::move(bytes));
     cereal::BinaryInputArchive archive(stream);
     Message message;
     archive(message);
     return message;
 }
 
-template std::string pack(const BatchReply&);
-template std::string pack(const TrialRequest&);
-template std::string pack(const TrialReply&);
-template BatchReply unpack(const std::string&);
-template TrialRequest unpack(const std::string&);
-template TrialReply unpack(const std::string&);
+template void send_message(const system::Channel&, const Job&);
+template void send_message(const system::Channel&, const Reply&);
+template std::optional<Job> receive_message(const system::Channel&);
+template std::optional<Reply> receive_message(const system::Channel&);
 
 }  // namespace gsplay

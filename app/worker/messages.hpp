@@ -1,34 +1,16 @@
 #pragma once
 
-#include <string>
+#include "app/system/process.hpp"
+#include "app/worker/job.hpp"
 
-#include "app/batch/result.hpp"
-
-/// What passes between gsplay and its worker processes. Both ends are the same program.
+/// A `Job` or a `Reply` as bytes. Both ends are the same program.
 namespace gsplay {
 
-struct BatchReply {
-    std::optional<SceneResult> result{};  ///< None says that the devices are open and the scene has begun.
-    bool spent = false;                   ///< A device may be lost: give this worker no more.
-};
-
-struct TrialRequest {
-    DeviceOptions device{};
-    std::optional<Api> api{};
-    std::optional<SceneRef> ref{};  ///< None only opens the devices, and gets no reply.
-    SceneOptions options{};
-    Conventions conventions{};
-};
-
-struct TrialReply {
-    FileSet files{};
-    bool done = false;
-};
-
-/// For the three types above.
+/// A message to a process that has ended is lost; `receive_message` then tells.
 template <typename Message>
-std::string pack(const Message& message);
+void send_message(const system::Channel& channel, const Message& message);
+/// Waits for a message. None once the other end has gone.
 template <typename Message>
-Message unpack(const std::string& bytes);
+std::optional<Message> receive_message(const system::Channel& channel);
 
 }  // namespace gsplay

@@ -1,132 +1,130 @@
 #include "app/worker/worker.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
-#include "app/system/process.hpp"
 #include "app/worker/messages.hpp"
-#include "app/worker/pool.hpp"
-#include "tools/session.hpp"
 
 namespace gsplay {
 namespace {
 
-using TrialClock = std::chrono::steady_clock;
+using std::chrono::milliseconds;
+using std::chrono::steady_clock;
 
-/// Editors often save twice in a row. Letting the first trial end is then quicker than a new worker.
-constexpr double seconds_for_an_overtaken_trial = 2;
+Location whole_scene(const SceneRef& scene) {
+    return {scene.files.empty() ? std::filesystem::path() : scene.files.front()};
+}
 
-/// The files go back before anything is compiled, so that they are known even if that crashes.
-void try_scene(Session& session, const SceneRef& ref, const TrialRequest& request,
-               const system::Channel& parent) {
-    TrialReply reply;
-    Diagnostics ignored;
-    if (read_scene(ref, request.options, reply.files, ignored)) {
-        parent.send(pack(reply));
-        reply.files.merge(session.load(ref, request.options, request.conventions).files);
-    }
-    reply.done = true;
-    parent.send(pack(reply));
+Reply failure(const Diagnostic& error, Reply::State state) {
+    Reply reply{state};
+    reply.result.fail(error);
+    return reply;
+}
+
+Diagnostic crash_error(const SceneRef& scene, const std::string& end) {
+    if (scene.name.empty()) return {"crashed", {}, "a driver crashed: the worker process " + end};
+    return {"crashed", whole_scene(scene),
+            "the scene crashed a compiler or a driver: its worker process " + end,
+            "`gsplay shot` with --api gl, and then vk, shows which side it is. Add --validate."};
+}
+
+Diagnostic timeout_error(const SceneRef& scene, double seconds) {
+    if (scene.name.empty()) return {"timed-out", {}, fmt::format("a driver timed out after {:g} s", seconds)};
+    return {"timed-out", whole_scene(scene), fmt::format("the scene timed out after {:g} s", seconds),
+            "Look for a loop that does not end, or raise --timeout."};
 }
 
 }  // namespace
 
-struct TrialWorker::State {
-    TrialRequest request;
-    double timeout = 0;
-    std::unique_ptr<system::Child> child{};
-    /// Requests that have had no last reply. All but the latest have been overtaken.
-    int unanswered = 0;
-    TrialClock::time_point began{};
-    FileSet files{};
-
-    void start_process() {
-        child = std::make_unique<system::Child>(trial_worker_argument);
-        child->channel().send(pack(TrialRequest{request.device, request.api}));
-        unanswered = 0;
+Reply Worker::run(const Job& job, const Progress& progress) {
+    start(job);
+    for (;;) {
+        std::optional<Reply> reply = wait(std::chrono::hours(1));
+        if (reply && !busy_) return std::move(*reply);
+        if (reply) progress(*reply);
     }
-
-    void send_request() {
-        if (++unanswered == 1) began = TrialClock::now();
-        child->channel().send(pack(request));
-    }
-
-    [[nodiscard]] TrialClock::time_point deadline() const {
-        const std::chrono::duration<double> allowed(unanswered > 1 ? seconds_for_an_overtaken_trial
-                                                                   : timeout);
-        return began + std::chrono::ceil<std::chrono::milliseconds>(allowed);
-    }
-
-    /// Replaces a worker that died or hangs. An overtaken trial's fate is not held against the latest.
-    std::optional<Outcome> give_up(Diagnostic error) {
-        const bool overtaken = unanswered > 1;
-        start_process();
-        if (!overtaken) return Outcome{std::move(error), std::move(files)};
-        send_request();
-        return std::nullopt;
-    }
-
-    std::optional<Outcome> hear() {
-        const std::optional<std::string> message = child->channel().receive();
-        if (!message) return give_up(crash_error(request.ref.value(), child->cause_of_end()));
-        auto reply = unpack<TrialReply>(*message);
-        if (unanswered == 1) files.merge(reply.files);
-        if (!reply.done) return std::nullopt;
-        began = TrialClock::now();
-        if (--unanswered > 0) return std::nullopt;
-        return Outcome{std::nullopt, std::move(files)};
-    }
-};
-
-TrialWorker::TrialWorker(const Options& options)
-    : state_(std::make_unique<State>(State{{options.device, options.api}, options.timeout})) {
-    // The window's own load reports what validation finds, so the trial need not pay for it.
-    state_->request.device.validate = false;
-    state_->start_process();
 }
 
-TrialWorker::~TrialWorker() = default;
-
-void TrialWorker::start(const SceneRef& ref, const SceneOptions& options, Conventions conventions) {
-    State& state = *state_;
+void Worker::start(const Job& job) {
     // An idle worker has nothing to say, so one that can be read from has been killed.
-    if (state.unanswered == 0 && system::wait_for_any({&state.child->channel(), 1}, {}))
-        state.start_process();
-    state.request.ref = ref;
-    state.request.options = options;
-    state.request.conventions = conventions;
-    state.files = {ref.files.begin(), ref.files.end()};
-    state.send_request();
+    const bool fresh = !child_ || busy_ || system::wait_for_any({&child_->channel(), 1}, {});
+    if (fresh)
+        child_ = std::make_unique<system::Child>(system::this_program,
+                                                 std::vector<std::string>{"gsplay", worker_argument});
+    send_message(child_->channel(), job);
+    busy_ = true;
+    scene_ = job.scene;
+    timeout_ = job.options.timeout;
+    allow(fresh ? std::max(timeout_, grace_to_start) : timeout_);
 }
 
-std::optional<TrialWorker::Outcome> TrialWorker::wait(std::chrono::milliseconds patience) {
-    using std::chrono::milliseconds;
-    State& state = *state_;
-    const auto until = TrialClock::now() + std::min<milliseconds>(patience, std::chrono::hours(24));
-    std::optional<Outcome> outcome;
-    while (!outcome && state.unanswered > 0) {
-        const auto left =
-            std::chrono::ceil<milliseconds>(std::min(until, state.deadline()) - TrialClock::now());
-        if (system::wait_for_any({&state.child->channel(), 1}, left))
-            outcome = state.hear();
-        else if (TrialClock::now() >= state.deadline())
-            outcome = state.give_up(timeout_error(state.request.ref.value(), state.timeout));
-        else if (TrialClock::now() >= until)
-            break;
+std::optional<Reply> Worker::wait(milliseconds patience) {
+    if (!busy_) return std::nullopt;
+    wait_for_any({this, 1}, patience);
+    if (!system::wait_for_any({&child_->channel(), 1}, {})) {
+        if (steady_clock::now() - heard_at_ < allowed_) return std::nullopt;
+        return give_up(timeout_error(scene_, allowed_.count()));
     }
-    return outcome;
+    std::optional<Reply> reply = receive_message<Reply>(child_->channel());
+    if (!reply) return give_up(crash_error(scene_, child_->finish().value_or("ended with exit code 0")));
+    allow(timeout_ + reply->grace);
+    busy_ = reply->state == Reply::State::working;
+    if (reply->state == Reply::State::fatal) child_.reset();
+    return reply;
 }
 
-void serve_trials() {
-    system::serve_parent([](const system::Channel& parent) {
-        std::optional<Session> session;
-        while (const std::optional<std::string> message = parent.receive()) {
-            const auto request = unpack<TrialRequest>(*message);
-            if (!session)
-                session.emplace(
-                    SessionOptions{request.device, request.api != Api::vk, request.api != Api::gl});
-            if (request.ref) try_scene(*session, *request.ref, request, parent);
-        }
-    });
+void Worker::wait_for_any(std::span<const Worker> workers, milliseconds patience) {
+    std::vector<system::Channel> channels;
+    for (const Worker& worker : workers) {
+        if (!worker.busy_) continue;
+        channels.push_back(worker.child_->channel());
+        const auto left = worker.allowed_ - (steady_clock::now() - worker.heard_at_);
+        patience = std::min(patience, std::chrono::ceil<milliseconds>(left));
+    }
+    system::wait_for_any(channels, patience);
+}
+
+void Worker::dismiss() {
+    if (child_ && !busy_) child_->dismiss();
+}
+
+void Worker::allow(double seconds) {
+    heard_at_ = steady_clock::now();
+    allowed_ = std::chrono::duration<double>(seconds);
+}
+
+Reply Worker::give_up(const Diagnostic& error) {
+    Reply reply = failure(error, Reply::State::fatal);
+    reply.result.name = scene_.name;
+    reply.result.seconds = std::chrono::duration<double>(steady_clock::now() - heard_at_).count();
+    child_.reset();
+    busy_ = false;
+    return reply;
+}
+
+Reply perform(const Work& work, const Job& job, const Progress& progress) {
+    using enum Reply::State;
+    const Location scene = whole_scene(job.scene);
+    Reply reply;
+    try {
+        reply = work(job, progress);
+        reply.state = done;
+    } catch (const Refusal& refusal) {
+        reply = failure(refusal.diagnostic, done);
+    } catch (const std::bad_alloc&) {
+        reply = failure({"out-of-memory", scene, "there is not enough memory for this scene"}, fatal);
+    } catch (const std::exception& error) {
+        reply = failure({"machine-failed", scene, error.what()}, fatal);
+    }
+    reply.result.name = job.scene.name;
+    return reply;
+}
+
+void serve_jobs(const Work& work) {
+    const system::Channel parent = system::connect_to_parent();
+    const Progress send = [&](const Reply& reply) { send_message(parent, reply); };
+    while (const std::optional<Job> job = receive_message<Job>(parent)) send(perform(work, *job, send));
 }
 
 }  // namespace gsplay

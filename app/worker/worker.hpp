@@ -2,42 +2,56 @@
 
 #include <chrono>
 #include <memory>
-#include <optional>
+#include <span>
 
-#include "app/options.hpp"
+#include "app/system/process.hpp"
+#include "app/worker/job.hpp"
 
 namespace gsplay {
 
-/// A second gsplay process that loads a scene before the window does, so that one which crashes a compiler or
-/// a driver takes only that process with it. It stays warm between scenes, is started again after a crash,
-/// and ends with this object or this process. One thread uses it at a time.
-class TrialWorker {
+/// A second gsplay process that does jobs, so that one which crashes or hangs a compiler or a driver takes
+/// only that process with it. It starts with the first job, keeps its devices open for the next, and is
+/// replaced after a fatal one. One thread uses it at a time.
+class Worker {
 public:
-    struct Outcome {
-        /// An error with the id "crashed" or "timed-out". None where the worker lived, even if the scene has
-        /// faults: load it to see those.
-        std::optional<Diagnostic> fatal{};
-        FileSet files{};  ///< All that the scene was seen to read, to be watched after a crash.
-    };
+    Worker() = default;
+    ~Worker() { dismiss(); }
+    Worker(const Worker&) = delete;
+    Worker& operator=(const Worker&) = delete;
 
-    /// Starts the process and does not wait for it. It uses `device`, `api` and `timeout`.
-    explicit TrialWorker(const Options& options);
-    ~TrialWorker();
-    TrialWorker(const TrialWorker&) = delete;
-    TrialWorker& operator=(const TrialWorker&) = delete;
+    /// Does a job, and returns its last reply.
+    Reply run(
+        const Job& job, const Progress& progress = [](const Reply&) {});
 
-    /// Begins a trial and does not wait. The outcome of an earlier one that has not ended is dropped.
-    void start(const SceneRef& ref, const SceneOptions& options, Conventions conventions = {});
-    /// The last trial's outcome, once, as soon as it has ended. None if it has not ended within `patience`.
-    std::optional<Outcome> wait(std::chrono::milliseconds patience);
+    /// Begins a job and does not wait. An earlier one that has not ended is killed.
+    void start(const Job& job);
+    [[nodiscard]] bool busy() const { return busy_; }
+    /// The job's next reply, if it comes within `patience`. A crash or a time-out makes a fatal one, whose
+    /// error has the id "crashed" or "timed-out".
+    std::optional<Reply> wait(std::chrono::milliseconds patience);
+    /// Returns when `wait` would have a reply at once for one of them, or after `patience`.
+    static void wait_for_any(std::span<const Worker> workers,
+                             std::chrono::milliseconds patience = std::chrono::hours(1));
+    /// No job will follow, so the process may end already.
+    void dismiss();
 
 private:
-    struct State;
-    std::unique_ptr<State> state_;
+    void allow(double seconds);
+    Reply give_up(const Diagnostic& error);
+
+    std::unique_ptr<system::Child> child_;
+    bool busy_ = false;
+    SceneRef scene_;
+    double timeout_ = 0;
+    std::chrono::steady_clock::time_point heard_at_;
+    std::chrono::duration<double> allowed_{};
 };
 
-/// The argument that makes gsplay the other end of a `TrialWorker`, and what it then does.
-inline constexpr std::string_view trial_worker_argument = "--trial-worker";
-void serve_trials();
+/// The last reply of a job that is done in this process. What `work` throws becomes the result's error.
+Reply perform(const Work& work, const Job& job, const Progress& progress);
+
+/// The argument that makes gsplay the other end of a `Worker`, and what it then does until it is dismissed.
+inline constexpr const char* worker_argument = "--worker";
+void serve_jobs(const Work& work);
 
 }  // namespace gsplay

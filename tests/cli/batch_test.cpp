@@ -2,15 +2,9 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
-#include <csignal>
-#include <iterator>
 #include <set>
-#include <sstream>
-#include <thread>
 
 #include "app/batch/picture_names.hpp"
-#include "app/worker/pool.hpp"
-#include "app/worker/worker.hpp"
 #include "common/base/letter_case.hpp"
 #include "common/base/text.hpp"
 #include "tests/support/command_scenes.hpp"
@@ -20,111 +14,13 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-using testing::IsEmpty;
 using testing::Not;
-
-/// Each scene does as its name says, and its title is then the id of the process that worked on it.
-std::vector<SceneResult> run_misbehaving_scenes(const std::vector<std::string>& names, int jobs,
-                                                double timeout) {
-    Batch batch;
-    for (const std::string& name : names) batch.scenes.push_back({.name = name});
-    batch.open = [&]() -> SceneWork {
-        return [&](std::size_t index) {
-            if (names[index] == "crashes") std::raise(SIGKILL);
-            if (names[index] == "hangs") pause();
-            if (names[index] == "loses the device") throw MachineError("device lost");
-            if (names[index] == "is refused") refuse("bad", {}, "bad");
-            return SceneResult{.title = std::to_string(getpid()), .verdict = Verdict::identical};
-        };
-    };
-    return run_batch(batch, {.jobs = jobs, .timeout = timeout});
-}
-
-std::vector<int> child_pids(int parent) {
-    std::istringstream listed(run_program({"pgrep", "-P", std::to_string(parent)}).out);
-    return {std::istream_iterator<int>(listed), {}};
-}
-
-/// Waits until a process has so many children.
-std::vector<int> worker_pids(Process& parent, std::size_t count) {
-    std::vector<int> pids;
-    while (pids.size() < count && parent.running()) {
-        std::this_thread::sleep_for(std::chrono::milliseconds(10));
-        pids = child_pids(parent.pid());
-    }
-    return pids;
-}
-
-bool process_is_alive(int pid) {
-    const std::string status = contents("/proc/" + std::to_string(pid) + "/status");
-    return !status.empty() && status.find("zombie") == std::string::npos;
-}
 
 std::vector<SceneRef> scene_files_at(const std::vector<std::string>& paths) {
     std::vector<SceneRef> scenes;
     scenes.reserve(paths.size());
     for (const std::string& path : paths) scenes.push_back({.files = {path}});
     return scenes;
-}
-
-TEST(WorkerPool, ReusesAWorkerUntilItCrashesOrLosesTheDevice) {
-    const std::vector<SceneResult> results =
-        run_misbehaving_scenes({"a", "is refused", "b", "crashes", "c", "loses the device", "d"}, 1, 60);
-    EXPECT_EQ(results[0].title, results[2].title);
-    EXPECT_NE(results[0].title, std::to_string(getpid()));
-    EXPECT_TRUE(results[1].diagnostics.has("bad"));
-    EXPECT_TRUE(results[3].diagnostics.has("crashed"));
-    EXPECT_NE(results[4].title, results[2].title);
-    EXPECT_TRUE(results[5].diagnostics.has("machine-failed"));
-    EXPECT_NE(results[6].title, results[4].title);
-    for (std::size_t index = 0; index < results.size(); ++index)
-        EXPECT_EQ(results[index].verdict, index % 2 == 0 ? Verdict::identical : Verdict::error);
-}
-
-TEST(WorkerPool, KeepsTheScenesOrderPastOneThatHangs) {
-    const std::vector<SceneResult> results = run_misbehaving_scenes({"hangs", "a", "b"}, 2, 1);
-    EXPECT_TRUE(results[0].diagnostics.has("timed-out"));
-    EXPECT_EQ(results[1].name, "a");
-    EXPECT_EQ(results[2].verdict, Verdict::identical);
-    EXPECT_FALSE(process_is_alive(std::stoi(results[2].title)));
-}
-
-TEST(BatchRun, GoesOnAfterASceneThatCrashesItsWorker) {
-    const Workshop shop;
-    Process batch({gsplay_program(), "compare", "--software", "--json", "-j1", shop.slow_scene("slow.toml"),
-                   shop.scene("a.toml")},
-                  shop.launch());
-    kill(worker_pids(batch, 1).at(0), SIGABRT);
-    const Finished result = batch.wait();
-    EXPECT_EQ(result.exit_code, 2);
-    EXPECT_THAT(verdicts_of(result), ElementsAre("error", "identical"));
-    EXPECT_THAT(diagnostic_ids(scenes_of(result)[0]), ElementsAre("crashed"));
-}
-
-TEST(BatchRun, StopsASlowSceneAtTheTimeout) {
-    const Workshop shop;
-    const Finished result =
-        shop.gsplay({"compare", "--software", "--json", "--timeout", "0.5", shop.slow_scene("slow.toml")});
-    EXPECT_EQ(result.exit_code, 2);
-    EXPECT_THAT(diagnostic_ids(scenes_of(result)[0]), ElementsAre("timed-out"));
-}
-
-TEST(BatchRun, LeavesNoProcessAndNoFileHoweverItIsStopped) {
-    for (const int stop : {SIGINT, SIGTERM, SIGKILL}) {
-        const Workshop shop;
-        Process batch({gsplay_program(), "compare", "--software", "-j2", "-o", "out",
-                       shop.slow_scene("a.toml"), shop.slow_scene("b.toml")},
-                      shop.launch());
-        const std::vector<int> workers = worker_pids(batch, 2);
-        batch.signal(stop);
-        EXPECT_EQ(batch.wait().exit_code, 128 + stop);
-        // A parent that is killed outright cannot wait for them.
-        for (int tries = 0; stop == SIGKILL && tries < 1000 && std::ranges::any_of(workers, process_is_alive);
-             ++tries)
-            std::this_thread::sleep_for(std::chrono::milliseconds(10));
-        EXPECT_TRUE(std::ranges::none_of(workers, process_is_alive));
-        EXPECT_THAT(shop.files_in("out"), IsEmpty());
-    }
 }
 
 TEST(BatchRun, AFullDiskIsAnErrorThatKeepsTheOldFile) {
@@ -159,45 +55,6 @@ TEST(BatchRun, ShowsProgressOnATerminalAndNowhereElse) {
     EXPECT_THAT(run_program({"script", "-qec", command, "/dev/null"}, shop.launch()).out,
                 HasSubstr("] 1/2 02-points"));
     EXPECT_THAT(run_program({"sh", "-c", command}, shop.launch()).err, Not(HasSubstr("1/2")));
-}
-
-/// A trial worker is the running program started again, and here that is this one.
-struct ServesTrials : testing::Environment {
-    void SetUp() override {
-        if (testing::internal::GetArgvs().back() == trial_worker_argument) serve_trials();
-    }
-};
-const testing::Environment* const serves_trials = testing::AddGlobalTestEnvironment(new ServesTrials);
-
-TEST(TrialWorker, ReportsACrashAndThenTriesTheNextScene) {
-    const Workshop shop;
-    const SceneRef scene{.files = {shop / shop.scene("a.toml")}};
-    TrialWorker worker({.device = {.software = true}});
-    const std::chrono::minutes patience(2);
-    EXPECT_FALSE(worker.wait(patience));
-
-    const int first = child_pids(getpid()).at(0);
-    kill(first, SIGSTOP);
-    worker.start(scene, {});
-    EXPECT_FALSE(worker.wait(std::chrono::milliseconds(10)));
-    kill(first, SIGKILL);
-    EXPECT_EQ(worker.wait(patience).value().fatal.value().id, "crashed");
-
-    worker.start({.files = {shop / "overtaken.toml"}}, {});
-    worker.start(scene, {});
-    const TrialWorker::Outcome outcome = worker.wait(patience).value();
-    EXPECT_FALSE(outcome.fatal);
-    EXPECT_TRUE(outcome.files.contains(shop / "fill.frag"));
-    EXPECT_FALSE(outcome.files.contains(shop / "overtaken.toml"));
-}
-
-TEST(TrialWorker, GivesUpOnAWorkerThatHangs) {
-    TrialWorker worker({.device = {.software = true}, .timeout = 0.05});
-    const int first = child_pids(getpid()).at(0);
-    kill(first, SIGSTOP);
-    worker.start({.files = {"a.toml"}}, {});
-    EXPECT_EQ(worker.wait(std::chrono::minutes(2)).value().fatal.value().id, "timed-out");
-    EXPECT_FALSE(process_is_alive(first));
 }
 
 TEST(PictureNames, TellScenesOfOneNameApart) {

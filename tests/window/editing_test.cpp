@@ -95,6 +95,37 @@ TEST_F(Editing, ASaveThatHangsTheWorkerLeavesTheWindowOpen) {
     close();
 }
 
+/// Mesa cuts loops at 65,535 rounds, so each round is long.
+std::string endless_shader(const std::string& condition = "level > 0") {
+    std::string round;
+    for (int step = 0; step < 50; ++step) round += "color = sin(color + gl_FragCoord);";
+    return squares_fragment(
+        fmt::format("color = vec4(1, 0.4, 0, 1);\nwhile ({}) {{ {} }}", condition, round));
+}
+
+TEST_F(Editing, AnEndlessShaderDoesNotStopTheNextSaveFromLoading) {
+    write(squares());
+    start({"scene.toml", "--window-size", "320x120", "--timeout", "1000"});
+    ASSERT_TRUE(shows(orange, 4800));
+    write({{"endless.glsl", endless_shader().substr(18)},
+           {"a.frag", "#version 330 core\n#include \"endless.glsl\"\n"}});
+    EXPECT_TRUE(is_titled("loading"));
+    EXPECT_TRUE(shows(orange, 4800));
+    write({{"endless.glsl", lime_shader.substr(18)}});
+    EXPECT_TRUE(shows(lime, 4800));
+    close();
+}
+
+TEST_F(Editing, AnEndlessShaderIsAnErrorAfterTheTimeout) {
+    write(squares());
+    write({{"a.frag", endless_shader()}});
+    start({"scene.toml", "--window-size", "320x120", "--timeout", "4"});
+    EXPECT_TRUE(prints("scene.toml: error: the scene timed out"));
+    write({{"a.frag", lime_shader}});
+    EXPECT_TRUE(shows(lime, 4800));
+    close();
+}
+
 TEST_F(Editing, DroppedScenesImagesModelsAndShadersAreUsed) {
     write(squares());
     write({{"a.frag", squares_fragment("color = texture(skin, vec2(0.5));")},

@@ -79,9 +79,10 @@ TEST_P(EachApi, ClosesInTheMiddleOfASlowFrame) {
     start({"scene.toml", "--api", GetParam(), "--window-size", "160x120"});
     ASSERT_TRUE(falls_idle());
     const long before = processor_ticks();
-    // Minutes of work for a software driver.
-    write({{"a.frag", squares_fragment("color = gl_FragCoord;\n"
-                                       "for (int i = 0; i < 60000; ++i) color = sin(color + level);")}});
+    // Minutes of work for a software driver, from the frame after the one that a worker tries.
+    write({{"a.frag",
+            squares_fragment("color = gl_FragCoord;\n"
+                             "for (int i = 0; i < 60000 && time > 0; ++i) color = sin(color + level);")}});
     ASSERT_TRUE(eventually([&] { return processor_ticks() > before + 150; }));
     press({"Escape"});
     const Finished finished = gsplay->wait(std::chrono::seconds(30));

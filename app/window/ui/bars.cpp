@@ -18,6 +18,7 @@ struct Badge {
 };
 
 Badge badge_for(Workbench& bench) {
+    if (bench.scene.slow()) return {"loading", bench.plan() ? "last good picture" : "", color::caution};
     if (bench.scene.diagnostics().failed() && !bench.scene.undone())
         return {"error", bench.plan() ? "last good picture" : "waiting for a save", color::bad};
     if (!bench.pictures.drawn()) return {"loading"};

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+
+#include "app/batch/comparison.hpp"
+#include "app/batch/result.hpp"
+#include "app/bench/houses.hpp"
+#include "common/scene/copy.hpp"
+
+/// What passes between gsplay and its worker processes. A worker draws, and writes no file and no result, so
+/// that killing one never leaves half an output.
+namespace gsplay {
+
+/// The part of each command that needs a driver. A trial is the window's: it loads a save and draws a frame.
+enum class Task { info, trial, shot, compare, check, emitted, explain, export_port, record, bench };
+
+struct Job {
+    Task task = Task::info;
+    Options options{};
+    SceneRef scene{};
+    PictureNames names{};               ///< For `compare`.
+    std::optional<bench::Town> town{};  ///< For `bench`, in place of the scene's files.
+    FrameInput frame{};                 ///< For a trial.
+};
+
+/// A job has any number of these. Each gives the worker `--timeout` seconds for the next, until the last.
+struct Reply {
+    /// `fatal` is a last reply that has also cost the worker: a crash, a time-out or a lost device.
+    enum class State { working, done, fatal };
+
+    State state = State::working;
+    double grace = 0;  ///< More seconds, for a step that is not the work of one frame.
+    SceneResult result{};
+    std::string text{};      ///< For standard output.
+    FolderContents files{};  ///< To be written.
+    Image picture{};         ///< A frame of a film.
+    FileSet inputs{};        ///< What a trial has read so far.
+};
+
+/// Starting a worker and opening its devices is no part of a scene, so a short `--timeout` does not apply.
+inline constexpr double grace_to_start = 60;
+
+/// Takes a reply before the last.
+using Progress = std::function<void(const Reply&)>;
+/// Does a job and returns its last reply.
+using Work = std::function<Reply(const Job&, const Progress&)>;
+
+}  // namespace gsplay

@@ -1,0 +1,279 @@
+#include "app/worker/worker.hpp"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <iterator>
+#include <sstream>
+#include <thread>
+
+#include "app/worker/pool.hpp"
+#include "tests/support/command_scenes.hpp"
+
+namespace gsplay::test {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using Words = std::vector<std::string>;
+
+/// Each scene does as its name says, and its title is then the id of the process that worked on it.
+Reply misbehave(const Job& job, const Progress& progress) {
+    const std::string& name = job.scene.name;
+    progress({});
+    if (name == "crashes") std::raise(SIGKILL);
+    if (name == "hangs") pause();
+    if (name == "loses the device") throw MachineError("device lost");
+    if (name == "is refused") refuse("bad", {}, "bad");
+    return {.result = {.title = std::to_string(getpid()), .verdict = Verdict::identical}};
+}
+
+/// A worker is the running program started again, and here that is this one.
+struct ServesJobs : testing::Environment {
+    void SetUp() override {
+        if (testing::internal::GetArgvs().back() != worker_argument) return;
+        serve_jobs(misbehave);
+        std::_Exit(0);
+    }
+};
+const testing::Environment* const serves_jobs = testing::AddGlobalTestEnvironment(new ServesJobs);
+
+std::vector<SceneResult> run_misbehaving_scenes(const Words& names, int workers, double timeout) {
+    std::vector<Job> jobs;
+    for (const std::string& name : names)
+        jobs.push_back({Task::compare, {.jobs = workers, .timeout = timeout}, {.name = name}});
+    return run_batch(jobs, misbehave);
+}
+
+std::string process_file(int pid, const std::string& name) {
+    return contents("/proc/" + std::to_string(pid) + "/" + name);
+}
+
+bool process_is_alive(int pid) {
+    const std::string status = process_file(pid, "status");
+    return !status.empty() && status.find("zombie") == std::string::npos;
+}
+
+/// Waits until a process has so many children whose command lines match.
+std::vector<int> child_pids(Process& parent, std::size_t count,
+                            const std::string& pattern = "gsplay --worker") {
+    std::vector<int> pids;
+    while (pids.size() < count && parent.running()) {
+        std::this_thread::sleep_for(10ms);
+        std::istringstream listed(
+            run_program({"pgrep", "-P", std::to_string(parent.pid()), "-f", pattern}).out);
+        pids = {std::istream_iterator<int>(listed), {}};
+    }
+    return pids;
+}
+
+void expect_all_to_end_with(Process& parent, int stop, const std::vector<int>& children) {
+    parent.signal(stop);
+    // A parent that is killed outright cannot wait for them. `wait` would end any that are left.
+    for (int tries = 0;
+         tries < 1000 && (process_is_alive(parent.pid()) ||
+                          (stop == SIGKILL && std::ranges::any_of(children, process_is_alive)));
+         ++tries)
+        std::this_thread::sleep_for(10ms);
+    EXPECT_TRUE(std::ranges::none_of(children, process_is_alive)) << "signal " << stop;
+    EXPECT_EQ(parent.wait().exit_code, 128 + stop);
+}
+
+TEST(WorkerPool, ReusesAWorkerUntilItCrashesOrLosesTheDevice) {
+    const std::vector<SceneResult> results =
+        run_misbehaving_scenes({"a", "is refused", "b", "crashes", "c", "loses the device", "d"}, 1, 60);
+    EXPECT_EQ(results[0].title, results[2].title);
+    EXPECT_NE(results[0].title, std::to_string(getpid()));
+    EXPECT_TRUE(results[1].diagnostics.has("bad"));
+    EXPECT_TRUE(results[3].diagnostics.has("crashed"));
+    EXPECT_NE(results[4].title, results[2].title);
+    EXPECT_TRUE(results[5].diagnostics.has("machine-failed"));
+    EXPECT_NE(results[6].title, results[4].title);
+    for (std::size_t index = 0; index < results.size(); ++index)
+        EXPECT_EQ(results[index].verdict, index % 2 == 0 ? Verdict::identical : Verdict::error);
+}
+
+TEST(WorkerPool, KeepsTheScenesOrderPastOneThatHangs) {
+    const std::vector<SceneResult> results = run_misbehaving_scenes({"hangs", "a", "b"}, 2, 1);
+    EXPECT_TRUE(results[0].diagnostics.has("timed-out"));
+    EXPECT_EQ(results[1].name, "a");
+    EXPECT_EQ(results[2].verdict, Verdict::identical);
+    EXPECT_FALSE(process_is_alive(std::stoi(results[2].title)));
+}
+
+TEST(WorkerPool, WithNoWorkersDoesTheWorkItself) {
+    EXPECT_EQ(run_misbehaving_scenes({"is refused", "a"}, 0, 60).at(1).title, std::to_string(getpid()));
+}
+
+TEST(Worker, ANewJobKillsOneThatHasNotEnded) {
+    Worker worker;
+    const int first = std::stoi(worker.run({.scene = {.name = "a"}}).result.title);
+    worker.start({.scene = {.name = "hangs"}});
+    EXPECT_EQ(worker.run({.scene = {.name = "b"}}).result.verdict, Verdict::identical);
+    EXPECT_FALSE(process_is_alive(first));
+}
+
+TEST(Worker, OneThatDiedIdleIsNotHeldAgainstTheNextJob) {
+    Worker worker;
+    const int first = std::stoi(worker.run({.scene = {.name = "a"}}).result.title);
+    kill(first, SIGKILL);
+    while (process_is_alive(first)) std::this_thread::sleep_for(10ms);
+    EXPECT_EQ(worker.run({.scene = {.name = "b"}}).result.verdict, Verdict::identical);
+}
+
+/// A command on a scene whose vertex shader takes minutes.
+class SlowCommand : public testing::TestWithParam<Words> {
+protected:
+    static bool draws() {
+        return GetParam()[0] != "info" && GetParam()[0] != "check" && GetParam()[0] != "export";
+    }
+
+    /// One that draws nothing may get a driver that never starts.
+    Process start(const Words& more = {}, bool driver_hangs = !draws()) {
+        Words words{gsplay_program()};
+        for (const Words& part : {GetParam(), Words{"--software", "--json"}, more})
+            words.insert(words.end(), part.begin(), part.end());
+        shop.write("slow.vert", R"(#version 330 core
+uniform int rounds = 60000;
+void main() {
+    gl_Position = vec4(gl_VertexID);
+    for (int i = 0; i < rounds; ++i) gl_Position = sin(gl_Position * 1.5 + 1.0);
+})");
+        shop.write("slow.toml",
+                   "size = [8, 8]\n[[draw]]\nshaders = ['slow.vert', 'fill.frag']\ncount = 300000\n");
+        Launch launch = shop.launch();
+        launch.environment["GALLIVM_PERF"] = std::nullopt;
+        if (driver_hangs) {
+            mkfifo((shop / "driver.json").c_str(), 0600);
+            launch.environment["VK_DRIVER_FILES"] = launch.environment["VK_ICD_FILENAMES"] =
+                shop / "driver.json";
+        }
+        return Process(words, launch);
+    }
+
+    void expect_error(const Finished& result, const std::string& id) const {
+        EXPECT_EQ(result.exit_code, 2) << result;
+        const nlohmann::json printed = nlohmann::json::parse(result.out);
+        EXPECT_THAT(diagnostic_ids(printed.contains("scenes") ? printed["scenes"][0] : printed),
+                    ElementsAre(id));
+        EXPECT_THAT(shop.files_in("out"), IsEmpty());
+    }
+
+    Workshop shop;
+};
+
+TEST_P(SlowCommand, StopsAtTheTimeout) {
+    // Opening the devices counts only for `info`. No compiler is done in a millisecond.
+    expect_error(start({"--timeout", draws() ? "0.5" : "0.001"}, GetParam()[0] == "info").wait(),
+                 "timed-out");
+}
+
+TEST_P(SlowCommand, ReportsAWorkerThatDies) {
+    Process command = start();
+    const int worker = child_pids(command, 1).at(0);
+    EXPECT_THAT(process_file(worker, "environ"), HasSubstr("GALLIVM_PERF=nopt"));
+    kill(worker, SIGABRT);
+    expect_error(command.wait(), "crashed");
+}
+
+TEST_P(SlowCommand, TakesItsWorkerWithIt) {
+    for (const int stop : {SIGTERM, SIGKILL}) {
+        Process command = start();
+        const std::vector<int> workers = child_pids(command, 1);
+        kill(workers.at(0), SIGSTOP);  // Not even one that can do nothing stays.
+        expect_all_to_end_with(command, stop, workers);
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, SlowCommand,
+                         testing::Values(Words{"info"}, Words{"check", "slow.toml"},
+                                         Words{"compare", "slow.toml", "--frame", "12"},
+                                         Words{"shot", "slow.toml", "-o", "out/a.png"},
+                                         Words{"emitted", "slow.toml", "-o", "out/a.csv"},
+                                         Words{"explain", "slow.toml"},
+                                         Words{"export", "slow.toml", "-o", "out"},
+                                         Words{"record", "slow.toml", "-o", "out/a.png"},
+                                         Words{"bench", "slow.toml"}),
+                         [](const auto& tested) { return tested.param[0]; });
+
+TEST(BatchRun, GoesOnAfterASceneThatCrashesItsWorker) {
+    const Workshop shop;
+    Process batch({gsplay_program(), "compare", "--software", "--json", "-j1", shop.slow_scene("slow.toml"),
+                   shop.scene("a.toml")},
+                  shop.launch());
+    kill(child_pids(batch, 1).at(0), SIGABRT);
+    const Finished result = batch.wait();
+    EXPECT_EQ(result.exit_code, 2);
+    EXPECT_THAT(verdicts_of(result), ElementsAre("error", "identical"));
+    EXPECT_THAT(diagnostic_ids(scenes_of(result)[0]), ElementsAre("crashed"));
+}
+
+TEST(BatchRun, LeavesNoProcessAndNoFileHoweverItIsStopped) {
+    for (const int stop : {SIGINT, SIGTERM, SIGKILL}) {
+        const Workshop shop;
+        Process batch({gsplay_program(), "compare", "--software", "-j2", "-o", "out",
+                       shop.slow_scene("a.toml"), shop.slow_scene("b.toml")},
+                      shop.launch());
+        expect_all_to_end_with(batch, stop, child_pids(batch, 2));
+        EXPECT_THAT(shop.files_in("out"), IsEmpty());
+    }
+}
+
+TEST(Timeout, OfBenchBoundsAFrameAndCostsOnlyItsScene) {
+    const Workshop shop;
+    const Finished result =
+        shop.gsplay({"bench", shop.slow_scene("slow.toml"), shop.scene("a.toml"), "--software", "--json",
+                     "--api", "vk", "--duration", "2.5", "--timeout", "2"});
+    EXPECT_EQ(result.exit_code, 2) << result;
+    const nlohmann::json printed = nlohmann::json::parse(result.out);
+    EXPECT_THAT(diagnostic_ids(printed), ElementsAre("timed-out"));
+    EXPECT_EQ(printed.at("results").at(0).at("name"), "a.toml");
+}
+
+/// Runs `record` with a script in ffmpeg's place.
+Process record_through(const Workshop& shop, const std::string& script, const std::string& timeout) {
+    std::filesystem::permissions(shop.write("bin/ffmpeg", "#!/bin/sh\nPATH=/usr/bin:/bin\n" + script),
+                                 std::filesystem::perms::owner_all);
+    Launch launch = shop.launch();
+    launch.environment["PATH"] = shop / "bin";
+    return Process({gsplay_program(), "record", shop.scene("a.toml"), "--software", "--size", "512x512",
+                    "--frames", "4", "--timeout", timeout, "-o", "a.gif"},
+                   launch);
+}
+
+TEST(Timeout, OfRecordBoundsAFrameAndNotTheFilm) {
+    const Workshop shop;
+    const Finished result = record_through(shop, "sleep 2.5; wc -c", "2").wait();
+    EXPECT_EQ(result.exit_code, 0) << result;
+    EXPECT_EQ(contents(shop / "a.gif"), std::to_string(4 * 1024 * 512 * 4) + "\n");
+}
+
+TEST(Timeout, InTheMiddleOfAFilmLeavesNoFrame) {
+    const Workshop shop;
+    shop.slow_scene("slow.toml");
+    std::string shader = contents(shop / "slow.frag");
+    shader.replace(shader.find("i < rounds"), 10, "i < rounds && time > 0.05");
+    shop.write("slow.frag", shader.insert(shader.find("uniform"), "uniform float time;\n"));
+    const Finished result = shop.gsplay({"record", "slow.toml", "--software", "--api", "gl", "--size",
+                                         "512x512", "--timeout", "2", "-o", "out"});
+    EXPECT_EQ(result.exit_code, 2) << result;
+    EXPECT_THAT(result.err, HasSubstr("timed out"));
+    EXPECT_FALSE(std::filesystem::exists(shop / "out"));
+}
+
+TEST(Ffmpeg, EndsWithGsplay) {
+    for (const int stop : {SIGTERM, SIGKILL}) {
+        const Workshop shop;
+        Process record = record_through(shop, "exec sleep 200", "60");
+        expect_all_to_end_with(record, stop, child_pids(record, 2, "^(sleep|gsplay --worker)"));
+        EXPECT_FALSE(std::filesystem::exists(shop / "a.gif"));
+    }
+}
+
+}  // namespace
+}  // namespace gsplay::test
