@@ -18,11 +18,13 @@ bool fits(ValueType active, const ValueType& declared) {
     return active == declared;
 }
 
-/// GLSL leaves the last bits of built-in functions open.
-bool same_number(Scalar scalar, double a, double b) {
+/// GLSL leaves the precision of built-in functions open, and Mesa's `asin` is good to only 3 or 4 digits.
+/// That does not take one whole number to another.
+bool same_number(double a, double b) {
     if (a == b || (std::isnan(a) && std::isnan(b))) return true;
-    const bool is_real = scalar == Scalar::real || scalar == Scalar::real64;
-    return is_real && std::abs(a - b) <= 1e-6 + 1e-5 * std::min(std::abs(a), std::abs(b));
+    const double size = std::min(std::abs(a), std::abs(b));
+    const bool are_whole = a == std::trunc(a) && b == std::trunc(b) && size < 0x1p16;
+    return !are_whole && std::abs(a - b) <= std::max(size, 1.0) / 1000;
 }
 
 std::string described(const Uniform& uniform) {
@@ -140,11 +142,12 @@ private:
     void initialiser(Uniform& declared, const Uniform& active) {
         declared.initialiser.resize(declared.type.components());
         const int per_element = active.type.rows * active.type.columns;
+        const bool is_real = active.type.scalar == Scalar::real || active.type.scalar == Scalar::real64;
         bool reported = false;
         for (int i = 0; i < active.type.components(); ++i) {
             const double drivers = active.initialiser.empty() ? 0 : active.initialiser[i];
             const double ours = std::exchange(declared.initialiser[i], drivers);
-            if (reported || same_number(active.type.scalar, drivers, ours)) continue;
+            if (reported || (is_real ? same_number(drivers, ours) : drivers == ours)) continue;
             reported = true;
             std::string part = active.name;
             if (active.type.array_size > 0) part += fmt::format("[{}]", i / per_element);

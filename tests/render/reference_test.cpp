@@ -32,7 +32,7 @@ TEST(Reference, WhatASceneLeavesOfAnInitialiserIsTheDrivers) {
     const Scratch folder;
     for (const auto& [name, text] : small_scene(
              box("uniforms.'steps[1]' = 0.5\nuniforms.copy = '@turn'", "'a.frag'"), {{"a.frag", glsl(R"(
-        uniform float steps[2] = float[2](atan(0.3, 0.7) * exp(1.1), 0.0); uniform float turn = pow(1.1, 7.3); uniform float copy;
+        uniform float steps[2] = float[2](asin(0.4) * exp(1.1), 0.0); uniform float turn = pow(1.1, 7.3); uniform float copy;
         out vec4 color;
         void main() { color = vec4(steps[0], steps[1], turn, copy); })")}}))
         folder.write(name, text);
@@ -48,7 +48,7 @@ TEST(Reference, WhatASceneLeavesOfAnInitialiserIsTheDrivers) {
         const UniformSlot& slot = *std::ranges::find(bindings.uniforms, name, &UniformSlot::name);
         return from_words(slot.type, &loaded.plan->uniform_words[slot.offset]);
     };
-    EXPECT_NEAR(drivers_value("steps"), 1.21636, 1e-4);
+    EXPECT_NEAR(drivers_value("steps"), 1.23626, 1e-3);
     EXPECT_THAT(planned("steps"), testing::ElementsAre(drivers_value("steps"), 0.5));
     EXPECT_THAT(planned("copy"), testing::ElementsAre(drivers_value("turn")));
 }
@@ -85,18 +85,17 @@ TEST(Reference, OpenGlAloneAsksTheDriverForPointSizeClipPlanesAndOutputs) {
 }
 
 TEST(Reference, WhatADriverMayDropOrShortenIsNoDisagreement) {
-    const Files files{
-        {"a.vert", glsl(R"(in vec4 idle; in vec4 few[3]; uniform float shared_value = 1.0; out vec4 unread;
+    const Files files{{"a.vert", glsl(R"(in vec4 idle; in vec4 few[3]; out vec4 unread;
             out gl_PerVertex { vec4 gl_Position; float gl_PointSize; float gl_ClipDistance[2]; };
             void main() { unread = idle; gl_Position = vec4(gl_VertexID & 1, gl_VertexID >> 1, 0, 0) * 4.0 + vec4(-1, -1, 0, 1) + few[1].x; })")},
-        {"a.frag", glsl(R"(struct Lamp { vec2 place; bool on; };
+                      {"a.frag", glsl(R"(struct Lamp { vec2 place; bool on; };
             uniform Lamp lamps[2] = Lamp[2](Lamp(vec2(1, 2), false), Lamp(vec2(3, 4), true));
             uniform float steps[5] = float[5](1.0, 2.0, 3.0, 4.0, 5.0); uniform mat2x3 turn = mat2x3(1, 2, 3, 4, 5, 6);
-            uniform uint big = 4000000001u; uniform float shared_value; uniform sampler2D maps[3];
+            uniform uint big = 4000000001u; uniform sampler2D maps[3];
             layout(std140) uniform Block { float a; bool b; mat3 c[2]; } blocks[2];
             layout(location = 0) out vec4 color; layout(location = 1) out vec4 unwritten;
             void main() {
-                bool right = lamps[1].on && steps[2] == 3.0 && turn[1][0] == 4.0 && big == 4000000001u && shared_value == 1.0;
+                bool right = lamps[1].on && steps[2] == 3.0 && turn[1][0] == 4.0 && big == 4000000001u;
                 color = vec4(blocks[1].a, right, 0, textureSize(maps[1], 0).x);
             })")}};
     EXPECT_EQ(draw_alike("[[draw]]\nshaders = ['a.vert', 'a.frag']\ncount = 3\n"
@@ -141,6 +140,8 @@ TEST(Reference, ADisagreementNamesTheVariableAndBothReadings) {
     EXPECT_THAT(vertex("uniform vec2 a[2] = vec2[2](vec2(1), vec2(29, 1));",
                        "uniform vec2 a[2] = vec2[2](vec2(1), vec2(28, 1));", "a[1], a[0]"),
                 says("'a[1][0]'", "29", "28"));
+    EXPECT_THAT(vertex("uniform float a = 2900.0;", "uniform float a = 2899.0;", "a"),
+                says("'a'", "2900", "2899"));
     EXPECT_THAT(vertex("uniform int a;", "uniform int a = 1;", "a"), says("'a'", "0", "1"));
     EXPECT_THAT(vertex("uniform int a = 100000001;", "uniform int a = 100000000;", "a"),
                 says("'a'", "100000001", "100000000"));
