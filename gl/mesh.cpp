@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "common/plan/drawing_rules.hpp"
+#include "common/plan/primitives.hpp"
 #include "gl/state.hpp"
 
 namespace gsplay::gl {
@@ -77,11 +78,10 @@ void Feedback::rewind() {
 }
 
 void Feedback::begin(Primitive primitive) {
-    vertices_per_primitive_ = primitive == Primitive::points ? 1 : primitive == Primitive::lines ? 2 : 3;
+    vertices_per_primitive_ = vertices_of(primitive);
     glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, *halves_.at(1 - front_));
     glBeginQuery(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, *written_);
-    glBeginTransformFeedback(
-        std::array<GLenum, 3>{GL_POINTS, GL_LINES, GL_TRIANGLES}.at(vertices_per_primitive_ - 1));
+    glBeginTransformFeedback(mode_of(list_of(primitive)));
 }
 
 void Feedback::end() {

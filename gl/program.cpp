@@ -20,15 +20,29 @@ std::string info_log(GLuint object, Query query, Fetch fetch) {
     return log;
 }
 
+GLenum shader_type_of(Stage stage) {
+    switch (stage) {
+        case Stage::vertex:
+            return GL_VERTEX_SHADER;
+        case Stage::tess_control:
+            return GL_TESS_CONTROL_SHADER;
+        case Stage::tess_evaluation:
+            return GL_TESS_EVALUATION_SHADER;
+        case Stage::geometry:
+            return GL_GEOMETRY_SHADER;
+        case Stage::fragment:
+            return GL_FRAGMENT_SHADER;
+    }
+    return GL_NONE;
+}
+
 void compile_into(GLuint program, const ShaderSource& source) {
-    constexpr std::array<GLenum, 5> types{GL_VERTEX_SHADER, GL_TESS_CONTROL_SHADER, GL_TESS_EVALUATION_SHADER,
-                                          GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER};
     const bool tessellates = source.stage == Stage::tess_control || source.stage == Stage::tess_evaluation;
     if (tessellates && !GLAD_GL_ARB_tessellation_shader)
         refuse(device_lacks, {source.file},
                "the OpenGL device has no tessellation (GL_ARB_tessellation_shader)");
 
-    const ShaderObject shader(glCreateShader(types.at(static_cast<std::size_t>(source.stage))));
+    const ShaderObject shader(glCreateShader(shader_type_of(source.stage)));
     if (!compile(shader, source.text))
         throw Refusal(read_compile_log(info_log(*shader, glGetShaderiv, glGetShaderInfoLog), source));
     glAttachShader(program, *shader);

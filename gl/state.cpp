@@ -5,43 +5,116 @@
 namespace gsplay::gl {
 namespace {
 
-template <typename Enum, std::size_t N>
-GLenum pick(const std::array<GLenum, N>& names, Enum value) {
-    return names.at(static_cast<std::size_t>(value));
+GLenum gl_enum(StencilOp op) {
+    switch (op) {
+        case StencilOp::keep:
+            return GL_KEEP;
+        case StencilOp::zero:
+            return GL_ZERO;
+        case StencilOp::replace:
+            return GL_REPLACE;
+        case StencilOp::increment:
+            return GL_INCR;
+        case StencilOp::decrement:
+            return GL_DECR;
+        case StencilOp::invert:
+            return GL_INVERT;
+        case StencilOp::increment_wrap:
+            return GL_INCR_WRAP;
+        case StencilOp::decrement_wrap:
+            return GL_DECR_WRAP;
+    }
+    return GL_NONE;
+}
+
+GLenum gl_enum(BlendFactor factor) {
+    switch (factor) {
+        case BlendFactor::zero:
+            return GL_ZERO;
+        case BlendFactor::one:
+            return GL_ONE;
+        case BlendFactor::src_color:
+            return GL_SRC_COLOR;
+        case BlendFactor::one_minus_src_color:
+            return GL_ONE_MINUS_SRC_COLOR;
+        case BlendFactor::dst_color:
+            return GL_DST_COLOR;
+        case BlendFactor::one_minus_dst_color:
+            return GL_ONE_MINUS_DST_COLOR;
+        case BlendFactor::src_alpha:
+            return GL_SRC_ALPHA;
+        case BlendFactor::one_minus_src_alpha:
+            return GL_ONE_MINUS_SRC_ALPHA;
+        case BlendFactor::dst_alpha:
+            return GL_DST_ALPHA;
+        case BlendFactor::one_minus_dst_alpha:
+            return GL_ONE_MINUS_DST_ALPHA;
+    }
+    return GL_NONE;
+}
+
+GLenum gl_enum(BlendOp op) {
+    switch (op) {
+        case BlendOp::add:
+            return GL_FUNC_ADD;
+        case BlendOp::subtract:
+            return GL_FUNC_SUBTRACT;
+        case BlendOp::reverse_subtract:
+            return GL_FUNC_REVERSE_SUBTRACT;
+        case BlendOp::min:
+            return GL_MIN;
+        case BlendOp::max:
+            return GL_MAX;
+    }
+    return GL_NONE;
+}
+
+GLenum gl_enum(Cull cull) {
+    switch (cull) {
+        case Cull::front:
+            return GL_FRONT;
+        case Cull::none:
+        case Cull::back:
+            return GL_BACK;
+        case Cull::both:
+            return GL_FRONT_AND_BACK;
+    }
+    return GL_NONE;
+}
+
+GLenum gl_enum(PolygonMode mode) {
+    switch (mode) {
+        case PolygonMode::fill:
+            return GL_FILL;
+        case PolygonMode::line:
+            return GL_LINE;
+        case PolygonMode::point:
+            return GL_POINT;
+    }
+    return GL_NONE;
 }
 
 void apply_stencil(GLenum face, const StencilFace& stencil) {
-    constexpr std::array<GLenum, 8> ops{GL_KEEP, GL_ZERO,   GL_REPLACE,   GL_INCR,
-                                        GL_DECR, GL_INVERT, GL_INCR_WRAP, GL_DECR_WRAP};
     glStencilFuncSeparate(face, comparison_of(stencil.test), static_cast<GLint>(stencil.reference),
                           stencil.read_mask);
-    glStencilOpSeparate(face, pick(ops, stencil.fail), pick(ops, stencil.depth_fail),
-                        pick(ops, stencil.pass));
+    glStencilOpSeparate(face, gl_enum(stencil.fail), gl_enum(stencil.depth_fail), gl_enum(stencil.pass));
     glStencilMaskSeparate(face, stencil.write_mask);
 }
 
 void apply_blend(const Blend& blend) {
-    constexpr std::array<GLenum, 10> factors{GL_ZERO,      GL_ONE,
-                                             GL_SRC_COLOR, GL_ONE_MINUS_SRC_COLOR,
-                                             GL_DST_COLOR, GL_ONE_MINUS_DST_COLOR,
-                                             GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA,
-                                             GL_DST_ALPHA, GL_ONE_MINUS_DST_ALPHA};
-    constexpr std::array<GLenum, 5> ops{GL_FUNC_ADD, GL_FUNC_SUBTRACT, GL_FUNC_REVERSE_SUBTRACT, GL_MIN,
-                                        GL_MAX};
-    glBlendFuncSeparate(pick(factors, blend.source), pick(factors, blend.destination),
-                        pick(factors, blend.source_alpha), pick(factors, blend.destination_alpha));
-    glBlendEquation(pick(ops, blend.op));
+    glBlendFuncSeparate(gl_enum(blend.source), gl_enum(blend.destination), gl_enum(blend.source_alpha),
+                        gl_enum(blend.destination_alpha));
+    glBlendEquation(gl_enum(blend.op));
 }
 
 void apply_rasteriser(const DrawState& state) {
     enable(GL_RASTERIZER_DISCARD, state.discard);
     enable(GL_DEPTH_CLAMP, state.depth_clamp);
     enable(GL_CULL_FACE, state.cull != Cull::none);
-    glCullFace(pick(std::array<GLenum, 4>{GL_BACK, GL_FRONT, GL_BACK, GL_FRONT_AND_BACK}, state.cull));
+    glCullFace(gl_enum(state.cull));
     glFrontFace(state.front_is_clockwise ? GL_CW : GL_CCW);
     glProvokingVertex(state.first_vertex_provokes ? GL_FIRST_VERTEX_CONVENTION : GL_LAST_VERTEX_CONVENTION);
-    glPolygonMode(GL_FRONT_AND_BACK,
-                  pick(std::array<GLenum, 3>{GL_FILL, GL_LINE, GL_POINT}, state.polygon_mode));
+    glPolygonMode(GL_FRONT_AND_BACK, gl_enum(state.polygon_mode));
     for (const GLenum mode : {GL_POLYGON_OFFSET_FILL, GL_POLYGON_OFFSET_LINE, GL_POLYGON_OFFSET_POINT})
         enable(mode, state.offset_factor != 0 || state.offset_units != 0);
     glPolygonOffset(state.offset_factor, state.offset_units);
@@ -55,25 +128,55 @@ void apply_rasteriser(const DrawState& state) {
 }  // namespace
 
 GLenum comparison_of(Comparison comparison) {
-    return pick(std::array<GLenum, 8>{GL_NEVER, GL_LESS, GL_EQUAL, GL_LEQUAL, GL_GREATER, GL_NOTEQUAL,
-                                      GL_GEQUAL, GL_ALWAYS},
-                comparison);
+    switch (comparison) {
+        case Comparison::never:
+            return GL_NEVER;
+        case Comparison::less:
+            return GL_LESS;
+        case Comparison::equal:
+            return GL_EQUAL;
+        case Comparison::less_equal:
+            return GL_LEQUAL;
+        case Comparison::greater:
+            return GL_GREATER;
+        case Comparison::not_equal:
+            return GL_NOTEQUAL;
+        case Comparison::greater_equal:
+            return GL_GEQUAL;
+        case Comparison::always:
+            return GL_ALWAYS;
+    }
+    return GL_NONE;
 }
 
 GLenum mode_of(Topology topology) {
-    constexpr std::array<GLenum, 12> modes{GL_POINTS,
-                                           GL_LINES,
-                                           GL_LINE_STRIP,
-                                           GL_LINE_LOOP,
-                                           GL_TRIANGLES,
-                                           GL_TRIANGLE_STRIP,
-                                           GL_TRIANGLE_FAN,
-                                           GL_LINES_ADJACENCY,
-                                           GL_LINE_STRIP_ADJACENCY,
-                                           GL_TRIANGLES_ADJACENCY,
-                                           GL_TRIANGLE_STRIP_ADJACENCY,
-                                           GL_PATCHES};
-    return pick(modes, topology);
+    switch (topology) {
+        case Topology::points:
+            return GL_POINTS;
+        case Topology::lines:
+            return GL_LINES;
+        case Topology::line_strip:
+            return GL_LINE_STRIP;
+        case Topology::line_loop:
+            return GL_LINE_LOOP;
+        case Topology::triangles:
+            return GL_TRIANGLES;
+        case Topology::triangle_strip:
+            return GL_TRIANGLE_STRIP;
+        case Topology::triangle_fan:
+            return GL_TRIANGLE_FAN;
+        case Topology::lines_adjacency:
+            return GL_LINES_ADJACENCY;
+        case Topology::line_strip_adjacency:
+            return GL_LINE_STRIP_ADJACENCY;
+        case Topology::triangles_adjacency:
+            return GL_TRIANGLES_ADJACENCY;
+        case Topology::triangle_strip_adjacency:
+            return GL_TRIANGLE_STRIP_ADJACENCY;
+        case Topology::patches:
+            return GL_PATCHES;
+    }
+    return GL_NONE;
 }
 
 void apply_state(const DrawState& state) {

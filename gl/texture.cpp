@@ -8,11 +8,48 @@ namespace gsplay::gl {
 namespace {
 
 GLenum binding_of(TextureKind kind) {
-    constexpr std::array<GLenum, 9> bindings{
-        GL_TEXTURE_1D,        GL_TEXTURE_2D,       GL_TEXTURE_3D,       GL_TEXTURE_CUBE_MAP,
-        GL_TEXTURE_RECTANGLE, GL_TEXTURE_1D_ARRAY, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_CUBE_MAP_ARRAY_ARB,
-        GL_TEXTURE_BUFFER};
-    return bindings.at(static_cast<std::size_t>(kind));
+    switch (kind) {
+        case TextureKind::d1:
+            return GL_TEXTURE_1D;
+        case TextureKind::d2:
+            return GL_TEXTURE_2D;
+        case TextureKind::d3:
+            return GL_TEXTURE_3D;
+        case TextureKind::cube:
+            return GL_TEXTURE_CUBE_MAP;
+        case TextureKind::rectangle:
+            return GL_TEXTURE_RECTANGLE;
+        case TextureKind::d1_array:
+            return GL_TEXTURE_1D_ARRAY;
+        case TextureKind::d2_array:
+            return GL_TEXTURE_2D_ARRAY;
+        case TextureKind::cube_array:
+            return GL_TEXTURE_CUBE_MAP_ARRAY_ARB;
+        case TextureKind::buffer:
+            return GL_TEXTURE_BUFFER;
+    }
+    return GL_NONE;
+}
+
+GLint wrap_of(Wrap wrap) {
+    switch (wrap) {
+        case Wrap::repeat:
+            return GL_REPEAT;
+        case Wrap::mirrored_repeat:
+            return GL_MIRRORED_REPEAT;
+        case Wrap::clamp_to_edge:
+            return GL_CLAMP_TO_EDGE;
+        case Wrap::clamp_to_border:
+            return GL_CLAMP_TO_BORDER;
+    }
+    return GL_NONE;
+}
+
+GLint filter_of(Filter filter, std::optional<Filter> between_levels) {
+    const bool linear = filter == Filter::linear;
+    if (!between_levels) return linear ? GL_LINEAR : GL_NEAREST;
+    if (between_levels == Filter::linear) return linear ? GL_LINEAR_MIPMAP_LINEAR : GL_NEAREST_MIPMAP_LINEAR;
+    return linear ? GL_LINEAR_MIPMAP_NEAREST : GL_NEAREST_MIPMAP_NEAREST;
 }
 
 void check_texture_fits(const TextureShape& shape) {
@@ -34,18 +71,27 @@ void check_texture_fits(const TextureShape& shape) {
 }  // namespace
 
 PixelFormat pixel_format(Format format) {
-    constexpr std::array<PixelFormat, 9> formats{{
-        {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
-        {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE},
-        {GL_RGBA16F, GL_RGBA, GL_FLOAT},
-        {GL_RGBA32F, GL_RGBA, GL_FLOAT},
-        {GL_R32F, GL_RED, GL_FLOAT},
-        {GL_RGBA32I, GL_RGBA_INTEGER, GL_INT},
-        {GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT},
-        {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT},
-        {GL_DEPTH32F_STENCIL8, GL_DEPTH_COMPONENT, GL_FLOAT},
-    }};
-    return formats.at(static_cast<std::size_t>(format));
+    switch (format) {
+        case Format::rgba8:
+            return {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE};
+        case Format::srgb8_alpha8:
+            return {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE};
+        case Format::rgba16f:
+            return {GL_RGBA16F, GL_RGBA, GL_FLOAT};
+        case Format::rgba32f:
+            return {GL_RGBA32F, GL_RGBA, GL_FLOAT};
+        case Format::r32f:
+            return {GL_R32F, GL_RED, GL_FLOAT};
+        case Format::rgba32i:
+            return {GL_RGBA32I, GL_RGBA_INTEGER, GL_INT};
+        case Format::rgba32ui:
+            return {GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT};
+        case Format::depth32f:
+            return {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT};
+        case Format::depth32f_stencil8:
+            return {GL_DEPTH32F_STENCIL8, GL_DEPTH_COMPONENT, GL_FLOAT};
+    }
+    return {};
 }
 
 DeviceTexture::DeviceTexture(const Texture& texture) : shape(texture.shape), binding(binding_of(shape.kind)) {
@@ -115,22 +161,13 @@ void DeviceTexture::define_level(int level, const std::uint8_t* texels, std::siz
 }
 
 SamplerObject make_sampler(const Sampling& sampling, Format format) {
-    constexpr std::array<GLint, 2> filters{GL_NEAREST, GL_LINEAR};
-    constexpr std::array<GLint, 4> mip_filters{GL_NEAREST_MIPMAP_NEAREST, GL_LINEAR_MIPMAP_NEAREST,
-                                               GL_NEAREST_MIPMAP_LINEAR, GL_LINEAR_MIPMAP_LINEAR};
-    constexpr std::array<GLint, 4> wraps{GL_REPEAT, GL_MIRRORED_REPEAT, GL_CLAMP_TO_EDGE, GL_CLAMP_TO_BORDER};
-    constexpr std::array<std::array<GLfloat, 4>, 3> borders{{{0, 0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1, 1}}};
-
     SamplerObject sampler;
-    const auto filter = static_cast<std::size_t>(sampling.filter);
-    glSamplerParameteri(*sampler, GL_TEXTURE_MAG_FILTER, filters.at(filter));
-    glSamplerParameteri(*sampler, GL_TEXTURE_MIN_FILTER,
-                        sampling.mip_filter
-                            ? mip_filters.at(static_cast<std::size_t>(*sampling.mip_filter) * 2 + filter)
-                            : filters.at(filter));
+    glSamplerParameteri(*sampler, GL_TEXTURE_MAG_FILTER, filter_of(sampling.filter, std::nullopt));
+    glSamplerParameteri(*sampler, GL_TEXTURE_MIN_FILTER, filter_of(sampling.filter, sampling.mip_filter));
     for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R})
-        glSamplerParameteri(*sampler, axis, wraps.at(static_cast<std::size_t>(sampling.wrap)));
-    const std::array<GLfloat, 4>& border = borders.at(static_cast<std::size_t>(sampling.border));
+        glSamplerParameteri(*sampler, axis, wrap_of(sampling.wrap));
+    const GLfloat grey = sampling.border == Border::white ? 1 : 0;
+    const std::array border{grey, grey, grey, sampling.border == Border::transparent_black ? 0.0F : 1.0F};
     if (is_integer(format)) {
         std::array<GLint, 4> whole{};
         std::ranges::copy(border, whole.begin());

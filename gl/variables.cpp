@@ -56,23 +56,26 @@ std::vector<Varying> active_varyings(GLuint program, GLenum list) {
 }
 
 std::optional<ValueType> value_type_of(const ActiveVariable& variable) {
-    // In the order of `Scalar`, then by columns and rows.
-    constexpr std::array<GLenum, 20> vectors{
-        GL_FLOAT,        GL_FLOAT_VEC2,        GL_FLOAT_VEC3,        GL_FLOAT_VEC4,
-        GL_DOUBLE,       GL_DOUBLE_VEC2,       GL_DOUBLE_VEC3,       GL_DOUBLE_VEC4,
-        GL_INT,          GL_INT_VEC2,          GL_INT_VEC3,          GL_INT_VEC4,
-        GL_UNSIGNED_INT, GL_UNSIGNED_INT_VEC2, GL_UNSIGNED_INT_VEC3, GL_UNSIGNED_INT_VEC4,
-        GL_BOOL,         GL_BOOL_VEC2,         GL_BOOL_VEC3,         GL_BOOL_VEC4};
-    constexpr std::array<GLenum, 18> matrices{
-        GL_FLOAT_MAT2,    GL_FLOAT_MAT2x3,  GL_FLOAT_MAT2x4,  GL_FLOAT_MAT3x2, GL_FLOAT_MAT3,
-        GL_FLOAT_MAT3x4,  GL_FLOAT_MAT4x2,  GL_FLOAT_MAT4x3,  GL_FLOAT_MAT4,   GL_DOUBLE_MAT2,
-        GL_DOUBLE_MAT2x3, GL_DOUBLE_MAT2x4, GL_DOUBLE_MAT3x2, GL_DOUBLE_MAT3,  GL_DOUBLE_MAT3x4,
-        GL_DOUBLE_MAT4x2, GL_DOUBLE_MAT4x3, GL_DOUBLE_MAT4};
-    const GLenum gl_type = variable.property(GL_TYPE);
-    if (const auto at = place_in(vectors, gl_type))
-        return ValueType{static_cast<Scalar>(*at / 4), *at % 4 + 1, 1, variable.array_size};
-    if (const auto at = place_in(matrices, gl_type))
-        return ValueType{static_cast<Scalar>(*at / 9), *at % 3 + 2, *at % 9 / 3 + 2, variable.array_size};
+    const GLenum type = variable.property(GL_TYPE);
+#define GSPLAY_VECTORS(scalar)                              \
+    std::array<GLenum, 4> {                                 \
+        scalar, scalar##_VEC2, scalar##_VEC3, scalar##_VEC4 \
+    }
+    for (const auto& [scalar, by_rows] : {std::pair{Scalar::real, GSPLAY_VECTORS(GL_FLOAT)},
+                                          {Scalar::real64, GSPLAY_VECTORS(GL_DOUBLE)},
+                                          {Scalar::integer, GSPLAY_VECTORS(GL_INT)},
+                                          {Scalar::unsigned_integer, GSPLAY_VECTORS(GL_UNSIGNED_INT)},
+                                          {Scalar::boolean, GSPLAY_VECTORS(GL_BOOL)}})
+        if (const auto at = place_in(by_rows, type))
+            return ValueType{scalar, *at + 1, 1, variable.array_size};
+#define GSPLAY_MATRICES(mat)                                                               \
+    std::array<GLenum, 9> {                                                                \
+        mat##2, mat##2x3, mat##2x4, mat##3x2, mat##3, mat##3x4, mat##4x2, mat##4x3, mat##4 \
+    }
+    for (const auto& [scalar, by_shape] : {std::pair{Scalar::real, GSPLAY_MATRICES(GL_FLOAT_MAT)},
+                                           {Scalar::real64, GSPLAY_MATRICES(GL_DOUBLE_MAT)}})
+        if (const auto at = place_in(by_shape, type))
+            return ValueType{scalar, *at % 3 + 2, *at / 3 + 2, variable.array_size};
     return std::nullopt;
 }
 
