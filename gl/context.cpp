@@ -12,7 +12,6 @@
 #include <set>
 #include <span>
 
-#include "common/plan/drawing_rules.hpp"
 #include "gl/device.hpp"
 
 namespace gsplay::gl {

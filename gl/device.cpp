@@ -5,7 +5,6 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "common/plan/drawing_rules.hpp"
 #include "gl/object.hpp"
 
 namespace gsplay::gl {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "common/plan/uniform_blocks.hpp"
 #include "common/shader/readings.hpp"
 #include "gl/state.hpp"
 
@@ -58,7 +59,7 @@ std::shared_ptr<LinkedProgram> Caches::link(const ProgramSource& source) {
 }
 
 void Caches::sweep() {
-    programs.sweep(program_patience);
+    programs.sweep(program_idle_loads);
     textures.sweep();
     buffers.sweep();
 }
@@ -139,7 +140,7 @@ void LoadedPlan::bind_uniforms(const Bindings& bindings, const Setup& setup) {
         if (active->block >= 0) {
             const GLuint block = glGetUniformBlockIndex(*program, uniform.block.c_str());
             if (block != GL_INVALID_INDEX)
-                block_writer_.add(offset, active->type, setup.block_offsets[block], active->spread);
+                block_writer_.add(offset, active->type, setup.block_offsets[block], active->layout);
             continue;
         }
         uniforms_.push_back({active, offset});

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "common/plan/uniform_blocks.hpp"
 #include "gl/mesh.hpp"
 #include "gl/program.hpp"
 #include "gl/queries.hpp"

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "common/plan/drawing_rules.hpp"
 #include "common/plan/primitives.hpp"
 #include "gl/state.hpp"
 

@@ -3,7 +3,8 @@
 #include <map>
 #include <utility>
 
-#include "common/plan/drawing_rules.hpp"
+#include "common/plan/renderer.hpp"
+#include "common/plan/uniform_blocks.hpp"
 #include "gl/object.hpp"
 
 namespace gsplay::gl {
@@ -15,7 +16,7 @@ struct ActiveUniform {
     ValueType type{};  ///< Its array ends at the last element that is used.
     GLint location = -1;
     GLint block = -1;
-    Spread spread{};
+    BlockMemberLayout layout{};
     Send send = nullptr;
     std::vector<std::uint32_t> initial{};  ///< What a loose one held once linked,
     std::vector<std::uint32_t> current{};  ///< and what it holds now.

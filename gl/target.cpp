@@ -1,6 +1,6 @@
 #include "gl/target.hpp"
 
-#include "common/plan/drawing_rules.hpp"
+#include "common/plan/renderer.hpp"
 
 namespace gsplay::gl {
 

@@ -1,59 +1,12 @@
 #include "tools/session.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <future>
 
-#include "common/plan/drawing_rules.hpp"
 #include "common/shader/readings.hpp"
 #include "gl/context.hpp"
 
 namespace gsplay {
-namespace {
-
-bool satisfies(std::int64_t value, Comparison comparison, std::int64_t bound) {
-    const std::array<bool, 8> outcomes{false, value<bound, value == bound, value <= bound, value> bound,
-                                       value != bound, value >= bound, true};
-    return outcomes.at(static_cast<std::size_t>(comparison));
-}
-
-void check_requirement(const Requirement& need, const DeviceInfo& device, Diagnostics& diagnostics) {
-    std::int64_t value = 0;
-    std::string name = need.name;
-    switch (need.kind) {
-        case Requirement::Kind::gl_version:
-            value = device.version;
-            name = "OpenGL version";
-            break;
-        case Requirement::Kind::glsl_version:
-            value = device.glsl_version;
-            name = "GLSL version";
-            break;
-        case Requirement::Kind::extension:
-            value = std::ranges::count(device.extensions, name);
-            break;
-        case Requirement::Kind::limit:
-            if (!device.limits.contains(name))
-                return diagnostics.error("unknown-limit", need.where, "gsplay knows no limit " + name);
-            value = device.limits.at(name);
-    }
-    if (satisfies(value, need.comparison, need.value)) return;
-    const auto written = [&](std::int64_t number) {
-        if (need.kind == Requirement::Kind::gl_version) return fmt::format("{}.{}", number / 10, number % 10);
-        return fmt::to_string(number);
-    };
-    constexpr std::array<const char*, 8> signs{"", "<", "=", "<=", ">", "!=", ">=", ""};
-    diagnostics.error(
-        device_lacks, need.where,
-        need.kind == Requirement::Kind::extension
-            ? fmt::format("the OpenGL device {} {}", value != 0 ? "must not have" : "lacks", name)
-            : fmt::format("this needs {} {} {}, and the device has {}", name,
-                          signs.at(static_cast<std::size_t>(need.comparison)), written(need.value),
-                          written(value)));
-}
-
-}  // namespace
 
 struct Session::State {
     /// Checks that a piglit program fails to link, and not for the wrong reason.
@@ -68,7 +21,7 @@ struct Session::State {
 
     glsl::Compiler compiler;
     std::future<void> compiler_started;
-    std::shared_ptr<Assets> assets = make_assets();
+    Assets assets;
     std::optional<gl::HeadlessContext> context;
     std::unique_ptr<gl::Renderer> gl;
     std::unique_ptr<vulkan::Renderer> vk;
@@ -149,7 +102,7 @@ glsl::Compiler& Session::compiler() const {
 }
 
 Assets& Session::assets() const {
-    return *state_->assets;
+    return state_->assets;
 }
 
 std::optional<ProgramInterface> Session::inspect(ProgramSource& source, Diagnostics& diagnostics) const {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "common/plan/uniform_blocks.hpp"
+
 namespace gsplay::vulkan {
 
 std::size_t Descriptors::add(const Bindings& bindings, const glsl::Compiled& program,

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "common/plan/drawing_rules.hpp"
+#include "common/plan/renderer.hpp"
+#include "common/plan/uniform_blocks.hpp"
 #include "vk/pipeline.hpp"
 #include "vk/target.hpp"
 #include "vk/texture.hpp"

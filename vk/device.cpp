@@ -6,8 +6,6 @@
 #include <algorithm>
 #include <set>
 
-#include "common/plan/drawing_rules.hpp"
-
 namespace gsplay::vulkan {
 namespace {
 

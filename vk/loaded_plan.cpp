@@ -72,7 +72,7 @@ glsl::Options compile_options(const Plan& plan, const Draw& draw, const Pass& pa
 }
 
 void Caches::sweep() {
-    pipelines.sweep(program_patience);
+    pipelines.sweep(program_idle_loads);
     textures.sweep();
     buffers.sweep();
 }

@@ -1,6 +1,5 @@
 #include "vk/render_pass.hpp"
 
-#include "common/plan/drawing_rules.hpp"
 #include "vk/support.hpp"
 #include "vk/texture.hpp"
 

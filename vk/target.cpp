@@ -2,7 +2,7 @@
 
 #include <glm/gtc/packing.hpp>
 
-#include "common/plan/drawing_rules.hpp"
+#include "common/plan/renderer.hpp"
 #include "vk/frames.hpp"
 #include "vk/texture.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/assets/texture.hpp"
+#include "common/assets/texture/texture.hpp"
 #include "common/plan/state.hpp"
 #include "vk/memory.hpp"
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "app/report/console.hpp"
-#include "common/plan/drawing_rules.hpp"
 #include "gl/context.hpp"
 #include "gl/device.hpp"
 #include "gl/presenter.hpp"

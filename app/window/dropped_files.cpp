@@ -1,7 +1,7 @@
 #include "app/window/dropped_files.hpp"
 
 #include "common/assets/mesh/model.hpp"
-#include "common/assets/texture_source.hpp"
+#include "common/assets/texture/texture_source.hpp"
 #include "common/base/letter_case.hpp"
 
 namespace gsplay::window {

@@ -94,10 +94,6 @@ Assets::Assets(std::size_t spare_bytes) : state_(std::make_unique<State>(State{s
 
 Assets::~Assets() = default;
 
-std::shared_ptr<Assets> make_assets() {
-    return std::make_shared<Assets>();
-}
-
 std::shared_ptr<const Mesh> Assets::mesh(const MeshSource& source, const Location& where, FileSet& files,
                                          Diagnostics& warnings) {
     CachedAsset asset{source};

@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "common/assets/mesh/mesh.hpp"
-#include "common/assets/texture_source.hpp"
-#include "common/scene/scene.hpp"
+#include "common/assets/texture/texture_source.hpp"
+#include "common/base/files.hpp"
 
 namespace gsplay {
 

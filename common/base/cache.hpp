@@ -4,8 +4,6 @@
 #include <memory>
 #include <unordered_map>
 
-#include "common/shader/program.hpp"
-
 namespace gsplay {
 
 /// Shares what is costly to make between one load and the next.
@@ -35,19 +33,6 @@ private:
         int idle = 0;
     };
     std::unordered_map<Key, Entry, Hash> entries_;
-};
-
-/// How many loads a compiled program outlives. Inspection goes to and fro between a scene's programs and
-/// instrumented copies of them.
-inline constexpr int program_patience = 4;
-
-struct ProgramSourceHash {
-    std::size_t operator()(const ProgramSource& source) const {
-        std::size_t hash = source.captured.size();
-        for (const ShaderSource& shader : source.shaders)
-            hash = hash * 31 + std::hash<std::string>()(shader.text);
-        return hash;
-    }
 };
 
 }  // namespace gsplay

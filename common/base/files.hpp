@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -8,6 +9,9 @@
 #include "common/base/staged_files.hpp"
 
 namespace gsplay {
+
+/// Every file that was read or looked for, so that a change to any of them can reload the scene.
+using FileSet = std::set<std::filesystem::path>;
 
 /// The bytes of a regular file. Throws `Refusal`, placed at `named_at`, where it is missing, unreadable or
 /// longer than `limit` bytes.

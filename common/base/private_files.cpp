@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/base/files.hpp"
+#include "common/base/letter_case.hpp"
 
 namespace gsplay {
 namespace {
@@ -48,6 +49,12 @@ void refuse_private_file(const fs::path& file, const std::vector<fs::path>& fold
                     ? " is hidden, or in a hidden folder, so it is not read"
                     : " lies outside the scene's folders and has no ending of its kind, so it is not read"),
         "Its contents could end up in a report or a copy. Rename it, or move it beside the scene.");
+}
+
+void refuse_link_to_private_file(const std::filesystem::path& scene) {
+    if (std::error_code error; std::filesystem::is_symlink(scene, error))
+        refuse_private_file(scene, {scene.parent_path()},
+                            lower_case_extension(real_path(scene)) == lower_case_extension(scene), {scene});
 }
 
 }  // namespace gsplay

@@ -17,4 +17,7 @@ bool is_hidden_from(const std::filesystem::path& folder, const std::filesystem::
 void refuse_private_file(const std::filesystem::path& file, const std::vector<std::filesystem::path>& folders,
                          bool has_right_ending, const Location& named_at);
 
+/// An error in a scene quotes its line.
+void refuse_link_to_private_file(const std::filesystem::path& scene);
+
 }  // namespace gsplay

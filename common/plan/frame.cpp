@@ -96,4 +96,10 @@ std::vector<double> from_words(const ValueType& type, const std::uint32_t* words
     return values;
 }
 
+std::vector<double> unfed_values(const ValueType& type, std::size_t count) {
+    std::vector<double> values(count * static_cast<std::size_t>(type.components()));
+    for (std::size_t index = 3; type.rows == 4 && index < values.size(); index += 4) values[index] = 1;
+    return values;
+}
+
 }  // namespace gsplay

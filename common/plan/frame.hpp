@@ -35,4 +35,7 @@ Frame evaluate(const Plan& plan, const FrameInput& input);
 std::vector<std::uint32_t> to_words(Scalar scalar, const std::vector<double>& values);
 std::vector<double> from_words(const ValueType& type, const std::uint32_t* words);
 
+/// `count` vertices of an input that nothing feeds: each column reads (0, 0, 0, 1).
+std::vector<double> unfed_values(const ValueType& type, std::size_t count = 1);
+
 }  // namespace gsplay

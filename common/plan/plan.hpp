@@ -7,20 +7,13 @@
 #include <variant>
 #include <vector>
 
-#include "common/assets/texture.hpp"
+#include "common/assets/texture/texture.hpp"
 #include "common/plan/camera.hpp"
 #include "common/plan/conventions.hpp"
 #include "common/plan/state.hpp"
 #include "common/shader/program.hpp"
 
 namespace gsplay {
-
-/// Vertex data or indices. Renderers upload each once and know it again by its address, as they do a
-/// `Texture`, so a reload that reuses the pointer costs nothing.
-using Words = std::shared_ptr<const std::vector<std::uint32_t>>;
-
-/// The index that ends a strip, where a draw has `restart`.
-inline constexpr std::uint32_t restart_index = 0xffffffff;
 
 /// One image to draw into. It starts as zero, with depth 1, and keeps its contents between frames.
 struct Target {
@@ -172,5 +165,24 @@ struct Plan {
     std::vector<Probe> probes{};
     Tolerance tolerance{};
 };
+
+/// Those of the allowed conventions that Vulkan follows in a draw. A first vertex provokes there by default.
+Conventions conventions_of(const Draw& draw, Conventions allowed);
+
+/// The indices of the steps of a frame. After the pass that holds `last_draw`, only resolves are left.
+std::vector<std::size_t> steps_to_run(const Plan& plan, std::optional<std::size_t> last_draw);
+
+/// A target that gives a pass its size, layers and samples.
+const Target& first_attachment(const Plan& plan, const Pass& pass);
+
+/// A clear colour that every driver stores alike: 0.1 is 25.5 of 255, and neither spec says which way that
+/// rounds.
+std::array<float, 4> exact_clear(std::array<float, 4> color, Format format);
+/// A clear colour for a target of signed or unsigned integers.
+std::array<std::uint32_t, 4> integer_clear(const std::array<float, 4>& color);
+
+/// The nearest sampling that a texture of this shape can have. Integers are not filtered, and a rectangle
+/// does not repeat.
+Sampling fitted_sampling(Sampling sampling, const TextureShape& shape);
 
 }  // namespace gsplay

@@ -4,8 +4,6 @@
 #include <numeric>
 #include <span>
 
-#include "common/plan/drawing_rules.hpp"
-
 namespace gsplay {
 namespace {
 
@@ -54,22 +52,18 @@ void append_primitives(const Draw& draw, std::span<const std::uint32_t> run,
 
 }  // namespace
 
-Topology list_of(Primitive primitive) {
-    constexpr std::array lists{Topology::points,
-                               Topology::lines,
-                               Topology::lines_adjacency,
-                               Topology::triangles,
-                               Topology::triangles_adjacency,
-                               Topology::patches};
-    return lists.at(static_cast<std::size_t>(primitive));
+Primitive final_primitive(Topology topology, const ProgramInterface& interface) {
+    if (interface.geometry) return interface.geometry->output;
+    if (interface.tessellated) return *interface.tessellated;
+    const Primitive assembled = assembled_primitive(topology);
+    if (assembled == Primitive::lines_adjacency) return Primitive::lines;
+    return assembled == Primitive::triangles_adjacency ? Primitive::triangles : assembled;
 }
 
-int vertices_of(Primitive primitive) {
-    return std::array{1, 2, 4, 3, 6}.at(static_cast<std::size_t>(primitive));
-}
-
-Topology list_topology(Topology topology) {
-    return list_of(assembled_primitive(topology));
+Primitive rasterised_primitive(const Draw& draw, const ProgramInterface& interface) {
+    const Primitive primitive = final_primitive(draw.topology, interface);
+    if (primitive != Primitive::triangles || draw.state.polygon_mode == PolygonMode::fill) return primitive;
+    return draw.state.polygon_mode == PolygonMode::line ? Primitive::lines : Primitive::points;
 }
 
 std::vector<std::uint32_t> list_indices(const Draw& draw, int rotation) {

@@ -4,12 +4,10 @@
 
 namespace gsplay {
 
-Topology list_of(Primitive primitive);
-/// The vertices of one primitive that is not a patch.
-int vertices_of(Primitive primitive);
-
-/// The list topology with the same primitives.
-Topology list_topology(Topology topology);
+/// What leaves the last stage before the rasteriser: points, lines or triangles.
+Primitive final_primitive(Topology topology, const ProgramInterface& interface);
+/// The same after the polygon mode.
+Primitive rasterised_primitive(const Draw& draw, const ProgramInterface& interface);
 
 /// The indices of a draw as a list, with each primitive's vertices in OpenGL's order. Restarts and
 /// unfinished primitives are gone. Where a device starts a triangle's `gl_in` at its corner `rotation`, each

@@ -88,4 +88,29 @@ public:
     virtual std::vector<std::string> take_validation_messages() = 0;
 };
 
+/// How many loads a compiled program outlives. Inspection goes to and fro between a scene's programs and
+/// instrumented copies of them.
+inline constexpr int program_idle_loads = 4;
+
+struct ProgramSourceHash {
+    std::size_t operator()(const ProgramSource& source) const {
+        std::size_t hash = source.captured.size();
+        for (const ShaderSource& shader : source.shaders)
+            hash = hash * 31 + std::hash<std::string>()(shader.text);
+        return hash;
+    }
+};
+
+/// The pixels of a target once it is read back.
+ImageLayout readback_layout(const TextureShape& shape);
+
+/// Adds a renderer's refusal under the name of its API.
+void report(const Refusal& refusal, Api api, Diagnostics& diagnostics);
+
+/// By UUID where both have one, else by name.
+bool is_same_device(const DeviceInfo& gl, const DeviceInfo& vk);
+
+/// Whether `part` stands in `name`, in any letter case.
+bool names_device(std::string_view part, std::string_view name);
+
 }  // namespace gsplay

@@ -16,11 +16,11 @@ struct Operand {
     const double* numbers = nullptr;
 
     /// A scalar stands for every component, and a lone value for every element of an array.
-    [[nodiscard]] double spread(int component) const { return numbers[component % type.components()]; }
+    [[nodiscard]] double component(int index) const { return numbers[index % type.components()]; }
     [[nodiscard]] const double* element(int index) const {
         return numbers + (type.array_size > 0 ? index * type.rows * type.columns : 0);
     }
-    [[nodiscard]] glm::dvec3 vector() const { return {spread(0), spread(1), spread(2)}; }
+    [[nodiscard]] glm::dvec3 vector() const { return {component(0), component(1), component(2)}; }
     [[nodiscard]] glm::dmat4 matrix() const {
         glm::dmat4 padded(1);
         for (int column = 0; column < type.columns; ++column)
@@ -107,16 +107,16 @@ glm::dmat4 matrix_of(Op op, const Operands& operands) {
 }
 
 double component_of(Op op, const Operands& operands, int i) {
-    const double a = operands[0].spread(i);
+    const double a = operands[0].component(i);
     switch (op) {
         case Op::add:
-            return a + operands[1].spread(i);
+            return a + operands[1].component(i);
         case Op::subtract:
-            return a - operands[1].spread(i);
+            return a - operands[1].component(i);
         case Op::multiply:
-            return a * operands[1].spread(i);
+            return a * operands[1].component(i);
         case Op::divide:
-            return a / operands[1].spread(i);
+            return a / operands[1].component(i);
         case Op::sine:
             return std::sin(a);
         case Op::cosine:

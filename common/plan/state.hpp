@@ -4,22 +4,9 @@
 #include <cstdint>
 #include <optional>
 
-namespace gsplay {
+#include "common/assets/mesh/topology.hpp"
 
-enum class Topology {
-    points,
-    lines,
-    line_strip,
-    line_loop,
-    triangles,
-    triangle_strip,
-    triangle_fan,
-    lines_adjacency,
-    line_strip_adjacency,
-    triangles_adjacency,
-    triangle_strip_adjacency,
-    patches,
-};
+namespace gsplay {
 
 enum class Comparison { never, less, equal, less_equal, greater, not_equal, greater_equal, always };
 enum class StencilOp { keep, zero, replace, increment, decrement, invert, increment_wrap, decrement_wrap };

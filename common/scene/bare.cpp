@@ -231,13 +231,13 @@ std::vector<ShaderSource> read_bare_shaders(const std::vector<std::filesystem::p
     std::vector<ShaderSource> shaders;
     shaders.reserve(named.size());
     for (const std::filesystem::path& file : named)
-        shaders.push_back(read_shader({.file = file}, options, files, warnings));
+        shaders.push_back(read_shader({.file = file}, options.for_shaders(), files, warnings));
     for (const std::filesystem::path& file : named)
         for (const auto& [stage, sibling] : siblings_of(file)) {
             const bool needed = stage == Stage::vertex || stage == Stage::fragment ||
                                 (stage == Stage::tess_evaluation && has_stage(shaders, Stage::tess_control));
             if (!has_stage(shaders, stage) && (needed || named.size() == 1))
-                shaders.push_back(read_shader({.file = sibling}, options, files, warnings));
+                shaders.push_back(read_shader({.file = sibling}, options.for_shaders(), files, warnings));
         }
     std::ranges::stable_sort(shaders, {}, &ShaderSource::stage);
     return shaders;
@@ -265,7 +265,7 @@ std::unique_ptr<Description> describe_bare_shaders(std::vector<ShaderSource> sha
         shaders.push_back(supplied_shader(Stage::fragment, first, supplied_fragment_shader(*program)));
 
     std::size_t next = 0;
-    const auto hand_over = [&](const ShaderEntry&, const SceneOptions&) { return shaders.at(next++); };
+    const auto hand_over = [&](const ShaderEntry&, const ShaderOptions&) { return shaders.at(next++); };
     std::unique_ptr<Description> scene =
         describe_scene(bare_document(shaders, *program, options), options, hand_over, diagnostics);
     scene->bare = true;

@@ -10,7 +10,7 @@
 #include "common/base/files.hpp"
 #include "common/base/staged_files.hpp"
 #include "common/scene/bare.hpp"
-#include "common/scene/file/reading.hpp"
+#include "common/scene/file/description.hpp"
 #include "common/scene/file/sections.hpp"
 #include "common/scene/gathering.hpp"
 #include "common/scene/planning/planner.hpp"

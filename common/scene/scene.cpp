@@ -1,13 +1,12 @@
 #include "common/scene/scene.hpp"
 
-#include "common/assets/mesh/named_files.hpp"
+#include <algorithm>
+
 #include "common/base/files.hpp"
-#include "common/base/letter_case.hpp"
 #include "common/base/limits.hpp"
 #include "common/base/private_files.hpp"
 #include "common/scene/bare.hpp"
-#include "common/scene/file/reading.hpp"
-#include "common/scene/piglit/shader_test.hpp"
+#include "common/scene/piglit/runner.hpp"
 #include "common/scene/planning/planner.hpp"
 
 namespace gsplay {
@@ -24,84 +23,90 @@ auto noting_refusal(Diagnostics& diagnostics, Work work) -> decltype(work()) {
     }
 }
 
-/// An error in a scene quotes its line.
-void refuse_link_to_private_file(const std::filesystem::path& scene) {
-    if (std::error_code error; std::filesystem::is_symlink(scene, error))
-        refuse_private_file(scene, {scene.parent_path()},
-                            lower_case_extension(real_path(scene)) == lower_case_extension(scene), {scene});
+std::unique_ptr<Scene> scene_of_file(const std::shared_ptr<const scene::Description>& described) {
+    auto scene = std::make_unique<Scene>();
+    scene->title = described->title;
+    scene->description = described->description;
+    scene->exercise = described->exercise;
+    scene->requirements = described->requirements;
+    scene->make_plan = [described](const Inspect& inspect, Assets& assets, FileSet& files,
+                                   Diagnostics& diagnostics) {
+        return planning::make_plan(*described, inspect, assets, files, diagnostics);
+    };
+    return scene;
 }
 
-class FileScene : public Scene {
-public:
-    explicit FileScene(std::unique_ptr<scene::Description> described) : described_(std::move(described)) {
-        title = described_->title;
-        description = described_->description;
-        exercise = described_->exercise;
-        requirements = described_->requirements;
-    }
-
-    [[nodiscard]] std::optional<Plan> plan(const Inspect& inspect, Assets& assets, FileSet& files,
-                                           Diagnostics& diagnostics) const override {
-        return noting_refusal(diagnostics, [&] {
-            return planning::make_plan(*described_, inspect, assets, files, diagnostics);
-        });
-    }
-
-private:
-    std::unique_ptr<scene::Description> described_;
-};
-
 /// Its geometry depends on what the shaders declare, so it is described only when it is planned.
-class BareScene : public Scene {
-public:
-    BareScene(std::vector<ShaderSource> shaders, SceneOptions options)
-        : shaders_(std::move(shaders)), options_(std::move(options)) {}
+std::unique_ptr<Scene> scene_of_shaders(const std::vector<ShaderSource>& shaders,
+                                        const SceneOptions& options) {
+    auto scene = std::make_unique<Scene>();
+    scene->make_plan = [=](const Inspect& inspect, Assets& assets, FileSet& files, Diagnostics& diagnostics) {
+        const auto described = scene::describe_bare_shaders(shaders, options, inspect, diagnostics);
+        return described ? planning::make_plan(*described, inspect, assets, files, diagnostics)
+                         : std::nullopt;
+    };
+    return scene;
+}
 
-    [[nodiscard]] std::optional<Plan> plan(const Inspect& inspect, Assets& assets, FileSet& files,
-                                           Diagnostics& diagnostics) const override {
-        return noting_refusal(diagnostics, [&] {
-            const auto described = scene::describe_bare_shaders(shaders_, options_, inspect, diagnostics);
-            return described ? planning::make_plan(*described, inspect, assets, files, diagnostics)
-                             : std::nullopt;
-        });
+std::unique_ptr<Scene> scene_of_script(const piglit::Script& script) {
+    auto scene = std::make_unique<Scene>();
+    scene->title = script.file.stem().string();
+    scene->requirements = script.requirements;
+    const auto probe = std::ranges::find_if(script.commands, [](const auto& c) { return c.says("probe"); });
+    if (std::ranges::count(script.commands, piglit::Verb::link_error, &piglit::Command::verb) > 0) {
+        if (probe != script.commands.end())
+            refuse("bad-command", probe->where, "a program that must not link leaves nothing to probe");
+        scene->must_not_link = script.program;
+        return scene;
     }
-
-private:
-    std::vector<ShaderSource> shaders_;
-    SceneOptions options_;
-};
+    scene->only_links = probe == script.commands.end();
+    scene->make_plan = [script](const Inspect& inspect, Assets&, FileSet&,
+                                Diagnostics& diagnostics) -> std::optional<Plan> {
+        ProgramSource source = script.program;
+        std::optional<ProgramInterface> interface = inspect(source, diagnostics);
+        if (!interface) return std::nullopt;
+        return piglit::run_script(
+            script, std::make_shared<Program>(Program{std::move(source), std::move(*interface)}));
+    };
+    return scene;
+}
 
 }  // namespace
 
-std::unique_ptr<scene::Description> scene::describe_file(const std::filesystem::path& file,
-                                                         const SceneOptions& options, FileSet& files,
-                                                         Diagnostics& warnings) {
-    refuse_link_to_private_file(file);
-    files.insert(file);
-    const auto read = [&](const ShaderEntry& entry, const SceneOptions& all) {
-        return read_shader(entry, all, files, warnings);
-    };
-    std::unique_ptr<Description> scene = describe_scene(
-        parse_document(read_file(file, limits::scene_file_bytes), file), options, read, warnings);
-    for (const FileReference& reference : scene->references)
-        if (reference.kind == FileReference::Kind::asset)
-            refuse_private_asset(reference.file, file.parent_path(), reference.value->where());
-    return scene;
+std::optional<Plan> Scene::plan(const Inspect& inspect, Assets& assets, FileSet& files,
+                                Diagnostics& diagnostics) const {
+    if (must_not_link) return std::nullopt;
+    return noting_refusal(diagnostics, [&] { return make_plan(inspect, assets, files, diagnostics); });
 }
 
 std::unique_ptr<Scene> read_scene(const SceneRef& ref, const SceneOptions& options, FileSet& files,
                                   Diagnostics& diagnostics) {
-    return noting_refusal(diagnostics, [&]() -> std::unique_ptr<Scene> {
+    return noting_refusal(diagnostics, [&] {
         if (ref.kind == SceneRef::Kind::shader_files)
-            return std::make_unique<BareScene>(
-                scene::read_bare_shaders(ref.files, options, files, diagnostics), options);
-        if (ref.kind == SceneRef::Kind::shader_test) {
-            refuse_link_to_private_file(ref.files.at(0));
-            return read_shader_test(ref.files.at(0), options, files, diagnostics);
-        }
-        return std::make_unique<FileScene>(
-            scene::describe_file(ref.files.at(0), options, files, diagnostics));
+            return scene_of_shaders(scene::read_bare_shaders(ref.files, options, files, diagnostics),
+                                    options);
+        const std::filesystem::path& file = ref.files.at(0);
+        if (ref.kind == SceneRef::Kind::scene_file)
+            return scene_of_file(scene::describe_file(file, options, files, diagnostics));
+        refuse_link_to_private_file(file);
+        files.insert(file);
+        return parse_shader_test(read_file(file, limits::expanded_shader_bytes), file, options, diagnostics);
     });
+}
+
+std::unique_ptr<Scene> parse_shader_test(std::string_view text, const std::filesystem::path& file,
+                                         const SceneOptions& options, Diagnostics& warnings) {
+    if (!options.sets.empty() || !options.defines.empty() || !options.mesh.empty() ||
+        !options.textures.empty())
+        refuse("bad-usage", {file}, "a shader_test file takes no --set, -D, --mesh or --texture");
+    piglit::Script script = piglit::parse_script(text, file);
+    if (options.size && *options.size != script.size)
+        warnings.warning("fixed-size", {file},
+                         "--size is left out: the probes of a shader_test file fix its size");
+    if (options.without_geometry_stage)
+        std::erase_if(script.program.shaders,
+                      [](const auto& shader) { return shader.stage == Stage::geometry; });
+    return scene_of_script(script);
 }
 
 }  // namespace gsplay

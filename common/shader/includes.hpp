@@ -2,9 +2,10 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <set>
 
-#include "common/scene/scene.hpp"
+#include "common/base/files.hpp"
 #include "common/shader/lines.hpp"
 
 namespace gsplay {

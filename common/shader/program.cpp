@@ -1,7 +1,5 @@
 #include "common/shader/program.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 
@@ -11,12 +9,6 @@ std::string_view name_of(Stage stage) {
     constexpr std::array<std::string_view, 5> names{"vertex", "tessellation control",
                                                     "tessellation evaluation", "geometry", "fragment"};
     return names.at(static_cast<std::size_t>(stage));
-}
-
-std::string_view name_of(Primitive primitive) {
-    constexpr std::array<std::string_view, 6> names{
-        "points", "lines", "lines_adjacency", "triangles", "triangles_adjacency", "patches"};
-    return names.at(static_cast<std::size_t>(primitive));
 }
 
 Location ShaderSource::locate(int line) const {
@@ -33,20 +25,6 @@ Location ShaderSource::locate(int line) const {
     }
     where.text = text.substr(start, text.find_first_of("\r\n", start) - start);
     return where;
-}
-
-std::string name_of(const ValueType& type) {
-    constexpr std::array<const char*, 5> scalars{"float", "double", "int", "uint", "bool"};
-    constexpr std::array<const char*, 5> prefixes{"", "d", "i", "u", "b"};
-    const auto kind = static_cast<std::size_t>(type.scalar);
-    std::string name = scalars.at(kind);
-    if (type.columns > 1) {
-        name = fmt::format("{}mat{}", prefixes.at(kind), type.columns);
-        if (type.rows != type.columns) name += fmt::format("x{}", type.rows);
-    } else if (type.rows > 1) {
-        name = fmt::format("{}vec{}", prefixes.at(kind), type.rows);
-    }
-    return type.array_size > 0 ? fmt::format("{}[{}]", name, type.array_size) : name;
 }
 
 std::vector<int> locations_of(const std::vector<Varying>& variables) {

@@ -8,7 +8,10 @@
 #include <string>
 #include <vector>
 
+#include "common/assets/mesh/topology.hpp"
+#include "common/assets/texture/texture.hpp"
 #include "common/base/diagnostic.hpp"
+#include "common/base/value_type.hpp"
 
 namespace gsplay {
 
@@ -53,25 +56,6 @@ struct ProgramSource {
     bool operator==(const ProgramSource&) const = default;
 };
 
-/// Every scalar is one 32-bit word, but for `real64`, which is two. A boolean is 0 or 1.
-enum class Scalar { real, real64, integer, unsigned_integer, boolean };
-
-/// A scalar, vector or matrix, or an array of one of them. `vec3` has 3 rows; `mat2x4` 2 columns of 4 rows.
-struct ValueType {
-    Scalar scalar = Scalar::real;
-    int rows = 1;
-    int columns = 1;
-    int array_size = 0;  ///< 0 when it is no array.
-
-    [[nodiscard]] int elements() const { return array_size > 0 ? array_size : 1; }
-    [[nodiscard]] int components() const { return rows * columns * elements(); }
-    [[nodiscard]] int words() const { return components() * (scalar == Scalar::real64 ? 2 : 1); }
-    bool operator==(const ValueType&) const = default;
-};
-
-/// As GLSL spells it: "mat3x4", "uint[5]".
-std::string name_of(const ValueType& type);
-
 /// Structs and outer arrays are flattened as OpenGL does it: "lamps[1].hue", "steps" for a whole innermost
 /// array. A block's member is "Block.member" where the block has an instance name, "Block[2].member" in an
 /// array of blocks, and otherwise "member".
@@ -83,20 +67,6 @@ struct Uniform {
     std::vector<double> initialiser{};  ///< Column by column. Empty where there is none.
     bool read = true;                   ///< False when it is declared and no stage uses it.
     std::optional<int> binding{};       ///< The block's, where the source gives one.
-    Location where{};
-};
-
-enum class TextureKind { d1, d2, d3, cube, rectangle, d1_array, d2_array, cube_array, buffer };
-
-/// One sampler: each element of an array is listed, as "maps[1]", and each member of a struct.
-struct Sampler {
-    std::string name;
-    TextureKind kind = TextureKind::d2;
-    Scalar scalar = Scalar::real;
-    bool shadow = false;
-    bool multisampled = false;
-    bool read = true;
-    std::optional<int> binding{};  ///< Where the source gives one.
     Location where{};
 };
 
@@ -122,11 +92,6 @@ struct StageInterface {
     std::vector<Varying> inputs{};
     std::vector<Varying> outputs{};
 };
-
-enum class Primitive { points, lines, lines_adjacency, triangles, triangles_adjacency, patches };
-
-/// As the enumerator is spelt.
-std::string_view name_of(Primitive primitive);
 
 struct GeometryLayout {
     Primitive input = Primitive::points;

@@ -142,12 +142,12 @@ private:
     void initialiser(Uniform& declared, const Uniform& active) {
         declared.initialiser.resize(declared.type.components());
         const int per_element = active.type.rows * active.type.columns;
-        const bool is_real = active.type.scalar == Scalar::real || active.type.scalar == Scalar::real64;
         bool reported = false;
         for (int i = 0; i < active.type.components(); ++i) {
             const double drivers = active.initialiser.empty() ? 0 : active.initialiser[i];
             const double ours = std::exchange(declared.initialiser[i], drivers);
-            if (reported || (is_real ? same_number(drivers, ours) : drivers == ours)) continue;
+            if (reported || (is_real(active.type.scalar) ? same_number(drivers, ours) : drivers == ours))
+                continue;
             reported = true;
             std::string part = active.name;
             if (active.type.array_size > 0) part += fmt::format("[{}]", i / per_element);

@@ -34,7 +34,7 @@ bool has_shader_ending(const std::filesystem::path& file) {
 
 /// A scene may name any include folder, so a hidden one gives up only its shaders and headers.
 void refuse_private_shader(const std::filesystem::path& file, const std::filesystem::path& scene_folder,
-                           const SceneOptions& options, const Location& named_at) {
+                           const ShaderOptions& options, const Location& named_at) {
     const bool is_shader = has_shader_ending(real_path(file));
     std::vector<std::filesystem::path> folders{scene_folder};
     for (const std::filesystem::path& folder : options.include_folders)
@@ -67,7 +67,7 @@ ShaderSource spirv_shader(const ShaderEntry& entry, const std::string& bytes) {
 }
 
 /// The command line's defines replace the scene's of the same name.
-std::string define_lines(const ShaderEntry& entry, const SceneOptions& options) {
+std::string define_lines(const ShaderEntry& entry, const ShaderOptions& options) {
     std::vector<std::pair<std::string, std::string>> lines;
     const auto add = [&](const std::string& define, const Location& where) {
         const std::string name(leading_name(define));
@@ -176,7 +176,7 @@ std::optional<Stage> stage_of(const std::filesystem::path& file) {
     return std::nullopt;
 }
 
-ShaderSource read_shader(const ShaderEntry& entry, const SceneOptions& options, FileSet& files,
+ShaderSource read_shader(const ShaderEntry& entry, const ShaderOptions& options, FileSet& files,
                          Diagnostics& warnings) {
     const Location named_at = entry.where.file.empty() ? Location{entry.file} : entry.where;
     const auto check = [&](const std::filesystem::path& file, const Location& where) {

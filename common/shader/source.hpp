@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/scene/scene.hpp"
+#include "common/base/files.hpp"
 #include "common/shader/program.hpp"
 
 namespace gsplay {
@@ -16,6 +16,12 @@ struct ShaderEntry {
     Location where{};                    ///< Where the scene names it.
 };
 
+/// What a run adds to every shader.
+struct ShaderOptions {
+    std::vector<std::string> defines{};  ///< NAME or NAME=VALUE. They replace an entry's of the same name.
+    std::vector<std::filesystem::path> include_folders{};
+};
+
 /// The stage that a file's name stands for.
 std::optional<Stage> stage_of(const std::filesystem::path& file);
 
@@ -23,7 +29,7 @@ std::optional<Stage> stage_of(const std::filesystem::path& file);
 std::string_view without_shader_word(std::string_view name);
 
 /// Reads a shader and puts version, defines, prelude and includes in place. Throws `Refusal`.
-ShaderSource read_shader(const ShaderEntry& entry, const SceneOptions& options, FileSet& files,
+ShaderSource read_shader(const ShaderEntry& entry, const ShaderOptions& options, FileSet& files,
                          Diagnostics& warnings);
 
 }  // namespace gsplay

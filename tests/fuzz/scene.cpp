@@ -64,7 +64,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
     const std::size_t zero = input.find('\0');
     SceneOptions options;
     if (zero != std::string::npos) options.sets = {input.substr(zero + 1)};
-    const auto read_nothing = [](const ShaderEntry& entry, const SceneOptions& /*unused*/) {
+    const auto read_nothing = [](const ShaderEntry& entry, const ShaderOptions& /*unused*/) {
         return ShaderSource{entry.file.extension() == ".g" ? Stage::geometry : Stage::vertex};
     };
     try {

@@ -1,4 +1,4 @@
-#include "common/scene/piglit/shader_test.hpp"
+#include "common/scene/scene.hpp"
 
 #include <cstdint>
 
@@ -25,13 +25,13 @@ std::optional<ProgramInterface> varied_interface(const ProgramSource& /*source*/
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
-    static const std::shared_ptr<Assets> assets = make_assets();
+    static Assets assets;
     Diagnostics diagnostics;
     FileSet files;
     try {
         const std::string_view text(reinterpret_cast<const char*>(bytes), size);
         static_cast<void>(parse_shader_test(text, "fuzzed.shader_test", {}, diagnostics)
-                              ->plan(varied_interface, *assets, files, diagnostics));
+                              ->plan(varied_interface, assets, files, diagnostics));
     } catch (const Refusal&) {
         return 0;
     }

@@ -1,8 +1,7 @@
 #include "common/plan/primitives.hpp"
+#include "common/plan/uniform_blocks.hpp"
 
 #include <gtest/gtest.h>
-
-#include "common/plan/drawing_rules.hpp"
 
 namespace gsplay {
 namespace {

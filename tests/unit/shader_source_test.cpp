@@ -24,7 +24,7 @@ struct ShaderFiles : testing::Test {
 
     Scratch folder;
     ShaderEntry entry;
-    SceneOptions options;
+    ShaderOptions options;
     FileSet files;
     Diagnostics warnings;
 };

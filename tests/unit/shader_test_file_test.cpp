@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "common/assets/assets.hpp"
-#include "common/scene/piglit/shader_test.hpp"
+#include "common/scene/scene.hpp"
 #include "tests/unit/refused.hpp"
 
 namespace gsplay::test {

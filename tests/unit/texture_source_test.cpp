@@ -1,10 +1,10 @@
-#include "common/assets/texture_source.hpp"
+#include "common/assets/texture/texture_source.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include "common/assets/assets.hpp"
-#include "common/assets/texture_levels.hpp"
+#include "common/assets/texture/texture_levels.hpp"
 #include "tests/support/places.hpp"
 #include "tests/unit/refused.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/plan/drawing_rules.hpp"
+#include "common/plan/primitives.hpp"
 
 namespace gsplay::inspection {
 namespace {

@@ -6,7 +6,6 @@
 #include <functional>
 
 #include "common/base/text.hpp"
-#include "common/plan/drawing_rules.hpp"
 #include "tools/inspect/instrument.hpp"
 
 namespace gsplay::inspection {

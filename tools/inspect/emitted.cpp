@@ -6,7 +6,6 @@
 #include <bit>
 #include <numeric>
 
-#include "common/plan/drawing_rules.hpp"
 #include "common/plan/primitives.hpp"
 #include "tools/inspect/instrument.hpp"
 #include "tools/inspect/tally.hpp"

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "common/plan/drawing_rules.hpp"
+#include "common/plan/plan.hpp"
 #include "tools/session.hpp"
 
 namespace gsplay::inspection {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "common/plan/drawing_rules.hpp"
 #include "common/plan/primitives.hpp"
 #include "tools/inspect/experiment.hpp"
 

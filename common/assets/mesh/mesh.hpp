@@ -3,8 +3,8 @@
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
 
-#include "common/assets/texture_source.hpp"
-#include "common/plan/plan.hpp"
+#include "common/assets/mesh/topology.hpp"
+#include "common/assets/texture/texture_source.hpp"
 
 namespace gsplay {
 

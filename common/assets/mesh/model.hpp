@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/assets/mesh/mesh.hpp"
-#include "common/scene/scene.hpp"
+#include "common/base/files.hpp"
 
 namespace gsplay {
 

@@ -4,7 +4,9 @@
 #include <bit>
 #include <charconv>
 
+#include "common/assets/mesh/named_files.hpp"
 #include "common/base/limits.hpp"
+#include "common/base/private_files.hpp"
 #include "common/scene/file/sections.hpp"
 #include "common/scene/file/vocabulary.hpp"
 
@@ -378,6 +380,21 @@ std::unique_ptr<Description> describe_scene(std::shared_ptr<const Document> docu
     if (const Value* tables = root.find("draw")) read_draws(*tables, reading);
     apply_options(options, scene);
     return described;
+}
+
+std::unique_ptr<Description> describe_file(const std::filesystem::path& file, const SceneOptions& options,
+                                           FileSet& files, Diagnostics& warnings) {
+    refuse_link_to_private_file(file);
+    files.insert(file);
+    const auto read = [&](const ShaderEntry& entry, const ShaderOptions& all) {
+        return read_shader(entry, all, files, warnings);
+    };
+    std::unique_ptr<Description> scene = describe_scene(
+        parse_document(read_file(file, limits::scene_file_bytes), file), options, read, warnings);
+    for (const FileReference& reference : scene->references)
+        if (reference.kind == FileReference::Kind::asset)
+            refuse_private_asset(reference.file, file.parent_path(), reference.value->where());
+    return scene;
 }
 
 }  // namespace gsplay::scene

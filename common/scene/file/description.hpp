@@ -5,8 +5,9 @@
 #include <map>
 
 #include "common/assets/assets.hpp"
+#include "common/plan/requirement.hpp"
 #include "common/scene/file/document.hpp"
-#include "common/shader/source.hpp"
+#include "common/scene/file/options.hpp"
 
 /// A scene as its file and the command line give it: checked as far as can be without compiling a shader.
 /// What depends on a shader's types stays a `Value`.
@@ -184,11 +185,15 @@ struct Description {
     bool bare = false;  ///< Made for shader files with no scene.
 };
 
-using ShaderReader = std::function<ShaderSource(const ShaderEntry&, const SceneOptions&)>;
+using ShaderReader = std::function<ShaderSource(const ShaderEntry&, const ShaderOptions&)>;
 
 /// Reads each distinct shader once. Throws `Refusal`.
 std::unique_ptr<Description> describe_scene(std::shared_ptr<const Document> document,
                                             const SceneOptions& options, const ShaderReader& read,
                                             Diagnostics& warnings);
+
+/// Reads a scene file and its shaders. Throws `Refusal`.
+std::unique_ptr<Description> describe_file(const std::filesystem::path& file, const SceneOptions& options,
+                                           FileSet& files, Diagnostics& warnings);
 
 }  // namespace gsplay::scene

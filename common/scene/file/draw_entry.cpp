@@ -47,7 +47,7 @@ std::vector<std::size_t> read_shaders(const Value& list, bool ported, Reading& r
         if (is_new && sources.size() == limits::shaders)
             refuse("past-limit", entry.where,
                    fmt::format("the scene has more than {} shaders", limits::shaders));
-        if (is_new) sources.push_back(reading.read_shader(entry, reading.options));
+        if (is_new) sources.push_back(reading.read_shader(entry, reading.options.for_shaders()));
         shaders.push_back(known->second);
     }
     return shaders;

@@ -127,7 +127,7 @@ double parse_number(std::string_view word, Scalar scalar, const Location& where)
     const std::optional<double> value =
         is_hexadecimal(word) ? hexadecimal_bits(word.substr(2), scalar) : plain_number(word);
     if (!value) refuse("bad-number", where, fmt::format("{} is not a number", word));
-    if (scalar == Scalar::real || scalar == Scalar::real64) return *value;
+    if (is_real(scalar)) return *value;
 
     if (!(*value >= -0x1p31 && *value < 0x1p32))
         refuse("bad-number", where, fmt::format("{} does not fit in 32 bits", word));

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "common/assets/texture_source.hpp"
+#include "common/assets/texture/texture_source.hpp"
 #include "common/base/letter_case.hpp"
 #include "common/base/limits.hpp"
 #include "common/plan/frame.hpp"
@@ -24,13 +24,6 @@ AttributeBinding attribute_of(const Varying& input, ValueType type, const std::v
             .words = std::make_shared<std::vector<std::uint32_t>>(to_words(type.scalar, values)),
             .stride = constant ? 0 : type.words(),
             .note = std::move(note)};
-}
-
-/// `count` vertices of an input, where each column reads (0, 0, 0, 1).
-std::vector<double> unfed_values(const ValueType& type, std::size_t count) {
-    std::vector<double> values(count * static_cast<std::size_t>(type.components()));
-    for (std::size_t index = 3; type.rows == 4 && index < values.size(); index += 4) values[index] = 1;
-    return values;
 }
 
 std::optional<AttributeBinding> vertex_data_for(const Varying& input,

@@ -1,12 +1,11 @@
 #include "common/scene/piglit/runner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "common/base/limits.hpp"
-#include "common/plan/drawing_rules.hpp"
 #include "common/scene/piglit/inputs.hpp"
 
 namespace gsplay::piglit {
@@ -191,10 +190,8 @@ private:
     void add_draw(Draw draw, const std::string& mode) {
         draw.topology = named(drawing_modes(), mode, draw.where);
         if (std::ranges::count(fitting_, mode) == 0) {
-            std::string names;
-            for (const std::string& name : fitting_) names += (names.empty() ? "" : ", ") + name;
             refuse("wrong-topology", draw.where, fmt::format("the program cannot take {}", mode),
-                   fmt::format("It takes {}.", names));
+                   fmt::format("It takes {}.", fmt::join(fitting_, ", ")));
         }
         vertices_ += std::size_t{draw.count} * draw.instances;
         if (plan_.draws.size() >= limits::draws || vertices_ > limits::vertices_per_frame)

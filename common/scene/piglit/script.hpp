@@ -3,7 +3,7 @@
 #include <glm/vec2.hpp>
 #include <string_view>
 
-#include "common/scene/scene.hpp"
+#include "common/plan/requirement.hpp"
 
 namespace gsplay::piglit {
 

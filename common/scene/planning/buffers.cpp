@@ -6,6 +6,7 @@
 
 #include "common/base/limits.hpp"
 #include "common/base/spelling.hpp"
+#include "common/plan/primitives.hpp"
 #include "common/scene/planning/numbers.hpp"
 
 namespace gsplay::planning {
@@ -55,7 +56,7 @@ Words initial_vertices(const scene::BufferEntry& buffer, const BufferLayout& lay
                    fmt::format("the buffer '{}' records no output '{}'", buffer.name, given.name),
                    scene::suggestion(given.name, scene::names_of(layout.fields), "outputs"));
         const PackedList list = pack_list(*given.value, field->type, given.name);
-        const std::vector<std::uint32_t> defaults = unfed_words(field->type);
+        const std::vector<std::uint32_t> defaults = to_words(field->type.scalar, unfed_values(field->type));
         const int size = list.type.words();
         for (std::size_t vertex = 0; vertex < buffer.initial_count; ++vertex) {
             std::uint32_t* start = &words[vertex * layout.stride + field->offset];

@@ -1,10 +1,11 @@
 #include "common/scene/planning/counterparts.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "common/scene/planning/formulas.hpp"
-#include "common/scene/planning/programs.hpp"
+#include "common/scene/planning/usual_names.hpp"
 
 namespace gsplay::planning {
 namespace {
@@ -50,8 +51,8 @@ private:
 };
 
 std::string shape_key(const ValueType& type) {
-    const bool real = type.scalar == Scalar::real || type.scalar == Scalar::real64;
-    return name_of({real ? type.scalar : Scalar::integer, type.rows, type.columns, type.array_size});
+    return name_of(
+        {is_real(type.scalar) ? type.scalar : Scalar::integer, type.rows, type.columns, type.array_size});
 }
 
 /// For each uniform, its place in its block and the types of all the block's members. Where two agree, the

@@ -32,7 +32,7 @@ bool is_whole(double number) {
 
 bool holds_scalar(const Value& value, Scalar scalar) {
     // Vulkan's blocks hold no booleans, so a port has integers for them.
-    if (value.is(Value::Kind::boolean)) return scalar != Scalar::real && scalar != Scalar::real64;
+    if (value.is(Value::Kind::boolean)) return !is_real(scalar);
     if (!value.is(Value::Kind::number)) return false;
     switch (scalar) {
         case Scalar::boolean:
@@ -111,12 +111,6 @@ std::optional<ValueType> natural_type(const Value& value) {
     if (rows == 0 && length == 16) return ValueType{Scalar::real, 4, 4};
     if (length > 4 || rows > 4 || rows == 1) return std::nullopt;
     return rows == 0 ? ValueType{Scalar::real, length} : ValueType{Scalar::real, rows, length};
-}
-
-std::vector<std::uint32_t> unfed_words(const ValueType& type) {
-    std::vector<double> numbers(type.components());
-    for (std::size_t w = 3; type.rows == 4 && w < numbers.size(); w += 4) numbers[w] = 1;
-    return to_words(type.scalar, numbers);
 }
 
 PackedList pack_list(const Value& list, const ValueType& type, std::string_view name) {

@@ -20,9 +20,6 @@ std::vector<double> to_numbers(const scene::Value& value, const ValueType& type,
 /// The type that a value has by itself: a number, a vector or a matrix.
 std::optional<ValueType> natural_type(const scene::Value& value);
 
-/// (0, 0, 0, 1) in each column and element, as OpenGL reads an input that nothing feeds.
-std::vector<std::uint32_t> unfed_words(const ValueType& type);
-
 /// One value for each vertex, packed. A vector may have fewer rows than `type`.
 struct PackedList {
     ValueType type{};

@@ -3,7 +3,7 @@
 #include <deque>
 #include <unordered_map>
 
-#include "common/plan/drawing_rules.hpp"
+#include "common/plan/plan.hpp"
 #include "common/scene/file/description.hpp"
 #include "common/scene/planning/usual_names.hpp"
 

@@ -265,7 +265,6 @@ private:
 
 /// Vulkan's blocks hold no booleans, so a port has integers for them.
 bool has_the_same_words(const ValueType& a, const ValueType& b) {
-    const auto is_real = [](Scalar scalar) { return scalar == Scalar::real || scalar == Scalar::real64; };
     return same_shape(a, b) && (a.scalar == b.scalar || (!is_real(a.scalar) && !is_real(b.scalar)));
 }
 

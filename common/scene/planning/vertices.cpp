@@ -25,7 +25,7 @@ bool choose_from_mesh(Draft& draft, const Drawn& drawn, std::optional<Topology> 
                fmt::format("the attributes have {} values, but the mesh has {} vertices", *entry.vertex_count,
                            drawn.mesh->vertex_count));
     const bool as_it_is = !asked || *asked == part.topology;
-    draw.topology = as_it_is ? part.topology : list_of(assembled_primitive(*asked));
+    draw.topology = as_it_is ? part.topology : list_topology(*asked);
     draw.indices =
         as_it_is ? part.indices : draft.assets.indices(drawn.mesh, drawn.part, assembled_primitive(*asked));
     if (!draw.indices || draw.indices->empty()) return false;
@@ -45,7 +45,7 @@ void choose_from_buffer(const Drawn& drawn, std::optional<Topology> asked, const
                         Draw& draw) {
     draw.topology = asked.value_or(list_of(layout.primitive));
     draw.count_from = drawn.entry.from;
-    if (draw.topology != list_of(assembled_primitive(draw.topology)))
+    if (draw.topology != list_topology(draw.topology))
         refuse("topology-mismatch", drawn.entry.where("topology"),
                "captured vertices are drawn as a list, not as a strip, loop or fan");
 }
@@ -64,7 +64,7 @@ void choose_from_lists(Draft& draft, const scene::DrawEntry& entry, std::optiona
 
     const int needed = draw.topology == Topology::patches ? draw.patch_vertices
                                                           : vertices_of(assembled_primitive(draw.topology));
-    const bool is_list = draw.topology == list_of(assembled_primitive(draw.topology));
+    const bool is_list = draw.topology == list_topology(draw.topology);
     if (draw.count > 0 && !draw.restart &&
         (draw.count < static_cast<std::uint32_t>(needed) || (!asked && is_list && draw.count % needed != 0)))
         draft.warn("incomplete-primitive", entry.where("topology"),
@@ -222,7 +222,9 @@ AttributeBinding leave_unfed(Draft& draft, const Drawn& drawn, const Varying& in
     std::string key;
     append_bytes(key, &input.type);
     Words& words = draft.packed_lists[key].second;
-    if (!words) words = std::make_shared<const std::vector<std::uint32_t>>(unfed_words(input.type));
+    if (!words)
+        words = std::make_shared<const std::vector<std::uint32_t>>(
+            to_words(input.type.scalar, unfed_values(input.type)));
     return {.name = input.name, .type = input.type, .words = words, .note = "nothing: (0, 0, 0, 1)"};
 }
 

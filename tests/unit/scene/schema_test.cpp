@@ -84,7 +84,7 @@ Diagnostic parser_verdict(const json& scene) {
         text += fmt::format("{} = {}\n", item.key(), json_as_toml(item.value()));
     return refused([&] {
         Diagnostics warnings;
-        const auto read_nothing = [](const ShaderEntry&, const SceneOptions&) { return ShaderSource(); };
+        const auto read_nothing = [](const ShaderEntry&, const ShaderOptions&) { return ShaderSource(); };
         scene::describe_scene(scene::parse_document(text, "scene.toml"), {}, read_nothing, warnings);
     });
 }

@@ -1,4 +1,4 @@
-#include "common/assets/texture_levels.hpp"
+#include "common/assets/texture/texture_levels.hpp"
 
 #include <array>
 #include <cmath>

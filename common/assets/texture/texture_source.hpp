@@ -3,7 +3,7 @@
 #include <array>
 #include <memory>
 
-#include "common/scene/scene.hpp"
+#include "common/assets/texture/texture.hpp"
 
 namespace gsplay {
 

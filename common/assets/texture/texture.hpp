@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
-#include "common/shader/program.hpp"
+#include "common/base/diagnostic.hpp"
+#include "common/base/value_type.hpp"
 
 namespace gsplay {
 
@@ -27,6 +29,21 @@ constexpr bool is_depth(Format format) {
 constexpr bool is_integer(Format format) {
     return format == Format::rgba32i || format == Format::rgba32ui;
 }
+
+enum class TextureKind { d1, d2, d3, cube, rectangle, d1_array, d2_array, cube_array, buffer };
+
+/// What a shader reads a texture through, and so what the texture is made for. Each element of an array is
+/// listed, as "maps[1]", and each member of a struct.
+struct Sampler {
+    std::string name;
+    TextureKind kind = TextureKind::d2;
+    Scalar scalar = Scalar::real;
+    bool shadow = false;
+    bool multisampled = false;
+    bool read = true;
+    std::optional<int> binding{};  ///< Where the source gives one.
+    Location where{};
+};
 
 /// The shape of a texture or target.
 struct TextureShape {

@@ -2,7 +2,7 @@
 
 #include <glm/vec4.hpp>
 
-#include "common/assets/texture.hpp"
+#include "common/assets/texture/texture.hpp"
 
 namespace gsplay {
 
