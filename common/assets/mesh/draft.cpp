@@ -5,6 +5,8 @@
 #include <cstring>
 #include <glm/glm.hpp>
 
+#include "common/assets/mesh/polygon.hpp"
+
 namespace gsplay {
 namespace {
 
@@ -108,6 +110,26 @@ std::vector<std::uint32_t> first_alike(const void* keys, std::size_t count, std:
         firsts[index] = table[slot];
     }
     return firsts;
+}
+
+void add_face(MeshDraft& draft, std::size_t material, std::span<const std::uint32_t> corners) {
+    if (corners.empty()) return;
+    const Topology topology = corners.size() == 1   ? Topology::points
+                              : corners.size() == 2 ? Topology::lines
+                                                    : Topology::triangles;
+    const auto [found, is_new] = draft.part_of_material.try_emplace({material, topology}, draft.parts.size());
+    DraftPart& part = is_new ? draft.parts.emplace_back(DraftPart{topology}) : draft.parts[found->second];
+    if (is_new && material < draft.materials.size()) {
+        part.material = draft.materials[material].name;
+        part.base_color = draft.materials[material].base_color;
+    }
+    if (corners.size() <= 3) {
+        part.indices.insert(part.indices.end(), corners.begin(), corners.end());
+        return;
+    }
+    std::vector<glm::dvec3> positions;
+    for (const std::uint32_t corner : corners) positions.emplace_back(draft.vertices[corner].position);
+    for (const std::size_t at : triangulate(positions)) part.indices.push_back(corners[at]);
 }
 
 void merge_equal_vertices(MeshDraft& draft) {

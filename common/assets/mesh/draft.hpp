@@ -1,6 +1,8 @@
 #pragma once
 
 #include <glm/vec2.hpp>
+#include <map>
+#include <span>
 
 #include "common/assets/mesh/mesh.hpp"
 
@@ -21,13 +23,23 @@ struct DraftPart {
     std::optional<TextureSource> base_color{};
 };
 
+struct DraftMaterial {
+    std::string name{};
+    TextureSource base_color{};
+};
+
 /// A mesh while it is being put together.
 struct MeshDraft {
     std::vector<DraftVertex> vertices{};
     std::vector<DraftPart> parts{};
     bool has_coordinates = false;
     bool has_colors = false;
+    std::vector<DraftMaterial> materials{};
+    std::map<std::pair<std::size_t, Topology>, std::size_t> part_of_material{};
 };
+
+/// Adds a point, a line or a polygon to the part for its kind and material, which need not be in `materials`.
+void add_face(MeshDraft& draft, std::size_t material, std::span<const std::uint32_t> corners);
 
 /// Keeps the first of each set of equal vertices.
 void merge_equal_vertices(MeshDraft& draft);
