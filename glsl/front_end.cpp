@@ -162,7 +162,7 @@ std::vector<std::uint32_t> run_glslang(const StageText& stage, const std::vector
     if (const std::string said = logger.getAllMessages(); !said.empty())
         refuse("shader-unsupported", {stage.files[0].file},
                "SPIR-V has no form for this shader: " + said.substr(0, said.find('\n')));
-    words.at(1) = 0x10000;
+    words.at(1) = spirv_version(1, 0);
     mend_typeless_extracts(words);
     return words;
 }
@@ -315,6 +315,8 @@ std::optional<Unit> read_opengl_stage(const std::vector<ShaderSource>& files, co
     if (words.empty()) return std::nullopt;
     try {
         Unit unit = unit_from_glsl(words, text);
+        if (std::ranges::count(unit.module.capabilities, std::uint32_t{spv::CapabilityGroupNonUniform}) > 0)
+            unit.module.version = spirv_version(1, 3);
         if (text->outline.origin_upper_left) unit.module.set_mode(spv::ExecutionModeOriginUpperLeft);
         if (text->outline.pixel_center_integer) unit.module.set_mode(spv::ExecutionModePixelCenterInteger);
         return unit;

@@ -160,7 +160,7 @@ Id Spirv::add_variable(Id type, spv::StorageClass storage, std::string_view name
     variables[id] = {spv::OpVariable, pointer, id, {storage}};
     if (initialiser != 0) variables[id].operands.push_back(initialiser);
     set_name(id, name);
-    constexpr std::uint32_t lists_every_global = 0x10400;
+    constexpr std::uint32_t lists_every_global = spirv_version(1, 4);
     if (storage == spv::StorageClassInput || storage == spv::StorageClassOutput ||
         version >= lists_every_global)
         entry.interface.push_back(id);

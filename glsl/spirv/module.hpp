@@ -19,6 +19,11 @@ using Operands = std::vector<std::uint32_t>;
 /// Stands for an id itself where one of its struct members could be named.
 inline constexpr int no_member = -1;
 
+/// As a module's header has it.
+constexpr std::uint32_t spirv_version(std::uint32_t major, std::uint32_t minor) {
+    return major << 16 | minor << 8;
+}
+
 struct Instruction {
     spv::Op op = spv::OpNop;
     Id type = 0;

@@ -15,6 +15,7 @@ const std::map<std::string, std::string> twin_extensions{
     {"GL_AMD_vertex_shader_layer", "GL_ARB_shader_viewport_layer_array"},
     {"GL_AMD_vertex_shader_viewport_index", "GL_ARB_shader_viewport_layer_array"},
     {"GL_NV_viewport_array2", "GL_ARB_shader_viewport_layer_array"},
+    {"GL_NV_gpu_shader5", "GL_ARB_shader_group_vote"},
     {"GL_EXT_shader_group_vote", "GL_ARB_shader_group_vote"},
     {"GL_EXT_texture_shadow_lod", "GL_EXT_spirv_intrinsics"},
 };
@@ -26,6 +27,10 @@ const std::map<std::string, std::string> twin_names{
     {"anyInvocationEXT", "anyInvocationARB"},
     {"allInvocationsEXT", "allInvocationsARB"},
     {"allInvocationsEqualEXT", "allInvocationsEqualARB"},
+    {"anyThreadNV", "anyInvocationARB"},
+    {"allThreadsNV", "allInvocationsARB"},
+    {"allThreadsEqualNV", "allInvocationsEqualARB"},
+    {"truncate", "trunc"},
     {"texture4", "textureGather"},
     {"textureQueryLOD", "textureQueryLod"},
 };

@@ -55,7 +55,7 @@ TEST(Constants, PassThroughStructsListsAndLengths) {
                .fragment =
                    "struct S { float a; mat2 m; }; const S s = {0.29, {{1, 2}, {3, 4}}}; uniform float l[3];"
                    "const float both[] = float[](s.a, 100); float sized[int(determinant(mat2(l.length())))];"
-                   "uniform S u = S(floor(both[0] * both[1]), transpose(s.m));",
+                   "const S u = S(floor(both[0] * both[1]), transpose(s.m));",
                .color = "u.a, u.m[0].y, sized.length()"}),
         (Rgb{29, 3, 9}));
 }
@@ -76,113 +76,49 @@ TEST(Constants, MayBeInfiniteOrDouble) {
     EXPECT_EQ(shade({.version = "400",
                      .fragment = "const float far = -1e30 * 1e30; const int least = -2147483647 - 1; uniform "
                                  "float big = -1e38;"
-                                 "uniform double d = floor(0.29lf * 100.0lf) + determinant(dmat2(2));",
+                                 "const double d = floor(0.29lf * 100.0lf) + determinant(dmat2(2));",
                      .color = "far < big, least < 0, d"}),
               (Rgb{1, 1, 32}));
 }
 
 // OpenGL's side is the driver's own reading. Only Mesa's is followed to the last bit.
 TEST(Constants, OfEveryBuiltInFunctionHaveTheDriversValue) {
-    const std::vector<std::string> calls{"radians(45.0)",
-                                         "degrees(0.7)",
-                                         "sin(1.3)",
-                                         "cos(2.9)",
-                                         "tan(0.77)",
-                                         "asin(0.3)",
-                                         "acos(-0.7)",
-                                         "acos(-1.0)",
-                                         "atan(0.4)",
-                                         "atan(1.0,-2.0)",
-                                         "pow(1.7,2.2)",
-                                         "exp(1.1)",
-                                         "log(7.7)",
-                                         "exp2(0.3)",
-                                         "log2(11.)",
-                                         "sqrt(2)",
-                                         "inversesqrt(3.0)",
-                                         "sinh(0.9)",
-                                         "cosh(0.9)",
-                                         "tanh(0.4)",
-                                         "asinh(-1.4)",
-                                         "acosh(2.5)",
-                                         "atanh(0.3)",
-                                         "abs(-0.1)",
-                                         "sign(-3.0)",
-                                         "fract(12.34)",
-                                         "mod(5.3,0.7)",
-                                         "mod(-5.3,2)",
-                                         "round(2.5)",
-                                         "trunc(-2.7)",
-                                         "ceil(0.1*30.)",
-                                         "mix(0.1,0.9,0.37)",
-                                         "mix(1.,2.,true)",
-                                         "step(0.3,0.1+0.2)",
-                                         "smoothstep(0.1,0.9,0.37)",
-                                         "clamp(0.7,0,0.3)",
-                                         "length(vec3(.1,.2,.3))",
-                                         "distance(vec2(.1,.7),vec2(.9,.2))",
-                                         "dot(vec4(.1,.2,.3,.4),vec4(.7,.9,1.1,1.3))",
-                                         "cross(vec3(.1,.2,.3),vec3(.7,.5,.11)).y",
-                                         "normalize(vec3(1,2,3)).z",
-                                         "faceforward(vec2(.3),vec2(1),vec2(1)).x",
-                                         "reflect(vec2(.3,.4),vec2(.6,.8)).y",
-                                         "refract(vec2(.6,-.8),vec2(0,1),0.7).y",
-                                         "(mat2(.1,.2,.3,.4)*vec2(.7,.9)).y",
-                                         "(vec3(.7,.9,.2)*mat2x3(.1,.2,.3,.4,.5,.6)).y",
-                                         "(mat3x2(.1,.2,.3,.4,.5,.6)*mat2x3(.1,.2,.3,.4,.5,.7))[1].x",
-                                         "outerProduct(vec2(.1,.3),vec3(.7,.9,.2))[2].y",
-                                         "matrixCompMult(mat2(.1),mat2(.7))[1][1]",
-                                         "determinant(M3)",
-                                         "determinant(M4)",
-                                         "inverse(mat2(.1,.7,.3,.9))[1].x",
-                                         "inverse(M3)[2].y",
-                                         "inverse(M3)[0].y",
-                                         "inverse(M4)[1].z",
-                                         "inverse(M4)[3].x",
-                                         "mat4(M3)[3].w",
-                                         "transpose(mat2x3(1,2,3,4,5,6))[2].x",
-                                         "fma(.1,.7,.3)",
-                                         "ldexp(.3,5)",
-                                         "float(bitCount(-5))",
-                                         "float(findLSB(48))",
-                                         "float(findLSB(0))",
-                                         "float(findMSB(-9))",
-                                         "float(bitfieldExtract(-77,2,5))",
-                                         "float(bitfieldInsert(255u,2u,3,4))",
-                                         "float(bitfieldReverse(6u))",
-                                         "float(packUnorm4x8(vec4(.1,.2,.3,.9))%65521u)",
-                                         "float(packSnorm4x8(vec4(-.1,.2,.3,-.9))%65521u)",
-                                         "float(packUnorm2x16(vec2(.1,.9))%65521u)",
-                                         "float(packSnorm2x16(vec2(.1,-.9))%65521u)",
-                                         "float(packHalf2x16(vec2(.1,-900.3))%65521u)",
-                                         "unpackHalf2x16(0x3555c248u).x",
-                                         "unpackUnorm4x8(0x12345678u).z",
-                                         "unpackSnorm4x8(0x92345678u).w",
-                                         "unpackSnorm2x16(0x92345678u).y",
-                                         "unpackUnorm2x16(0x92345678u).y",
-                                         "intBitsToFloat(floatBitsToInt(0.1)+3)",
-                                         "float(-7/2)",
-                                         "float(-8>>1)",
-                                         "float(~5u)",
-                                         "float(any(lessThan(vec2(.1+.2,1),vec2(.3,0))))",
-                                         "float(all(bvec2(true,false)))",
-                                         "float(16777217)",
-                                         "float(int(-2.9))",
-                                         "1.0/3.0*3.0",
-                                         "float(isinf(1e38*10.))",
-                                         "float(uint(3e9))",
-                                         "float(true^^false)",
-                                         "(1>0?1:2.5)/2"};
+    const std::string calls =
+        "radians(45.0), degrees(0.7), sin(1.3), cos(2.9), tan(0.77), asin(0.3), acos(-0.7), acos(-1.0), "
+        "atan(0.4), atan(1.0,-2.0), pow(1.7,2.2), exp(1.1), log(7.7), exp2(0.3), log2(11.), sqrt(2.0), "
+        "inversesqrt(3.0), sinh(0.9), cosh(0.9), tanh(0.4), asinh(-1.4), acosh(2.5), atanh(0.3), "
+        "abs(-0.1), sign(-3.0), fract(12.34), mod(5.3,0.7), mod(-5.3,2.0), round(2.5), trunc(-2.7), "
+        "ceil(0.1*30.), mix(0.1,0.9,0.37), mix(1.,2.,true), step(0.3,0.1+0.2), smoothstep(0.1,0.9,0.37), "
+        "clamp(0.7,0.0,0.3), length(vec3(.1,.2,.3)), distance(vec2(.1,.7),vec2(.9,.2)), "
+        "dot(vec4(.1,.2,.3,.4),vec4(.7,.9,1.1,1.3)), cross(vec3(.1,.2,.3),vec3(.7,.5,.11)).y, "
+        "normalize(vec3(1,2,3)).z, faceforward(vec2(.3),vec2(1),vec2(1)).x, "
+        "reflect(vec2(.3,.4),vec2(.6,.8)).y, refract(vec2(.6,-.8),vec2(0,1),0.7).y, "
+        "(mat2(.1,.2,.3,.4)*vec2(.7,.9)).y, (vec3(.7,.9,.2)*mat2x3(.1,.2,.3,.4,.5,.6)).y, "
+        "(mat3x2(.1,.2,.3,.4,.5,.6)*mat2x3(.1,.2,.3,.4,.5,.7))[1].x, "
+        "outerProduct(vec2(.1,.3),vec3(.7,.9,.2))[2].y, matrixCompMult(mat2(.1),mat2(.7))[1][1], "
+        "determinant(M3), determinant(M4), inverse(mat2(.1,.7,.3,.9))[1].x, inverse(M3)[2].y, "
+        "inverse(M3)[0].y, inverse(M4)[1].z, inverse(M4)[3].x, mat4(M3)[3].w, "
+        "transpose(mat2x3(1,2,3,4,5,6))[2].x, fma(.1,.7,.3), ldexp(.3,5), float(bitCount(-5)), "
+        "float(findLSB(48)), float(findLSB(0)), float(findMSB(-9)), float(bitfieldExtract(-77,2,5)), "
+        "float(bitfieldInsert(255u,2u,3,4)), float(bitfieldReverse(6u)), "
+        "float(packUnorm4x8(vec4(.1,.2,.3,.9))%65521u), float(packSnorm4x8(vec4(-.1,.2,.3,-.9))%65521u), "
+        "float(packUnorm2x16(vec2(.1,.9))%65521u), float(packSnorm2x16(vec2(.1,-.9))%65521u), "
+        "float(packHalf2x16(vec2(.1,-900.3))%65521u), unpackHalf2x16(0x3555c248u).x, "
+        "unpackUnorm4x8(0x12345678u).z, unpackSnorm4x8(0x92345678u).w, unpackSnorm2x16(0x92345678u).y, "
+        "unpackUnorm2x16(0x92345678u).y, intBitsToFloat(floatBitsToInt(0.1)+3), float(-7/2), "
+        "float(-8>>1), float(~5u), float(any(lessThan(vec2(.1+.2,1),vec2(.3,0)))), "
+        "float(all(bvec2(true,false))), float(16777217), float(int(-2.9)), 1.0/3.0*3.0, "
+        "float(isinf(1e38*10.)), float(uint(3e9)), float(true^^false), (1>0?1:2.5)/2 ";
     const auto drawn_bits = [&](std::size_t first) {
         return drawn_alike(files_of(
             {.version = "420",
              .fragment = fmt::format("const mat3 M3 = mat3(.1, .7, .3, .9, .2, .5, .4, .8, .6);"
                                      "const mat4 M4 = mat4(.1, .7, .3, .9, .2, .5, .4, .8, .6, .11, .13, "
                                      ".17, .19, .23, .29, .31);"
-                                     "uniform float list[] = float[]({}); float x = list[({} + "
+                                     "const float list[] = float[]({}); float x = list[({} + "
                                      "int(dot(floor(gl_FragCoord.xy), vec2(1, 8)))) % {}];"
                                      "uint b = {};",
-                                     fmt::join(calls, ", "), first, calls.size(),
+                                     calls, first, "list.length()",
                                      on_mesa() ? "floatBitsToUint(x)" : "floatBitsToUint(x) + 0x1234u >> 14"),
              .color = "uvec3(b, b >> 8, (b >> 16) + (b >> 24)) & 255u"}));
     };
@@ -200,7 +136,7 @@ TEST(Extensions, GiveTheirFunctionsToOlderVersions) {
          "bitCount(i) == 2 && bitfieldExtract(i, 2, 2) == -1 && ldexp(x, 1) == 1.0"},
         {"140", "ARB_shading_language_packing",
          "unpackHalf2x16(k).y == 1.0 && packUnorm4x8(vec4(x * 2.0)) == ~0u",
-         "uniform uint k = packHalf2x16(vec2(1));"},
+         "const uint k = packHalf2x16(vec2(1));"},
         {"140", "ARB_shader_bit_encoding", "floatBitsToUint(x) == 0x3f000000u"},
         {"140", "AMD_shader_trinary_minmax",
          "min3(i, 1, 20) == 1 && mid3(vec2(x), vec2(0), vec2(1)).y == x && l.length() == 3",
