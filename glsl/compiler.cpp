@@ -5,9 +5,9 @@
 #include <tuple>
 
 #include "glsl/front_end.hpp"
-#include "glsl/link.hpp"
+#include "glsl/lru_cache.hpp"
 #include "glsl/program.hpp"
-#include "glsl/recent.hpp"
+#include "glsl/reflect/checks.hpp"
 
 namespace gsplay::glsl {
 namespace {
@@ -24,7 +24,7 @@ std::string constant_for(std::string_view limit) {
 
 /// Turns all that the work throws about the program into diagnostics from Vulkan.
 template <typename Work>
-auto reporting(const ProgramSource& source, Diagnostics& diagnostics, const Work& work) {
+auto with_diagnostics(const ProgramSource& source, Diagnostics& diagnostics, const Work& work) {
     Diagnostics found;
     decltype(work(found)) result{};
     const Location program{source.shaders.empty() ? std::filesystem::path() : source.shaders[0].file};
@@ -54,9 +54,9 @@ struct Compiler::State {
 
     std::mutex mutex;
     SharedDriver driver = std::make_shared<OpenGlDriver>();
-    Recent<Sources, Unit> stages{64};
-    Recent<Sources, Linked> programs{32};
-    Recent<Variant, Compiled> variants{32};
+    LruCache<Sources, Unit> stages{64};
+    LruCache<Sources, Linked> programs{32};
+    LruCache<Variant, Compiled> variants{32};
 
     SharedDriver current_driver() {
         const std::scoped_lock lock(mutex);
@@ -65,8 +65,8 @@ struct Compiler::State {
 
     std::shared_ptr<const Unit> stage(const std::vector<ShaderSource>& files, bool ported,
                                       const SharedDriver& reference, Diagnostics& diagnostics) {
-        return stages.find_or({files, ported, reference}, [&] {
-            return blaming(files[0], [&]() -> std::shared_ptr<const Unit> {
+        return stages.find_or_make({files, ported, reference}, [&] {
+            return in_file(files[0], [&]() -> std::shared_ptr<const Unit> {
                 std::optional<Unit> unit = ported ? read_ported_stage(files, diagnostics)
                                                   : read_opengl_stage(files, *reference, diagnostics);
                 if (!unit) return nullptr;
@@ -78,7 +78,7 @@ struct Compiler::State {
 
     std::shared_ptr<const Linked> program(const ProgramSource& source, Diagnostics& diagnostics) {
         const SharedDriver reference = current_driver();
-        return programs.find_or(
+        return programs.find_or_make(
             {source.shaders, source.ported, reference}, [&]() -> std::shared_ptr<const Linked> {
                 std::map<Stage, std::vector<ShaderSource>> by_stage;
                 for (const ShaderSource& shader : source.shaders) by_stage[shader.stage].push_back(shader);
@@ -115,22 +115,26 @@ int mesa_release(std::string_view version) {
 }
 
 std::optional<ProgramInterface> Compiler::inspect(const ProgramSource& source, Diagnostics& diagnostics) {
-    const auto program =
-        reporting(source, diagnostics, [&](Diagnostics& found) { return state_->program(source, found); });
+    const auto program = with_diagnostics(source, diagnostics,
+                                          [&](Diagnostics& found) { return state_->program(source, found); });
     if (!program) return std::nullopt;
     return program->interface;
 }
 
 std::shared_ptr<const Compiled> Compiler::compile(const ProgramSource& source, const Options& options,
                                                   Diagnostics& diagnostics) {
-    return reporting(source, diagnostics, [&](Diagnostics& found) -> std::shared_ptr<const Compiled> {
+    return with_diagnostics(source, diagnostics, [&](Diagnostics& found) -> std::shared_ptr<const Compiled> {
         const std::shared_ptr<const Linked> program = state_->program(source, found);
         if (!program) return nullptr;
         const Options relevant = options_that_matter(*program, options);
-        return state_->variants.find_or({program, relevant, source.captured}, [&] {
-            return std::make_shared<Compiled>(finish(*program, relevant, source.captured));
+        return state_->variants.find_or_make({program, relevant, source.captured}, [&] {
+            return std::make_shared<Compiled>(compile_for_draw(*program, relevant, source.captured));
         });
     });
+}
+
+std::vector<std::uint32_t> compile_own(Stage stage, const std::string& text) {
+    return compile_trusted(stage, text);
 }
 
 }  // namespace gsplay::glsl

@@ -10,8 +10,8 @@
 
 #include "glsl/arguments.hpp"
 #include "glsl/spirv/types.hpp"
+#include "glsl/spirv/unit.hpp"
 #include "glsl/text/dialect.hpp"
-#include "glsl/unit.hpp"
 
 namespace gsplay::glsl {
 namespace {

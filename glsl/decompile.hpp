@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "glsl/compiler.hpp"
+#include "glsl/reflect/compiled.hpp"
 
 namespace gsplay::glsl {
 

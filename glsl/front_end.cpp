@@ -13,7 +13,6 @@
 #include <shaderc/shaderc.hpp>
 #include <sstream>
 
-#include "glsl/compiler.hpp"
 #include "glsl/text/constants.hpp"
 #include "glsl/text/dialect.hpp"
 
@@ -63,6 +62,23 @@ TBuiltInResource opengl_resources(const DriverMacros& driver) {
     return resources;
 }
 
+/// What glslang and shaderc call a stage.
+std::pair<EShLanguage, shaderc_shader_kind> compilers_stage(Stage stage) {
+    switch (stage) {
+        case Stage::vertex:
+            return {EShLangVertex, shaderc_vertex_shader};
+        case Stage::tess_control:
+            return {EShLangTessControl, shaderc_tess_control_shader};
+        case Stage::tess_evaluation:
+            return {EShLangTessEvaluation, shaderc_tess_evaluation_shader};
+        case Stage::geometry:
+            return {EShLangGeometry, shaderc_geometry_shader};
+        case Stage::fragment:
+            break;
+    }
+    return {EShLangFragment, shaderc_fragment_shader};
+}
+
 std::string unescaped(std::string text) {
     for (std::size_t at = 0; (at = text.find(escape_prefix, at)) != std::string::npos; ++at)
         text.erase(at, escape_prefix.size());
@@ -104,7 +120,7 @@ void report_log(const std::string& log, const std::string& id, const std::vector
 }
 
 /// A file in glslang's dialect, without its `#version`.
-struct Reworded {
+struct GlslangSource {
     std::string text;
     int version = 0;
 };
@@ -112,7 +128,7 @@ struct Reworded {
 /// Where a constructor takes a struct from a uniform block, glslang takes each `bool` apart as if it were an
 /// array, in an instruction with no type. This makes that `OpCopyObject`, and `match_block_types` does the
 /// rest.
-void mend_typeless_extracts(std::vector<std::uint32_t>& words) {
+void repair_typeless_extracts(std::vector<std::uint32_t>& words) {
     constexpr std::uint32_t four_words = 4 << spv::WordCountShift;
     std::map<Id, Id> extracted_types;
     for (std::size_t at = 5; at + 3 < words.size(); at += words[at] >> spv::WordCountShift) {
@@ -128,18 +144,18 @@ void mend_typeless_extracts(std::vector<std::uint32_t>& words) {
     }
 }
 
-std::vector<std::uint32_t> run_glslang(const StageText& stage, const std::vector<Reworded>& reworded,
+std::vector<std::uint32_t> run_glslang(const StageText& stage, const std::vector<GlslangSource>& sources,
                                        const TBuiltInResource& resources, Diagnostics& diagnostics) {
     shaderc_compiler();
-    const auto language = static_cast<EShLanguage>(model_of(stage.files[0].stage));
+    const EShLanguage language = compilers_stage(stage.files[0].stage).first;
     std::list<glslang::TShader> shaders;
     glslang::TProgram program;
-    for (std::size_t i = 0; i < reworded.size(); ++i) {
+    for (std::size_t i = 0; i < sources.size(); ++i) {
         const std::string number = std::to_string(i);
         const char* name = number.c_str();
-        const char* text = reworded[i].text.data();
-        const auto length = static_cast<int>(reworded[i].text.size());
-        const int version = reworded[i].version;
+        const char* text = sources[i].text.data();
+        const auto length = static_cast<int>(sources[i].text.size());
+        const int version = sources[i].version;
         glslang::TShader& shader = shaders.emplace_back(language);
         shader.setStringsWithLengthsAndNames(&text, &length, &name, 1);
         shader.setPreamble(opengl_preamble);
@@ -163,7 +179,7 @@ std::vector<std::uint32_t> run_glslang(const StageText& stage, const std::vector
         refuse("shader-unsupported", {stage.files[0].file},
                "SPIR-V has no form for this shader: " + said.substr(0, said.find('\n')));
     words.at(1) = spirv_version(1, 0);
-    mend_typeless_extracts(words);
+    repair_typeless_extracts(words);
     return words;
 }
 
@@ -199,23 +215,22 @@ int least_version_for(const std::vector<Preprocessed>& shaders) {
 }
 
 /// Tries the shaders as they are, and then in the ways that their errors suggest.
-std::vector<std::uint32_t> compile_as_drivers_do(const StageText& stage,
-                                                 const std::vector<Preprocessed>& shaders,
-                                                 const TBuiltInResource& resources,
-                                                 Diagnostics& diagnostics) {
+std::vector<std::uint32_t> compile_with_retries(const StageText& stage,
+                                                const std::vector<Preprocessed>& shaders,
+                                                const TBuiltInResource& resources, Diagnostics& diagnostics) {
     constexpr int most_attempts = 8;
     std::set<std::string> own_functions;
     int least_version = least_version_for(shaders);
     Diagnostics reported;
     for (int attempt = 0; attempt < most_attempts; ++attempt) {
-        std::vector<Reworded> reworded;
+        std::vector<GlslangSource> sources;
         for (const Preprocessed& shader : shaders) {
-            const Tokens tokens = to_glslang_dialect(shader, reworded.size(), stage.files[0].stage,
+            const Tokens tokens = to_glslang_dialect(shader, sources.size(), stage.files[0].stage,
                                                      stage.outline, own_functions);
-            reworded.push_back({to_source(tokens), std::max(shader.version, least_version)});
+            sources.push_back({to_source(tokens), std::max(shader.version, least_version)});
         }
         Diagnostics errors;
-        std::vector<std::uint32_t> words = run_glslang(stage, reworded, resources, errors);
+        std::vector<std::uint32_t> words = run_glslang(stage, sources, resources, errors);
         if (!words.empty()) return words;
         if (least_version < newest_version) reported = errors;
 
@@ -240,14 +255,11 @@ Unit unit_from_glsl(const std::vector<std::uint32_t>& words, std::shared_ptr<con
 }
 
 shaderc::SpvCompilationResult run_shaderc(Stage stage, const std::string& text, bool with_lines) {
-    constexpr std::array kinds{shaderc_vertex_shader, shaderc_tess_control_shader,
-                               shaderc_tess_evaluation_shader, shaderc_geometry_shader,
-                               shaderc_fragment_shader};
     shaderc::CompileOptions options;
     options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
     options.SetLimit(shaderc_limit_max_geometry_output_vertices, no_limit);
     if (with_lines) options.SetGenerateDebugInfo();
-    return shaderc_compiler().CompileGlslToSpv(text, kinds.at(static_cast<std::size_t>(stage)), "0", options);
+    return shaderc_compiler().CompileGlslToSpv(text, compilers_stage(stage).second, "0", options);
 }
 
 /// The driver's limits are constants and no macros: a directive does not see them.
@@ -300,7 +312,7 @@ std::optional<Unit> read_opengl_stage(const std::vector<ShaderSource>& files, co
 
     std::vector<Preprocessed> shaders;
     for (const ShaderSource& file : files) {
-        blaming(file, [&] {
+        in_file(file, [&] {
             const Preprocessed& shader = shaders.emplace_back(preprocess_as_driver(file, limits));
             check_nesting(shader.tokens);
             text->outline.add_file(shader.tokens, shaders.size() - 1);
@@ -311,12 +323,11 @@ std::optional<Unit> read_opengl_stage(const std::vector<ShaderSource>& files, co
     for (Preprocessed& shader : shaders)
         shader.tokens = fold_constants(shader.tokens, text->outline, rough_arcs);
     const std::vector<std::uint32_t> words =
-        compile_as_drivers_do(*text, shaders, opengl_resources(limits), diagnostics);
+        compile_with_retries(*text, shaders, opengl_resources(limits), diagnostics);
     if (words.empty()) return std::nullopt;
     try {
         Unit unit = unit_from_glsl(words, text);
-        if (std::ranges::count(unit.module.capabilities, std::uint32_t{spv::CapabilityGroupNonUniform}) > 0)
-            unit.module.version = spirv_version(1, 3);
+        if (unit.module.has(spv::CapabilityGroupNonUniform)) unit.module.version = spirv_version(1, 3);
         if (text->outline.origin_upper_left) unit.module.set_mode(spv::ExecutionModeOriginUpperLeft);
         if (text->outline.pixel_center_integer) unit.module.set_mode(spv::ExecutionModePixelCenterInteger);
         return unit;
@@ -343,7 +354,7 @@ std::optional<Unit> read_ported_stage(const std::vector<ShaderSource>& files, Di
     return std::nullopt;
 }
 
-std::vector<std::uint32_t> compile_own(Stage stage, const std::string& text) {
+std::vector<std::uint32_t> compile_trusted(Stage stage, const std::string& text) {
     const shaderc::SpvCompilationResult result = run_shaderc(stage, text, false);
     if (result.GetCompilationStatus() != shaderc_compilation_status_success)
         throw std::logic_error(result.GetErrorMessage());

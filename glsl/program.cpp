@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "glsl/link.hpp"
 #include "glsl/passes/passes.hpp"
+#include "glsl/reflect/checks.hpp"
 #include "glsl/reflect/findings.hpp"
 #include "glsl/reflect/interface.hpp"
 #include "glsl/reflect/layout.hpp"
@@ -16,7 +16,7 @@ void share_instance_names(Units& units) {
     std::map<std::string, std::string> instances;
     for (Unit& unit : units) {
         for (const Id block : unit.module.variables_in(spv::StorageClassUniform)) {
-            const std::string name = describe(unit.module, unit.module.type_in(block)).innermost().name;
+            const std::string name = innermost_type(unit.module, block).name;
             const std::string& first = instances.emplace(name, unit.module.name(block)).first->second;
             if (first.empty() != unit.module.name(block).empty()) unit.module.set_name(block, first);
         }
@@ -63,7 +63,7 @@ Unit* last_vertex_stage(Units& units) {
 void rewrite_for_any_state(Units& units) {
     for (Unit& unit : units) {
         translate_built_ins(unit.module);
-        forget_feedback_layout(unit.module);
+        remove_feedback_layout(unit.module);
         lower_rectangles(unit.module);
         lower_array_selections(unit.module);
         match_block_types(unit.module);
@@ -77,9 +77,9 @@ void rewrite_stage(Unit& unit, const Options& options) {
         order_arithmetic(unit.module, options.arithmetic);
     if (options.workarounds.unsigned_remainders) make_remainders_unsigned(unit.module);
     if (options.workarounds.components_in_turn && unit.stage == Stage::tess_control)
-        write_components_in_turn(unit.module);
+        branch_on_component_index(unit.module);
     if (unit.stage == Stage::geometry)
-        control_emits(unit.module, options.conventions.has(Convention::kept_outputs) || options.remap_depth);
+        lower_emits(unit.module, options.conventions.has(Convention::kept_outputs) || options.remap_depth);
     if (unit.stage != Stage::fragment) return;
     adjust_fragment_coordinates(unit.module, options);
     locate_fragment_outputs(unit, options.color_count);
@@ -96,12 +96,12 @@ void rewrite_program(Linked& program, const Options& options, const std::vector<
     rewrite_for_any_state(units);
     match_per_vertex_blocks(units, options.draws_points && options.conventions.has(Convention::point_size));
     locate_first_inputs(units[0]);
-    for (Unit& unit : units) blaming(unit.text->files[0], [&] { rewrite_stage(unit, options); });
+    for (Unit& unit : units) in_file(unit.text->files[0], [&] { rewrite_stage(unit, options); });
 
     for (std::size_t i = 0; i < units.size() && units[i].stage != Stage::fragment; ++i) {
         Unit& unit = units[i];
         Unit* next = i + 1 < units.size() ? &units[i + 1] : nullptr;
-        blaming(unit.text->files[0], [&] {
+        in_file(unit.text->files[0], [&] {
             const bool last = &unit == last_vertex_stage(units);
             const PackedOutputs packed =
                 connect_stages(unit, next, last ? captured : std::vector<std::string>());
@@ -137,7 +137,7 @@ void prepare_port(Units& units, const std::vector<std::string>& captured) {
             if (!usage.reads(input)) std::erase(module.entry.interface, input);
     }
     if (Unit* last = last_vertex_stage(units))
-        blaming(last->text->files[0], [&] { capture_outputs(last->module, captured, {}, false); });
+        in_file(last->text->files[0], [&] { capture_outputs(last->module, captured, {}, false); });
 }
 
 }  // namespace
@@ -146,8 +146,8 @@ Linked link(Units units, bool ported) {
     std::vector<ProgramInterface::Finding> changes;
     if (!ported) {
         for (Unit& unit : units)
-            blaming(unit.text->files[0], [&] {
-                if (const auto change = settle_changed_parameters(unit.module, unit.text->mesa_release > 0))
+            in_file(unit.text->files[0], [&] {
+                if (const auto change = lower_changed_parameters(unit.module, unit.text->mesa_release > 0))
                     changes.push_back(changed_parameter(unit, *change));
                 specialise_functions(unit.module);
             });
@@ -176,7 +176,7 @@ Options options_that_matter(const Linked& program, Options options) {
     return options;
 }
 
-Compiled finish(Linked program, const Options& options, const std::vector<std::string>& captured) {
+Compiled compile_for_draw(Linked program, const Options& options, const std::vector<std::string>& captured) {
     check_stages(program);
     if (program.ported) {
         prepare_port(program.units, captured);

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "glsl/compiler.hpp"
-#include "glsl/unit.hpp"
+#include "glsl/passes/options.hpp"
+#include "glsl/reflect/compiled.hpp"
+#include "glsl/spirv/unit.hpp"
 
 // What becomes of a program once its stages are SPIR-V. All of it throws `Refusal`.
 namespace gsplay::glsl {
@@ -19,6 +20,7 @@ Linked link(Units units, bool ported);
 /// The options with those that the program takes no notice of at their defaults, so that draws can share it.
 Options options_that_matter(const Linked& program, Options options);
 
-Compiled finish(Linked program, const Options& options, const std::vector<std::string>& captured);
+/// Runs the passes, and validates the result.
+Compiled compile_for_draw(Linked program, const Options& options, const std::vector<std::string>& captured);
 
 }  // namespace gsplay::glsl

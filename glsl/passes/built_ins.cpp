@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "glsl/passes/passes.hpp"
 #include "glsl/spirv/slots.hpp"
@@ -30,7 +31,7 @@ void make_input(Spirv& module, Id variable) {
     if (module.entry.model == spv::ExecutionModelFragment) module.decorate(variable, spv::DecorationFlat);
 }
 
-void forget_streams(Spirv& module) {
+void remove_streams(Spirv& module) {
     for (Function& function : module.functions) {
         for (Instruction& each : function.body) {
             if (each.op != spv::OpEmitStreamVertex && each.op != spv::OpEndStreamPrimitive) continue;
@@ -38,7 +39,7 @@ void forget_streams(Spirv& module) {
             each.operands.clear();
         }
     }
-    std::erase(module.capabilities, std::uint32_t{spv::CapabilityGeometryStreams});
+    std::erase(module.capabilities, spv::CapabilityGeometryStreams);
 }
 
 /// Has the shader read `scale * component + shift` in place of the x and y of a built-in input.
@@ -62,16 +63,14 @@ void transform_input(Spirv& module, spv::BuiltIn which, const std::string& name,
 /// The members that a `gl_PerVertex` needs, with the length of those that are arrays.
 using PerVertexMembers = std::map<spv::BuiltIn, std::uint32_t>;
 
-std::string per_vertex_name(spv::BuiltIn member) {
-    if (member == spv::BuiltInPosition) return "gl_Position";
-    if (member == spv::BuiltInPointSize) return "gl_PointSize";
-    return member == spv::BuiltInClipDistance ? "gl_ClipDistance" : "gl_CullDistance";
+bool is_per_vertex(const Slot& slot) {
+    return slot.built_in == spv::BuiltInPosition || slot.built_in == spv::BuiltInPointSize ||
+           slot.built_in == spv::BuiltInClipDistance || slot.built_in == spv::BuiltInCullDistance;
 }
 
 void note_per_vertex_use(const Spirv& module, spv::StorageClass storage, PerVertexMembers& members) {
     for (const Slot& slot : slots_of(module, storage))
-        if (slot.built_in && *slot.built_in <= spv::BuiltInCullDistance && slot.used())
-            members.emplace(*slot.built_in, slot.type.length);
+        if (is_per_vertex(slot) && slot.used()) members.emplace(*slot.built_in, slot.type.length);
 }
 
 Id define_per_vertex(Spirv& module, const PerVertexMembers& members, const std::vector<Slot>& before) {
@@ -93,7 +92,7 @@ Id define_per_vertex(Spirv& module, const PerVertexMembers& members, const std::
     module.decorate(block, spv::DecorationBlock);
     int index = 0;
     for (const auto& member : members) {
-        module.set_name(block, per_vertex_name(member.first), index);
+        module.set_name(block, output_name(member.first), index);
         module.decorate(block, spv::DecorationBuiltIn, {member.first}, index);
         if (old(member.first) != before.end() && old(member.first)->has(spv::DecorationInvariant))
             module.decorate(block, spv::DecorationInvariant, {}, index);
@@ -105,8 +104,7 @@ Id define_per_vertex(Spirv& module, const PerVertexMembers& members, const std::
 /// Before GLSL 1.50 the members are variables of their own. They go into the block too.
 void rebuild_per_vertex(Spirv& module, spv::StorageClass storage, const PerVertexMembers& members) {
     std::vector<Slot> before = slots_of(module, storage);
-    std::erase_if(
-        before, [](const Slot& slot) { return !slot.built_in || *slot.built_in > spv::BuiltInCullDistance; });
+    std::erase_if(before, std::not_fn(is_per_vertex));
     const bool arrayed =
         storage == spv::StorageClassInput || module.entry.model == spv::ExecutionModelTessellationControl;
     if (!members.empty() && !(arrayed && before.empty())) {
@@ -170,8 +168,7 @@ void translate_built_ins(Spirv& module) {
     for (const Slot& input : slots_of(module, spv::StorageClassInput)) {
         // It says nothing of an input, and Vulkan GLSL does not allow it there.
         module.undecorate(input.variable, spv::DecorationInvariant);
-        module.undecorate(describe(module, module.type_in(input.variable)).innermost().id,
-                          spv::DecorationInvariant, input.member);
+        module.undecorate(innermost_type(module, input.variable).id, spv::DecorationInvariant, input.member);
         if (input.built_in && input.member == no_member && !input.read)
             module.remove_variable(input.variable);
         const bool vertex = input.built_in == spv::BuiltInVertexId;
@@ -184,7 +181,7 @@ void translate_built_ins(Spirv& module) {
         if (module.name(variable) == "gl_DepthRange") make_depth_range_constant(module, variable);
         if (module.name(variable) == "gl_SubGroupSizeARB") make_input(module, variable);
     }
-    forget_streams(module);
+    remove_streams(module);
 }
 
 void adjust_fragment_coordinates(Spirv& module, const Options& options) {

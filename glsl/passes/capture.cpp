@@ -8,28 +8,6 @@
 namespace gsplay::glsl {
 namespace {
 
-/// Stripped SPIR-V has no names for them.
-std::string captured_built_in_name(spv::BuiltIn which) {
-    switch (which) {
-        case spv::BuiltInPosition:
-            return "gl_Position";
-        case spv::BuiltInPointSize:
-            return "gl_PointSize";
-        case spv::BuiltInClipDistance:
-            return "gl_ClipDistance";
-        case spv::BuiltInCullDistance:
-            return "gl_CullDistance";
-        case spv::BuiltInPrimitiveId:
-            return "gl_PrimitiveID";
-        case spv::BuiltInLayer:
-            return "gl_Layer";
-        case spv::BuiltInViewportIndex:
-            return "gl_ViewportIndex";
-        default:
-            return {};
-    }
-}
-
 class OutputRecorder {
 public:
     OutputRecorder(Spirv& module, bool changed_later)
@@ -38,7 +16,7 @@ public:
           free_location_(locations_used(outputs_)),
           changed_later_(changed_later) {
         for (Slot& output : outputs_)
-            if (output.built_in) output.name = captured_built_in_name(*output.built_in);
+            if (output.built_in) output.name = output_name(*output.built_in);
     }
 
     void add_scalars(const std::vector<Id>& scalars) {
@@ -54,7 +32,7 @@ public:
                fmt::format("'{}' is to be captured, but this shader has no such output", name));
     }
 
-    void finish() {
+    void declare_buffer() {
         for (const Id variable : variables_) {
             module_.decorate(variable, spv::DecorationXfbBuffer, {0});
             module_.decorate(variable, spv::DecorationXfbStride, {bytes_});
@@ -66,9 +44,7 @@ public:
 private:
     /// What holds an output's own decorations.
     [[nodiscard]] Id block_of(const Slot& output) const {
-        return output.member == no_member
-                   ? output.variable
-                   : describe(module_, module_.type_in(output.variable)).innermost().id;
+        return output.member == no_member ? output.variable : innermost_type(module_, output.variable).id;
     }
 
     void record(Id variable, Id decorated, int member, std::uint32_t words) {
@@ -108,10 +84,10 @@ private:
 
 }  // namespace
 
-void forget_feedback_layout(Spirv& module) {
+void remove_feedback_layout(Spirv& module) {
     for (const spv::StorageClass storage : {spv::StorageClassInput, spv::StorageClassOutput}) {
         for (const Slot& slot : slots_of(module, storage)) {
-            const Id block = describe(module, module.type_in(slot.variable)).innermost().id;
+            const Id block = innermost_type(module, slot.variable).id;
             for (const spv::Decoration which : {spv::DecorationStream, spv::DecorationXfbBuffer,
                                                 spv::DecorationXfbStride, spv::DecorationOffset}) {
                 module.undecorate(slot.variable, which);
@@ -122,13 +98,13 @@ void forget_feedback_layout(Spirv& module) {
         }
     }
     module.remove_mode(spv::ExecutionModeXfb);
-    std::erase(module.capabilities, std::uint32_t{spv::CapabilityTransformFeedback});
+    std::erase(module.capabilities, spv::CapabilityTransformFeedback);
 }
 
 void capture_outputs(Spirv& module, const std::vector<std::string>& names, const PackedOutputs& packed,
                      bool changed_later) {
     if (names.empty()) return;
-    forget_feedback_layout(module);
+    remove_feedback_layout(module);
     OutputRecorder recorder(module, changed_later);
     for (const std::string& name : names) {
         if (const auto scalars = packed.find(name); scalars != packed.end()) {
@@ -137,7 +113,7 @@ void capture_outputs(Spirv& module, const std::vector<std::string>& names, const
             recorder.add(name);
         }
     }
-    recorder.finish();
+    recorder.declare_buffer();
 }
 
 }  // namespace gsplay::glsl

@@ -43,7 +43,7 @@ Id store_by_cases(Code& code, const Path& vector, Id index, Id value) {
 
 }  // namespace
 
-void write_components_in_turn(Spirv& module) {
+void branch_on_component_index(Spirv& module) {
     const Pointers pointers = trace_pointers(module);
     for (Function& function : module.functions) {
         Code code{module, function.body};

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "glsl/limits.hpp"
 #include "glsl/passes/passes.hpp"
 #include "glsl/reflect/stale_outputs.hpp"
+#include "glsl/text/limits.hpp"
 
 namespace gsplay::glsl {
 namespace {
@@ -29,16 +29,12 @@ Id add_counter(Spirv& module, std::string_view name) {
     return module.add_variable(module.int_type(), spv::StorageClassPrivate, name, module.int_constant(0));
 }
 
-Id with_constant(Code& code, spv::Op op, Id number, std::uint32_t constant) {
-    return code.value(op, code.module.int_type(), {number, code.module.int_constant(constant)});
-}
-
 Id holds(Code& code, spv::Op comparison, Id a, Id b) {
     return code.value(comparison, code.module.intern(spv::OpTypeBool, 0, {}), {a, b});
 }
 
 void count_up(Code& code, Id counter) {
-    code.store({counter}, with_constant(code, spv::OpIAdd, code.load({counter}), 1));
+    code.store({counter}, code.with_constant(spv::OpIAdd, code.load({counter}), 1));
 }
 
 void only_if(Code& code, Id condition, const std::function<void()>& body) {
@@ -88,8 +84,8 @@ Id multiply_invocations(Spirv& module, std::uint32_t shares) {
     const Id as_before = input ? make_private(module, *input, "invocation") : 0;
     const Id own_share = add_counter(module, "own_share");
     at_start(module, [&](Code& code) {
-        code.store({own_share}, with_constant(code, spv::OpSMod, code.load({invocation}), shares));
-        if (input) code.store({as_before}, with_constant(code, spv::OpSDiv, code.load({invocation}), shares));
+        code.store({own_share}, code.with_constant(spv::OpSMod, code.load({invocation}), shares));
+        if (input) code.store({as_before}, code.with_constant(spv::OpSDiv, code.load({invocation}), shares));
     });
     return own_share;
 }
@@ -109,7 +105,7 @@ void emit_own_share(Spirv& module, Id own_share, std::uint32_t size, std::uint32
         const Id full =
             holds(code, spv::OpSGreaterThanEqual, code.load({in_share}), module.int_constant(size));
         const Id even =
-            holds(code, spv::OpIEqual, with_constant(code, spv::OpSMod, code.load({in_strip}), 2), zero);
+            holds(code, spv::OpIEqual, code.with_constant(spv::OpSMod, code.load({in_strip}), 2), zero);
         only_if(code, holds(code, spv::OpLogicalAnd, full, even), [&] {
             count_up(code, share);
             code.store({in_share}, zero);
@@ -140,8 +136,8 @@ std::vector<Slot> outputs_to_keep(const Spirv& module) {
 
 }  // namespace
 
-void control_emits(Spirv& module, bool keep_outputs) {
-    const std::uint32_t limit = module.mode(spv::ExecutionModeOutputVertices).value_or(Operands{0}).at(0);
+void lower_emits(Spirv& module, bool keep_outputs) {
+    const std::uint32_t limit = module.mode_number(spv::ExecutionModeOutputVertices);
     if (limit == 0) module.set_mode(spv::ExecutionModeOutputVertices, {1});  // The least that Vulkan allows.
 
     std::map<Id, std::uint64_t> known;
@@ -155,8 +151,8 @@ void control_emits(Spirv& module, bool keep_outputs) {
 }
 
 void fit_output_budget(Spirv& module) {
-    const std::uint32_t vertices = module.mode(spv::ExecutionModeOutputVertices).value().at(0);
-    const std::uint32_t invocations = module.mode(spv::ExecutionModeInvocations).value_or(Operands{1}).at(0);
+    const std::uint32_t vertices = module.mode_number(spv::ExecutionModeOutputVertices);
+    const std::uint32_t invocations = module.mode_number(spv::ExecutionModeInvocations, 1);
     std::size_t components = 0;
     for (const Slot& output : slots_of(module, spv::StorageClassOutput))
         components += output.vertex_type().words();

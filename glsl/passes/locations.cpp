@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "glsl/limits.hpp"
-#include "glsl/link.hpp"
 #include "glsl/passes/packing.hpp"
+#include "glsl/reflect/checks.hpp"
 #include "glsl/reflect/interface.hpp"
+#include "glsl/text/limits.hpp"
 
 namespace gsplay::glsl {
 namespace {
@@ -98,7 +98,7 @@ void separate_shared_locations(Unit& unit) {
 
 /// A block whose members have locations must not have one itself.
 void set_location(Spirv& module, Id variable, std::uint32_t location) {
-    const Id inner = describe(module, module.type_in(variable)).innermost().id;
+    const Id inner = innermost_type(module, variable).id;
     if (!module.decoration(inner, spv::DecorationLocation, 0))
         module.decorate(variable, spv::DecorationLocation, {location});
 }
@@ -126,8 +126,7 @@ void replace_predefined_color(Spirv& module, const Slot& color, std::uint32_t co
 bool can_pack(const Unit& producer, const Unit* consumer) {
     if (consumer == nullptr) return true;
     if (producer.stage == Stage::tess_control || consumer->stage < Stage::geometry) return false;
-    return std::ranges::count(consumer->module.capabilities,
-                              std::uint32_t{spv::CapabilityInterpolationFunction}) == 0;
+    return !consumer->module.has(spv::CapabilityInterpolationFunction);
 }
 
 bool fits_unpacked(const Spirv& producer, const std::vector<Connection>& connections,
@@ -142,8 +141,7 @@ bool fits_unpacked(const Spirv& producer, const std::vector<Connection>& connect
         words += each.output.vertex_type().words();
         has_spare |= !each.input && !each.captured;
     }
-    const std::uint32_t vertices =
-        producer.mode(spv::ExecutionModeOutputVertices).value_or(Operands{1}).at(0);
+    const std::uint32_t vertices = producer.mode_number(spv::ExecutionModeOutputVertices, 1);
     if (has_spare && vertices * words > limits::sure_total_components) return false;
     return std::ranges::all_of(ends, [&](const auto& end) {
         return std::uint64_t{end.second} * 4 + built_in_words <= limits::sure_components;
@@ -157,11 +155,9 @@ bool declared_alike(const Spirv& producer, const Spirv* consumer,
         const Slot& output = each.output;
         if (!output.blocks.empty()) return false;
         if (!each.input) return true;
-        const auto inner = [](const Spirv& module, const Slot& slot) {
-            return describe(module, module.type_in(slot.variable)).innermost();
-        };
         return output.member == each.input->member &&
-               same_shape(inner(producer, output), inner(*consumer, *each.input));
+               same_shape(innermost_type(producer, output.variable),
+                          innermost_type(*consumer, each.input->variable));
     });
 }
 

@@ -52,7 +52,7 @@ public:
         }
     }
 
-    PackedOutputs finish() {
+    PackedOutputs add_copies() {
         before_outputs_are_taken(producer_, [&](Code& code) {
             for (const Copy& copy : sent_)
                 code.store({copy.scalar}, code.load(code.within({copy.whole.variable}, copy.whole.indices)));
@@ -136,7 +136,7 @@ PackedOutputs pack_varyings(Spirv& producer, Spirv* consumer, const std::vector<
         producer.remove_variable(connection.output.variable);
         if (connection.input) consumer->remove_variable(connection.input->variable);
     }
-    return packer.finish();
+    return packer.add_copies();
 }
 
 }  // namespace gsplay::glsl

@@ -85,7 +85,7 @@ private:
 
 }  // namespace
 
-std::optional<Instruction> settle_changed_parameters(Spirv& module, bool drop_changes) {
+std::optional<Instruction> lower_changed_parameters(Spirv& module, bool drop_changes) {
     std::set<Id> uniforms;
     std::optional<Instruction> first;
     const auto changes = [&](const Instruction& each) {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "glsl/compiler.hpp"
-#include "glsl/unit.hpp"
+#include "glsl/passes/options.hpp"
+#include "glsl/spirv/unit.hpp"
 
 // The steps from the SPIR-V that glslang makes of OpenGL GLSL to what Vulkan takes.
 namespace gsplay::glsl {
@@ -27,7 +27,7 @@ void make_remainders_unsigned(Spirv& module);
 /// glslang passes a struct with samplers by reference, so a function that changes it would write to the
 /// uniform. This gives such parameters a copy of all but the samplers, or drops the changes as Mesa does.
 /// Returns the first change.
-std::optional<Instruction> settle_changed_parameters(Spirv& module, bool drop_changes);
+std::optional<Instruction> lower_changed_parameters(Spirv& module, bool drop_changes);
 /// Gives a function that takes a struct with samplers, or an array of samplers, one copy for each uniform
 /// that it is called with. Afterwards only single samplers are passed.
 void specialise_functions(Spirv& module);
@@ -60,10 +60,10 @@ Unit pass_through_control_stage(const Unit& evaluation, std::uint32_t vertices, 
 
 /// lavapipe writes a whole vector to change one component, so a control shader's invocations undo each other
 /// in `v[gl_InvocationID] = x`. With a branch for each component, they take turns.
-void write_components_in_turn(Spirv& module);
+void branch_on_component_index(Spirv& module);
 
 /// Drops vertices past `max_vertices`, and with `keep_outputs`, keeps outputs through `EmitVertex`.
-void control_emits(Spirv& module, bool keep_outputs);
+void lower_emits(Spirv& module, bool keep_outputs);
 /// What we add to each vertex, such as `gl_PointSize`, may take a shader past the components that one
 /// invocation can put out. It then runs several times, and each invocation emits its share of the vertices.
 void fit_output_budget(Spirv& module);
@@ -81,7 +81,7 @@ using PackedOutputs = std::map<std::string, std::vector<Id>>;
 PackedOutputs connect_stages(Unit& producer, Unit* consumer, const std::vector<std::string>& captured);
 /// Takes out the streams and the transform feedback layout that a shader declares: the scene says what is
 /// captured.
-void forget_feedback_layout(Spirv& module);
+void remove_feedback_layout(Spirv& module);
 /// Has transform feedback record outputs. With `changed_later`, built-in ones are recorded as they now stand.
 void capture_outputs(Spirv& module, const std::vector<std::string>& names, const PackedOutputs& packed,
                      bool changed_later);

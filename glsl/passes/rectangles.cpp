@@ -7,14 +7,6 @@
 namespace gsplay::glsl {
 namespace {
 
-/// Where an instruction that samples has its mask of image operands, or 0 for any other instruction.
-std::size_t image_mask_operand(spv::Op op) {
-    if (op == spv::OpImageGather || op == spv::OpImageDrefGather) return 3;
-    if (op < spv::OpImageSampleImplicitLod || op > spv::OpImageSampleProjDrefExplicitLod) return 0;
-    const bool compares = (op - spv::OpImageSampleImplicitLod) % 4 >= 2;
-    return compares ? 3 : 2;
-}
-
 class RectangleLowering {
 public:
     RectangleLowering(Spirv& module, std::set<Id> types) : module_(module), rectangles_(std::move(types)) {
@@ -25,15 +17,14 @@ public:
         Code code{module_, function.body};
         for (Instruction& each : std::exchange(function.body, {})) {
             type_of_[each.id] = each.type;
-            const bool takes_image = image_mask_operand(each.op) != 0 || each.op == spv::OpImageFetch ||
-                                     each.op == spv::OpImageQuerySize;
-            if (takes_image && rectangles_.contains(type_of_.at(each[0]))) mend(code, each);
+            const bool takes_image = image_mask_operand(each.op) != 0 || each.op == spv::OpImageQuerySize;
+            if (takes_image && rectangles_.contains(type_of_.at(each[0]))) rewrite(code, each);
             function.body.push_back(std::move(each));
         }
     }
 
 private:
-    void mend(Code& code, Instruction& user) {
+    void rewrite(Code& code, Instruction& user) {
         Operands& operands = user.operands;
         if (user.op == spv::OpImageQuerySize) {
             user.op = spv::OpImageQuerySizeLod;
@@ -98,7 +89,7 @@ void lower_rectangles(Spirv& module) {
     for (const Instruction& each : std::vector(module.definitions()))
         if (each.op == spv::OpTypeSampledImage && module.defines(each.id))
             module.redefine(each.id, each.operands);
-    std::erase(module.capabilities, std::uint32_t{spv::CapabilitySampledRect});
+    std::erase(module.capabilities, spv::CapabilitySampledRect);
     module.require(spv::CapabilityImageQuery);
 }
 

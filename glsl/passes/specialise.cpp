@@ -28,21 +28,8 @@ bool is_literal_operand(const Instruction& instruction, std::size_t operand) {
             return operand >= 3;
         case spv::OpSwitch:
             return operand >= 2 && operand % 2 == 0;
-        case spv::OpImageSampleImplicitLod:
-        case spv::OpImageSampleExplicitLod:
-        case spv::OpImageSampleProjImplicitLod:
-        case spv::OpImageSampleProjExplicitLod:
-        case spv::OpImageFetch:
-            return operand == 2;
-        case spv::OpImageSampleDrefImplicitLod:
-        case spv::OpImageSampleDrefExplicitLod:
-        case spv::OpImageSampleProjDrefImplicitLod:
-        case spv::OpImageSampleProjDrefExplicitLod:
-        case spv::OpImageGather:
-        case spv::OpImageDrefGather:
-            return operand == 3;
         default:
-            return false;
+            return operand > 0 && operand == image_mask_operand(instruction.op);
     }
 }
 

@@ -62,7 +62,7 @@ public:
             const std::uint32_t member = is_struct ? module_.constant(index).value_or(0) : 0;
             const Id part = module_.part_of(type, member);
             const Id step = is_struct ? module_.int_constant(words_before(type, member))
-                                      : with(spv::OpIMul, index, words_in(part));
+                                      : code_.with_constant(spv::OpIMul, index, words_in(part));
             word = code_.value(spv::OpIAdd, module_.int_type(), {word, step});
             type = part;
         }
@@ -70,10 +70,6 @@ public:
     }
 
 private:
-    Id with(spv::Op op, Id left, std::uint32_t right) {
-        return code_.value(op, module_.int_type(), {left, module_.int_constant(right)});
-    }
-
     [[nodiscard]] std::uint32_t words_before(Id type, std::uint32_t part) const {
         std::uint32_t words = 0;
         for (std::uint32_t i = 0; i < part; ++i) words += words_in(module_.part_of(type, i));
@@ -87,12 +83,13 @@ private:
     Id value_at(Id word, Id type) {
         Operands parts;
         for (std::uint32_t i = 0; i < module_.length_of(type); ++i)
-            parts.push_back(
-                value_at(with(spv::OpIAdd, word, words_before(type, i)), module_.part_of(type, i)));
+            parts.push_back(value_at(code_.with_constant(spv::OpIAdd, word, words_before(type, i)),
+                                     module_.part_of(type, i)));
         if (!parts.empty()) return code_.value(spv::OpCompositeConstruct, type, parts);
 
         const Path path{uniform_,
-                        {with(spv::OpShiftRightLogical, word, 2), with(spv::OpBitwiseAnd, word, 3)}};
+                        {code_.with_constant(spv::OpShiftRightLogical, word, 2),
+                         code_.with_constant(spv::OpBitwiseAnd, word, 3)}};
         const Id bits = code_.load(path);
         const Id stored = code_.type_at(path);
         if (type == stored || module_.definition(type).op == spv::OpTypeBool)

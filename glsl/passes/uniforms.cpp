@@ -120,7 +120,7 @@ public:
         add_block(offsets);
         rewrite_uses(
             module_, [&](const Path& path) { return loose_.contains(path.variable); },
-            [&](Code& code, Instruction& user, const PointerUse& use) { mend(code, user, use); });
+            [&](Code& code, Instruction& user, const PointerUse& use) { rewrite(code, user, use); });
         for (const auto& each : loose_) module_.remove_variable(each.first);
     }
 
@@ -156,7 +156,7 @@ private:
         block_ = module_.add_variable(type, spv::StorageClassUniform, "");
     }
 
-    void mend(Code& code, Instruction& user, const PointerUse& use) {
+    void rewrite(Code& code, Instruction& user, const PointerUse& use) {
         const Type* reached = &loose_.at(use.path->variable);
         for (const Id index : use.path->indices)
             if (!reached->parts.empty()) reached = &part_at(*reached, index);
@@ -211,7 +211,7 @@ private:
         const auto known_outer = module_.constant(outer);
         const auto known_inner = module_.constant(inner);
         if (known_outer && known_inner) return module_.int_constant(*known_outer * length + *known_inner);
-        const Id start = code.value(spv::OpIMul, module_.int_type(), {outer, module_.int_constant(length)});
+        const Id start = code.with_constant(spv::OpIMul, outer, length);
         return code.value(spv::OpIAdd, module_.int_type(), {start, inner});
     }
 
@@ -236,10 +236,9 @@ void assign_bindings(Units& units) {
         for (Unit& unit : units) {
             Spirv& module = unit.module;
             for (const Id variable : module.variables_in(storage)) {
-                const std::string name =
-                    storage == spv::StorageClassUniform
-                        ? "block " + describe(module, module.type_in(variable)).innermost().name
-                        : module.name(variable);
+                const std::string name = storage == spv::StorageClassUniform
+                                             ? "block " + innermost_type(module, variable).name
+                                             : module.name(variable);
                 module.undecorate(variable, spv::DecorationLocation);
                 module.decorate(variable, spv::DecorationDescriptorSet, {0});
                 module.decorate(variable, spv::DecorationBinding,

@@ -7,7 +7,7 @@
 #include <bit>
 #include <cmath>
 
-#include "glsl/link.hpp"
+#include "glsl/reflect/checks.hpp"
 #include "glsl/reflect/interface.hpp"
 #include "glsl/reflect/stale_outputs.hpp"
 #include "glsl/reflect/uninitialised.hpp"

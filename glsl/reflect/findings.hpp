@@ -1,6 +1,6 @@
 #pragma once
 
-#include "glsl/unit.hpp"
+#include "glsl/spirv/unit.hpp"
 
 namespace gsplay::glsl {
 

@@ -131,10 +131,8 @@ GeometryLayout geometry_layout_of(const Unit& unit) {
     if (module.mode(spv::ExecutionModeInputTrianglesAdjacency)) layout.input = Primitive::triangles_adjacency;
     if (module.mode(spv::ExecutionModeOutputLineStrip)) layout.output = Primitive::lines;
     if (module.mode(spv::ExecutionModeOutputTriangleStrip)) layout.output = Primitive::triangles;
-    layout.max_vertices =
-        static_cast<int>(module.mode(spv::ExecutionModeOutputVertices).value_or(Operands{0}).at(0));
-    layout.invocations =
-        static_cast<int>(module.mode(spv::ExecutionModeInvocations).value_or(Operands{1}).at(0));
+    layout.max_vertices = static_cast<int>(module.mode_number(spv::ExecutionModeOutputVertices));
+    layout.invocations = static_cast<int>(module.mode_number(spv::ExecutionModeInvocations, 1));
     return layout;
 }
 
@@ -177,7 +175,7 @@ ProgramInterface interface_of(const Units& units, bool ported) {
     ProgramInterface interface;
     UniformCollector uniforms(interface, ported);
     for (const Unit& unit : units) {
-        blaming(unit.text->files[0], [&] {
+        in_file(unit.text->files[0], [&] {
             uniforms.add(unit);
             interface.stages.push_back({unit.stage, varyings_of(unit, spv::StorageClassInput),
                                         varyings_of(unit, spv::StorageClassOutput)});

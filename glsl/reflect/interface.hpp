@@ -1,7 +1,7 @@
 #pragma once
 
 #include "glsl/spirv/slots.hpp"
-#include "glsl/unit.hpp"
+#include "glsl/spirv/unit.hpp"
 
 namespace gsplay::glsl {
 

@@ -8,6 +8,7 @@
 
 #include "glsl/reflect/resources.hpp"
 #include "glsl/spirv/slots.hpp"
+#include "glsl/text/limits.hpp"
 
 namespace gsplay::glsl {
 namespace {
@@ -55,7 +56,8 @@ public:
 
 private:
     /// Stages of a port may put anything at a binding, but Vulkan takes one kind of descriptor for each.
-    void claim(const Resource& resource, int kind) {
+    /// A block has no `kind`.
+    void claim(const Resource& resource, std::optional<SamplerLayout::Descriptor> kind) {
         if (!resource.push_constant &&
             kinds_.emplace(std::pair(resource.set, resource.binding), kind).first->second != kind)
             refuse("shader-link", {},
@@ -68,7 +70,7 @@ private:
             if (block.push_constant == resource.push_constant && block.set == resource.set &&
                 block.binding == resource.binding && block.element == resource.element)
                 return block;
-        claim(resource, -1);
+        claim(resource, std::nullopt);
         return compiled_.blocks.emplace_back(BlockLayout{resource.block, resource.set, resource.binding,
                                                          resource.element, resource.push_constant});
     }
@@ -124,7 +126,7 @@ private:
     void add_sampler(const Spirv& module, const Resource& resource, const std::vector<Resource>& all) {
         const SamplerLayout layout{texture_for(module, resource, all), resource.set, resource.binding,
                                    resource.element, descriptor_of(module, resource)};
-        claim(resource, static_cast<int>(layout.descriptor));
+        claim(resource, layout.descriptor);
         if (std::ranges::none_of(compiled_.samplers, [&](const SamplerLayout& other) {
                 return other.set == layout.set && other.binding == layout.binding &&
                        other.element == layout.element;
@@ -135,17 +137,16 @@ private:
     Compiled& compiled_;
     std::map<std::string, const Uniform*> uniforms_;
     std::set<std::string> read_samplers_;
-    std::map<std::pair<std::uint32_t, std::uint32_t>, int> kinds_;
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::optional<SamplerLayout::Descriptor>> kinds_;
     std::set<std::tuple<std::ptrdiff_t, std::uint32_t, std::string>> listed_;
 };
 
 int components_of(const std::vector<Slot>& slots) {
     std::uint32_t sum = 0;
     for (const Slot& slot : slots) sum += slot.vertex_type().words();
-    // Locations have a limit too, a quarter of that on components. No device has fewer than this many.
-    constexpr std::uint32_t sure_locations = 16;
+    // Locations have a limit too, a quarter of that on components.
     const std::uint32_t locations = locations_used(slots);
-    return static_cast<int>(locations > sure_locations ? std::max(sum, locations * 4) : sum);
+    return static_cast<int>(locations > limits::sure_components / 4 ? std::max(sum, locations * 4) : sum);
 }
 
 std::vector<LocationLayout> locations_of(const std::vector<Slot>& slots) {
@@ -167,15 +168,14 @@ std::vector<LocationLayout> locations_of(const std::vector<Slot>& slots) {
 Compiled layout_of(const Units& units, const ProgramInterface& interface) {
     Compiled compiled;
     DescriptorCollector descriptors(interface, compiled);
-    std::set<std::uint32_t> capabilities;
+    std::set<spv::Capability> capabilities;
     for (const Unit& unit : units) {
-        blaming(unit.text->files[0], [&] {
+        in_file(unit.text->files[0], [&] {
             const std::vector<Slot> inputs = slots_of(unit.module, spv::StorageClassInput);
             const std::vector<Slot> outputs = slots_of(unit.module, spv::StorageClassOutput);
-            compiled.modules.push_back(
-                {unit.stage, unit.module.words(), unit.module.entry.name, components_of(inputs),
-                 components_of(outputs),
-                 unit.module.mode(spv::ExecutionModeOutputVertices).value_or(Operands{0}).at(0)});
+            compiled.modules.push_back({unit.stage, unit.module.words(), unit.module.entry.name,
+                                        components_of(inputs), components_of(outputs),
+                                        unit.module.mode_number(spv::ExecutionModeOutputVertices)});
             descriptors.add(unit.module);
             capabilities.insert(unit.module.capabilities.begin(), unit.module.capabilities.end());
             if (unit.stage == Stage::vertex) compiled.inputs = locations_of(inputs);

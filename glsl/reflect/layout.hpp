@@ -1,7 +1,7 @@
 #pragma once
 
-#include "glsl/compiler.hpp"
-#include "glsl/unit.hpp"
+#include "glsl/reflect/compiled.hpp"
+#include "glsl/spirv/unit.hpp"
 
 namespace gsplay::glsl {
 

@@ -6,8 +6,8 @@
 #include <bit>
 #include <charconv>
 
-#include "glsl/limits.hpp"
 #include "glsl/spirv/code.hpp"
+#include "glsl/text/limits.hpp"
 
 namespace gsplay::glsl {
 namespace {

@@ -70,7 +70,7 @@ void write_instruction(std::vector<std::uint32_t>& words, const Instruction& ins
     words.insert(words.end(), instruction.operands.begin(), instruction.operands.end());
     if (words.size() - start > 0xffff)
         refuse("past-limit", {}, "an array of more than 65,532 elements is copied whole");
-    words[start] |= static_cast<std::uint32_t>(words.size() - start) << 16;
+    words[start] |= static_cast<std::uint32_t>(words.size() - start) << spv::WordCountShift;
 }
 
 Operands operands_for(std::pair<Id, int> target) {
@@ -110,7 +110,7 @@ void Spirv::take(Instruction instruction, spv::ExecutionModel model) {
     const Operands& operands = instruction.operands;
     switch (instruction.op) {
         case spv::OpCapability:
-            return capabilities.push_back(instruction[0]);
+            return capabilities.push_back(static_cast<spv::Capability>(instruction[0]));
         case spv::OpExtension:
         case spv::OpExtInstImport:
         case spv::OpMemoryModel:

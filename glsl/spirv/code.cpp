@@ -33,6 +33,10 @@ Id Code::value(spv::Op op, Id type, Operands operands) {
     return out.back().id;
 }
 
+Id Code::with_constant(spv::Op op, Id number, std::uint32_t constant) {
+    return value(op, module.int_type(), {number, module.int_constant(constant)});
+}
+
 void Code::statement(spv::Op op, Operands operands) {
     out.push_back({op, 0, 0, std::move(operands)});
 }
@@ -161,14 +165,14 @@ std::vector<PointerUse> pointer_uses(const Instruction& instruction, const Point
 }
 
 void rewrite_uses(Spirv& module, const std::function<bool(const Path&)>& chosen,
-                  const std::function<void(Code&, Instruction&, const PointerUse&)>& mend) {
+                  const std::function<void(Code&, Instruction&, const PointerUse&)>& rewrite) {
     const Pointers pointers = trace_pointers(module);
     for (Function& function : module.functions) {
         Code code{module, function.body};
         for (Instruction& instruction : std::exchange(function.body, {})) {
             if (is_access_chain(instruction) && chosen(pointers.at(instruction.id))) continue;
             for (const PointerUse& use : pointer_uses(instruction, pointers))
-                if (chosen(*use.path)) mend(code, instruction, use);
+                if (chosen(*use.path)) rewrite(code, instruction, use);
             if (instruction.op != spv::OpNop) function.body.push_back(std::move(instruction));
         }
     }
@@ -195,6 +199,26 @@ bool Usage::reads(Id variable, const std::vector<std::uint32_t>& indices) const 
 
 bool Usage::writes(Id variable, const std::vector<std::uint32_t>& indices) const {
     return any_way_overlaps(writes_, variable, indices);
+}
+
+std::size_t image_mask_operand(spv::Op op) {
+    switch (op) {
+        case spv::OpImageSampleImplicitLod:
+        case spv::OpImageSampleExplicitLod:
+        case spv::OpImageSampleProjImplicitLod:
+        case spv::OpImageSampleProjExplicitLod:
+        case spv::OpImageFetch:
+            return 2;
+        case spv::OpImageSampleDrefImplicitLod:
+        case spv::OpImageSampleDrefExplicitLod:
+        case spv::OpImageSampleProjDrefImplicitLod:
+        case spv::OpImageSampleProjDrefExplicitLod:
+        case spv::OpImageGather:
+        case spv::OpImageDrefGather:
+            return 3;
+        default:
+            return 0;
+    }
 }
 
 bool calls_standard(const Instruction& instruction, std::uint32_t function) {

@@ -22,6 +22,8 @@ struct Code {
     std::vector<Instruction>& out;
 
     Id value(spv::Op op, Id type, Operands operands);
+    /// An operation on an integer and a constant.
+    Id with_constant(spv::Op op, Id number, std::uint32_t constant);
     void statement(spv::Op op, Operands operands = {});
     void label(Id id);
     /// The path, with constant indices added.
@@ -56,10 +58,10 @@ struct PointerUse {
 };
 std::vector<PointerUse> pointer_uses(const Instruction& instruction, const Pointers& pointers);
 
-/// Takes away the access chains to the chosen parts of variables, and has `mend` put each instruction that
-/// used one right. The instruction follows what `mend` adds, unless `mend` makes it an `OpNop`.
+/// Takes away the access chains to the chosen parts of variables, and has `rewrite` put each instruction that
+/// used one right. The instruction follows what `rewrite` adds, unless `rewrite` makes it an `OpNop`.
 void rewrite_uses(Spirv& module, const std::function<bool(const Path&)>& chosen,
-                  const std::function<void(Code&, Instruction&, const PointerUse&)>& mend);
+                  const std::function<void(Code&, Instruction&, const PointerUse&)>& rewrite);
 
 /// Which parts of its variables a module reads and writes.
 class Usage {
@@ -76,6 +78,9 @@ private:
     Ways reads_;
     Ways writes_;
 };
+
+/// Where an instruction that reads texels has its mask of image operands, or 0 for any other instruction.
+std::size_t image_mask_operand(spv::Op op);
 
 /// Whether an instruction is that function of GLSL.std.450.
 bool calls_standard(const Instruction& instruction, std::uint32_t function);

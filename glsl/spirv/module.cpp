@@ -8,14 +8,22 @@
 
 namespace gsplay::glsl {
 
+bool Spirv::has(spv::Capability capability) const {
+    return std::ranges::count(capabilities, capability) > 0;
+}
+
 void Spirv::require(spv::Capability capability) {
-    if (std::ranges::count(capabilities, std::uint32_t{capability}) == 0) capabilities.push_back(capability);
+    if (!has(capability)) capabilities.push_back(capability);
 }
 
 std::optional<Operands> Spirv::mode(spv::ExecutionMode which) const {
     for (const Instruction& each : modes)
         if (each[1] == which) return Operands(each.operands.begin() + 2, each.operands.end());
     return std::nullopt;
+}
+
+std::uint32_t Spirv::mode_number(spv::ExecutionMode which, std::uint32_t otherwise) const {
+    return mode(which).value_or(Operands{otherwise}).at(0);
 }
 
 void Spirv::remove_mode(spv::ExecutionMode which) {

@@ -57,7 +57,7 @@ public:
     [[nodiscard]] std::vector<std::uint32_t> words() const;
 
     std::uint32_t version = 0;
-    std::vector<std::uint32_t> capabilities;
+    std::vector<spv::Capability> capabilities;
     std::vector<Instruction> preamble;  ///< Extensions, imports and the memory model.
     EntryPoint entry;
     std::vector<Instruction> modes;
@@ -66,9 +66,12 @@ public:
     std::vector<Function> functions;
 
     Id new_id() { return bound_++; }
+    [[nodiscard]] bool has(spv::Capability capability) const;
     void require(spv::Capability capability);
     /// The operands after the mode, or nothing where the entry point lacks it.
     [[nodiscard]] std::optional<Operands> mode(spv::ExecutionMode which) const;
+    /// The operand of a mode that takes one number.
+    [[nodiscard]] std::uint32_t mode_number(spv::ExecutionMode which, std::uint32_t otherwise = 0) const;
     void remove_mode(spv::ExecutionMode which);
     void set_mode(spv::ExecutionMode which, const Operands& values = {});
     [[nodiscard]] const Function& function(Id id) const;

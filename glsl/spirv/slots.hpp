@@ -41,6 +41,9 @@ struct Slot {
     [[nodiscard]] Path path(Code& code, std::vector<std::uint32_t> indices = {}) const;
 };
 
+/// GLSL's name for a built-in output of a vertex, which stripped SPIR-V lacks. Empty for any other.
+std::string output_name(spv::BuiltIn which);
+
 /// Every combination of indices into arrays of these lengths.
 std::vector<std::vector<std::uint32_t>> all_indices(const std::vector<std::uint32_t>& lengths);
 

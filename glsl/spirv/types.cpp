@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "glsl/limits.hpp"
+#include "glsl/text/limits.hpp"
 
 namespace gsplay::glsl {
 namespace {
@@ -155,6 +155,10 @@ std::uint32_t Type::locations() const {
 
 Type describe(const Spirv& module, Id type) {
     return TypeReader(module).read(type, 0);
+}
+
+Type innermost_type(const Spirv& module, Id variable) {
+    return describe(module, module.type_in(variable)).innermost();
 }
 
 bool same_shape(const Type& a, const Type& b) {

@@ -35,6 +35,8 @@ struct Type {
 
 /// Throws `Refusal` for a type that is too large, or that OpenGL has no way to feed.
 Type describe(const Spirv& module, Id type);
+/// That of a global variable, without the arrays around it.
+Type innermost_type(const Spirv& module, Id variable);
 /// The same values in the same places, whatever the names.
 bool same_shape(const Type& a, const Type& b);
 /// As GLSL spells it.

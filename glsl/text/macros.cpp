@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "glsl/limits.hpp"
+#include "glsl/text/limits.hpp"
 
 namespace gsplay::glsl {
 namespace {

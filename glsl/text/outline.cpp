@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "glsl/limits.hpp"
+#include "glsl/text/limits.hpp"
 
 namespace gsplay::glsl {
 namespace {

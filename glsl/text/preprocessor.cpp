@@ -7,8 +7,8 @@
 #include <iterator>
 #include <utility>
 
-#include "glsl/limits.hpp"
 #include "glsl/text/extensions.hpp"
+#include "glsl/text/limits.hpp"
 #include "glsl/text/macros.hpp"
 
 namespace gsplay::glsl {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "common/base/diagnostic.hpp"
-#include "glsl/limits.hpp"
+#include "glsl/text/limits.hpp"
 
 namespace gsplay::glsl {
 namespace {

@@ -4,8 +4,8 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "glsl/link.hpp"
 #include "glsl/program.hpp"
+#include "glsl/reflect/checks.hpp"
 #include "glsl/text/dialect.hpp"
 
 namespace {
@@ -29,13 +29,13 @@ void run_passes(const std::vector<std::uint32_t>& words, Stage stage, bool porte
     const Unit unit{stage, Spirv(words, model_of(stage)), text};
     if (validation_fault(unit.module.words())) return;
     check_features(unit);
-    finish(link({unit}, ported),
-           {.remap_depth = true,
-            .draws_points = true,
-            .color_count = 2,
-            .arithmetic = Arithmetic::mesa,
-            .workarounds = {true, true, true}},
-           {"gl_Position"});
+    compile_for_draw(link({unit}, ported),
+                     {.remap_depth = true,
+                      .draws_points = true,
+                      .color_count = 2,
+                      .arithmetic = Arithmetic::mesa,
+                      .workarounds = {true, true, true}},
+                     {"gl_Position"});
 }
 
 void reword(std::string_view text) {

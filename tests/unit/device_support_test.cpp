@@ -48,7 +48,7 @@ TEST_F(DeviceSupport, FlatVaryingsNeedTheLastProvokingVertex) {
 }
 
 TEST_F(DeviceSupport, AShadersCapabilityNamesItsFeature) {
-    compiled.capabilities = {1, 10};
+    compiled.capabilities = {spv::CapabilityShader, spv::CapabilityFloat64};
     EXPECT_TRUE(refuses("shaderFloat64"));
 }
 

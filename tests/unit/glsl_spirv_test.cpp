@@ -6,7 +6,7 @@
 
 #include "glsl/decompile.hpp"
 #include "glsl/reflect/stale_outputs.hpp"
-#include "glsl/unit.hpp"
+#include "glsl/spirv/unit.hpp"
 #include "tests/support/programs.hpp"
 
 namespace gsplay::test {

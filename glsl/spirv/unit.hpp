@@ -38,14 +38,24 @@ struct Unit {
 using Units = std::vector<Unit>;
 
 constexpr spv::ExecutionModel model_of(Stage stage) {
-    static_assert(static_cast<int>(Stage::fragment) == spv::ExecutionModelFragment,
-                  "both are in pipeline order");
-    return static_cast<spv::ExecutionModel>(stage);
+    switch (stage) {
+        case Stage::vertex:
+            return spv::ExecutionModelVertex;
+        case Stage::tess_control:
+            return spv::ExecutionModelTessellationControl;
+        case Stage::tess_evaluation:
+            return spv::ExecutionModelTessellationEvaluation;
+        case Stage::geometry:
+            return spv::ExecutionModelGeometry;
+        case Stage::fragment:
+            break;
+    }
+    return spv::ExecutionModelFragment;
 }
 
 /// Does work on a stage, and gives a refusal that names no file the stage's own.
 template <typename Work>
-auto blaming(const ShaderSource& file, const Work& work) {
+auto in_file(const ShaderSource& file, const Work& work) {
     try {
         return work();
     } catch (Refusal& refusal) {

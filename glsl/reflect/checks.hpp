@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "glsl/spirv/slots.hpp"
-#include "glsl/unit.hpp"
+#include "glsl/spirv/unit.hpp"
 
 namespace gsplay::glsl {
 

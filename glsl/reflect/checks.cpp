@@ -1,11 +1,11 @@
-#include "glsl/link.hpp"
+#include "glsl/reflect/checks.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "glsl/limits.hpp"
 #include "glsl/reflect/interface.hpp"
+#include "glsl/text/limits.hpp"
 
 namespace gsplay::glsl {
 namespace {
@@ -31,7 +31,8 @@ void check_variable(const Unit& unit, Id variable) {
     if (module.storage_of(variable) == spv::StorageClassUniform && module.type_in(variable) != type.id &&
         module.part_of(module.type_in(variable), 0) != type.id)
         refuse_kind("arrays of arrays of uniform blocks", module.name(type.id), "Make it a single array.");
-    if (type.op == spv::OpTypeImage && type[5] == 2)
+    constexpr std::uint32_t used_without_sampler = 2;
+    if (type.op == spv::OpTypeImage && type[5] == used_without_sampler)
         refuse_kind(type[1] == spv::DimSubpassData ? "subpass inputs" : "images for load and store",
                     module.name(variable),
                     "Draw into a target, and read it through a sampler in a later pass.");

@@ -11,13 +11,13 @@ namespace gsplay::glsl {
 
 /// The values that were last asked for, up to a number. Several threads may use it.
 template <typename Key, typename Value>
-class Recent {
+class LruCache {
 public:
-    explicit Recent(std::size_t capacity) : capacity_(capacity) {}
+    explicit LruCache(std::size_t capacity) : capacity_(capacity) {}
 
     /// `make` runs outside the lock. A null value is not remembered.
     template <typename Make>
-    std::shared_ptr<const Value> find_or(const Key& key, const Make& make) {
+    std::shared_ptr<const Value> find_or_make(const Key& key, const Make& make) {
         if (auto known = find(key)) return known;
         std::shared_ptr<const Value> made = make();
         if (!made) return made;
