@@ -8,7 +8,7 @@ find_package(CLI11 REQUIRED)
 find_package(cereal REQUIRED)
 find_package(glfw3 REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-pkg_check_modules(spng REQUIRED IMPORTED_TARGET spng zlib)
+pkg_check_modules(pictures REQUIRED IMPORTED_TARGET spng zlib libgif libexif)
 pkg_check_modules(assimp REQUIRED IMPORTED_TARGET assimp)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 

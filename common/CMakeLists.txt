@@ -3,5 +3,5 @@ add_library(gsplay_common STATIC ${sources})
 target_link_libraries(gsplay_common
     PUBLIC fmt::fmt glm::glm Threads::Threads
     PRIVATE tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json PkgConfig::stb
-            PkgConfig::spng PkgConfig::assimp)
+            PkgConfig::pictures PkgConfig::assimp)
 target_precompile_headers(gsplay_common PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp)

@@ -19,6 +19,9 @@ struct ImageLayout {
     ChannelType type = ChannelType::u8;
 
     [[nodiscard]] bool has_alpha() const { return channels % 2 == 0; }
+    [[nodiscard]] int channels_with(Alpha alpha) const {
+        return channels - (has_alpha() && alpha == Alpha::ignore ? 1 : 0);
+    }
     [[nodiscard]] std::size_t pixel_bytes() const {
         return static_cast<std::size_t>(channels) * (type == ChannelType::u8    ? 1
                                                      : type == ChannelType::u16 ? 2

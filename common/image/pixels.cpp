@@ -73,6 +73,14 @@ void check_picture_size(std::int64_t width, std::int64_t height, const Location&
                            limits::picture_side));
 }
 
+void refuse_cut_picture(const Location& where) {
+    refuse("bad-image", where, "the file ends before its picture does");
+}
+
+void refuse_damaged_picture(std::string_view cause, const Location& where) {
+    refuse("bad-image", where, fmt::format("the picture is damaged: {}", cause));
+}
+
 std::array<double, 4> channels_at(const ImageView& picture, glm::ivec2 pixel) {
     const std::uint8_t* bytes = picture.row(pixel.y) + pixel.x * picture.pixel_bytes();
     std::array<double, 4> values{};

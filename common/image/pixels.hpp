@@ -10,6 +10,8 @@ namespace gsplay {
 
 /// Throws `Refusal` for a size that no picture may have.
 void check_picture_size(std::int64_t width, std::int64_t height, const Location& where);
+[[noreturn]] void refuse_cut_picture(const Location& where);
+[[noreturn]] void refuse_damaged_picture(std::string_view cause, const Location& where);
 
 /// A pixel's channels as stored: 0 to 1 for `u8` and `u16`, else the number itself. Those it lacks are 0.
 std::array<double, 4> channels_at(const ImageView& picture, glm::ivec2 pixel);

@@ -35,7 +35,7 @@ int append_png_bytes(spng_ctx* /*context*/, void* file, void* bytes, std::size_t
 }  // namespace
 
 std::string encode_png(const ImageView& picture, Alpha alpha) {
-    const int channels = picture.channels - (picture.has_alpha() && alpha == Alpha::ignore ? 1 : 0);
+    const int channels = picture.channels_with(alpha);
     const bool bytes = picture.type == ChannelType::u8;
     spng_ihdr header{};
     header.width = picture.width;
@@ -65,11 +65,41 @@ void write_png(const std::filesystem::path& file, const ImageView& picture, Alph
     write_file(file, encode_png(picture, alpha));
 }
 
+std::uint32_t big_endian(std::string_view bytes) {
+    std::uint32_t value = 0;
+    for (const char byte : bytes) value = value << 8 | static_cast<std::uint8_t>(byte);
+    return value;
+}
+
+std::vector<PngChunk> png_chunks(std::string_view file, const Location& where) {
+    constexpr std::size_t around_data = 12;  // The length, the name and the checksum.
+    std::vector<PngChunk> chunks;
+    if (!file.starts_with(png_signature)) return chunks;
+    file.remove_prefix(png_signature.size());
+    while (chunks.empty() || chunks.back().name != "IEND") {
+        const std::size_t length = big_endian(file.substr(0, 4));
+        if (file.size() < around_data + length) refuse_cut_picture(where);
+        chunks.push_back({file.substr(4, 4), file.substr(8, length)});
+        file.remove_prefix(around_data + length);
+    }
+    return chunks;
+}
+
+std::string png_chunk(std::string_view name, std::string_view data) {
+    std::string chunk;
+    const auto append_number = [&](std::size_t value) {
+        for (const int shift : {24, 16, 8, 0}) chunk += static_cast<char>(value >> shift);
+    };
+    append_number(data.size());
+    chunk.append(name).append(data);
+    append_number(crc32_z(0, reinterpret_cast<const Bytef*>(&chunk[4]), chunk.size() - 4));
+    return chunk;
+}
+
 Image decode_png(std::string_view bytes, const Location& where) {
     const auto check = [&](int status) {
-        if (status == SPNG_IO_EOF) refuse("bad-image", where, "the file ends before its picture does");
-        if (status != SPNG_OK)
-            refuse("bad-image", where, fmt::format("the picture is damaged: {}", spng_strerror(status)));
+        if (status == SPNG_IO_EOF) refuse_cut_picture(where);
+        if (status != SPNG_OK) refuse_damaged_picture(spng_strerror(status), where);
     };
     const PngContext png = make_png_context(0);
     spng_set_png_buffer(png.get(), bytes.data(), bytes.size());
@@ -79,7 +109,7 @@ Image decode_png(std::string_view bytes, const Location& where) {
     // Deflate packs no better than this, so a few bytes cannot ask for gigabytes.
     constexpr std::size_t best_ratio = 1032;
     if (std::size_t{header.width} * header.height * header.bit_depth / 8 / best_ratio > bytes.size())
-        check(SPNG_IO_EOF);
+        refuse_cut_picture(where);
 
     spng_trns colour_key{};
     const bool keyed = spng_get_trns(png.get(), &colour_key) == SPNG_OK;

@@ -8,8 +8,8 @@
 
 namespace gsplay {
 
-/// A PNG file or whatever stb_image reads, with the file's own channels and depth: `u8`, `u16` or `f32`.
-/// Throws `Refusal`.
+/// A picture the right way up, with the file's own channels and depth: `u8`, `u16` or `f32`. Of an animation,
+/// the first frame. Throws `Refusal`.
 Image read_picture(const std::filesystem::path& file);
 /// The same for a file's bytes. `where` names them in a refusal.
 Image decode_picture(std::string_view bytes, const Location& where);

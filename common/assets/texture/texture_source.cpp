@@ -159,8 +159,9 @@ Texture texture_from_pictures(const TextureSource& source, const Sampler& sample
 }  // namespace
 
 bool is_picture_file(const std::filesystem::path& file) {
-    constexpr std::array extensions = std::to_array<std::string_view>(
-        {".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif", ".psd", ".hdr", ".pic", ".ppm", ".pgm", ".pnm"});
+    constexpr std::array extensions =
+        std::to_array<std::string_view>({".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif", ".psd", ".hdr",
+                                         ".pic", ".ppm", ".pgm", ".pnm", ".pbm"});
     return std::ranges::find(extensions, lower_case_extension(file)) != extensions.end();
 }
 

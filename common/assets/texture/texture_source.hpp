@@ -27,7 +27,7 @@ struct TextureSource {
     bool operator==(const TextureSource&) const = default;
 };
 
-/// Whether the name ends as those of the pictures that stb_image reads do, in any letter case.
+/// Whether the name ends as those of the pictures that can be read do, in any letter case.
 bool is_picture_file(const std::filesystem::path& file);
 
 /// Texels of the kind and scalar type that the sampler takes. Throws `Refusal`, placed at `where`.
