@@ -37,7 +37,7 @@ struct Options {
     std::optional<float> ui_scale{};
 
     // `compare` and `diff`.
-    std::optional<int> max_delta{};
+    std::optional<double> max_delta{};
     std::optional<std::size_t> max_pixels{};
     std::optional<int> jobs{};
     double timeout = 60;

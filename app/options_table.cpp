@@ -107,8 +107,8 @@ std::vector<OptionUsage> describe_options() {
         {"ui-scale", 0, "FACTOR", "Enlarge the panels by this, in place of the screen's own scale",
          [](Options& o, Text v) { o.ui_scale = static_cast<float>(number_option(v, 0.5, 8.0)); }},
 
-        {"max-delta", 0, "N", "A channel may be off by this many 255ths; 1 by default",
-         [](Options& o, Text v) { o.max_delta = number_option(v, 0, 255); }},
+        {"max-delta", 0, "N", "A channel may be off by this many 255ths; by default, its format decides",
+         [](Options& o, Text v) { o.max_delta = number_option(v, 0.0, 255.0); }},
         {"max-pixels", 0, "N", "So many pixels may be off by more; 0 by default",
          [](Options& o, Text v) { o.max_pixels = count_option(v, 0); }},
         {"jobs", 'j', "N", "How many worker processes draw; 0 draws in this one, for a debugger",

@@ -53,6 +53,13 @@ public:
 
     void start_read(std::size_t target) override { loaded_->targets.at(target)->start_read(); }
     ImageView finish_read(std::size_t target) override { return loaded_->targets.at(target)->finish_read(); }
+    Image draw_on_top(const std::shared_ptr<const Plan>& plan) override {
+        LoadedPlan on_top(plan, caches_, loaded_.get());
+        Queries none;
+        on_top.draw({}, {}, none);
+        on_top.targets[plan->screen]->start_read();
+        return Image(on_top.targets[plan->screen]->finish_read());
+    }
     std::vector<std::uint32_t> read_buffer(std::size_t buffer) override {
         return loaded_->feedback.at(buffer).read();
     }

@@ -74,6 +74,17 @@ public:
 
     void start_read(std::size_t target) override { loaded_->targets.at(target)->start_read(); }
     ImageView finish_read(std::size_t target) override { return loaded_->targets.at(target)->finish_read(); }
+    Image draw_on_top(const std::shared_ptr<const Plan>& plan) override {
+        LoadedPlan on_top(plan, {}, workshop_, loaded_.get());
+        Queries none(workshop_.device);
+        run_once(workshop_.device, [&](const vk::raii::CommandBuffer& commands) {
+            for (std::size_t added = loaded_->targets.size(); added < on_top.targets.size(); ++added)
+                on_top.targets[added]->wipe(commands);
+            on_top.record(commands, 0, {}, {}, none);
+        });
+        on_top.targets[plan->screen]->start_read();
+        return Image(on_top.targets[plan->screen]->finish_read());
+    }
     std::vector<std::uint32_t> read_buffer(std::size_t buffer) override {
         return loaded_->feedback.at(buffer).read();
     }

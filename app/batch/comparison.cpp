@@ -7,105 +7,91 @@
 #include "app/batch/picture_names.hpp"
 #include "common/image/pixels.hpp"
 #include "common/image/png.hpp"
-#include "common/image/reading.hpp"
-#include "tools/compare/feedback.hpp"
-#include "tools/compare/judging.hpp"
+#include "tools/compare/frames.hpp"
+#include "tools/compare/golden.hpp"
 #include "tools/compare/probes.hpp"
+#include "tools/inspect/stage_outputs.hpp"
 
 namespace gsplay {
 namespace {
 
-struct PicturePair {
-    ImageView gl;
-    ImageView vk;
-    Alpha alpha;
-};
-
 class SceneComparison {
 public:
     SceneComparison(Studio& studio, const Plan& plan, const PictureNames& names, SceneResult& result)
-        : studio_(studio),
-          options_(studio.options()),
+        : options_(studio.options()),
           plan_(plan),
           names_(names),
           result_(result),
-          tolerance_(tolerance_with_options(plan.tolerance, options_)) {}
+          images_(compared_images(plan, tolerance_with_options(plan.tolerance, options_), studio.alpha())) {
+        studio.session().for_each([&](Api api, Renderer& /*renderer*/) {
+            (api == Api::gl ? gl_ : vk_) =
+                read_output(studio.session(), api, plan, images_, studio.picture(api, plan, plan.screen));
+        });
+        found_ = compare_frames(plan, images_, gl_, vk_);
+    }
 
     /// True where nothing shows in either picture, and something should.
-    bool judge(const std::vector<std::size_t>& targets) {
-        const std::vector<Alpha> alphas = alpha_of_targets(plan_, studio_.alpha());
-        std::vector<PicturePair> pairs;
-        for (const std::size_t target : targets) {
-            pairs.push_back({studio_.picture(Api::gl, plan_, target), studio_.picture(Api::vk, plan_, target),
-                             alphas[target]});
-            judge_target(target, pairs.back());
+    bool judge() {
+        result_.worsen(found_.verdict, place_of(found_));
+        result_.diagnostics.add(found_.captures.notes);
+        for (std::size_t index = 0; index < images_.size(); ++index) add_image(index);
+
+        const Alpha alpha = images_.front().threshold.alpha;
+        result_.drawn = count_drawn(gl_.images.front().view(), plan_.clear, alpha);
+        const bool blank = is_blank(plan_, gl_.images.front().view(), vk_.images.front().view(), alpha,
+                                    found_.captures.vertices);
+        if (!options_.golden.empty() && !options_.update) judge_golden();
+        if (options_.update && !blank && result_.verdict >= Verdict::close) {
+            result_.golden = "updated";
+            result_.pictures.push_back({golden_file(), encode_golden(plan_, images_, gl_), "", "stored"});
         }
-        const bool captures_only = judge_captures();
-        const PicturePair& screen = pairs.front();
-        result_.drawn = count_drawn(screen.gl, plan_.clear, screen.alpha);
-        const bool blank = result_.drawn == std::size_t{0} && should_draw_something(plan_) &&
-                           !captures_only && count_drawn(screen.vk, plan_.clear, screen.alpha) == 0;
-        if (!options_.golden.empty() && !options_.update) judge_golden(screen);
-        if (options_.update && !blank && result_.verdict >= Verdict::close) update_golden(screen);
         return blank && result_.verdict > Verdict::blank;
     }
 
-private:
-    void judge_target(std::size_t index, const PicturePair& pair) {
-        const std::string name = index == plan_.screen ? "" : plan_.targets[index].name;
-        const Difference found = difference(pair.gl, pair.vk, tolerance_, pair.alpha);
-        result_.targets.push_back({name, found});
-        const Verdict verdict = verdict_of(found, tolerance_);
-        const bool tell_where = !name.empty() && verdict != Verdict::identical;
-        result_.worsen(verdict, tell_where ? fmt::format("in the target {}", name) : "");
-
-        for (const Probe& probe : plan_.probes)
-            if (probe.target == index) judge_probe(probe, pair);
-
-        if (options_.out.empty() || (index != plan_.screen && verdict == Verdict::identical)) return;
-        const std::string part =
-            index == plan_.screen ? "" : fmt::format(".{}-{}", index, file_name_part(name));
-        add_picture(part, name, "gl", encode_png(pair.gl, pair.alpha));
-        add_picture(
-            part, name, "vk",
-            verdict == Verdict::identical ? result_.pictures.back().bytes : encode_png(pair.vk, pair.alpha));
-        add_picture(part, name, "diff",
-                    encode_png(difference_picture(pair.gl, pair.vk, tolerance_, pair.alpha).view()));
-    }
-
-    void judge_probe(const Probe& probe, const PicturePair& pair) {
-        for (const Api api : {Api::gl, Api::vk}) {
-            std::optional<Diagnostic> failure = check_probe(probe, api == Api::gl ? pair.gl : pair.vk);
-            if (!failure) continue;
-            failure->reporter = name_of(api);
-            result_.worsen(Verdict::wrong, fmt::format("on {}, {}", name_of(api), failure->cause));
-            result_.diagnostics.add(*failure);
+    /// Whether the frames are different only in lone pixels, which are a small part of what was drawn.
+    [[nodiscard]] bool differs_in_lone_pixels() const {
+        if (!found_.fails() || found_.captures.beyond_tolerance > 0) return false;
+        for (std::size_t index = 0; index < images_.size(); ++index) {
+            const Image& gl = gl_.images[index];
+            const std::size_t pixels = index == 0 ? *result_.drawn : gl.bytes.size() / gl.pixel_bytes();
+            if (found_.images[index].beyond_tolerance > pixels / 20 ||
+                !only_lone_pixels_differ(gl.view(), vk_.images[index].view(), images_[index].threshold))
+                return false;
         }
+        return true;
     }
 
-    /// True for a scene that captured vertices, and was never meant to rasterise any.
-    bool judge_captures() {
-        if (plan_.buffers.empty()) return false;
-        const inspection::FeedbackComparison captures =
-            inspection::compare_feedback(studio_.session(), plan_);
-        result_.diagnostics.add(captures.notes);
-        if (captures.beyond_tolerance > 0)
-            result_.worsen(Verdict::different,
-                           fmt::format("{} of the captured vertices differ", captures.beyond_tolerance));
-        if (captures.differing > 0)
-            result_.worsen(Verdict::close,
-                           fmt::format("{} of the captured vertices differ by rounding", captures.differing));
-        return captures.vertices > 0 &&
-               std::ranges::all_of(plan_.draws, [](const Draw& draw) { return draw.state.discard; });
+private:
+    /// Empty where the screen decides.
+    [[nodiscard]] std::string place_of(const FrameDifference& found) const {
+        if (const std::optional<std::size_t> image = found.deciding_image)
+            return *image == 0 ? "" : "in the target " + images_[*image].name;
+        if (found.fails())
+            return fmt::format("{} of the captured vertices differ", found.captures.beyond_tolerance);
+        return found.differing() == 0
+                   ? ""
+                   : fmt::format("{} of the captured vertices differ by rounding", found.captures.differing);
+    }
+
+    void add_image(std::size_t index) {
+        const ComparedImage& image = images_[index];
+        result_.targets.push_back({image.name, found_.images[index]});
+        for (const Probe& probe : plan_.probes)
+            for (const Api api : {Api::gl, Api::vk}) {
+                if (probe.target != image.target || image.stencil) continue;
+                std::optional<Diagnostic> failure =
+                    check_probe(probe, (api == Api::gl ? gl_ : vk_).images[index].view());
+                if (!failure) continue;
+                failure->reporter = name_of(api);
+                result_.worsen(Verdict::wrong, fmt::format("on {}, {}", name_of(api), failure->cause));
+                result_.diagnostics.add(*failure);
+            }
+        if (index == 0 || found_.images[index].differing > 0)
+            add_pictures(index, gl_, vk_, {"gl", "vk", "diff"});
     }
 
     [[nodiscard]] std::filesystem::path golden_file() const {
         return options_.golden / (names_.golden + ".png");
-    }
-
-    void update_golden(const PicturePair& screen) {
-        result_.golden = "updated";
-        result_.pictures.push_back({golden_file(), encode_png(screen.gl, screen.alpha), "", "stored"});
     }
 
     void fail_golden(const char* state, const std::string& cause) {
@@ -115,44 +101,63 @@ private:
                                   "If the new picture is right, store it with --update.");
     }
 
-    void judge_golden(const PicturePair& screen) {
+    void judge_golden() {
         if (std::error_code error; !std::filesystem::exists(golden_file(), error))
             return fail_golden("missing", "the golden picture is missing");
-        const Image stored = converted(read_picture(golden_file()).view(), 4, ChannelType::u8);
-        if (stored.width != screen.gl.width || stored.height != screen.gl.height)
-            return fail_golden(
-                "differs", fmt::format("the golden picture is {}x{}, and the scene's is {}x{}", stored.width,
-                                       stored.height, screen.gl.width, screen.gl.height));
+        const Golden golden = read_golden(golden_file(), plan_, images_, gl_);
+        if (!golden.misfit.empty()) return fail_golden("differs", golden.misfit);
+        if (golden.screen_only)
+            result_.notes.warning(
+                "golden-screen-only", {golden_file()},
+                "the golden picture has only the screen, and not the scene's targets or captured vertices",
+                "Store it again with --update.");
         result_.golden = "matches";
         for (const Api api : {Api::gl, Api::vk}) {
-            const ImageView& drawn = api == Api::gl ? screen.gl : screen.vk;
-            const Difference found = difference(stored.view(), drawn, tolerance_, screen.alpha);
+            if (api == Api::vk && (found_.fails() || found_.differing() == 0)) return;
+            const FrameOutput& drawn = api == Api::gl ? gl_ : vk_;
+            const FrameDifference found = compare_frames(plan_, images_, golden.frame, drawn);
+            const std::string place = place_of(found);
             const std::string cause =
-                fmt::format("{}'s picture is off the golden one by up to {:g}, in {} of its pixels",
-                            name_of(api), found.max_delta, found.differing);
-            if (found.differing > 0) result_.worsen(Verdict::close, cause);
-            if (found.within(tolerance_)) continue;
-            fail_golden("differs", cause);
-            if (options_.out.empty()) return;
-            add_picture("", "", "golden", encode_png(stored.view(), screen.alpha));
-            add_picture(
-                "", "", "changes",
-                encode_png(difference_picture(stored.view(), drawn, tolerance_, screen.alpha).view()));
-            return;
+                !place.empty()
+                    ? fmt::format("{}'s frame is off the golden one: {}", name_of(api), place)
+                    : fmt::format("{}'s picture is off the golden one by up to {:g}, in {} of its pixels",
+                                  name_of(api), found.images.front().max_delta,
+                                  found.images.front().differing);
+            result_.worsen(found.verdict, cause);
+            if (!found.fails()) continue;
+            if (found.deciding_image)
+                add_pictures(*found.deciding_image, golden.frame, drawn, {"golden", "drawn", "changes"});
+            return fail_golden("differs", cause);
         }
     }
 
-    void add_picture(std::string_view part, const std::string& target, const char* role, std::string bytes) {
-        result_.pictures.push_back({options_.out / fmt::format("{}{}-{}.png", names_.out, part, role),
-                                    std::move(bytes), target, role});
+    /// One image of two frames, and the picture of their difference.
+    void add_pictures(std::size_t index, const FrameOutput& a, const FrameOutput& b,
+                      const std::array<const char*, 3>& roles) {
+        if (options_.out.empty()) return;
+        const ComparedImage& image = images_[index];
+        const std::string part =
+            index == 0 ? "" : fmt::format(".{}-{}", image.target, file_name_part(image.name));
+        const auto add = [&](const char* role, std::string bytes) {
+            result_.pictures.push_back({options_.out / fmt::format("{}{}-{}.png", names_.out, part, role),
+                                        std::move(bytes), image.name, role});
+        };
+        const Image& first = a.images[index];
+        const Image& second = b.images[index];
+        add(roles[0], encode_png(first.view(), image.threshold.alpha));
+        add(roles[1], first == second ? result_.pictures.back().bytes
+                                      : encode_png(second.view(), image.threshold.alpha));
+        add(roles[2], encode_png(difference_picture(first.view(), second.view(), image.threshold).view()));
     }
 
-    Studio& studio_;
     const Options& options_;
     const Plan& plan_;
     const PictureNames& names_;
     SceneResult& result_;
-    Tolerance tolerance_;
+    ComparedImages images_;
+    FrameOutput gl_;
+    FrameOutput vk_;
+    FrameDifference found_;
 };
 
 }  // namespace
@@ -166,12 +171,17 @@ SceneResult compare_scene(Studio& studio, const SceneRef& ref, const PictureName
     Loaded loaded;
     SceneResult result = studio.load(ref, loaded);
     if (result.verdict == Verdict::passed && loaded.plan && !loaded.scene->only_links) {
-        const std::vector<std::size_t> targets = compared_targets(*loaded.plan);
-        const Diagnostics unseen_draws = studio.draw(*loaded.plan, targets, result);
-        if (SceneComparison(studio, *loaded.plan, names, result).judge(targets))
+        const Diagnostics unseen_draws = studio.draw(*loaded.plan, {loaded.plan->screen}, result);
+        SceneComparison comparison(studio, *loaded.plan, names, result);
+        if (comparison.judge())
             judge_blank(studio, loaded.plan, result);
         else
             result.diagnostics.add(unseen_draws);
+        if (result.verdict == Verdict::different && comparison.differs_in_lone_pixels() &&
+            inspection::vertices_agree(
+                {studio.session(), loaded.plan, studio.frame_input(), studio.options().conventions}))
+            result.reason += std::string(result.reason.empty() ? "" : "; ") +
+                             "the vertices agree and only lone pixels differ, so this looks like rounding";
     }
     studio.add_validation(result);
     if (result.verdict == Verdict::error && result.golden == "updated") {
@@ -182,7 +192,7 @@ SceneResult compare_scene(Studio& studio, const SceneRef& ref, const PictureName
 }
 
 Tolerance tolerance_with_options(Tolerance tolerance, const Options& options) {
-    return {options.max_delta.value_or(tolerance.max_delta),
+    return {options.max_delta ? options.max_delta : tolerance.max_delta,
             options.max_pixels.value_or(tolerance.max_pixels)};
 }
 

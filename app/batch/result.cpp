@@ -7,11 +7,8 @@ namespace gsplay {
 std::optional<Difference> SceneResult::total() const {
     if (targets.empty()) return std::nullopt;
     Difference sum;
-    for (const TargetResult& target : targets) {
-        sum.differing += target.difference.differing;
-        sum.beyond_tolerance += target.difference.beyond_tolerance;
-        sum.max_delta = std::max(sum.max_delta, target.difference.max_delta);
-    }
+    for (const TargetResult& target : targets) sum.add(target.difference);
+    if (targets.size() > 1) sum.worst.reset();
     return sum;
 }
 

@@ -20,7 +20,7 @@ struct PictureFile {
     std::filesystem::path file{};
     std::string bytes{};   ///< Dropped once written.
     std::string target{};  ///< Empty for the final picture.
-    std::string role{};    ///< "gl", "vk", "diff"; "golden" and "changes" from it; "stored" by `--update`.
+    std::string role{};    ///< "gl", "vk", "diff"; "golden", "drawn", "changes"; "stored" by `--update`.
 };
 
 /// Where an input, a uniform or a sampler gets its value.

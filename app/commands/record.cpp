@@ -17,7 +17,7 @@
 #include "common/base/text.hpp"
 #include "common/image/pixels.hpp"
 #include "common/image/png.hpp"
-#include "tools/compare/judging.hpp"
+#include "tools/compare/frames.hpp"
 #include "tools/json.hpp"
 
 namespace gsplay::commands {

@@ -8,7 +8,7 @@
 #include "app/worker/pool.hpp"
 #include "common/image/pixels.hpp"
 #include "common/image/png.hpp"
-#include "tools/compare/judging.hpp"
+#include "tools/compare/frames.hpp"
 #include "tools/compare/probes.hpp"
 
 namespace gsplay::commands {

@@ -89,14 +89,14 @@ std::string scene_section(const SceneResult& result, bool open) {
         html += fmt::format("<pre>{}</pre>\n", markup_text(to_text(result.diagnostics)));
     for (const TargetResult& target : result.targets) {
         const auto url = [&](std::string_view role) { return picture_url(result, target.name, role); };
-        if (url("diff").empty()) continue;
-        if (!target.name.empty())
+        if (!target.name.empty() && !(url("diff").empty() && url("changes").empty()))
             html += fmt::format("<h2>Target {}: {}</h2>\n", markup_text(target.name),
                                 difference_text(target.difference));
-        html += wipe_and_diff({"OpenGL", url("gl")}, {"Vulkan", url("vk")}, url("diff"));
+        if (!url("diff").empty())
+            html += wipe_and_diff({"OpenGL", url("gl")}, {"Vulkan", url("vk")}, url("diff"));
         if (!url("changes").empty())
             html += "<h2>Against the golden picture</h2>\n" +
-                    wipe_and_diff({"Golden", url("golden")}, {"OpenGL", url("gl")}, url("changes"));
+                    wipe_and_diff({"Golden", url("golden")}, {"Drawn", url("drawn")}, url("changes"));
     }
     return html + "</details>\n";
 }

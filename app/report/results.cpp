@@ -79,8 +79,7 @@ std::string difference_text(const Difference& difference) {
 
 std::string result_text(const SceneResult& result) {
     std::vector<std::string> parts;
-    if (const std::optional<Difference> total = result.total())
-        parts.push_back(difference_text(result.targets.size() == 1 ? result.targets[0].difference : *total));
+    if (const std::optional<Difference> total = result.total()) parts.push_back(difference_text(*total));
     if (result.drawn) parts.push_back(fmt::format("{} drawn", *result.drawn));
     if (result.culled > 0) parts.push_back(counted(result.culled, "draw") + " culled");
     if (result.golden == "updated") parts.emplace_back("golden picture stored");

@@ -8,6 +8,6 @@ namespace gsplay::window {
 std::uint8_t heat_green(double delta);
 
 /// The `difference_picture` of two RGBA8 pictures, with each differing pixel coloured by how far it is off.
-Image heat_map(const ImageView& a, const ImageView& b, const Tolerance& tolerance);
+Image heat_map(const ImageView& a, const ImageView& b, const Threshold& threshold);
 
 }  // namespace gsplay::window

@@ -5,8 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/image/pixels.hpp"
-#include "tools/compare/judging.hpp"
+#include "common/base/text.hpp"
 
 namespace gsplay::window {
 namespace {
@@ -17,34 +16,21 @@ using PictureClock = std::chrono::steady_clock;
 /// Timing waits for the device, so it is done seldom. That also keeps the figures readable.
 constexpr auto timing_interval = 500ms;
 constexpr auto catching_up_slice = 40ms;
-
-LiveVerdict live_verdict_of(const Difference& found, const Tolerance& tolerance) {
-    return {verdict_of(found, tolerance), found.differing, found.max_delta};
-}
-
-/// Row by row from the middle, where a picture that is not blank soon shows it.
-bool only_clear_color(const ImageView& picture, const std::array<float, 4>& clear) {
-    ImageView row = picture;
-    row.height = 1;
-    for (int y = 0; y < picture.height; ++y) {
-        row.top = picture.row((y + picture.height / 2) % picture.height);
-        if (count_drawn(row, clear) > 0) return false;
-    }
-    return true;
-}
+/// Reading every target back can take several frames' time.
+constexpr auto whole_frame_interval = 2s;
 
 LiveVerdict judge_screens(const Plan& plan, const ImageView& gl, const ImageView& vk) {
-    LiveVerdict verdict = live_verdict_of(difference(gl, vk, plan.tolerance), plan.tolerance);
-    if (verdict.kind != Verdict::different && should_draw_something(plan) &&
-        only_clear_color(gl, plan.clear) && only_clear_color(vk, plan.clear))
-        verdict.kind = Verdict::blank;
-    return verdict;
+    const Difference found = difference(gl, vk, threshold_for(Format::rgba8, plan.tolerance.max_delta));
+    const Verdict kind = verdict_of(found, plan.tolerance.max_pixels);
+    return {is_blank(plan, gl, vk, Alpha::ignore, 0) ? Verdict::blank : kind, found.differing,
+            found.max_delta};
 }
 
 }  // namespace
 
 std::string LiveVerdict::detail() const {
     if (kind == Verdict::blank) return "nothing was drawn";
+    if (vertices) return counted(differing, "captured vertex differs", "captured vertices differ");
     return fmt::format("{} {}{}", differing, differing == 1 ? "pixel differs" : "pixels differ",
                        target.empty() ? "" : " in " + target);
 }
@@ -67,6 +53,7 @@ void LivePictures::start(std::shared_ptr<const Plan> plan) {
     plan_ = std::move(plan);
     history_index_ = -1;
     behind_ = false;
+    whole_.reset();
 }
 
 void LivePictures::submit(const FrameInput& input) {
@@ -154,25 +141,36 @@ const ImageView* LivePictures::view(Api api) {
     return &*held;
 }
 
-const std::optional<LiveVerdict>& LivePictures::verdict(bool thorough) {
+std::optional<LiveVerdict> LivePictures::verdict(bool thorough) {
     if (judging_.valid()) verdict_ = judging_.get();
-    if (verdict_ && thorough && !std::exchange(thorough_, true)) judge_named_targets(*verdict_);
-    return verdict_;
+    const bool puts_out_more =
+        plan_ && (!plan_->buffers.empty() || std::ranges::count(plan_->targets, true, &Target::compared) > 1);
+    if (!verdict_ || !puts_out_more) return verdict_;
+    if (!thorough_ && (thorough || !whole_ || PictureClock::now() - whole_at_ > whole_frame_interval)) {
+        whole_ = compare_whole_frames();
+        whole_at_ = PictureClock::now();
+        thorough_ = true;
+    }
+    const bool beyond_screen = whole_->vertices || !whole_->target.empty();
+    return thorough_ || only_captures(*plan_) || (beyond_screen && whole_->kind < verdict_->kind) ? whole_
+                                                                                                  : verdict_;
 }
 
-void LivePictures::judge_named_targets(LiveVerdict& verdict) {
-    const std::vector<Alpha> alphas = alpha_of_targets(*plan_, Alpha::ignore);
-    for (std::size_t target = 0; target < plan_->targets.size(); ++target) {
-        if (target == plan_->screen || !plan_->targets[target].compared) continue;
-        session_.gl()->start_read(target);
-        session_.vk()->start_read(target);
-        LiveVerdict other =
-            live_verdict_of(difference(session_.gl()->finish_read(target), session_.vk()->finish_read(target),
-                                       plan_->tolerance, alphas[target]),
-                            plan_->tolerance);
-        other.target = plan_->targets[target].name;
-        if (other.kind < verdict.kind) verdict = other;
-    }
+LiveVerdict LivePictures::compare_whole_frames() {
+    const ComparedImages images = compared_images(*plan_, plan_->tolerance);
+    const ImageView& gl = *view(Api::gl);
+    const ImageView& vk = *view(Api::vk);
+    const FrameDifference found =
+        compare_frames(*plan_, images, read_output(session_, Api::gl, *plan_, images, gl),
+                       read_output(session_, Api::vk, *plan_, images, vk));
+    if (!found.fails() && is_blank(*plan_, gl, vk, Alpha::ignore, found.captures.vertices))
+        return {Verdict::blank};
+    if (const std::optional<std::size_t> image = found.deciding_image)
+        return {found.verdict, found.images[*image].differing, found.images[*image].max_delta,
+                images[*image].name};
+    return {.kind = found.verdict,
+            .differing = found.captures.differing,
+            .vertices = found.captures.differing > 0};
 }
 
 }  // namespace gsplay::window

@@ -4,9 +4,7 @@
 #include <future>
 
 #include "app/window/input.hpp"
-#include "common/image/difference.hpp"
-#include "tools/compare/verdict.hpp"
-#include "tools/session.hpp"
+#include "tools/compare/frames.hpp"
 
 namespace gsplay::window {
 
@@ -14,7 +12,8 @@ struct LiveVerdict {
     Verdict kind = Verdict::identical;
     std::size_t differing = 0;
     double max_delta = 0;
-    std::string target{};  ///< A named target that differs, where the picture itself does not.
+    std::string target{};   ///< A named target that differs more than the picture does.
+    bool vertices = false;  ///< What differs is captured vertices, and not pixels.
 
     /// "0 pixels differ", "1 pixel differs".
     [[nodiscard]] std::string detail() const;
@@ -46,8 +45,9 @@ public:
 
     /// These hold from `collect` to the next `submit` or `release`. Null where there is no picture.
     [[nodiscard]] const ImageView* view(Api api);
-    /// None unless both APIs drew. A thorough one also reads the named targets, as `compare` does.
-    [[nodiscard]] const std::optional<LiveVerdict>& verdict(bool thorough);
+    /// None unless both APIs drew. A thorough one is that of `compare`. Any other has this frame's
+    /// screen, and targets and captured vertices that may be a moment old.
+    [[nodiscard]] std::optional<LiveVerdict> verdict(bool thorough);
     [[nodiscard]] const std::optional<FrameTime>& time(Api api) const { return side(api).time; }
     [[nodiscard]] bool drawn() const { return last_.has_value(); }
 
@@ -64,7 +64,7 @@ private:
     void step_history(const FrameInput& input);
     void draw(Frame frame);
     void end_views();
-    void judge_named_targets(LiveVerdict& verdict);
+    LiveVerdict compare_whole_frames();
 
     Session& session_;
     std::shared_ptr<const Plan> plan_;
@@ -79,7 +79,9 @@ private:
     Instant timed_at_;
     std::future<LiveVerdict> judging_;
     std::optional<LiveVerdict> verdict_;
-    bool thorough_ = false;
+    bool thorough_ = false;  ///< `whole_` is of this frame.
+    std::optional<LiveVerdict> whole_;
+    Instant whole_at_;
 };
 
 }  // namespace gsplay::window

@@ -48,8 +48,8 @@ bool ShownPictures::update(Workbench& bench) {
 
     const View view = bench.controls.view;
     if (view == View::difference && !std::exchange(has_difference_, true)) {
-        const Image map =
-            heat_map(*bench.pictures.view(Api::gl), *bench.pictures.view(Api::vk), bench.plan()->tolerance);
+        const Image map = heat_map(*bench.pictures.view(Api::gl), *bench.pictures.view(Api::vk),
+                                   threshold_for(Format::rgba8, bench.plan()->tolerance.max_delta));
         screen_.presenter().set_picture(picture::difference, map.view());
         changed = true;
     }

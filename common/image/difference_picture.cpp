@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <functional>
 #include <glm/common.hpp>
 
 #include "common/image/difference.hpp"
@@ -75,15 +74,15 @@ void draw_frame_inside(Image& picture, const PixelBox& box, int thickness) {
     fill({box.high.x - thickness + 1, box.low.y}, box.high);
 }
 
-/// Marks the pixels of one row that `is_chosen`, and adds them to the groups a stretch at a time.
-template <typename Choose>
-void mark_row(Image& picture, int y, const std::vector<PixelDelta>& deltas, const Choose& is_chosen,
-              Paint paint, PixelGroups& groups) {
+/// Marks the pixels of one row that are `beyond` or not, and adds them to the groups a stretch at a time.
+void mark_row(Image& picture, int y, const std::vector<PixelDelta>& deltas, bool beyond,
+              PixelGroups& groups) {
     int first = -1;
     int last = -1;
     for (const PixelDelta& pixel : deltas) {
-        if (!is_chosen(pixel.delta)) continue;
-        std::memcpy(picture.row(y) + pixel.x * 4, paint.data(), sizeof(Paint));
+        if (pixel.beyond != beyond) continue;
+        std::memcpy(picture.row(y) + pixel.x * 4, (beyond ? beyond_paint : within_paint).data(),
+                    sizeof(Paint));
         const bool apart = first >= 0 && pixel.x - last > groups.margin;
         if (apart) groups.add({first, y}, {last, y});
         if (apart || first < 0) first = pixel.x;
@@ -94,7 +93,7 @@ void mark_row(Image& picture, int y, const std::vector<PixelDelta>& deltas, cons
 
 }  // namespace
 
-Image difference_picture(const ImageView& a, const ImageView& b, const Tolerance& tolerance, Alpha alpha) {
+Image difference_picture(const ImageView& a, const ImageView& b, const Threshold& threshold) {
     const bool plain = a.type == ChannelType::u8 && a.channels >= 3;
     const Image shown = plain ? Image() : converted(a, 3, ChannelType::u8);
     const ImageView backdrop = plain ? a : shown.view();
@@ -103,13 +102,12 @@ Image difference_picture(const ImageView& a, const ImageView& b, const Tolerance
     const int margin = std::max(6, std::max(a.width, a.height) / 60);
     PixelGroups beyond{margin};
     PixelGroups within{margin};
-    const auto is_beyond = [&](double delta) { return delta > tolerance.max_delta; };
-    std::vector<PixelDelta> deltas;
+    RowDifferences rows(a, b, threshold);
     for (int y = 0; y < a.height; ++y) {
         dim_row(backdrop.row(y), backdrop.channels, a.width, picture.row(y));
-        row_differences(a, b, y, alpha, deltas);
-        mark_row(picture, y, deltas, is_beyond, beyond_paint, beyond);
-        mark_row(picture, y, deltas, std::not_fn(is_beyond), within_paint, within);
+        const std::vector<PixelDelta>& deltas = rows.row(y);
+        mark_row(picture, y, deltas, true, beyond);
+        mark_row(picture, y, deltas, false, within);
     }
     const PixelGroups& framed = beyond.boxes.empty() ? within : beyond;
     if (!framed.too_many())

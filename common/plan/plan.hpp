@@ -20,7 +20,7 @@ struct Target {
     std::string name;
     TextureShape shape{};  ///< 2D, cube or 2D array. Only a 2D one is multisampled.
     int samples = 1;
-    bool compared = false;  ///< Read back and compared. Never one that is multisampled.
+    bool compared = false;  ///< A verdict looks at it, with all of its samples and its stencil.
 };
 
 /// Vertices that transform feedback records. It has two halves: a draw that captures fills the one that is
@@ -141,7 +141,7 @@ struct Probe {
 };
 
 struct Tolerance {
-    int max_delta = 1;
+    std::optional<double> max_delta{};  ///< In 255ths. With none, each format has its own.
     std::size_t max_pixels = 0;
 };
 

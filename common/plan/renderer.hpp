@@ -81,6 +81,9 @@ public:
     /// Waits for that copy. The view holds until the target's next `start_read`, or the next `load`. Layers
     /// are stacked, the last on top. Half floats come as `f32`, and depth as one `f32` channel.
     virtual ImageView finish_read(std::size_t target) = 0;
+    /// Draws another plan once, and returns its screen. Its first targets are the loaded plan's, as they now
+    /// stand, and it has no uniforms. The loaded plan stays loaded. Throws `Refusal`.
+    virtual Image draw_on_top(const std::shared_ptr<const Plan>& plan) = 0;
     /// Waits, and returns the vertices that a feedback buffer now holds.
     virtual std::vector<std::uint32_t> read_buffer(std::size_t buffer) = 0;
 

@@ -244,7 +244,7 @@ std::string one_pixel_file(const Workshop& shop, const std::string& name,
     return name;
 }
 
-TEST(Diff, ComparesAtFullDepthWithAlphaWhenBothHaveIt) {
+TEST(Diff, ComparesAtFullDepthAndTakesNoAlphaAsOpaque) {
     const Workshop shop;
     const auto verdict = [&](const std::string& a, const std::string& b) {
         return nlohmann::json::parse(shop.gsplay({"diff", a, b, "--json"}).out).at("verdict");
@@ -252,7 +252,8 @@ TEST(Diff, ComparesAtFullDepthWithAlphaWhenBothHaveIt) {
     const std::string grey = one_pixel_file<std::uint8_t>(shop, "grey.png", {10});
     const std::string opaque = one_pixel_file<std::uint8_t>(shop, "opaque.png", {10, 10, 10, 255});
     const std::string clear = one_pixel_file<std::uint8_t>(shop, "clear.png", {10, 10, 10, 0});
-    EXPECT_EQ(verdict(grey, clear), "identical");
+    EXPECT_EQ(verdict(grey, opaque), "identical");
+    EXPECT_EQ(verdict(grey, clear), "different");
     EXPECT_EQ(verdict(opaque, clear), "different");
     EXPECT_EQ(verdict(grey, one_pixel_file<std::uint8_t>(shop, "blue.png", {10, 10, 90})), "different");
     EXPECT_EQ(verdict(opaque, one_pixel_file<std::uint16_t>(shop, "deep.png", {2570, 2570, 2570})),

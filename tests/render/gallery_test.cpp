@@ -29,7 +29,9 @@ TEST_P(Gallery, IsWithinTheDefaultToleranceAtThreeTimesAndIsDocumented) {
         EXPECT_EQ(to_text(pictures.loaded.diagnostics), "");
         // An example's own tolerance is for a GPU.
         const Tolerance allowed = session().vk()->device().software ? Tolerance{} : plan.tolerance;
-        EXPECT_TRUE(difference(pictures.gl.view(), pictures.vk.view(), allowed).within(allowed))
+        EXPECT_LE(difference(pictures.gl.view(), pictures.vk.view(), {allowed.max_delta.value_or(1)})
+                      .beyond_tolerance,
+                  allowed.max_pixels)
             << "at " << time;
         EXPECT_EQ(pictures.count(pictures.at(0, 0)) == 240 * 180, plan.draws.empty());
         EXPECT_NE(pictures.loaded.scene->description, "");

@@ -72,8 +72,6 @@ TEST(PictureDifference, CountsPixelsAndTheLargestDelta) {
     EXPECT_EQ(found.beyond_tolerance, 2U);
     EXPECT_EQ(found.max_delta, 40);
     EXPECT_EQ(found.worst, glm::ivec2(99, 2));
-    EXPECT_FALSE(found.within({1, 1}));
-    EXPECT_TRUE(found.within({1, 2}));
     EXPECT_EQ(next_difference(a.view(), b.view(), std::nullopt), glm::ivec2(31, 0));
     EXPECT_EQ(next_difference(a.view(), b.view(), glm::ivec2(31, 0)), glm::ivec2(32, 1));
     EXPECT_EQ(next_difference(a.view(), b.view(), glm::ivec2(99, 2)), glm::ivec2(31, 0));
@@ -85,8 +83,8 @@ TEST(PictureDifference, AlphaCountsOnlyWhenKept) {
         const Image a(ImageLayout{1, 1, channels});
         Image b = a;
         b.bytes.back() = 9;
-        EXPECT_EQ(difference(a.view(), b.view(), {}, Alpha::ignore).differing, 0U);
-        EXPECT_EQ(difference(a.view(), b.view(), {}, Alpha::keep).max_delta, 9);
+        EXPECT_EQ(difference(a.view(), b.view(), {.alpha = Alpha::ignore}).differing, 0U);
+        EXPECT_EQ(difference(a.view(), b.view(), {.alpha = Alpha::keep}).max_delta, 9);
     }
 }
 
@@ -145,6 +143,16 @@ TEST(LargePictures, DifferInEveryRowThatDiffers) {
     EXPECT_EQ(found.beyond_tolerance, 2U);
     EXPECT_EQ(found.max_delta, 7);
     EXPECT_EQ(found.worst, glm::ivec2(600, 600));
+}
+
+TEST(PictureDifference, TellsLonePixelsAndPairsFromLines) {
+    const Image a(ImageLayout{9, 9, 1});
+    Image b = a;
+    b.row(0)[0] = b.row(4)[4] = b.row(5)[3] = 9;
+    b.row(6)[3] = 1;
+    EXPECT_TRUE(only_lone_pixels_differ(a.view(), b.view(), {}));
+    b.row(6)[3] = 9;
+    EXPECT_FALSE(only_lone_pixels_differ(a.view(), b.view(), {}));
 }
 
 TEST(DifferencePicture, FramesOnePixelSoThatItCanBeFound) {

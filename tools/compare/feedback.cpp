@@ -7,8 +7,10 @@
 #include "common/base/text.hpp"
 #include "tools/inspect/mismatch.hpp"
 
-namespace gsplay::inspection {
+namespace gsplay {
 namespace {
+
+using namespace inspection;
 
 ValueType captured_type(const ProgramInterface& interface, const std::string& name) {
     const std::vector<Varying>& outputs = interface.last_vertex_stage()->outputs;
@@ -21,9 +23,7 @@ ValueType captured_type(const ProgramInterface& interface, const std::string& na
 
 void compare_buffer(const FeedbackBuffer& buffer, const Draw& writer,
                     const std::vector<std::uint32_t>& gl_words, const std::vector<std::uint32_t>& vk_words,
-                    FeedbackComparison& total) {
-    // A simulation feeds its rounding back in, frame after frame.
-    constexpr double feedback_rounding = 1e-4;
+                    CaptureDifference& total) {
     const Program& program = *writer.bindings.program;
     std::vector<ColumnPair> pairs;
     int offset = 0;
@@ -35,10 +35,10 @@ void compare_buffer(const FeedbackBuffer& buffer, const Draw& writer,
     const Primitives gl{.stride = buffer.stride, .words = gl_words};
     const Primitives vk{.stride = buffer.stride, .words = vk_words};
     // A port that rasterises nothing has no reason to move gl_Position to Vulkan's clip space.
-    ListComparison values = compare_lists(gl, vk, pairs, {{}, feedback_rounding});
+    ListComparison values = compare_lists(gl, vk, pairs, {{}, float_rounding});
     if (values.first && writer.port) {
         ListComparison moved =
-            compare_lists(gl, vk, pairs, {clip_space_of(Api::vk, writer, {}), feedback_rounding});
+            compare_lists(gl, vk, pairs, {clip_space_of(Api::vk, writer, {}), float_rounding});
         if (moved.beyond_rounding < values.beyond_rounding) values = std::move(moved);
     }
 
@@ -60,15 +60,8 @@ void compare_buffer(const FeedbackBuffer& buffer, const Draw& writer,
 
 }  // namespace
 
-Captures read_captures(Renderer& renderer, const Plan& plan) {
-    Captures captures;
-    for (std::size_t buffer = 0; buffer < plan.buffers.size(); ++buffer)
-        captures.push_back(renderer.read_buffer(buffer));
-    return captures;
-}
-
-FeedbackComparison compare_captures(const Plan& plan, const Captures& gl, const Captures& vk) {
-    FeedbackComparison total;
+CaptureDifference compare_captures(const Plan& plan, const Captures& gl, const Captures& vk) {
+    CaptureDifference total;
     for (std::size_t buffer = 0; buffer < plan.buffers.size(); ++buffer) {
         const auto writer = std::find_if(plan.draws.rbegin(), plan.draws.rend(),
                                          [buffer](const Draw& draw) { return draw.capture == buffer; });
@@ -78,9 +71,4 @@ FeedbackComparison compare_captures(const Plan& plan, const Captures& gl, const 
     return total;
 }
 
-FeedbackComparison compare_feedback(Session& session, const Plan& plan) {
-    return compare_captures(plan, read_captures(session.require(Api::gl), plan),
-                            read_captures(session.require(Api::vk), plan));
-}
-
-}  // namespace gsplay::inspection
+}  // namespace gsplay

@@ -10,9 +10,9 @@ std::string_view name_of(Verdict verdict) {
     return names.at(static_cast<std::size_t>(verdict));
 }
 
-Verdict verdict_of(const Difference& difference, const Tolerance& tolerance) {
+Verdict verdict_of(const Difference& difference, std::size_t max_pixels) {
     if (difference.differing == 0) return Verdict::identical;
-    return difference.within(tolerance) ? Verdict::close : Verdict::different;
+    return difference.beyond_tolerance <= max_pixels ? Verdict::close : Verdict::different;
 }
 
 }  // namespace gsplay

@@ -11,6 +11,6 @@ enum class Verdict { error, wrong, different, blank, close, skipped, identical, 
 
 std::string_view name_of(Verdict verdict);
 /// `identical`, `close` or `different`.
-Verdict verdict_of(const Difference& difference, const Tolerance& tolerance);
+Verdict verdict_of(const Difference& difference, std::size_t max_pixels);
 
 }  // namespace gsplay

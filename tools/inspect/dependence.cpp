@@ -31,10 +31,10 @@ bool reads_flat_varying(const Draw& draw) {
 
 /// A driver may interpolate from the provoking vertex, which rounds otherwise. With nothing flat, the few
 /// pixels that this takes past the tolerance are still rounding.
-bool is_rounding(const Plan& plan, Convention convention, const Gap& change) {
+bool is_rounding(const Plan& plan, Convention convention, const FrameDifference& change) {
     return change.faults() == 0 ||
            (convention == Convention::provoking_vertex && change.captures.beyond_tolerance == 0 &&
-            change.beyond_tolerance * 4 < change.differing &&
+            change.pixels.beyond_tolerance * 4 < change.pixels.differing &&
             std::ranges::none_of(plan.draws, reads_flat_varying));
 }
 
@@ -56,9 +56,9 @@ Diagnostics reliance_in_source(const Plan& plan, std::size_t index, Convention c
     return found;
 }
 
-std::vector<Dependence> find_dependences(const Subject& subject, const Scrutiny& scrutiny) {
+std::vector<Dependence> find_dependences(const Subject& subject, const ComparedImages& images) {
     const Plan& plan = *subject.plan;
-    const Outcome with_all = outcome_of(subject, Experiment(subject), Api::vk, scrutiny);
+    const FrameOutput with_all = output_of(subject, Experiment(subject), Api::vk, images);
     std::vector<Dependence> dependences;
     for (const ConventionInfo& entry : all_conventions) {
         Dependence dependence{entry.convention};
@@ -66,7 +66,7 @@ std::vector<Dependence> find_dependences(const Subject& subject, const Scrutiny&
             Experiment without(subject);
             without.conventions = subject.conventions.without(entry.convention);
             dependence.change =
-                gap_between(plan, with_all, outcome_of(subject, without, Api::vk, scrutiny), scrutiny);
+                compare_frames(plan, images, with_all, output_of(subject, without, Api::vk, images));
             dependence.only_rounding = is_rounding(plan, entry.convention, dependence.change);
         }
         for (std::size_t draw = 0; draw < plan.draws.size(); ++draw)
@@ -76,13 +76,13 @@ std::vector<Dependence> find_dependences(const Subject& subject, const Scrutiny&
     return dependences;
 }
 
-std::vector<Cure> find_cures(const Subject& subject, std::size_t draw, const Outcome& gl, const Outcome& vk,
-                             const Scrutiny& scrutiny) {
-    const std::size_t faults = gap_between(*subject.plan, gl, vk, scrutiny).faults();
-    const auto faults_from = [&](const Outcome& goal, const Experiment& experiment) {
+std::vector<Cure> find_cures(const Subject& subject, std::size_t draw, const FrameOutput& gl,
+                             const FrameOutput& vk, const ComparedImages& images) {
+    const std::size_t faults = compare_frames(*subject.plan, images, gl, vk).faults();
+    const auto faults_from = [&](const FrameOutput& goal, const Experiment& experiment) {
         try {
-            return gap_between(experiment.plan, goal,
-                               outcome_of(subject, experiment, Api::vk, scrutiny, draw), scrutiny)
+            return compare_frames(experiment.plan, images, goal,
+                                  output_of(subject, experiment, Api::vk, images, draw))
                 .faults();
         } catch (const Refusal&) {
             return faults;  // The device cannot run this experiment, which then shows nothing.

@@ -7,8 +7,8 @@ namespace gsplay::inspection {
 /// What switching one convention off does to a scene.
 struct Dependence {
     Convention convention = Convention::row_order;
-    Gap change{};             ///< From the Vulkan picture with it on.
-    Diagnostics in_source{};  ///< Where a shader relies on it, whatever this driver does.
+    FrameDifference change{};  ///< From the Vulkan picture with it on.
+    Diagnostics in_source{};   ///< Where a shader relies on it, whatever this driver does.
 
     bool only_rounding = true;  ///< The change is such that a port need not chase it.
 
@@ -16,7 +16,7 @@ struct Dependence {
 };
 
 /// Draws on Vulkan without each convention in turn. One entry for each.
-std::vector<Dependence> find_dependences(const Subject& subject, const Scrutiny& scrutiny);
+std::vector<Dependence> find_dependences(const Subject& subject, const ComparedImages& images);
 
 /// Where a draw's Vulkan-side shaders rely on a convention that no spec promises.
 Diagnostics reliance_in_source(const Plan& plan, std::size_t draw, Convention convention);
@@ -30,8 +30,8 @@ struct Cure {
     bool in_shaders = false;
 };
 
-/// Tries each convention that a draw may lack. The outcomes are those of the frame stopped after that draw.
-std::vector<Cure> find_cures(const Subject& subject, std::size_t draw, const Outcome& gl, const Outcome& vk,
-                             const Scrutiny& scrutiny);
+/// Tries each convention that a draw may lack. The outputs are those of the frame stopped after that draw.
+std::vector<Cure> find_cures(const Subject& subject, std::size_t draw, const FrameOutput& gl,
+                             const FrameOutput& vk, const ComparedImages& images);
 
 }  // namespace gsplay::inspection

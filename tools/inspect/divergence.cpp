@@ -30,16 +30,16 @@ std::size_t first_differing(std::size_t count, std::size_t looks,
 
 /// Both APIs after one draw.
 struct Snapshot {
-    Outcome gl;
-    Outcome vk;
-    Gap gap;
+    FrameOutput gl;
+    FrameOutput vk;
+    FrameDifference gap;
 };
 
-Snapshot snapshot_of(const Subject& subject, const Experiment& experiment, const Scrutiny& scrutiny,
+Snapshot snapshot_of(const Subject& subject, const Experiment& experiment, const ComparedImages& images,
                      std::optional<std::size_t> last_draw) {
-    Outcome gl = outcome_of(subject, experiment, Api::gl, scrutiny, last_draw);
-    Outcome vk = outcome_of(subject, experiment, Api::vk, scrutiny, last_draw);
-    Gap gap = gap_between(experiment.plan, gl, vk, scrutiny);
+    FrameOutput gl = output_of(subject, experiment, Api::gl, images, last_draw);
+    FrameOutput vk = output_of(subject, experiment, Api::vk, images, last_draw);
+    FrameDifference gap = compare_frames(experiment.plan, images, gl, vk);
     return {std::move(gl), std::move(vk), std::move(gap)};
 }
 
@@ -90,7 +90,7 @@ Image coverage_of(const Subject& subject, Api api, std::size_t index, Tests test
     Experiment experiment(subject);
     const std::size_t inserted = experiment.insert_before(index, std::move(*white));
     const std::size_t mask = divert_to_mask(experiment.plan, inserted);
-    return std::move(outcome_of(subject, experiment, api, {.targets = {mask}}, inserted).targets.at(mask));
+    return std::move(output_of(subject, experiment, api, {{.target = mask}}, inserted).images.front());
 }
 
 /// The pixels that one API covers and the other does not.
@@ -159,7 +159,7 @@ bool blame_shape(const Subject& subject, const OutputComparison& outputs, bool d
     return true;
 }
 
-/// Depth and stencil buffers are not compared, so a draw that wrote them wrongly shows only in a later one.
+/// The screen's depth and stencil are not compared, so a draw that wrote them wrongly shows in a later one.
 void blame_depth_or_stencil(const Subject& subject, const std::string& coverage, Divergence& found) {
     const std::size_t shown_by = found.draw;
     const std::optional<std::size_t> depth = pass_of(*subject.plan, shown_by).depth;
@@ -181,17 +181,18 @@ void blame_depth_or_stencil(const Subject& subject, const std::string& coverage,
                    "; where two surfaces meet, the rounding of depth decides";
 }
 
-bool agrees_without_depth_test(const Subject& subject, const Scrutiny& scrutiny, std::size_t draw) {
+bool agrees_without_depth_test(const Subject& subject, const ComparedImages& images, std::size_t draw) {
     Experiment experiment(subject);
     experiment.plan.draws[draw].state.depth_test = false;
-    return !snapshot_of(subject, experiment, scrutiny, draw).gap.fails();
+    return !snapshot_of(subject, experiment, images, draw).gap.fails();
 }
 
-void find_phase(const Subject& subject, const Scrutiny& scrutiny, const Gap& gap, Divergence& found) {
+void find_phase(const Subject& subject, const ComparedImages& images, const FrameDifference& gap,
+                Divergence& found) {
     const Draw& draw = subject.draw(found.draw);
     const OutputComparison outputs = compare_stage_outputs(subject, found.draw);
     if (!outputs.fault) found.rounding = outputs.rounding;
-    if (!gap.failing_target && !outputs.fault) {
+    if (!found.region && !outputs.fault) {
         const Stage last = draw.bindings.program->interface.last_vertex_stage()->stage;
         return blame_output({last, gap.captures.notes.all().front().cause}, found);
     }
@@ -204,9 +205,9 @@ void find_phase(const Subject& subject, const Scrutiny& scrutiny, const Gap& gap
     found.phase = Phase::shading;
     found.detail = fmt::format("{}, and {}the same pixels are covered, but they get other values",
                                what_agrees(outputs), coverage.pixels() > 0 ? "nearly " : "");
-    if (gap.failing_target == pass_of(*subject.plan, found.draw).depth)
-        found.detail += " in the depth target";
-    else if (draw.state.depth_test && agrees_without_depth_test(subject, scrutiny, found.draw))
+    if (found.region->image.target == pass_of(*subject.plan, found.draw).depth)
+        found.detail += found.region->image.stencil ? " in the stencil" : " in the depth target";
+    else if (draw.state.depth_test && agrees_without_depth_test(subject, images, found.draw))
         found.detail += "; with no depth test they agree, so look at gl_FragDepth and at surfaces that meet";
 }
 
@@ -241,40 +242,42 @@ Diagnostics suspects_for(const Subject& subject, const Divergence& found) {
     return suspects;
 }
 
-/// The targets that a draw samples and that the scrutiny has not looked at.
-Scrutiny unwatched_inputs(const Plan& plan, const Draw& draw, const Scrutiny& watched) {
-    Scrutiny inputs{{}, watched.tolerance, watched.alphas};
-    for (const TextureBinding& texture : draw.bindings.textures) {
-        const std::size_t* const target = std::get_if<std::size_t>(&texture.source);
-        if (target != nullptr && plan.targets[*target].samples == 1 &&
-            std::ranges::count(watched.targets, *target) + std::ranges::count(inputs.targets, *target) == 0)
-            inputs.targets.push_back(*target);
-    }
+/// The targets that a draw samples and that are not among those watched.
+ComparedImages unwatched_inputs(Plan plan, const Draw& draw, const ComparedImages& watched) {
+    for (Target& target : plan.targets) target.compared = false;
+    for (const TextureBinding& texture : draw.bindings.textures)
+        if (const std::size_t* const target = std::get_if<std::size_t>(&texture.source))
+            plan.targets[*target].compared = true;
+    ComparedImages inputs = compared_images(plan, plan.tolerance);
+    std::erase_if(inputs, [&](const ComparedImage& input) {
+        return input.stencil || !plan.targets[input.target].compared ||
+               std::ranges::count(watched, input.target, &ComparedImage::target) > 0;
+    });
     return inputs;
 }
 
 /// Traces a difference that is there after the first `draws` draws of the subject's own frame.
-Divergence trace_draws(const Subject& subject, const Scrutiny& scrutiny, std::size_t draws) {
+Divergence trace_draws(const Subject& subject, const ComparedImages& images, std::size_t draws) {
     const Experiment unchanged(subject);
     Divergence found{.frame = subject.input.index};
     found.draw = first_differing(draws, draws_looked_at, [&](std::size_t draw) {
-        return snapshot_of(subject, unchanged, scrutiny, draw).gap.fails();
+        return snapshot_of(subject, unchanged, images, draw).gap.fails();
     });
-    const Scrutiny inputs = unwatched_inputs(*subject.plan, subject.draw(found.draw), scrutiny);
-    if (found.draw > 0 && !inputs.targets.empty() &&
+    const ComparedImages inputs = unwatched_inputs(*subject.plan, subject.draw(found.draw), images);
+    if (found.draw > 0 && !inputs.empty() &&
         snapshot_of(subject, unchanged, inputs, found.draw - 1).gap.fails())
         return trace_draws(subject, inputs, found.draw);
 
-    const Snapshot after = snapshot_of(subject, unchanged, scrutiny, found.draw);
+    const Snapshot after = snapshot_of(subject, unchanged, images, found.draw);
     if (!after.gap.fails()) {
         found.detail =
             "every draw agreed when the frame was drawn again, so the result varies from run to run";
     } else {
         found.faults = after.gap.faults();
-        if (const std::optional<std::size_t> target = after.gap.failing_target)
-            found.region = worst_region(*target, after.gl, after.vk, scrutiny);
-        found.cures = find_cures(subject, found.draw, after.gl, after.vk, scrutiny);
-        find_phase(subject, scrutiny, after.gap, found);
+        if (const std::optional<std::size_t> image = after.gap.deciding_image)
+            found.region = worst_region(images[*image], after.gl.images[*image], after.vk.images[*image]);
+        found.cures = find_cures(subject, found.draw, after.gl, after.vk, images);
+        find_phase(subject, images, after.gap, found);
     }
     found.suspects = suspects_for(subject, found);
     return found;
@@ -288,15 +291,15 @@ std::string_view name_of(Phase phase) {
     return names.at(static_cast<std::size_t>(phase));
 }
 
-Divergence find_divergence(const Subject& subject, const Scrutiny& scrutiny) {
+Divergence find_divergence(const Subject& subject, const ComparedImages& images) {
     Subject earliest = subject;
     const auto differs_in = [&](std::size_t frame) {
         earliest.input.index = static_cast<int>(frame);
-        return snapshot_of(earliest, Experiment(earliest), scrutiny, {}).gap.fails();
+        return snapshot_of(earliest, Experiment(earliest), images, {}).gap.fails();
     };
     if (subject.plan->has_history)
         earliest.input.index = static_cast<int>(first_differing(subject.input.index + 1, 2, differs_in));
-    return trace_draws(earliest, scrutiny, subject.plan->draws.size());
+    return trace_draws(earliest, images, subject.plan->draws.size());
 }
 
 }  // namespace gsplay::inspection

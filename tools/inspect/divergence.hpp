@@ -24,7 +24,7 @@ struct Divergence {
     Diagnostics suspects{};  ///< What the source of that stage has that is known to vary.
 };
 
-/// Traces a frame that fails the scrutiny and has a draw. The subject's plan is not loaded again.
-Divergence find_divergence(const Subject& subject, const Scrutiny& scrutiny);
+/// Traces a frame that differs in those images and has a draw. The subject's plan is not loaded again.
+Divergence find_divergence(const Subject& subject, const ComparedImages& images);
 
 }  // namespace gsplay::inspection

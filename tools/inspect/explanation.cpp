@@ -5,8 +5,6 @@
 #include <algorithm>
 
 #include "common/base/text.hpp"
-#include "common/image/pixels.hpp"
-#include "tools/compare/judging.hpp"
 #include "tools/inspect/blank.hpp"
 #include "tools/inspect/cautions.hpp"
 #include "tools/inspect/wording.hpp"
@@ -14,14 +12,6 @@
 
 namespace gsplay::inspection {
 namespace {
-
-bool shows_nothing(const Plan& plan, const Outcome& gl, const Gap& gap, Alpha alpha) {
-    const bool only_captures =
-        gap.captures.vertices > 0 &&
-        std::ranges::all_of(plan.draws, [](const Draw& draw) { return draw.state.discard; });
-    return should_draw_something(plan) && !only_captures &&
-           count_drawn(gl.targets.at(plan.screen).view(), plan.clear, alpha) == 0;
-}
 
 /// Counted from 1.
 std::size_t pass_number(const Plan& plan, std::size_t draw) {
@@ -58,23 +48,23 @@ std::string findings_text(const Diagnostics& findings) {
     return text;
 }
 
-std::string amount_text(const Gap& gap) {
-    if (gap.captures.differing == 0) return counted(gap.differing, "pixel");
+std::string amount_text(const FrameDifference& gap) {
+    if (gap.captures.differing == 0) return counted(gap.pixels.differing, "pixel");
     const std::string vertices = counted(gap.captures.differing, "captured vertex", "captured vertices");
-    return gap.differing == 0 ? vertices : counted(gap.differing, "pixel") + " and " + vertices;
+    return gap.pixels.differing == 0 ? vertices : counted(gap.pixels.differing, "pixel") + " and " + vertices;
 }
 
-std::string change_text(const Gap& gap) {
-    const bool only_some = gap.faults() > 0 && gap.faults() < gap.differing + gap.captures.differing;
+std::string change_text(const FrameDifference& gap) {
+    const bool only_some = gap.faults() > 0 && gap.faults() < gap.differing();
     return amount_text(gap) + (only_some ? fmt::format(", {} beyond the tolerance", gap.faults()) : "");
 }
 
-std::string region_text(const Plan& plan, const Region& region) {
+std::string region_text(const Region& region) {
     return fmt::format(
         "  Worst region: {}x{} at ({}, {}) of {}, where {} off\n"
         "    pixel ({}, {}) is {} on OpenGL and {} on Vulkan\n",
         region.size.x, region.size.y, region.corner.x, region.corner.y,
-        region.target == plan.screen ? "the picture" : "target " + plan.targets[region.target].name,
+        region.image.name.empty() ? "the picture" : "target " + region.image.name,
         counted(region.differing, "pixel is", "pixels are"), region.pixel.x, region.pixel.y,
         value_text(Scalar::real, region.gl), value_text(Scalar::real, region.vk));
 }
@@ -105,7 +95,7 @@ std::string divergence_text(std::string_view heading, const Plan& plan, const Di
                     plan.has_history ? fmt::format("frame {}, ", found.frame) : "",
                     pass_number(plan, found.draw), draw.name, place_text(draw.where), name_of(found.phase),
                     found.output ? "  " + found.detail + "\n" : wrapped(found.detail, "  "));
-    if (found.region) text += region_text(plan, *found.region);
+    if (found.region) text += region_text(*found.region);
     if (found.rounding && (close || rounding_may_explain(found)))
         text += fmt::format("  Rounding begins in the {} stage, at {}\n", name_of(found.rounding->stage),
                             found.rounding->text) +
@@ -124,7 +114,7 @@ std::string dependences_text(const std::vector<Dependence>& dependences) {
     std::string rounding;
     for (const Dependence& each : dependences) {
         const ConventionInfo& convention = info(each.convention);
-        const bool changes = each.change.differing + each.change.captures.differing > 0;
+        const bool changes = each.change.differing() > 0;
         if (each.needed())
             needed +=
                 fmt::format("\n  {}: {}\n", convention.name,
@@ -164,7 +154,7 @@ Json divergence_json(const Plan& plan, const Divergence& found) {
             json.update({{"varying", values->varying}, {"gl", values->gl}, {"vk", values->vk}});
     }
     if (const std::optional<Region>& region = found.region)
-        json["region"] = {{"target", plan.targets[region->target].name},
+        json["region"] = {{"target", region->image.name.empty() ? "screen" : region->image.name},
                           {"x", region->corner.x},
                           {"y", region->corner.y},
                           {"width", region->size.x},
@@ -185,13 +175,13 @@ Json divergence_json(const Plan& plan, const Divergence& found) {
 }
 
 /// One pixel of rounding in an early draw must not hide a fault in a later one.
-std::optional<Divergence> find_growth(const Subject& subject, Scrutiny scrutiny, const Outcome& gl,
-                                      const Outcome& vk, const Divergence& first) {
+std::optional<Divergence> find_growth(const Subject& subject, ComparedImages images, const FrameOutput& gl,
+                                      const FrameOutput& vk, const Divergence& first) {
     const Plan& plan = *subject.plan;
-    scrutiny.tolerance.max_pixels = gap_between(plan, gl, vk, scrutiny).beyond_tolerance / 10;
-    if (first.faults > scrutiny.tolerance.max_pixels || !gap_between(plan, gl, vk, scrutiny).failing_target)
-        return std::nullopt;
-    Divergence later = find_divergence(subject, scrutiny);
+    const std::size_t tenth = compare_frames(plan, images, gl, vk).pixels.beyond_tolerance / 10;
+    for (ComparedImage& image : images) image.max_pixels = tenth;
+    if (first.faults > tenth || !compare_frames(plan, images, gl, vk).fails()) return std::nullopt;
+    Divergence later = find_divergence(subject, images);
     const bool same_fault =
         later.phase == first.phase &&
         plan.draws[later.draw].vulkan_bindings().program == plan.draws[first.draw].vulkan_bindings().program;
@@ -202,28 +192,26 @@ std::optional<Divergence> find_growth(const Subject& subject, Scrutiny scrutiny,
 
 Explanation explain(const Subject& subject, Alpha screen_alpha, std::optional<Tolerance> tolerance) {
     const Plan& plan = *subject.plan;
-    Scrutiny scrutiny = scrutiny_of(plan, screen_alpha);
-    scrutiny.tolerance = tolerance.value_or(plan.tolerance);
-    const Outcome gl = outcome_of(subject, Experiment(subject), Api::gl, scrutiny);
-    const Outcome vk = outcome_of(subject, Experiment(subject), Api::vk, scrutiny);
-    Explanation result{.gap = gap_between(plan, gl, vk, scrutiny)};
+    ComparedImages images = compared_images(plan, tolerance.value_or(plan.tolerance), screen_alpha);
+    const FrameOutput gl = output_of(subject, Experiment(subject), Api::gl, images);
+    const FrameOutput vk = output_of(subject, Experiment(subject), Api::vk, images);
+    Explanation result{.gap = compare_frames(plan, images, gl, vk)};
     subject.session.collect_validation(result.validation);
 
+    result.verdict = result.gap.verdict;
     if (result.gap.fails()) {
-        result.verdict = Verdict::different;
-        if (!plan.draws.empty()) result.divergence = find_divergence(subject, scrutiny);
-        if (result.divergence) result.growth = find_growth(subject, scrutiny, gl, vk, *result.divergence);
-    } else if (shows_nothing(plan, gl, result.gap, screen_alpha)) {
+        if (!plan.draws.empty()) result.divergence = find_divergence(subject, images);
+        if (result.divergence) result.growth = find_growth(subject, images, gl, vk, *result.divergence);
+    } else if (is_blank(plan, gl.images.front().view(), vk.images.front().view(), screen_alpha,
+                        result.gap.captures.vertices)) {
         result.verdict = Verdict::blank;
         result.blank_reasons = why_blank(subject.session, subject.plan, subject.input, subject.conventions);
     } else {
-        result.verdict =
-            result.gap.differing + result.gap.captures.differing > 0 ? Verdict::close : Verdict::identical;
-        result.dependences = find_dependences(subject, scrutiny);
+        result.dependences = find_dependences(subject, images);
         result.cautions = find_cautions(subject);
-        scrutiny.tolerance = {0, 0};
-        if (result.gap.differing > 0 && !plan.draws.empty())
-            result.divergence = find_divergence(subject, scrutiny);
+        images = compared_images(plan, {0, 0}, screen_alpha);
+        if (result.gap.pixels.differing > 0 && !plan.draws.empty())
+            result.divergence = find_divergence(subject, images);
     }
     Diagnostics of_experiments;
     subject.session.collect_validation(of_experiments);
@@ -233,8 +221,8 @@ Explanation explain(const Subject& subject, Alpha screen_alpha, std::optional<To
 
 std::string explanation_text(const std::string& scene, const Plan& plan, const Explanation& explanation) {
     std::string text = fmt::format("{}: {}", scene, name_of(explanation.verdict));
-    const Gap& gap = explanation.gap;
-    if (gap.differing + gap.captures.differing > 0)
+    const FrameDifference& gap = explanation.gap;
+    if (gap.differing() > 0)
         text += fmt::format(" in {}, {} beyond the tolerance", amount_text(gap), gap.faults());
     text += "\n" + findings_text(explanation.blank_reasons);
     if (explanation.divergence)
@@ -251,8 +239,8 @@ std::string explanation_text(const std::string& scene, const Plan& plan, const E
 std::string explanation_json(const std::string& scene, const Plan& plan, const Explanation& explanation) {
     Json json{{"name", scene},
               {"verdict", name_of(explanation.verdict)},
-              {"differing", explanation.gap.differing},
-              {"beyond_tolerance", explanation.gap.beyond_tolerance},
+              {"differing", explanation.gap.pixels.differing},
+              {"beyond_tolerance", explanation.gap.pixels.beyond_tolerance},
               {"differing_vertices", explanation.gap.captures.differing},
               {"first_difference",
                explanation.divergence ? divergence_json(plan, *explanation.divergence) : Json()},
@@ -266,7 +254,7 @@ std::string explanation_json(const std::string& scene, const Plan& plan, const E
         const ConventionInfo& convention = info(each.convention);
         json["depends_on"].push_back(convention.name);
         json["conventions"].push_back({{"name", convention.name},
-                                       {"pixels", each.change.differing},
+                                       {"pixels", each.change.pixels.differing},
                                        {"vertices", each.change.captures.differing},
                                        {"beyond_tolerance", each.change.faults()},
                                        {"reason", convention.reason},

@@ -8,7 +8,7 @@ namespace gsplay::inspection {
 /// Why the two pictures of a frame differ, or what keeps them the same.
 struct Explanation {
     Verdict verdict = Verdict::error;  ///< `different`, `blank`, `close` or `identical`, as in `compare`.
-    Gap gap{};
+    FrameDifference gap{};
     /// Where they are not identical. For close pictures it traces the first difference of any size.
     std::optional<Divergence> divergence{};
     /// Where the first difference is a small part of the whole: the later draw that brings most of it.

@@ -23,7 +23,8 @@ Likeness likeness_of(Scalar scalar, const std::vector<double>& a, const std::vec
     Likeness likeness = Likeness::same;
     for (std::size_t i = 0; i < std::min(a.size(), b.size()); ++i) {
         if (a[i] == b[i] || (std::isnan(a[i]) && std::isnan(b[i]))) continue;
-        if (!real || !(std::abs(a[i] - b[i]) <= rounding * scale)) return Likeness::different;
+        if (!real || are_unequal_integers(a[i], b[i]) || !(std::abs(a[i] - b[i]) <= rounding * scale))
+            return Likeness::different;
         likeness = Likeness::rounded;
     }
     return likeness;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/image/difference.hpp"
 #include "tools/inspect/emitted.hpp"
 #include "tools/inspect/visibility.hpp"
 
@@ -30,9 +31,12 @@ struct ListComparison {
     std::optional<Mismatch> first{};
 };
 
+/// What the output of one stage may differ by before it is blamed.
+inline constexpr double stage_rounding = 1e-5;
+
 struct ListRules {
-    ClipSpace space{};       ///< Of Vulkan's `gl_Position`.
-    double rounding = 1e-5;  ///< As a share of a vector's largest component.
+    ClipSpace space{};                 ///< Of Vulkan's `gl_Position`.
+    double rounding = stage_rounding;  ///< As a share of a vector's largest component.
 };
 
 /// A triangle may start at any corner, since the APIs take strips apart in different ways.

@@ -71,7 +71,7 @@ public:
     }
 
     /// Before the last stage, a port may or may not have moved to Vulkan's clip space.
-    OutputComparison run(bool last) const {
+    OutputComparison run(bool last, double rounding) const {
         OutputComparison result{.whole = gl_.whole && vk_.whole};
         if (gl_.list.kind != vk_.list.kind) {
             result.fault = {stage_, fmt::format("it makes {}s on OpenGL and {}s on Vulkan",
@@ -79,7 +79,7 @@ public:
             return result;
         }
         const ClipSpace found = fitting_space(last);
-        const ListComparison values = compare_lists(gl_.list, vk_.list, pairs_, {found});
+        const ListComparison values = compare_lists(gl_.list, vk_.list, pairs_, {found, rounding});
         if (values.differing > 0 && !values.first)
             result.rounding = fault_at(*compare_lists(gl_.list, vk_.list, pairs_, {found, 0}).first);
         result.fault = count_fault(values.first, result.whole);
@@ -222,23 +222,35 @@ bool samples_upturned_target(const Draw& draw) {
            });
 }
 
-OutputComparison compare_stage_outputs(const Subject& subject, std::size_t index) {
+OutputComparison compare_stage_outputs(const Subject& subject, std::size_t index, double rounding) {
     const ProgramInterface& gl = subject.draw(index).bindings.program->interface;
     const ProgramInterface& vk = subject.draw(index).vulkan_bindings().program->interface;
     const Stage last = gl.last_vertex_stage()->stage;
     if (last != vk.last_vertex_stage()->stage) return {.whole = false};
 
-    OutputComparison result = StageComparison(subject, index, last).run(true);
+    OutputComparison result = StageComparison(subject, index, last).run(true, rounding);
     if (!result.fault && !result.rounding) return result;
     for (const Stage stage : {Stage::vertex, Stage::tess_evaluation}) {
         if (stage == last || gl.find(stage) == nullptr || vk.find(stage) == nullptr) continue;
-        OutputComparison earlier = StageComparison(subject, index, stage).run(false);
+        OutputComparison earlier = StageComparison(subject, index, stage).run(false, rounding);
         if (result.fault && earlier.fault) return earlier;
         if (result.fault || !earlier.rounding) continue;
         result.rounding = std::move(earlier.rounding);
         break;
     }
     return result;
+}
+
+bool vertices_agree(const Subject& subject) {
+    constexpr std::size_t most_draws = 512;
+    bool agree = subject.plan->draws.size() <= most_draws;
+    for (std::size_t draw = 0; agree && draw < subject.plan->draws.size(); ++draw) {
+        // A geometry stage can magnify the rounding of its input.
+        const OutputComparison outputs = compare_stage_outputs(subject, draw, float_rounding);
+        agree = outputs.whole && !outputs.fault && !outputs.flip_fault;
+    }
+    subject.restore();
+    return agree;
 }
 
 }  // namespace gsplay::inspection

@@ -31,7 +31,7 @@ Badge badge_for(Workbench& bench) {
                      : verdict->kind == Verdict::blank   ? color::caution
                                                          : color::good;
     return {std::string(name_of(verdict->kind)), verdict->detail(), ink,
-            verdict->differing == 0
+            verdict->max_delta == 0
                 ? ""
                 : fmt::format("By at most {:g} of 255. N jumps to the next one.", verdict->max_delta)};
 }

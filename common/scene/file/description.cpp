@@ -292,8 +292,11 @@ void read_probes(const Value& tables, bool has_own_size, Description& scene, Dia
 Tolerance read_tolerance(const Value& table) {
     check_keys(table, keys::compare);
     Tolerance tolerance;
-    if (const Value* delta = table.find("max_delta"))
-        tolerance.max_delta = static_cast<int>(as_whole(*delta, 0, 255));
+    if (const Value* delta = table.find("max_delta")) {
+        tolerance.max_delta = as_real(*delta);
+        if (!(*tolerance.max_delta >= 0 && *tolerance.max_delta <= 255))
+            refuse("bad-value", delta->where(), "max_delta must be from 0 to 255");
+    }
     if (const Value* pixels = table.find("max_pixels"))
         tolerance.max_pixels =
             as_whole(*pixels, 0, std::int64_t{limits::picture_side} * limits::picture_side);

@@ -54,12 +54,14 @@ Passes::Passes(Draft& draft) : draft_(draft), targets_(draft.scene.targets) {
     for (const scene::TargetEntry& entry : targets_) {
         const bool resolves = entry.samples > 1 && !is_depth(entry.shape.format);
         const int samples = resolves ? 1 : entry.samples;
+        // The screen is a picture: what lies behind it counts only as far as it shows.
+        const bool holds_data = entry.compared && !images_.empty();
         Images images;
-        images.resolved =
-            add_target({entry.name, entry.shape, samples, entry.compared && samples == 1}, entry.where);
-        images.drawn = resolves
-                           ? add_target({entry.name + " samples", entry.shape, entry.samples}, entry.where)
-                           : images.resolved;
+        images.resolved = add_target({entry.name, entry.shape, samples, entry.compared}, entry.where);
+        images.drawn =
+            resolves
+                ? add_target({entry.name + " samples", entry.shape, entry.samples, holds_data}, entry.where)
+                : images.resolved;
         images_.push_back(images);
     }
     for (const scene::DrawEntry& draw : draft.scene.draws) {
@@ -90,7 +92,7 @@ void Passes::add_depth_targets() {
     }
     for (const auto& [color, stencil] : needs_stencil) {
         const scene::TargetEntry& entry = targets_[color];
-        Target depth{entry.name + " depth", entry.shape, entry.samples};
+        Target depth{entry.name + " depth", entry.shape, entry.samples, entry.compared && color != 0};
         depth.shape.format = stencil ? Format::depth32f_stencil8 : Format::depth32f;
         images_[color].depth = add_target(std::move(depth), entry.where);
     }

@@ -229,7 +229,7 @@ INSTANTIATE_TEST_SUITE_P(Conventions, EachConvention, testing::ValuesIn(all_conv
 TEST_P(EachConvention, IsNamedForASceneThatNeedsIt) {
     const Explanation explanation = explained(plan_in(scene()));
     EXPECT_EQ(to_text(explanation.validation), "");
-    EXPECT_EQ(explanation.gap.beyond_tolerance, 0U);
+    EXPECT_EQ(explanation.gap.pixels.beyond_tolerance, 0U);
     EXPECT_THAT(depends_on(explanation), testing::Contains(GetParam().name));
 }
 

@@ -105,7 +105,10 @@ TEST(AHandPort, HasItsLargeFaultFoundBehindASmallOne) {
 
 TEST(AHandPort, IsCautionedOfADepthRangeThatThePictureHides) {
     EXPECT_THAT(ids_of(explained_with({}).cautions), ElementsAre());
-    const Explanation explanation = explained_with({{"1.vert", "(p.z + p.w) / 2", "p.z"}});
+    const Edit keeps_z{"1.vert", "(p.z + p.w) / 2", "p.z"};
+    EXPECT_THAT(explained_with({keeps_z}).divergence.value().detail, HasSubstr("z is not remapped"));
+    const Explanation explanation =
+        explained_with({keeps_z, {"scene.toml", "[targets.lit]", "[targets.lit]\ncompare = false"}});
     EXPECT_EQ(explanation.verdict, Verdict::identical);
     EXPECT_THAT(ids_of(explanation.cautions), ElementsAre("depth-range"));
 }
