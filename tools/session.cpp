@@ -44,9 +44,11 @@ Session::Session(const SessionOptions& options) : state_(std::make_unique<State>
     if (options.vk && options.device.validate) vulkan::validate_submissions();
 
     // The first shader of a GLSL version costs as much as opening a driver.
-    state.compiler_started = std::async(std::launch::async, [&state] {
+    const ProgramSource empty{
+        {{Stage::vertex, "start.vert", "#version 330 core\nvoid main() { gl_Position = vec4(0); }"}}};
+    state.compiler_started = std::async(std::launch::async, [&state, empty] {
         Diagnostics none;
-        state.compiler.inspect({{{Stage::vertex, "start.vert", "#version 330 core\nvoid main() {}"}}}, none);
+        state.compiler.inspect(empty, none);
     });
     std::future<void> vk_opened;
     std::promise<std::optional<DeviceInfo>> gl_device;
@@ -66,6 +68,8 @@ Session::Session(const SessionOptions& options) : state_(std::make_unique<State>
             state.compiler.set_opengl_driver(state.gl->device().driver, state.gl->device().limits);
         });
     gl_device.set_value(state.gl ? std::optional(state.gl->device()) : std::nullopt);
+    // So does the driver's first, and planning waits for the driver. Vulkan is still starting.
+    if (Diagnostics none; state.gl && options.vk) state.gl->inspect(empty, none);
     if (vk_opened.valid()) vk_opened.get();
     if (state.gl && state.vk) state.vk->follow(state.gl->device());
 }

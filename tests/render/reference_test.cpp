@@ -53,6 +53,13 @@ TEST(Reference, WhatASceneLeavesOfAnInitialiserIsTheDrivers) {
     EXPECT_THAT(planned("copy"), testing::ElementsAre(drivers_value("turn")));
 }
 
+TEST(Reference, AnElementThatTheSceneSetsLeavesTheOthersAlone) {
+    const Pictures pictures =
+        draw_file(source_folder() / "tests/faults/parity/partial-initialiser/scene.toml");
+    EXPECT_EQ(pictures.count(green), 64 * 64);
+    EXPECT_EQ(pictures.differing(), 0);
+}
+
 TEST(Reference, AnInitialiserSurvivesAnEarlierScenesValue) {
     EXPECT_EQ(draw_alike(box("uniforms.paint = [1, 0, 0, 1]")).count(red), 256);
     EXPECT_EQ(draw_alike(box("")).count(white), 256);
