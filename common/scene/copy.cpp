@@ -12,7 +12,7 @@
 #include "common/scene/bare.hpp"
 #include "common/scene/file/description.hpp"
 #include "common/scene/file/sections.hpp"
-#include "common/scene/gathering.hpp"
+#include "common/scene/file_collector.hpp"
 #include "common/scene/planning/planner.hpp"
 
 namespace gsplay {
@@ -68,7 +68,7 @@ public:
           options_(options),
           how_(how),
           assets_(assets),
-          gathering_(how.subfolder, include_folders_of(scene, options), files) {
+          collector_(how.subfolder, include_folders_of(scene, options), files) {
         for (const FileReference& reference : scene.references) references_[reference.value] = &reference;
         for (const scene::DrawEntry& draw : scene.draws) objects_[draw.table] = &draw;
         for (const scene::ObjectList& list : scene.object_lists)
@@ -77,19 +77,19 @@ public:
             how.ports, [](const std::optional<PortEntry>& port) { return port.has_value(); });
     }
 
-    FolderContents copy(const Plan& plan, const planning::Provenance& provenance) {
+    FolderContents copy(const Plan& plan, const planning::PlanningRecord& record) {
         Value root = copied(scene_.document->root);
         apply_scene_options(plan.camera, root);
-        for (const planning::Implied& implied : provenance.implied)
+        for (const planning::Implied& implied : record.implied)
             write_out(implied, table_in(root, "draw").items[implied.entry]);
-        for (std::size_t i = 0; i < std::min(how_.ports.size(), provenance.entries.size()); ++i) {
-            Value& draw = table_in(root, "draw").items[provenance.entries[i]];
+        for (std::size_t i = 0; i < std::min(how_.ports.size(), record.entries.size()); ++i) {
+            Value& draw = table_in(root, "draw").items[record.entries[i]];
             if (const std::optional<PortEntry>& port = how_.ports[i];
-                port && draw.find("vk_shaders") == nullptr && may_get_port(provenance.entries[i]))
+                port && draw.find("vk_shaders") == nullptr && may_get_port(record.entries[i]))
                 add_port(*port, draw);
         }
-        gathering_.contents["scene.toml"] = to_toml(root);
-        return std::move(gathering_.contents);
+        collector_.contents["scene.toml"] = to_toml(root);
+        return std::move(collector_.contents);
     }
 
 private:
@@ -125,20 +125,20 @@ private:
         if (reference.kind == FileReference::Kind::asset) {
             copy.text = gathered_asset(reference.file).generic_string();
         } else if (!scene_.bare) {
-            copy.text = gathering_.shader(reference.file).generic_string();
+            copy.text = collector_.shader(reference.file).generic_string();
         } else {
             const ShaderSource& shader = scene_.shaders.at(std::stoul(copy.text));
             const std::string name =
                 scene_.document->source.file.stem().string() + shader.file.extension().string();
-            copy.text = (scene::is_supplied(shader) ? gathering_.text(name, shader.text)
-                                                    : gathering_.shader(shader.file))
+            copy.text = (scene::is_supplied(shader) ? collector_.text(name, shader.text)
+                                                    : collector_.shader(shader.file))
                             .generic_string();
         }
         return copy;
     }
 
     std::filesystem::path gathered_asset(const std::filesystem::path& file) {
-        return is_model_file(file) ? gathering_.model(file, assets_) : gathering_.picture(file);
+        return is_model_file(file) ? collector_.model(file, assets_) : collector_.picture(file);
     }
 
     /// Puts in what `-D` and a prelude's includes need.
@@ -148,7 +148,7 @@ private:
             if (const Value* prelude = entry.find("prelude")) {
                 const std::filesystem::path& main =
                     references_.at(one_or_more(original)[i].find("file"))->file;
-                entry.set("prelude", scene::text_value(gathering_.with_includes(
+                entry.set("prelude", scene::text_value(collector_.with_includes(
                                          prelude->text, scene_.document->source.file, main)));
             }
             if (options_.defines.empty()) continue;
@@ -166,7 +166,7 @@ private:
 
     void replace_mesh(const Value& original, Value& copy) {
         copy.set("mesh", is_shape(options_.mesh) ? scene::text_value(options_.mesh)
-                                                 : path_value(gathering_.model(options_.mesh, assets_)));
+                                                 : path_value(collector_.model(options_.mesh, assets_)));
         if (original.find("mesh") == nullptr)
             erase_keys(copy, {"attributes", "indices", "restart", "first", "count"});
     }
@@ -201,7 +201,7 @@ private:
                                                               : "@" + option.target;
         Value source = scene::list_value({});
         for (const std::filesystem::path& file : option.source.files)
-            source.items.push_back(path_value(gathering_.picture(file)));
+            source.items.push_back(path_value(collector_.picture(file)));
         if (source.items.size() < 2)
             source = source.items.empty() ? scene::text_value(reference) : Value(source.items[0]);
         const Value* given = textures.find(option.name);
@@ -241,7 +241,7 @@ private:
     const SceneOptions& options_;
     const CopyOptions& how_;
     Assets& assets_;
-    scene::Gathering gathering_;
+    scene::FileCollector collector_;
     std::map<const Value*, const FileReference*> references_;
     std::map<const Value*, const scene::Object*> objects_;
     bool replaces_ports_ = false;
@@ -266,11 +266,11 @@ FolderContents copy_scene(const SceneRef& ref, const SceneOptions& options, cons
             ? scene::describe_file(ref.files.at(0), options, files, diagnostics)
             : scene::describe_bare_shaders(scene::read_bare_shaders(ref.files, options, files, diagnostics),
                                            options, inspect, diagnostics);
-    planning::Provenance provenance;
+    planning::PlanningRecord record;
     const std::optional<Plan> plan =
-        scene ? planning::make_plan(*scene, inspect, assets, files, diagnostics, &provenance) : std::nullopt;
+        scene ? planning::make_plan(*scene, inspect, assets, files, diagnostics, &record) : std::nullopt;
     if (!plan) refuse_with_first_error(diagnostics);
-    return SceneCopier(*scene, options, how, files, assets).copy(*plan, provenance);
+    return SceneCopier(*scene, options, how, files, assets).copy(*plan, record);
 }
 
 void write_folder(const std::filesystem::path& folder, const FolderContents& contents, bool overwrite) {

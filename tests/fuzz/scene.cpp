@@ -74,9 +74,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
         const auto described = scene::describe_scene(document, options, read_nothing, diagnostics);
         check_that_it_is_written_as_toml(*document);
         if (!stays_in_memory(*described)) return 0;
-        planning::Provenance provenance;
-        if (const auto plan = planning::make_plan(*described, declared_for_fuzzing, assets, files,
-                                                  diagnostics, &provenance))
+        planning::PlanningRecord record;
+        if (const auto plan =
+                planning::make_plan(*described, declared_for_fuzzing, assets, files, diagnostics, &record))
             evaluate(*plan, {.time = 1, .uniforms = {{"v", {1, 2, 3}}}});
     } catch (const Refusal&) {
         return 0;

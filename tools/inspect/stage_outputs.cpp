@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "common/base/text.hpp"
-#include "common/scene/planning/counterparts.hpp"
+#include "common/scene/planning/port_matching.hpp"
 #include "tools/inspect/instrument.hpp"
 #include "tools/inspect/tap.hpp"
 #include "tools/inspect/wording.hpp"
@@ -114,7 +114,7 @@ private:
                 add(column.name, column.name);
         const std::vector<Varying>& originals = gl.interface.find(stage_)->outputs;
         const std::vector<Varying>& ports = vk.interface.find(stage_)->outputs;
-        const planning::Counterparts pairs = planning::match_varyings(originals, ports);
+        const planning::Matches pairs = planning::match_varyings(originals, ports);
         for (std::size_t i = 0; i < originals.size(); ++i) {
             if (!pairs[i] || !is_consumed(gl, stage_, originals[i])) continue;
             const Varying& original = originals[i];

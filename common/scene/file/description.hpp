@@ -23,10 +23,10 @@ struct Setting {
 };
 
 struct TextureSetting {
-    enum class Kind { unsaid, texels, target, previous, material };
+    enum class Kind { unset, texels, target, previous, material };
     std::string name;
     Location where{};
-    Kind kind = Kind::unsaid;
+    Kind kind = Kind::unset;
     TextureSource source{};
     std::string target{};
     std::optional<Filter> filter{};

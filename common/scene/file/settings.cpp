@@ -36,7 +36,7 @@ std::array<double, 4> read_texel(const Value& value) {
 void read_texels(const Value& table, TextureSetting& texture) {
     const Value& texels = required(table, "texels");
     if (as_list(texels).empty()) refuse_kind(texels, "a list of texels");
-    if (texture.kind != TextureSetting::Kind::unsaid)
+    if (texture.kind != TextureSetting::Kind::unset)
         refuse("conflicting-keys", texels.where(), "a texture has either a source or texels");
     texture.kind = TextureSetting::Kind::texels;
     for (const Value& texel : texels.items) texture.source.texels.push_back(read_texel(texel));

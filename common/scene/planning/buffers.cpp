@@ -75,8 +75,9 @@ std::vector<std::string> BufferLayout::names() const {
     return list;
 }
 
-std::vector<BufferLayout> lay_out_buffers(Draft& draft, const std::vector<const KnownProgram*>& programs) {
-    const scene::Description& scene = draft.scene;
+std::vector<BufferLayout> lay_out_buffers(PlanBuilder& builder,
+                                          const std::vector<const KnownProgram*>& programs) {
+    const scene::Description& scene = builder.scene;
     std::vector<BufferLayout> layouts(scene.buffers.size());
     for (std::size_t i = 0; i < scene.draws.size(); ++i) {
         const scene::DrawEntry& draw = scene.draws[i];
@@ -105,7 +106,7 @@ std::vector<BufferLayout> lay_out_buffers(Draft& draft, const std::vector<const 
             refuse(
                 "past-limit", buffer.table->where(),
                 fmt::format("the buffers take {} bytes, and the limit is {}", bytes, limits::feedback_bytes));
-        draft.plan.buffers.push_back(
+        builder.plan.buffers.push_back(
             {buffer.name, layouts[i].stride, buffer.capacity, initial_vertices(buffer, layouts[i])});
     }
     return layouts;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/scene/planning/draft.hpp"
+#include "common/scene/planning/plan_builder.hpp"
 
 namespace gsplay::planning {
 
@@ -22,6 +22,7 @@ struct BufferLayout {
 
 /// Fills `Plan::buffers`, with a layout for each. `programs` has one for each of the scene's draws. Throws
 /// `Refusal`.
-std::vector<BufferLayout> lay_out_buffers(Draft& draft, const std::vector<const KnownProgram*>& programs);
+std::vector<BufferLayout> lay_out_buffers(PlanBuilder& builder,
+                                          const std::vector<const KnownProgram*>& programs);
 
 }  // namespace gsplay::planning

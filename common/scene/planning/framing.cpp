@@ -10,12 +10,12 @@
 namespace gsplay::planning {
 namespace {
 
-struct Ball {
+struct Sphere {
     glm::vec3 centre{};
     float radius = 1;
 };
 
-Ball ball_around(const Bounds& bounds) {
+Sphere bounding_sphere(const Bounds& bounds) {
     const glm::dvec3 low = bounds.low;
     const glm::dvec3 high = bounds.high;
     const auto radius = static_cast<float>(glm::distance(low, high) / 2);
@@ -48,17 +48,17 @@ void fit_planes(const scene::Viewpoint& viewpoint, float reach, Camera& camera) 
 Camera framed(const scene::Viewpoint& viewpoint, Camera camera, const std::optional<Bounds>& bounds,
               float aspect) {
     if (bounds) {
-        const Ball ball = ball_around(*bounds);
+        const Sphere sphere = bounding_sphere(*bounds);
         const float narrowing = std::min(camera.aspect.value_or(aspect), 1.0F);
-        if (viewpoint.eye == nullptr && viewpoint.target == nullptr) camera.target = ball.centre;
-        const float radius = ball.radius + glm::distance(ball.centre, camera.target);
+        if (viewpoint.eye == nullptr && viewpoint.target == nullptr) camera.target = sphere.centre;
+        const float radius = sphere.radius + glm::distance(sphere.centre, camera.target);
         const float half_angle = std::atan(std::tan(glm::radians(camera.fov) / 2) * narrowing);
         if (viewpoint.eye == nullptr)
             camera.eye = camera.target + side_or(viewpoint, three_quarter_view(camera)) *
                                              (radius / std::sin(half_angle) /
                                               (camera.orthographic_height ? 1 : viewpoint.zoom));
         if (viewpoint.fits_height) camera.orthographic_height = 2 * radius / narrowing / viewpoint.zoom;
-        fit_planes(viewpoint, glm::distance(camera.eye, ball.centre) + ball.radius, camera);
+        fit_planes(viewpoint, glm::distance(camera.eye, sphere.centre) + sphere.radius, camera);
     } else if (viewpoint.eye == nullptr) {
         camera.eye =
             camera.target + side_or(viewpoint, {0, 0, camera.left_handed ? -1 : 1}) * (3 / viewpoint.zoom);
@@ -69,11 +69,11 @@ Camera framed(const scene::Viewpoint& viewpoint, Camera camera, const std::optio
     return camera;
 }
 
-scene::Viewpoint adapted(scene::Viewpoint viewpoint, const Bounds& bounds, float aspect) {
+scene::Viewpoint refitted_to_mesh(scene::Viewpoint viewpoint, const Bounds& bounds, float aspect) {
     const Camera& camera = viewpoint.camera;
-    const Ball ball = ball_around(bounds);
-    const float distance = glm::distance(camera.eye, ball.centre);
-    const bool suits = distance > ball.radius && distance < 50 * ball.radius &&
+    const Sphere sphere = bounding_sphere(bounds);
+    const float distance = glm::distance(camera.eye, sphere.centre);
+    const bool suits = distance > sphere.radius && distance < 50 * sphere.radius &&
                        !outside_view(bounds, camera.projection(aspect) * camera.view());
     if (suits) return viewpoint;
     if (camera.eye != camera.target) viewpoint.side = camera.eye - camera.target;

@@ -12,6 +12,6 @@ Camera framed(const scene::Viewpoint& viewpoint, Camera camera, const std::optio
 
 /// The viewpoint for a mesh that the scene was not made for: its own where the mesh suits it, and otherwise
 /// one that frames the mesh.
-scene::Viewpoint adapted(scene::Viewpoint viewpoint, const Bounds& bounds, float aspect);
+scene::Viewpoint refitted_to_mesh(scene::Viewpoint viewpoint, const Bounds& bounds, float aspect);
 
 }  // namespace gsplay::planning

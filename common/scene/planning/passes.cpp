@@ -50,7 +50,7 @@ std::string sampling_fault(const scene::TargetEntry& target, const Sampler& samp
 
 }  // namespace
 
-Passes::Passes(Draft& draft) : draft_(draft), targets_(draft.scene.targets) {
+Passes::Passes(PlanBuilder& builder) : builder_(builder), targets_(builder.scene.targets) {
     for (const scene::TargetEntry& entry : targets_) {
         const bool resolves = entry.samples > 1 && !is_depth(entry.shape.format);
         const int samples = resolves ? 1 : entry.samples;
@@ -64,13 +64,13 @@ Passes::Passes(Draft& draft) : draft_(draft), targets_(draft.scene.targets) {
                 : images.resolved;
         images_.push_back(images);
     }
-    for (const scene::DrawEntry& draw : draft.scene.draws) {
+    for (const scene::DrawEntry& draw : builder.scene.draws) {
         for (const std::size_t color : draw.colors) images_[color].ever_drawn = true;
         if (draw.depth) images_[*draw.depth].ever_drawn = true;
     }
     add_depth_targets();
-    draft.plan.screen = images_[0].resolved;
-    draft.plan.clear = targets_[0].clear.value_or(draft.plan.clear);
+    builder.plan.screen = images_[0].resolved;
+    builder.plan.clear = targets_[0].clear.value_or(builder.plan.clear);
 }
 
 std::size_t Passes::add_target(Target target, const Location& where) {
@@ -79,13 +79,13 @@ std::size_t Passes::add_target(Target target, const Location& where) {
         refuse(
             "past-limit", where,
             fmt::format("the scene's targets take more than the limit of {} bytes", limits::texture_bytes));
-    draft_.plan.targets.push_back(std::move(target));
-    return draft_.plan.targets.size() - 1;
+    builder_.plan.targets.push_back(std::move(target));
+    return builder_.plan.targets.size() - 1;
 }
 
 void Passes::add_depth_targets() {
     std::map<std::size_t, bool> needs_stencil;
-    for (const scene::DrawEntry& draw : draft_.scene.draws) {
+    for (const scene::DrawEntry& draw : builder_.scene.draws) {
         const bool stencil = draw.state.stencil || draw.clears.stencil;
         if (!draw.depth && (stencil || draw.state.depth_test || draw.clears.depth))
             needs_stencil[draw.colors.front()] |= stencil;
@@ -118,7 +118,7 @@ std::size_t Passes::sampled(const scene::DrawEntry& draw, const scene::TextureSe
     if (texture.kind == scene::TextureSetting::Kind::previous) {
         if (sampler.multisampled)
             refuse("wrong-sampler", where, "the previous frame keeps no samples: read it with a sampler2D");
-        draft_.plan.has_history = true;
+        builder_.plan.has_history = true;
         if (!images.previous) images.previous = add_target({"previous " + entry.name, entry.shape}, where);
         return *images.previous;
     }
@@ -128,9 +128,9 @@ std::size_t Passes::sampled(const scene::DrawEntry& draw, const scene::TextureSe
                            sampler.name),
                fmt::format("Draw into another target, or read the last frame with {}.", last_frame));
     if (!images.begun) {
-        draft_.plan.has_history = true;
+        builder_.plan.has_history = true;
         if (entry.clear)
-            draft_.warn(
+            builder_.warn(
                 "read-before-drawn", where,
                 fmt::format("{} reads '{}' before any draw goes into it, and so gets the last frame's",
                             draw.name, entry.name),
@@ -147,17 +147,17 @@ void Passes::clear_at_first_use(const scene::DrawEntry& entry, Pass& pass) {
         colors.push_back(entry.clears.color ? entry.clears.color
                          : first            ? targets_[color].clear
                                             : std::nullopt);
-        if (first && !colors.back()) draft_.plan.has_history = true;
-        if (color == 0 && entry.clears.color) draft_.plan.clear = *entry.clears.color;
+        if (first && !colors.back()) builder_.plan.has_history = true;
+        if (color == 0 && entry.clears.color) builder_.plan.clear = *entry.clears.color;
     }
     if (!colors.empty() && std::ranges::count(colors, colors.front()) == std::ssize(colors)) {
         pass.clear_color = colors.front();
     } else {
         for (std::size_t i = 0; i < colors.size(); ++i)
             if (colors[i])
-                draft_.plan.steps.emplace_back(Pass{.name = targets_[entry.colors[i]].name,
-                                                    .colors = {pass.colors[i]},
-                                                    .clear_color = colors[i]});
+                builder_.plan.steps.emplace_back(Pass{.name = targets_[entry.colors[i]].name,
+                                                      .colors = {pass.colors[i]},
+                                                      .clear_color = colors[i]});
     }
     if (!pass.depth) return;
 
@@ -166,9 +166,9 @@ void Passes::clear_at_first_use(const scene::DrawEntry& entry, Pass& pass) {
         entry.depth ? targets_[*entry.depth].clear : std::array<float, 4>{1};
     if (!std::exchange(begun, true)) {
         if (own) pass.clear_depth = own->front();
-        if (own && draft_.plan.targets[*pass.depth].shape.format == Format::depth32f_stencil8)
+        if (own && builder_.plan.targets[*pass.depth].shape.format == Format::depth32f_stencil8)
             pass.clear_stencil = 0;
-        if (!own) draft_.plan.has_history = true;
+        if (!own) builder_.plan.has_history = true;
     }
     if (entry.clears.depth) pass.clear_depth = entry.clears.depth;
     if (entry.clears.stencil) pass.clear_stencil = entry.clears.stencil;
@@ -183,37 +183,37 @@ void Passes::begin(const scene::DrawEntry& entry) {
     pass.name = targets_[entry.first_target()].name;
     pass.depth = entry.depth ? images_[*entry.depth].drawn : images_[entry.colors.front()].depth;
     clear_at_first_use(entry, pass);
-    draft_.plan.steps.emplace_back(std::move(pass));
+    builder_.plan.steps.emplace_back(std::move(pass));
     open_ = &entry;
 }
 
 void Passes::add(std::size_t draw) {
-    std::get<Pass>(draft_.plan.steps.back()).draws.push_back(draw);
+    std::get<Pass>(builder_.plan.steps.back()).draws.push_back(draw);
 }
 
 void Passes::end_pass() {
     if (open_ == nullptr) return;
     for (const std::size_t color : std::exchange(open_, nullptr)->colors)
         if (const Images& images = images_[color]; images.drawn != images.resolved)
-            draft_.plan.steps.emplace_back(Copy{images.drawn, images.resolved});
+            builder_.plan.steps.emplace_back(Copy{images.drawn, images.resolved});
 }
 
 void Passes::finish() {
     end_pass();
-    std::vector<Step>& steps = draft_.plan.steps;
+    std::vector<Step>& steps = builder_.plan.steps;
     if (!images_[0].ever_drawn)
         steps.emplace_back(Pass{
-            .name = targets_[0].name, .colors = {images_[0].resolved}, .clear_color = draft_.plan.clear});
+            .name = targets_[0].name, .colors = {images_[0].resolved}, .clear_color = builder_.plan.clear});
     for (std::size_t i = 0; i < images_.size(); ++i) {
         if (const std::optional<std::size_t> previous = images_[i].previous)
             steps.emplace_back(Copy{images_[i].resolved, *previous});
         if (i > 0 && !images_[i].ever_drawn)
-            draft_.warn("never-drawn", targets_[i].where,
-                        fmt::format("no draw goes into the target '{}'", targets_[i].name));
+            builder_.warn("never-drawn", targets_[i].where,
+                          fmt::format("no draw goes into the target '{}'", targets_[i].name));
     }
-    for (Probe probe : draft_.scene.probes) {
+    for (Probe probe : builder_.scene.probes) {
         probe.target = images_[probe.target].resolved;
-        draft_.plan.probes.push_back(std::move(probe));
+        builder_.plan.probes.push_back(std::move(probe));
     }
 }
 

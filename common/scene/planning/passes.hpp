@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/scene/planning/draft.hpp"
+#include "common/scene/planning/plan_builder.hpp"
 
 namespace gsplay::planning {
 
@@ -8,7 +8,7 @@ namespace gsplay::planning {
 /// around them. Throws `Refusal`.
 class Passes {
 public:
-    explicit Passes(Draft& draft);
+    explicit Passes(PlanBuilder& builder);
 
     /// The plan's target that a sampler of the draw reads.
     std::size_t sampled(const scene::DrawEntry& draw, const scene::TextureSetting& texture,
@@ -35,7 +35,7 @@ private:
     void clear_at_first_use(const scene::DrawEntry& entry, Pass& pass);
     void end_pass();
 
-    Draft& draft_;
+    PlanBuilder& builder_;
     const std::vector<scene::TargetEntry>& targets_;
     std::vector<Images> images_;
     const scene::DrawEntry* open_ = nullptr;  ///< The entry that began the pass at the end of the steps.

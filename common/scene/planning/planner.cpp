@@ -7,10 +7,10 @@
 #include "common/base/limits.hpp"
 #include "common/scene/file/vocabulary.hpp"
 #include "common/scene/planning/framing.hpp"
-#include "common/scene/planning/leftovers.hpp"
 #include "common/scene/planning/ports.hpp"
 #include "common/scene/planning/textures.hpp"
 #include "common/scene/planning/uniforms.hpp"
+#include "common/scene/planning/unused_settings.hpp"
 #include "common/scene/planning/vertices.hpp"
 
 namespace gsplay::planning {
@@ -23,17 +23,17 @@ struct EntryPrograms {
 };
 
 /// A mesh that the camera or a light looks at.
-struct SeenMesh {
+struct FramedMesh {
     Bounds bounds{};
     FormulaId model = 0;
     unsigned follows = Formula::nothing;
     bool from_option = false;
 };
 
-std::optional<Bounds> bounds_of_seen(const std::vector<SeenMesh>& meshes, const FormulaValues& values,
-                                     const std::function<bool(const SeenMesh&)>& counts) {
+std::optional<Bounds> bounds_of_meshes(const std::vector<FramedMesh>& meshes, const FormulaValues& values,
+                                       const std::function<bool(const FramedMesh&)>& counts) {
     std::optional<Bounds> all;
-    for (const SeenMesh& mesh : meshes) {
+    for (const FramedMesh& mesh : meshes) {
         if (!counts(mesh)) continue;
         const Bounds one = transformed(mesh.bounds, values.matrix(mesh.model));
         all = all ? Bounds{glm::min(all->low, one.low), glm::max(all->high, one.high)} : one;
@@ -43,13 +43,13 @@ std::optional<Bounds> bounds_of_seen(const std::vector<SeenMesh>& meshes, const 
 
 class Planner {
 public:
-    Planner(Draft& draft, const Inspect& inspect)
-        : draft_(draft),
-          scene_(draft.scene),
-          programs_(draft.scene, inspect, draft.diagnostics),
-          passes_(draft) {
+    Planner(PlanBuilder& builder, const Inspect& inspect)
+        : builder_(builder),
+          scene_(builder.scene),
+          programs_(builder.scene, inspect, builder.diagnostics),
+          passes_(builder) {
         for (const scene::Viewpoint& viewpoint : scene_.viewpoints)
-            draft.formulas.rules.viewpoints.push_back(viewpoint.camera);
+            builder.formulas.rules.viewpoints.push_back(viewpoint.camera);
     }
 
     std::optional<Plan> plan() {
@@ -57,15 +57,15 @@ public:
         note_initialisers();
         for (std::size_t i = 0; i < scene_.draws.size(); ++i) plan_entry(i);
         passes_.finish();
-        report_leftovers(draft_, programs_, entry_of_draw_);
+        report_unused_settings(builder_, programs_, entry_of_draw_);
         frame_viewpoints();
 
-        Plan& plan = draft_.plan;
+        Plan& plan = builder_.plan;
         plan.animated = plan.animated || plan.has_history;
         plan.tolerance = scene_.tolerance;
-        plan.rules = std::make_shared<const FrameRules>(std::move(draft_.formulas.rules));
+        plan.rules = std::make_shared<const FrameRules>(std::move(builder_.formulas.rules));
         plan.uniform_words = evaluate(plan, {}).words;
-        if (draft_.provenance != nullptr) draft_.provenance->entries = entry_of_draw_;
+        if (builder_.record != nullptr) builder_.record->entries = entry_of_draw_;
         return std::move(plan);
     }
 
@@ -103,11 +103,11 @@ private:
     bool record_outputs() {
         std::vector<const KnownProgram*> originals(entry_programs_.size());
         std::ranges::transform(entry_programs_, originals.begin(), &EntryPrograms::original);
-        buffers_ = lay_out_buffers(draft_, originals);
+        buffers_ = lay_out_buffers(builder_, originals);
         for (std::size_t i = 0; i < scene_.draws.size(); ++i) {
             const scene::DrawEntry& entry = scene_.draws[i];
             EntryPrograms& found = entry_programs_[i];
-            if (entry.from && buffers_[*entry.from].first_capture >= i) draft_.plan.has_history = true;
+            if (entry.from && buffers_[*entry.from].first_capture >= i) builder_.plan.has_history = true;
             if (!entry.capture) continue;
             found.original = programs_.capturing(*found.original, buffers_[*entry.capture].names());
             if (found.original == nullptr) return false;
@@ -123,7 +123,7 @@ private:
     void note_initialisers() {
         const auto note = [&](const KnownProgram& known) {
             for (const Uniform& uniform : known.interface().uniforms)
-                if (!uniform.initialiser.empty()) draft_.initialised.try_emplace(uniform.name, &uniform);
+                if (!uniform.initialiser.empty()) builder_.initialised.try_emplace(uniform.name, &uniform);
         };
         for (const EntryPrograms& found : entry_programs_) note(*found.original);
         for (const KnownProgram& known : programs_.all()) note(known);
@@ -140,12 +140,12 @@ private:
             check_outputs(scene_, entry, program->interface());
         }
         passes_.begin(entry);
-        const std::size_t first = draft_.plan.draws.size();
+        const std::size_t first = builder_.plan.draws.size();
         if (!entry.objects) plan_object({entry, index}, entry.name);
         for (std::size_t i = 0; entry.objects && i < scene_.object_lists[*entry.objects].objects.size(); ++i)
             plan_object({entry, index, &scene_.object_lists[*entry.objects].objects[i]},
                         fmt::format("{}, object {}", entry.name, i + 1));
-        if (entry.capture && draft_.plan.draws.size() > first + 1)
+        if (entry.capture && builder_.plan.draws.size() > first + 1)
             refuse(
                 "conflicting-keys", entry.where("capture"),
                 "a draw that captures takes one object with one material, since each would replace the last");
@@ -153,41 +153,40 @@ private:
 
     std::shared_ptr<const Mesh> mesh_of(const MeshSource& source, const Location& where) {
         std::shared_ptr<const Mesh>& mesh = meshes_[{source.file.string(), source.shape, source.detail}];
-        if (!mesh) mesh = draft_.assets.mesh(source, where, draft_.files, draft_.diagnostics);
+        if (!mesh) mesh = builder_.assets.mesh(source, where, builder_.files, builder_.diagnostics);
         return mesh;
     }
 
-    void plan_object(Drawn drawn, const std::string& name) {
-        drawn.levels = {&scene_.options, &drawn.entry.settings, &scene_.settings};
-        if (drawn.object != nullptr) drawn.levels.insert(drawn.levels.begin() + 1, &drawn.object->settings);
-        drawn.mesh_owner = drawn.object != nullptr && drawn.object->mesh ? drawn.object : &drawn.entry;
-        if (const std::optional<MeshSource>& source = drawn.mesh_owner->mesh)
-            drawn.mesh = mesh_of(*source, drawn.mesh_owner->mesh_where);
+    void plan_object(DrawItem item, const std::string& name) {
+        item.levels = {&scene_.options, &item.entry.settings, &scene_.settings};
+        if (item.object != nullptr) item.levels.insert(item.levels.begin() + 1, &item.object->settings);
+        item.mesh_owner = item.object != nullptr && item.object->mesh ? item.object : &item.entry;
+        if (const std::optional<MeshSource>& source = item.mesh_owner->mesh)
+            item.mesh = mesh_of(*source, item.mesh_owner->mesh_where);
 
-        const std::size_t parts = drawn.mesh ? drawn.mesh->parts.size() : 1;
+        const std::size_t parts = item.mesh ? item.mesh->parts.size() : 1;
         bool any_drawn = false;
-        for (drawn.part = 0; drawn.part < parts; ++drawn.part)
-            any_drawn |=
-                plan_draw(drawn, parts > 1 ? fmt::format("{}, part {}", name, drawn.part + 1) : name);
+        for (item.part = 0; item.part < parts; ++item.part)
+            any_drawn |= plan_draw(item, parts > 1 ? fmt::format("{}, part {}", name, item.part + 1) : name);
         if (any_drawn) return;
-        const Topology asked = drawn.entry.topology.value_or(
-            entry_programs_[drawn.entry_index].wanted.value_or(Topology::triangles));
-        refuse("topology-mismatch", drawn.mesh_owner->mesh_where,
+        const Topology asked = item.entry.topology.value_or(
+            entry_programs_[item.entry_index].wanted.value_or(Topology::triangles));
+        refuse("topology-mismatch", item.mesh_owner->mesh_where,
                fmt::format("{} needs {}, but its mesh has only {}", name,
                            scene::word_for(asked, scene::words::topology),
-                           name_of(assembled_primitive(drawn.mesh->parts[0].topology))));
+                           name_of(assembled_primitive(item.mesh->parts[0].topology))));
     }
 
-    bool plan_draw(const Drawn& drawn, std::string name) {
-        const scene::DrawEntry& entry = drawn.entry;
-        const EntryPrograms& found = entry_programs_[drawn.entry_index];
+    bool plan_draw(const DrawItem& item, std::string name) {
+        const scene::DrawEntry& entry = item.entry;
+        const EntryPrograms& found = entry_programs_[item.entry_index];
         const KnownProgram& program = *found.original;
         Draw draw{.name = std::move(name),
                   .where = entry.where(),
                   .capture = entry.capture,
-                  .state = state_of(drawn, program.interface())};
-        if (!choose_vertices(draft_, drawn, found.wanted, buffers_, draw)) return false;
-        count_work(draw);
+                  .state = state_of(item, program.interface())};
+        if (!choose_vertices(builder_, item, found.wanted, buffers_, draw)) return false;
+        check_draw_limits(draw);
         warn_of_unwritten_outputs(program.interface(), draw.state);
 
         std::vector<WantedInput> inputs;
@@ -195,29 +194,29 @@ private:
             inputs.push_back({program.inputs()[i], {}, program.streams[i]});
         std::vector<WantedSampler> samplers;
         for (const Sampler& sampler : program.interface().samplers) samplers.push_back({sampler});
-        Scope scope(draft_, drawn, program);
-        BoundUniforms uniforms = bind_uniforms(draft_, drawn, program, scope);
+        Scope scope(builder_, item, program);
+        BoundUniforms uniforms = bind_uniforms(builder_, item, program, scope);
         draw.bindings = {program.program, std::move(uniforms.slots),
-                         bind_attributes(draft_, drawn, inputs, buffers_),
-                         bind_textures(draft_, drawn, samplers, passes_)};
-        watch(drawn, scope, uniforms.follows);
+                         bind_attributes(builder_, item, inputs, buffers_),
+                         bind_textures(builder_, item, samplers, passes_)};
+        note_framing_and_culling(item, scope, uniforms.follows);
 
         std::vector<const scene::VulkanTable*> tables = vulkan_tables(scene_, entry, has_ports_);
         if (found.port != nullptr)
             check_topology(draw.topology, found.port->interface(), entry.where("vk_shaders"));
         if (found.port != nullptr || !tables.empty())
             draw.port = plan_port(
-                draft_, drawn,
+                builder_, item,
                 {program, found.port != nullptr ? *found.port : program, draw.bindings, std::move(tables)},
                 buffers_, passes_);
-        passes_.add(draft_.plan.draws.size());
-        draft_.plan.draws.push_back(std::move(draw));
-        entry_of_draw_.push_back(drawn.entry_index);
+        passes_.add(builder_.plan.draws.size());
+        builder_.plan.draws.push_back(std::move(draw));
+        entry_of_draw_.push_back(item.entry_index);
         return true;
     }
 
-    DrawState state_of(const Drawn& drawn, const ProgramInterface& program) {
-        const scene::DrawEntry& entry = drawn.entry;
+    DrawState state_of(const DrawItem& item, const ProgramInterface& program) {
+        const scene::DrawEntry& entry = item.entry;
         DrawState state = entry.state;
         state.program_point_size = program.writes_point_size;
         state.clip_planes =
@@ -227,8 +226,8 @@ private:
         const bool serves_later_draws = state.stencil || (state.depth_test && &entry != &scene_.draws.back());
         if (entry.capture && !entry.depth && !state.stencil) state.discard = true;
         if (!state.discard && !entry.depth && !serves_later_draws)
-            draft_.warn("missing-stage", entry.where("shaders"),
-                        fmt::format("{} has no fragment shader, so it draws no colour", entry.name));
+            builder_.warn("missing-stage", entry.where("shaders"),
+                          fmt::format("{} has no fragment shader, so it draws no colour", entry.name));
         state.color_mask.fill(false);
         return state;
     }
@@ -238,64 +237,67 @@ private:
         for (const auto& [stage, found] : program.findings) {
             const bool goes_nowhere = state.discard && stage == program.last_vertex_stage()->stage;
             if (found.id == "output-never-written" && stage != Stage::fragment && !goes_nowhere)
-                draft_.warn(found.id, found.where, found.cause, found.remedy);
+                builder_.warn(found.id, found.where, found.cause, found.remedy);
         }
     }
 
-    void count_work(const Draw& draw) {
-        vertices_ +=
-            (draw.count_from ? draft_.plan.buffers[*draw.count_from].capacity : draw.count) * draw.instances;
+    void check_draw_limits(const Draw& draw) {
+        vertices_ += (draw.count_from ? builder_.plan.buffers[*draw.count_from].capacity : draw.count) *
+                     draw.instances;
         if (vertices_ > limits::vertices_per_frame)
             refuse(
                 "past-limit", draw.where,
                 fmt::format("a frame draws more vertices than the limit of {}", limits::vertices_per_frame));
-        if (draft_.plan.draws.size() == limits::draws)
+        if (builder_.plan.draws.size() == limits::draws)
             refuse("past-limit", draw.where,
                    fmt::format("the scene has more draws than the limit of {}", limits::draws));
     }
 
     /// Notes what a draw means for framing, culling and animation.
-    void watch(const Drawn& drawn, Scope& scope, unsigned follows) {
-        const scene::DrawEntry& entry = drawn.entry;
+    void note_framing_and_culling(const DrawItem& item, Scope& scope, unsigned follows) {
+        const scene::DrawEntry& entry = item.entry;
         const bool is_placed = entry.placement != scene::Placement{} ||
-                               (drawn.object != nullptr && drawn.object->placement != scene::Placement{});
+                               (item.object != nullptr && item.object->placement != scene::Placement{});
         if (is_placed && !scope.took_transform())
-            draft_.warn("unused-transform", entry.where(),
-                        fmt::format("{} has a transform, but none of its uniforms takes it", entry.name),
-                        "Declare `uniform mat4 model`, or set a uniform to \"@model\".");
-        if (entry.frustum_cull && !drawn.mesh)
+            builder_.warn("unused-transform", entry.where(),
+                          fmt::format("{} has a transform, but none of its uniforms takes it", entry.name),
+                          "Declare `uniform mat4 model`, or set a uniform to \"@model\".");
+        if (entry.frustum_cull && !item.mesh)
             refuse("conflicting-keys", entry.where("frustum_cull"),
                    "'frustum_cull' needs a mesh, for its bounds");
         if (entry.frustum_cull) {
             const FormulaId view_projection =
                 scope.view_projection(entry.frustum_cull->viewpoint.value_or(entry.viewpoint));
-            draft_.formulas.rules.culls.push_back({draft_.plan.draws.size(), drawn.mesh->bounds,
-                                                   scope.model(), view_projection,
-                                                   entry.frustum_cull->margin});
-            follows |= (draft_.formulas.follows(view_projection) | draft_.formulas.follows(scope.model())) &
-                       Formula::clock;
+            builder_.formulas.rules.culls.push_back({builder_.plan.draws.size(), item.mesh->bounds,
+                                                     scope.model(), view_projection,
+                                                     entry.frustum_cull->margin});
+            follows |=
+                (builder_.formulas.follows(view_projection) | builder_.formulas.follows(scope.model())) &
+                Formula::clock;
         }
-        if ((follows & Formula::clock) != 0) draft_.plan.animated = true;
-        if (drawn.mesh && (follows & (Formula::camera | Formula::light)) != 0)
-            seen_.push_back({drawn.mesh->bounds, scope.model(), follows, drawn.mesh_owner->mesh_from_option});
+        if ((follows & Formula::clock) != 0) builder_.plan.animated = true;
+        if (item.mesh && (follows & (Formula::camera | Formula::light)) != 0)
+            framed_meshes_.push_back(
+                {item.mesh->bounds, scope.model(), follows, item.mesh_owner->mesh_from_option});
     }
 
     void frame_viewpoints() {
-        FrameRules& rules = draft_.formulas.rules;
+        FrameRules& rules = builder_.formulas.rules;
         const TextureShape& screen = scene_.targets[0].shape;
         const float aspect = static_cast<float>(screen.width) / static_cast<float>(screen.height);
         const FormulaValues values(rules, rules.viewpoints[0], {});
         const auto seen_by = [&](unsigned who) {
-            return bounds_of_seen(seen_, values,
-                                  [who](const SeenMesh& mesh) { return (mesh.follows & who) != 0; });
+            return bounds_of_meshes(framed_meshes_, values,
+                                    [who](const FramedMesh& mesh) { return (mesh.follows & who) != 0; });
         };
 
         scene::Viewpoint own = scene_.viewpoints[0];
-        const std::optional<Bounds> guest = bounds_of_seen(seen_, values, &SeenMesh::from_option);
-        if (guest && own.eye != nullptr) own = adapted(own, *guest, aspect);
-        const bool frames_guest = own.eye != scene_.viewpoints[0].eye;
-        draft_.plan.camera = rules.viewpoints[0] =
-            framed(own, own.camera, frames_guest ? guest : seen_by(Formula::camera), aspect);
+        const std::optional<Bounds> option_mesh =
+            bounds_of_meshes(framed_meshes_, values, &FramedMesh::from_option);
+        if (option_mesh && own.eye != nullptr) own = refitted_to_mesh(own, *option_mesh, aspect);
+        const bool frames_option_mesh = own.eye != scene_.viewpoints[0].eye;
+        builder_.plan.camera = rules.viewpoints[0] =
+            framed(own, own.camera, frames_option_mesh ? option_mesh : seen_by(Formula::camera), aspect);
 
         const std::optional<Bounds> lit = seen_by(Formula::light);
         for (std::size_t i = 1; i < rules.viewpoints.size(); ++i) {
@@ -311,7 +313,7 @@ private:
         }
     }
 
-    Draft& draft_;
+    PlanBuilder& builder_;
     const scene::Description& scene_;
     Programs programs_;
     Passes passes_;
@@ -319,7 +321,7 @@ private:
     std::vector<BufferLayout> buffers_;
     std::vector<std::size_t> entry_of_draw_;
     std::map<std::tuple<std::string, std::string, std::optional<int>>, std::shared_ptr<const Mesh>> meshes_;
-    std::vector<SeenMesh> seen_;
+    std::vector<FramedMesh> framed_meshes_;
     std::size_t vertices_ = 0;
     bool has_ports_ = false;
 };
@@ -327,9 +329,9 @@ private:
 }  // namespace
 
 std::optional<Plan> make_plan(const scene::Description& scene, const Inspect& inspect, Assets& assets,
-                              FileSet& files, Diagnostics& diagnostics, Provenance* provenance) {
-    Draft draft{scene, assets, files, diagnostics, provenance};
-    return Planner(draft, inspect).plan();
+                              FileSet& files, Diagnostics& diagnostics, PlanningRecord* record) {
+    PlanBuilder builder{scene, assets, files, diagnostics, record};
+    return Planner(builder, inspect).plan();
 }
 
 }  // namespace gsplay::planning

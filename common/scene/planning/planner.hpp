@@ -13,13 +13,13 @@ struct Implied {
 };
 
 /// How a plan came from its description.
-struct Provenance {
+struct PlanningRecord {
     std::vector<std::size_t> entries{};  ///< For each of `Plan::draws`, its index in `Description::draws`.
     std::vector<Implied> implied{};
 };
 
 /// None where a program does not compile. Throws `Refusal` for every other fault.
 std::optional<Plan> make_plan(const scene::Description& scene, const Inspect& inspect, Assets& assets,
-                              FileSet& files, Diagnostics& diagnostics, Provenance* provenance = nullptr);
+                              FileSet& files, Diagnostics& diagnostics, PlanningRecord* record = nullptr);
 
 }  // namespace gsplay::planning

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "common/scene/planning/counterparts.hpp"
+#include "common/scene/planning/port_matching.hpp"
 #include "common/scene/planning/textures.hpp"
 #include "common/scene/planning/uniforms.hpp"
 #include "common/scene/planning/vertices.hpp"
@@ -13,10 +13,10 @@ namespace gsplay::planning {
 namespace {
 
 /// Whether each uniform is supplied, or set by the scene, under its own name.
-std::vector<bool> has_own_value(const Drawn& drawn, const KnownProgram& port) {
+std::vector<bool> has_own_value(const DrawItem& item, const KnownProgram& port) {
     std::vector<bool> has_value(port.supplied.size());
     for (std::size_t i = 0; i < has_value.size(); ++i) has_value[i] = port.supplied[i].has_value();
-    for (const scene::Settings* level : drawn.levels)
+    for (const scene::Settings* level : item.levels)
         for (const scene::Setting& setting : level->uniforms)
             if (const auto named = port.uniforms_by_name.find(setting.name);
                 named != port.uniforms_by_name.end())
@@ -24,19 +24,19 @@ std::vector<bool> has_own_value(const Drawn& drawn, const KnownProgram& port) {
     return has_value;
 }
 
-OriginalSlots original_slots(Draft& draft, const Drawn& drawn, const PortedDraw& ported,
+OriginalSlots original_slots(PlanBuilder& builder, const DrawItem& item, const PortedDraw& ported,
                              std::size_t own_levels) {
     const std::vector<Uniform>& uniforms = ported.port.interface().uniforms;
     const std::vector<Uniform>& theirs = ported.original.interface().uniforms;
-    Counterparts pairs = match_uniforms(uniforms, theirs);
-    for (const std::size_t i : match_by_type(uniforms, theirs, has_own_value(drawn, ported.port), pairs)) {
+    Matches pairs = match_uniforms(uniforms, theirs);
+    for (const std::size_t i : match_by_type(uniforms, theirs, has_own_value(item, ported.port), pairs)) {
         const std::string& name = theirs[pairs[i].value()].name;
-        draft.warn("guessed-uniform", uniforms[i].where,
-                   fmt::format("the port's '{}' is taken for '{}', by its type and order alone",
-                               uniforms[i].name, name),
-                   fmt::format("Keep the original's names (glslc -O needs -g for that), or say under "
-                               "[vulkan]: uniforms.\"{}\" = \"@{}\"",
-                               uniforms[i].name, name));
+        builder.warn("guessed-uniform", uniforms[i].where,
+                     fmt::format("the port's '{}' is taken for '{}', by its type and order alone",
+                                 uniforms[i].name, name),
+                     fmt::format("Keep the original's names (glslc -O needs -g for that), or say under "
+                                 "[vulkan]: uniforms.\"{}\" = \"@{}\"",
+                                 uniforms[i].name, name));
     }
     OriginalSlots original{.own_levels = own_levels};
     for (std::size_t i = 0; i < uniforms.size(); ++i) {
@@ -48,7 +48,7 @@ OriginalSlots original_slots(Draft& draft, const Drawn& drawn, const PortedDraw&
 }
 
 std::vector<WantedInput> ported_inputs(const PortedDraw& ported) {
-    const Counterparts pairs = match_varyings(ported.port.inputs(), ported.original.inputs());
+    const Matches pairs = match_varyings(ported.port.inputs(), ported.original.inputs());
     std::vector<WantedInput> inputs;
     for (std::size_t i = 0; i < pairs.size(); ++i) {
         const Varying& input = ported.port.inputs()[i];
@@ -63,7 +63,7 @@ std::vector<WantedInput> ported_inputs(const PortedDraw& ported) {
 std::vector<WantedSampler> ported_samplers(const PortedDraw& ported) {
     const std::vector<Sampler>& original = ported.original.interface().samplers;
     const std::vector<Sampler>& own = ported.port.interface().samplers;
-    const Counterparts pairs = match_samplers(own, original);
+    const Matches pairs = match_samplers(own, original);
     std::vector<WantedSampler> samplers;
     for (std::size_t i = 0; i < pairs.size(); ++i) {
         const std::optional<std::size_t> pair = pairs[i];
@@ -78,7 +78,7 @@ std::vector<std::string> ported_outputs(const KnownProgram& port, const KnownPro
                                         const Location& where) {
     const std::vector<Varying>& ours = port.interface().last_vertex_stage()->outputs;
     const std::vector<Varying>& theirs = original.interface().last_vertex_stage()->outputs;
-    const Counterparts pairs = match_varyings(theirs, ours);
+    const Matches pairs = match_varyings(theirs, ours);
     std::vector<std::string> names;
     for (const std::string& name : original.program->source.captured) {
         const auto output = std::ranges::find(theirs, name, &Varying::name);
@@ -104,8 +104,8 @@ std::vector<const scene::VulkanTable*> vulkan_tables(const scene::Description& s
     return tables;
 }
 
-Port plan_port(Draft& draft, Drawn drawn, const PortedDraw& ported, const std::vector<BufferLayout>& buffers,
-               Passes& passes) {
+Port plan_port(PlanBuilder& builder, DrawItem item, const PortedDraw& ported,
+               const std::vector<BufferLayout>& buffers, Passes& passes) {
     std::optional<bool> flipped;
     std::optional<Conventions> conventions;
     std::ptrdiff_t own_levels = 0;
@@ -113,9 +113,9 @@ Port plan_port(Draft& draft, Drawn drawn, const PortedDraw& ported, const std::v
         if (!flipped) flipped = table->flip_viewport;
         if (!conventions) conventions = table->conventions;
         if (!table->settings.uniforms.empty() || !table->settings.textures.empty())
-            drawn.levels.insert(drawn.levels.begin() + own_levels++, &table->settings);
+            item.levels.insert(item.levels.begin() + own_levels++, &table->settings);
     }
-    drawn.is_port = true;
+    item.is_port = true;
 
     Port port{.flipped_viewport = flipped.value_or(false)};
     const Conventions unlisted = ported.port.program->source.ported
@@ -123,17 +123,17 @@ Port plan_port(Draft& draft, Drawn drawn, const PortedDraw& ported, const std::v
                                      : Conventions().with(Convention::row_order, !port.flipped_viewport);
     port.conventions = conventions.value_or(unlisted);
     if (port.flipped_viewport && port.conventions.has(Convention::row_order))
-        refuse("conflicting-keys", drawn.entry.where("vk_shaders"),
+        refuse("conflicting-keys", item.entry.where("vk_shaders"),
                "'flip_viewport' and the convention row-order exclude each other",
                "List the conventions without row-order, or leave the viewport as it is.");
 
-    Scope scope(draft, drawn, ported.original);
-    const OriginalSlots original = original_slots(draft, drawn, ported, own_levels);
-    BoundUniforms uniforms = bind_uniforms(draft, drawn, ported.port, scope, &original);
-    if ((uniforms.follows & Formula::clock) != 0) draft.plan.animated = true;
+    Scope scope(builder, item, ported.original);
+    const OriginalSlots original = original_slots(builder, item, ported, own_levels);
+    BoundUniforms uniforms = bind_uniforms(builder, item, ported.port, scope, &original);
+    if ((uniforms.follows & Formula::clock) != 0) builder.plan.animated = true;
     port.bindings = {ported.port.program, std::move(uniforms.slots),
-                     bind_attributes(draft, drawn, ported_inputs(ported), buffers),
-                     bind_textures(draft, drawn, ported_samplers(ported), passes)};
+                     bind_attributes(builder, item, ported_inputs(ported), buffers),
+                     bind_textures(builder, item, ported_samplers(ported), passes)};
     return port;
 }
 

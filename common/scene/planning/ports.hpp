@@ -22,7 +22,7 @@ struct PortedDraw {
     std::vector<const scene::VulkanTable*> tables{};
 };
 
-Port plan_port(Draft& draft, Drawn drawn, const PortedDraw& ported, const std::vector<BufferLayout>& buffers,
-               Passes& passes);
+Port plan_port(PlanBuilder& builder, DrawItem item, const PortedDraw& ported,
+               const std::vector<BufferLayout>& buffers, Passes& passes);
 
 }  // namespace gsplay::planning

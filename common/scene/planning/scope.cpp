@@ -19,9 +19,9 @@ ValueType as_real_type(ValueType type) {
     return type;
 }
 
-double mesh_radius(const Drawn& drawn) {
-    if (!drawn.mesh || drawn.mesh_owner->mesh->file.empty()) return 1;
-    const glm::dvec3 sides = glm::dvec3(drawn.mesh->bounds.high) - glm::dvec3(drawn.mesh->bounds.low);
+double mesh_radius(const DrawItem& item) {
+    if (!item.mesh || item.mesh_owner->mesh->file.empty()) return 1;
+    const glm::dvec3 sides = glm::dvec3(item.mesh->bounds.high) - glm::dvec3(item.mesh->bounds.low);
     return std::max({sides.x, sides.y, sides.z}) / 2;
 }
 
@@ -32,8 +32,8 @@ double mesh_radius(const Drawn& drawn) {
 
 }  // namespace
 
-Scope::Scope(Draft& draft, const Drawn& drawn, const KnownProgram& program)
-    : draft_(draft), formulas_(draft.formulas), drawn_(drawn), program_(program) {}
+Scope::Scope(PlanBuilder& builder, const DrawItem& item, const KnownProgram& program)
+    : builder_(builder), formulas_(builder.formulas), item_(item), program_(program) {}
 
 FormulaId Scope::expression(const scene::Value& text, const scene::Setting* within) {
     if (std::ranges::count(open_expressions_, &text) > 0)
@@ -56,8 +56,8 @@ FormulaId Scope::expression(const scene::Value& text, const scene::Setting* with
 FormulaId Scope::named(const std::string& name, const scene::Value& within) {
     if (const std::optional<FormulaId> set = setting_named(name)) return *set;
     if (const std::optional<FormulaId> part = viewpoint_part(name)) return *part;
-    const auto initialised = draft_.initialised.find(name);
-    if (initialised != draft_.initialised.end() && !supplied_for(*initialised->second)) {
+    const auto initialised = builder_.initialised.find(name);
+    if (initialised != builder_.initialised.end() && !supplied_for(*initialised->second)) {
         const Uniform& uniform = *initialised->second;
         return formulas_.adjustable(name,
                                     formulas_.constant(as_real_type(uniform.type), uniform.initialiser));
@@ -71,9 +71,9 @@ FormulaId Scope::named(const std::string& name, const scene::Value& within) {
         }))
         refuse("bad-expression", within.where(), fmt::format("'{}' depends on itself", name));
     std::vector<std::string_view> known = supplied_names();
-    for (const scene::Settings* level : drawn_.levels)
+    for (const scene::Settings* level : item_.levels)
         for (const scene::Setting& setting : level->uniforms) known.emplace_back(setting.name);
-    for (const scene::Viewpoint& viewpoint : draft_.scene.viewpoints) known.emplace_back(viewpoint.name);
+    for (const scene::Viewpoint& viewpoint : builder_.scene.viewpoints) known.emplace_back(viewpoint.name);
     refuse("unknown-name", within.where(),
            fmt::format("in \"{:.200}\": '{}' is no supplied value, no light and no uniform that has a value",
                        within.text, name),
@@ -81,7 +81,7 @@ FormulaId Scope::named(const std::string& name, const scene::Value& within) {
 }
 
 std::optional<FormulaId> Scope::setting_named(std::string_view name) {
-    for (const scene::Settings* level : drawn_.levels)
+    for (const scene::Settings* level : item_.levels)
         for (auto setting = level->uniforms.rbegin(); setting != level->uniforms.rend(); ++setting)
             if (setting->name == name && std::ranges::count(open_settings_, &*setting) == 0)
                 return setting_value(*setting);
@@ -91,7 +91,7 @@ std::optional<FormulaId> Scope::setting_named(std::string_view name) {
 FormulaId Scope::setting_value(const scene::Setting& setting) {
     if (const auto known = known_settings_.find(&setting); known != known_settings_.end())
         return known->second;
-    draft_.used.insert(&setting);
+    builder_.used.insert(&setting);
     const scene::Value& value = *setting.value;
     const std::optional<ValueType> type = natural_type(value);
     if (!type && !value.is_expression())
@@ -109,7 +109,7 @@ FormulaId Scope::setting_value(const scene::Setting& setting) {
 }
 
 std::optional<FormulaId> Scope::viewpoint_part(std::string_view name) {
-    const std::vector<scene::Viewpoint>& viewpoints = draft_.scene.viewpoints;
+    const std::vector<scene::Viewpoint>& viewpoints = builder_.scene.viewpoints;
     const std::size_t dot = std::min(name.find('.'), name.size());
     const auto found = std::ranges::find(viewpoints, name.substr(0, dot), &scene::Viewpoint::name);
     if (found == viewpoints.end()) return std::nullopt;
@@ -133,7 +133,7 @@ std::optional<FormulaId> Scope::viewpoint_part(std::string_view name) {
 }
 
 FormulaId Scope::supplied(Supplied value) {
-    const std::size_t viewpoint = drawn_.entry.viewpoint;
+    const std::size_t viewpoint = item_.entry.viewpoint;
     switch (value) {
         case Supplied::time:
             return formulas_.make(Op::time, {});
@@ -165,7 +165,7 @@ FormulaId Scope::supplied(Supplied value) {
         case Supplied::eye:
             return eye(viewpoint);
         case Supplied::mesh_radius:
-            return formulas_.number(mesh_radius(drawn_));
+            return formulas_.number(mesh_radius(item_));
         default:
             return formulas_.make(value == Supplied::near_plane ? Op::near_plane : Op::far_plane, {}, {},
                                   viewpoint);
@@ -173,14 +173,14 @@ FormulaId Scope::supplied(Supplied value) {
 }
 
 FormulaId Scope::matrix(Supplied value) {
-    for (const scene::Settings* level : drawn_.levels)
+    for (const scene::Settings* level : item_.levels)
         for (auto setting = level->uniforms.rbegin(); setting != level->uniforms.rend(); ++setting) {
             const scene::Value& given = *setting->value;
             if (!given.is_expression() && natural_type(given) != matrix_type(4)) continue;
             const std::optional<SuppliedName> meaning = supplied_named(setting->name);
             if (!meaning || meaning->value != value || std::ranges::count(open_settings_, &*setting) > 0)
                 continue;
-            if (given.is_expression() && meaning->doubtful) continue;
+            if (given.is_expression() && meaning->ambiguous) continue;
             const FormulaId set = setting_value(*setting);
             if (formulas_.type(set) == matrix_type(4)) return set;
         }
@@ -192,7 +192,7 @@ FormulaId Scope::model() {
 }
 
 FormulaId Scope::view_projection(std::size_t viewpoint) {
-    if (viewpoint != drawn_.entry.viewpoint) return formulas_.product(projection(viewpoint), view(viewpoint));
+    if (viewpoint != item_.entry.viewpoint) return formulas_.product(projection(viewpoint), view(viewpoint));
     return formulas_.product(matrix(Supplied::projection), matrix(Supplied::view));
 }
 
@@ -205,11 +205,11 @@ FormulaId Scope::point(const scene::Value* given, Op fixed, std::size_t viewpoin
 }
 
 FormulaId Scope::eye(std::size_t viewpoint) {
-    return point(draft_.scene.viewpoints[viewpoint].eye, Op::eye, viewpoint);
+    return point(builder_.scene.viewpoints[viewpoint].eye, Op::eye, viewpoint);
 }
 
 FormulaId Scope::target(std::size_t viewpoint) {
-    return point(draft_.scene.viewpoints[viewpoint].target, Op::target, viewpoint);
+    return point(builder_.scene.viewpoints[viewpoint].target, Op::target, viewpoint);
 }
 
 FormulaId Scope::view(std::size_t viewpoint) {
@@ -254,16 +254,16 @@ std::optional<FormulaId> Scope::placed(const scene::Placement& placement) {
 
 FormulaId Scope::transform() {
     if (transform_) return *transform_;
-    const std::optional<FormulaId> outer = placed(drawn_.entry.placement);
+    const std::optional<FormulaId> outer = placed(item_.entry.placement);
     const std::optional<FormulaId> inner =
-        drawn_.object != nullptr ? placed(drawn_.object->placement) : std::nullopt;
+        item_.object != nullptr ? placed(item_.object->placement) : std::nullopt;
     if (outer && inner) return transform_.emplace(formulas_.product(*outer, *inner));
     if (outer || inner) return transform_.emplace(outer ? *outer : *inner);
     return transform_.emplace(formulas_.resized(formulas_.number(1), matrix_type(4)));
 }
 
 glm::dvec2 Scope::size() const {
-    const TextureShape& shape = draft_.scene.targets[drawn_.entry.first_target()].shape;
+    const TextureShape& shape = builder_.scene.targets[item_.entry.first_target()].shape;
     return {shape.width, shape.height};
 }
 

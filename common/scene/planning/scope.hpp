@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/scene/planning/draft.hpp"
+#include "common/scene/planning/plan_builder.hpp"
 
 namespace gsplay::planning {
 
@@ -8,7 +8,7 @@ namespace gsplay::planning {
 /// Within its own expression a uniform's name means what it would without that setting. Throws `Refusal`.
 class Scope {
 public:
-    Scope(Draft& draft, const Drawn& drawn, const KnownProgram& program);
+    Scope(PlanBuilder& builder, const DrawItem& item, const KnownProgram& program);
 
     /// An expression that a setting holds, as its value or as an element.
     FormulaId expression(const scene::Value& text, const scene::Setting* within = nullptr);
@@ -35,9 +35,9 @@ private:
     FormulaId transform();
     [[nodiscard]] glm::dvec2 size() const;
 
-    Draft& draft_;
+    PlanBuilder& builder_;
     Formulas& formulas_;
-    const Drawn& drawn_;
+    const DrawItem& item_;
     const KnownProgram& program_;
     std::vector<const scene::Value*> open_expressions_;
     std::vector<const scene::Setting*> open_settings_;

@@ -36,21 +36,21 @@ FoundTexture find_in_level(const scene::Settings& level, std::string_view name) 
 
 /// The setting that wins, which has no name where there is none. One from the command line changes only the
 /// picture, and keeps the scene's sampling.
-TextureSetting settle_texture(Draft& draft, const Drawn& drawn, const WantedSampler& wanted) {
+TextureSetting winning_texture(PlanBuilder& builder, const DrawItem& item, const WantedSampler& wanted) {
     std::optional<TextureSetting> option;
     std::optional<TextureSetting> result;
-    for (const scene::Settings* level : drawn.levels) {
+    for (const scene::Settings* level : item.levels) {
         FoundTexture found = find_in_level(*level, wanted.sampler.name);
         if (found.setting == nullptr && !wanted.other_name.empty())
             found = find_in_level(*level, wanted.other_name);
         if (found.setting == nullptr) continue;
-        draft.used.insert(found.setting);
-        std::optional<TextureSetting>& kept = level == &draft.scene.options ? option : result;
+        builder.used.insert(found.setting);
+        std::optional<TextureSetting>& kept = level == &builder.scene.options ? option : result;
         if (result) continue;
         kept = *found.setting;
         if (found.file) kept->source.files = {found.setting->source.files[*found.file]};
     }
-    if (!option) return result.value_or(TextureSetting{"", drawn.entry.where()});
+    if (!option) return result.value_or(TextureSetting{"", item.entry.where()});
     if (!result) return *option;
     result->where = {};
     result->kind = option->kind;
@@ -62,13 +62,13 @@ TextureSetting settle_texture(Draft& draft, const Drawn& drawn, const WantedSamp
     return *result;
 }
 
-const TextureSource* base_color_of(const Drawn& drawn) {
-    if (!drawn.mesh) return nullptr;
-    const std::optional<TextureSource>& color = drawn.mesh->parts[drawn.part].base_color;
+const TextureSource* base_color_of(const DrawItem& item) {
+    if (!item.mesh) return nullptr;
+    const std::optional<TextureSource>& color = item.mesh->parts[item.part].base_color;
     return color ? &*color : nullptr;
 }
 
-bool sounds_like_base_color(std::string_view name) {
+bool is_base_color_name(std::string_view name) {
     const std::string plain = plain_name(name);
     return std::ranges::any_of(std::array{"diffuse", "albedo", "basecolor"},
                                [&](const char* word) { return plain.find(word) != std::string::npos; });
@@ -84,9 +84,9 @@ bool sounds_like_base_color(std::string_view name) {
 }
 
 /// Decides what a sampler gets where the scene does not say.
-void infer_source(Draft& draft, const Drawn& drawn, const WantedSampler& wanted, bool is_only,
+void infer_source(PlanBuilder& builder, const DrawItem& item, const WantedSampler& wanted, bool is_only,
                   TextureSetting& texture) {
-    const scene::Description& scene = draft.scene;
+    const scene::Description& scene = builder.scene;
     const Sampler& sampler = wanted.sampler;
     const auto target = std::ranges::find_if(
         scene.targets.begin() + 1, scene.targets.end(), [&](const scene::TargetEntry& entry) {
@@ -94,48 +94,49 @@ void infer_source(Draft& draft, const Drawn& drawn, const WantedSampler& wanted,
         });
     const bool plain_2d =
         sampler.kind == TextureKind::d2 && sampler.scalar == Scalar::real && !sampler.shadow;
-    std::string said = "@checker";
+    std::string reference = "@checker";
     if (target != scene.targets.end()) {
-        said = "@" + target->name;
+        reference = "@" + target->name;
     } else if (sampler.multisampled) {
         refuse_without_samples(sampler, sampler.where);
-    } else if (base_color_of(drawn) != nullptr && plain_2d &&
-               (is_only || (scene.bare && sounds_like_base_color(sampler.name)))) {
-        said = "@material";
-    } else if (scene.bare || (is_only && drawn.mesh && drawn.mesh_owner->mesh_from_option)) {
-        draft.warn("missing-texture", sampler.where,
-                   fmt::format("the sampler '{}' has no texture, and gets a checkerboard", sampler.name),
-                   fmt::format("Give it one with --texture {}=FILE.", sampler.name));
+    } else if (base_color_of(item) != nullptr && plain_2d &&
+               (is_only || (scene.bare && is_base_color_name(sampler.name)))) {
+        reference = "@material";
+    } else if (scene.bare || (is_only && item.mesh && item.mesh_owner->mesh_from_option)) {
+        builder.warn("missing-texture", sampler.where,
+                     fmt::format("the sampler '{}' has no texture, and gets a checkerboard", sampler.name),
+                     fmt::format("Give it one with --texture {}=FILE.", sampler.name));
     } else {
         std::string remedy = fmt::format("Give the draw textures.\"{}\" = \"FILE\".", sampler.name);
-        if (base_color_of(drawn) != nullptr && plain_2d)
+        if (base_color_of(item) != nullptr && plain_2d)
             remedy += " \"@material\" is the model's base colour.";
-        for (const scene::Settings* level : drawn.levels)
+        for (const scene::Settings* level : item.levels)
             for (const TextureSetting& other : level->textures)
-                if (scene::is_near(other.name, sampler.name) && !draft.used.contains(&other))
+                if (scene::is_near(other.name, sampler.name) && !builder.used.contains(&other))
                     remedy = fmt::format("Is '{}' meant for it?", other.name);
-        refuse("missing-texture", drawn.entry.where(),
-               fmt::format("the sampler '{}' of {} ({}:{}) has no texture", sampler.name, drawn.entry.name,
+        refuse("missing-texture", item.entry.where(),
+               fmt::format("the sampler '{}' of {} ({}:{}) has no texture", sampler.name, item.entry.name,
                            sampler.where.file.string(), sampler.where.line),
                remedy);
     }
-    scene::read_texture_reference(said, texture);
-    if (texture.name.empty()) note_implied(draft, drawn, "textures", sampler.name, scene::text_value(said));
+    scene::read_texture_reference(reference, texture);
+    if (texture.name.empty())
+        note_implied(builder, item, "textures", sampler.name, scene::text_value(reference));
 }
 
-void check_material_files(Draft& draft, const Drawn& drawn, const Sampler& sampler) {
-    const TextureSource* color = base_color_of(drawn);
+void check_material_files(PlanBuilder& builder, const DrawItem& item, const Sampler& sampler) {
+    const TextureSource* color = base_color_of(item);
     std::error_code error;
     if (color == nullptr || color->files.empty() || std::filesystem::exists(color->files[0], error)) return;
-    draft.files.insert(color->files[0]);
-    refuse("missing-file", {drawn.mesh_owner->mesh->file},
+    builder.files.insert(color->files[0]);
+    refuse("missing-file", {item.mesh_owner->mesh->file},
            fmt::format("the material '{}' names a picture, but there is no file {}",
-                       drawn.mesh->parts[drawn.part].material, color->files[0].string()),
+                       item.mesh->parts[item.part].material, color->files[0].string()),
            fmt::format("Put it beside the model, or do without it: --texture {}=@checker.", sampler.name));
 }
 
-TextureSource material_source(const Drawn& drawn, const TextureSetting& texture) {
-    const TextureSource* color = base_color_of(drawn);
+TextureSource material_source(const DrawItem& item, const TextureSetting& texture) {
+    const TextureSource* color = base_color_of(item);
     TextureSource source = color != nullptr ? *color : TextureSource{.texels = {{1, 1, 1, 1}}};
     source.srgb = source.srgb || texture.source.srgb;
     source.mipmaps = texture.source.mipmaps;
@@ -174,48 +175,48 @@ std::string source_in_words(const TextureSource& source) {
     return source.texels.empty() ? "a checkerboard" : fmt::format("{} texels", source.texels.size());
 }
 
-TextureBinding bind_texture(Draft& draft, const Drawn& drawn, const Sampler& sampler,
+TextureBinding bind_texture(PlanBuilder& builder, const DrawItem& item, const Sampler& sampler,
                             const TextureSetting& texture, Passes& passes) {
     const bool is_target = texture.kind == TextureOrigin::target || texture.kind == TextureOrigin::previous;
     TextureBinding binding{.name = sampler.name, .sampling = sampling_for(texture, sampler, is_target)};
     if (is_target) {
-        const std::size_t target = passes.sampled(drawn.entry, texture, sampler);
+        const std::size_t target = passes.sampled(item.entry, texture, sampler);
         binding.source = target;
         // Vulkan devices need not filter plain depth, and lavapipe does not.
-        if (is_depth(draft.plan.targets[target].shape.format) && !sampler.shadow)
+        if (is_depth(builder.plan.targets[target].shape.format) && !sampler.shadow)
             binding.sampling.filter = texture.filter.value_or(Filter::nearest);
-        binding.note = "the target " + draft.plan.targets[target].name;
+        binding.note = "the target " + builder.plan.targets[target].name;
         return binding;
     }
     if (sampler.multisampled) refuse_without_samples(sampler, texture.where);
     const bool is_material = texture.kind == TextureOrigin::material;
-    if (is_material && !drawn.mesh)
+    if (is_material && !item.mesh)
         refuse("missing-texture", texture.where,
-               fmt::format("'{}' asks for a material, but {} has no mesh", sampler.name, drawn.entry.name));
-    if (is_material) check_material_files(draft, drawn, sampler);
-    const Location where = is_material ? Location{drawn.mesh_owner->mesh->file} : texture.where;
-    binding.source = draft.assets.texture(is_material ? material_source(drawn, texture) : texture.source,
-                                          sampler, where, draft.files);
+               fmt::format("'{}' asks for a material, but {} has no mesh", sampler.name, item.entry.name));
+    if (is_material) check_material_files(builder, item, sampler);
+    const Location where = is_material ? Location{item.mesh_owner->mesh->file} : texture.where;
+    binding.source = builder.assets.texture(is_material ? material_source(item, texture) : texture.source,
+                                            sampler, where, builder.files);
     binding.note = is_material ? "the material's base colour" : source_in_words(texture.source);
     return binding;
 }
 
 }  // namespace
 
-std::vector<TextureBinding> bind_textures(Draft& draft, const Drawn& drawn,
+std::vector<TextureBinding> bind_textures(PlanBuilder& builder, const DrawItem& item,
                                           const std::vector<WantedSampler>& samplers, Passes& passes) {
     std::vector<TextureSetting> textures;
     textures.reserve(samplers.size());
-    for (const WantedSampler& wanted : samplers) textures.push_back(settle_texture(draft, drawn, wanted));
+    for (const WantedSampler& wanted : samplers) textures.push_back(winning_texture(builder, item, wanted));
     const auto read =
         std::ranges::count_if(samplers, [](const WantedSampler& wanted) { return wanted.sampler.read; });
 
     std::vector<TextureBinding> bindings;
     for (std::size_t i = 0; i < samplers.size(); ++i) {
         if (!samplers[i].sampler.read) continue;
-        if (textures[i].kind == TextureOrigin::unsaid)
-            infer_source(draft, drawn, samplers[i], read == 1, textures[i]);
-        bindings.push_back(bind_texture(draft, drawn, samplers[i].sampler, textures[i], passes));
+        if (textures[i].kind == TextureOrigin::unset)
+            infer_source(builder, item, samplers[i], read == 1, textures[i]);
+        bindings.push_back(bind_texture(builder, item, samplers[i].sampler, textures[i], passes));
     }
     return bindings;
 }

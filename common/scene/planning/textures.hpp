@@ -11,7 +11,7 @@ struct WantedSampler {
 };
 
 /// Gives a texture to each sampler that is read. Throws `Refusal`.
-std::vector<TextureBinding> bind_textures(Draft& draft, const Drawn& drawn,
+std::vector<TextureBinding> bind_textures(PlanBuilder& builder, const DrawItem& item,
                                           const std::vector<WantedSampler>& samplers, Passes& passes);
 
 }  // namespace gsplay::planning

@@ -30,14 +30,15 @@ struct UniformContents {
 /// The assignments to each uniform of a program, the one that wins last.
 class Assignments {
 public:
-    Assignments(Draft& draft, const Drawn& drawn, const KnownProgram& program, const OriginalSlots* original)
+    Assignments(PlanBuilder& builder, const DrawItem& item, const KnownProgram& program,
+                const OriginalSlots* original)
         : program_(program), by_uniform_(program.interface().uniforms.size()) {
         for (std::size_t i = 0; original != nullptr && i < original->names.size(); ++i)
             if (!program.uniforms_by_name.contains(original->names[i])) renamed_[original->names[i]] = {i};
-        for (std::size_t level = drawn.levels.size(); level-- > 0;)
-            for (const scene::Setting& setting : drawn.levels[level]->uniforms)
+        for (std::size_t level = item.levels.size(); level-- > 0;)
+            for (const scene::Setting& setting : item.levels[level]->uniforms)
                 if (assign(setting.name, {&setting, setting.value, std::nullopt, level}))
-                    draft.used.insert(&setting);
+                    builder.used.insert(&setting);
     }
 
     [[nodiscard]] const std::vector<Assignment>& to(std::size_t uniform) const {
@@ -129,14 +130,14 @@ std::string without_indices(std::string name) {
 
 class UniformBinder {
 public:
-    UniformBinder(Draft& draft, const Drawn& drawn, Scope& scope)
-        : draft_(draft), drawn_(drawn), scope_(scope) {}
+    UniformBinder(PlanBuilder& builder, const DrawItem& item, Scope& scope)
+        : builder_(builder), item_(item), scope_(scope) {}
 
     UniformSlot bind(const Uniform& uniform, const std::vector<Assignment>& assignments,
                      std::optional<SuppliedName> supplied) {
-        draft_.uniform_bytes += sizeof(UniformSlot) + uniform.type.words() * sizeof(std::uint32_t);
-        if (draft_.uniform_bytes > limits::uniform_bytes)
-            refuse("past-limit", drawn_.entry.where(),
+        builder_.uniform_bytes += sizeof(UniformSlot) + uniform.type.words() * sizeof(std::uint32_t);
+        if (builder_.uniform_bytes > limits::uniform_bytes)
+            refuse("past-limit", item_.entry.where(),
                    fmt::format("the uniforms of all draws take more than the limit of {} bytes",
                                limits::uniform_bytes));
         UniformSlot slot{uniform.name, uniform.type};
@@ -145,11 +146,11 @@ public:
         for (const Assignment& assignment : assignments) apply(assignment, uniform, contents);
 
         if (!assignments.empty())
-            attribute_to(assignments.back(), slot);
+            note_origin(assignments.back(), slot);
         else if (!supplied || !supply(supplied->value, uniform, contents, slot))
             leave_unset(uniform, slot);
         for (const auto& [first, formula] : contents.formulas)
-            if (uniform.read) follows |= draft_.formulas.follows(formula);
+            if (uniform.read) follows |= builder_.formulas.follows(formula);
         slot.offset = place(uniform, contents);
         return slot;
     }
@@ -179,7 +180,7 @@ private:
             contents.formulas.erase(first);
             return;
         }
-        Formulas& formulas = draft_.formulas;
+        Formulas& formulas = builder_.formulas;
         const FormulaId whole = scope_.expression(value, &setting);
         const std::optional<SuppliedName> meaning = supplied_named(std::string_view(value.text).substr(1));
         const bool is_one_name = value.text.find_first_of("+-*/(") == std::string::npos;
@@ -194,9 +195,9 @@ private:
                 type.array_size > 0 ? formulas.element(*fitted, i) : *fitted;
     }
 
-    void attribute_to(const Assignment& assignment, UniformSlot& slot) const {
+    void note_origin(const Assignment& assignment, UniformSlot& slot) const {
         const Value& value = *assignment.value;
-        const bool from_option = drawn_.levels[assignment.level] == &draft_.scene.options;
+        const bool from_option = item_.levels[assignment.level] == &builder_.scene.options;
         slot.origin = value.is_expression() ? Origin::supplied : from_option ? Origin::option : Origin::scene;
         if (value.is_expression())
             slot.note = value.text;
@@ -209,7 +210,7 @@ private:
     bool supply(Supplied value, const Uniform& uniform, UniformContents& contents, UniformSlot& slot) {
         if (uniform.type.scalar == Scalar::boolean) return false;
         const std::optional<FormulaId> formula =
-            conform(draft_.formulas, scope_.supplied(value), uniform.type, value);
+            conform(builder_.formulas, scope_.supplied(value), uniform.type, value);
         if (!formula) return false;
         contents.formulas[0] = *formula;
         slot.origin = Origin::supplied;
@@ -218,21 +219,23 @@ private:
         const auto hides = [&](const scene::Settings* level) {
             return std::ranges::count(level->uniforms, slot.note.substr(1), &scene::Setting::name) > 0;
         };
-        if (draft_.provenance != nullptr && std::ranges::none_of(drawn_.levels, hides))
-            note_implied(draft_, drawn_, "uniforms", uniform.name, scene::text_value(slot.note));
+        if (builder_.record != nullptr && std::ranges::none_of(item_.levels, hides))
+            note_implied(builder_, item_, "uniforms", uniform.name, scene::text_value(slot.note));
         return true;
     }
 
     void leave_unset(const Uniform& uniform, UniformSlot& slot) {
         slot.origin = uniform.initialiser.empty() ? Origin::unset : Origin::initialiser;
         if (slot.origin == Origin::initialiser || !uniform.read) return;
-        note_implied(draft_, drawn_, "uniforms", uniform.name, zero_value(uniform.type));
-        if (!draft_.unset_uniforms.emplace(uniform.where.file, without_indices(uniform.name)).second) return;
+        note_implied(builder_, item_, "uniforms", uniform.name, zero_value(uniform.type));
+        if (!builder_.unset_uniforms.emplace(uniform.where.file, without_indices(uniform.name)).second)
+            return;
         const bool is_transform = uniform.type == matrix_type(4);
-        draft_.warn("unset-uniform", uniform.where,
-                    fmt::format("the uniform '{}' is read and nothing sets it, so it is zero", uniform.name),
-                    fmt::format("Set it under [uniforms], or with --set {}=VALUE{}.", uniform.name,
-                                is_transform ? ", such as @model or @MVP" : ""));
+        builder_.warn(
+            "unset-uniform", uniform.where,
+            fmt::format("the uniform '{}' is read and nothing sets it, so it is zero", uniform.name),
+            fmt::format("Set it under [uniforms], or with --set {}=VALUE{}.", uniform.name,
+                        is_transform ? ", such as @model or @MVP" : ""));
     }
 
     std::size_t place(const Uniform& uniform, const UniformContents& contents) {
@@ -244,11 +247,11 @@ private:
             append_bytes(key, &first);
             append_bytes(key, &formula);
         }
-        std::vector<std::uint32_t>& all = draft_.plan.uniform_words;
-        const auto [known, is_new] = draft_.uniform_offsets.try_emplace(std::move(key), all.size());
+        std::vector<std::uint32_t>& all = builder_.plan.uniform_words;
+        const auto [known, is_new] = builder_.uniform_offsets.try_emplace(std::move(key), all.size());
         if (!is_new) return known->second;
 
-        FrameRules& rules = draft_.formulas.rules;
+        FrameRules& rules = builder_.formulas.rules;
         const std::size_t scalar_words = ValueType{uniform.type.scalar}.words();
         for (const auto& [first, formula] : contents.formulas)
             rules.writes.push_back(
@@ -258,8 +261,8 @@ private:
         return known->second;
     }
 
-    Draft& draft_;
-    const Drawn& drawn_;
+    PlanBuilder& builder_;
+    const DrawItem& item_;
     Scope& scope_;
 };
 
@@ -270,11 +273,11 @@ bool has_the_same_words(const ValueType& a, const ValueType& b) {
 
 }  // namespace
 
-BoundUniforms bind_uniforms(Draft& draft, const Drawn& drawn, const KnownProgram& program, Scope& scope,
-                            const OriginalSlots* original) {
+BoundUniforms bind_uniforms(PlanBuilder& builder, const DrawItem& item, const KnownProgram& program,
+                            Scope& scope, const OriginalSlots* original) {
     const std::vector<Uniform>& uniforms = program.interface().uniforms;
-    const Assignments assignments(draft, drawn, program, original);
-    UniformBinder binder(draft, drawn, scope);
+    const Assignments assignments(builder, item, program, original);
+    UniformBinder binder(builder, item, scope);
     BoundUniforms bound;
     bound.slots.reserve(uniforms.size());
     for (std::size_t i = 0; i < uniforms.size(); ++i) {

@@ -19,7 +19,7 @@ struct BoundUniforms {
 
 /// Gives each of the program's uniforms its words, and its rule where it changes. Equal uniforms of different
 /// draws share their words. Throws `Refusal`.
-BoundUniforms bind_uniforms(Draft& draft, const Drawn& drawn, const KnownProgram& program, Scope& scope,
-                            const OriginalSlots* original = nullptr);
+BoundUniforms bind_uniforms(PlanBuilder& builder, const DrawItem& item, const KnownProgram& program,
+                            Scope& scope, const OriginalSlots* original = nullptr);
 
 }  // namespace gsplay::planning

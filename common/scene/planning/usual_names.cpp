@@ -14,9 +14,9 @@ using NameList = std::initializer_list<std::string_view>;
 const std::unordered_map<std::string_view, SuppliedName>& supplied_table() {
     static const auto table = [] {
         std::unordered_map<std::string_view, SuppliedName> names;
-        const auto add = [&](Supplied value, NameList sure, NameList doubtful) {
+        const auto add = [&](Supplied value, NameList sure, NameList ambiguous) {
             for (const std::string_view name : sure) names.emplace(name, SuppliedName{value, false});
-            for (const std::string_view name : doubtful) names.emplace(name, SuppliedName{value, true});
+            for (const std::string_view name : ambiguous) names.emplace(name, SuppliedName{value, true});
         };
         add(Supplied::time, {"time", "globaltime", "elapsedtime"}, {});
         add(Supplied::time_step, {"timedelta", "deltatime"}, {"dt"});
@@ -124,7 +124,7 @@ std::optional<SuppliedName> supplied_for(const Uniform& uniform) {
     const std::optional<SuppliedName> supplied = supplied_named(member_name(uniform));
     if (!supplied || uniform.type.array_size > 0 || is_matrix(supplied->value) != (uniform.type.columns > 1))
         return std::nullopt;
-    if (supplied->doubtful && !uniform.initialiser.empty()) return std::nullopt;
+    if (supplied->ambiguous && !uniform.initialiser.empty()) return std::nullopt;
     return supplied;
 }
 

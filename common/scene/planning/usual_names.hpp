@@ -33,7 +33,7 @@ enum class Supplied {
 struct SuppliedName {
     Supplied value;
     /// The name could as well mean something else, so a shader's initialiser wins over it.
-    bool doubtful = false;
+    bool ambiguous = false;
 };
 
 std::optional<SuppliedName> supplied_named(std::string_view name);

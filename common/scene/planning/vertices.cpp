@@ -14,20 +14,20 @@ namespace {
 
 using scene::Value;
 
-bool choose_from_mesh(Draft& draft, const Drawn& drawn, std::optional<Topology> asked, Draw& draw) {
-    const MeshPart& part = drawn.mesh->parts[drawn.part];
-    const scene::DrawEntry& entry = drawn.entry;
+bool choose_from_mesh(PlanBuilder& builder, const DrawItem& item, std::optional<Topology> asked, Draw& draw) {
+    const MeshPart& part = item.mesh->parts[item.part];
+    const scene::DrawEntry& entry = item.entry;
     if (entry.indices || entry.first > 0)
         refuse("conflicting-keys", entry.where("indices"),
                "a mesh has its own indices, so the draw cannot have 'indices' or 'first'");
-    if (entry.vertex_count && *entry.vertex_count != drawn.mesh->vertex_count)
+    if (entry.vertex_count && *entry.vertex_count != item.mesh->vertex_count)
         refuse("unequal-attributes", entry.where("attributes"),
                fmt::format("the attributes have {} values, but the mesh has {} vertices", *entry.vertex_count,
-                           drawn.mesh->vertex_count));
+                           item.mesh->vertex_count));
     const bool as_it_is = !asked || *asked == part.topology;
     draw.topology = as_it_is ? part.topology : list_topology(*asked);
     draw.indices =
-        as_it_is ? part.indices : draft.assets.indices(drawn.mesh, drawn.part, assembled_primitive(*asked));
+        as_it_is ? part.indices : builder.assets.indices(item.mesh, item.part, assembled_primitive(*asked));
     if (!draw.indices || draw.indices->empty()) return false;
     draw.count =
         std::min(static_cast<std::uint32_t>(draw.indices->size()), entry.count.value_or(restart_index));
@@ -41,16 +41,16 @@ bool choose_from_mesh(Draft& draft, const Drawn& drawn, std::optional<Topology> 
     return true;
 }
 
-void choose_from_buffer(const Drawn& drawn, std::optional<Topology> asked, const BufferLayout& layout,
+void choose_from_buffer(const DrawItem& item, std::optional<Topology> asked, const BufferLayout& layout,
                         Draw& draw) {
     draw.topology = asked.value_or(list_of(layout.primitive));
-    draw.count_from = drawn.entry.from;
+    draw.count_from = item.entry.from;
     if (draw.topology != list_topology(draw.topology))
-        refuse("topology-mismatch", drawn.entry.where("topology"),
+        refuse("topology-mismatch", item.entry.where("topology"),
                "captured vertices are drawn as a list, not as a strip, loop or fan");
 }
 
-void choose_from_lists(Draft& draft, const scene::DrawEntry& entry, std::optional<Topology> asked,
+void choose_from_lists(PlanBuilder& builder, const scene::DrawEntry& entry, std::optional<Topology> asked,
                        Draw& draw) {
     draw.topology = asked.value_or(entry.capture ? Topology::points : Topology::triangles);
     draw.indices = entry.indices;
@@ -67,10 +67,10 @@ void choose_from_lists(Draft& draft, const scene::DrawEntry& entry, std::optiona
     const bool is_list = draw.topology == list_topology(draw.topology);
     if (draw.count > 0 && !draw.restart &&
         (draw.count < static_cast<std::uint32_t>(needed) || (!asked && is_list && draw.count % needed != 0)))
-        draft.warn("incomplete-primitive", entry.where("topology"),
-                   fmt::format("{} has {} vertices, but each of its {} takes {}", entry.name, draw.count,
-                               name_of(assembled_primitive(draw.topology)), needed),
-                   asked ? "" : "Give it a topology, such as \"points\" or \"triangle_strip\".");
+        builder.warn("incomplete-primitive", entry.where("topology"),
+                     fmt::format("{} has {} vertices, but each of its {} takes {}", entry.name, draw.count,
+                                 name_of(assembled_primitive(draw.topology)), needed),
+                     asked ? "" : "Give it a topology, such as \"points\" or \"triangle_strip\".");
 }
 
 const Value* attribute_named(const std::vector<const Value*>& attributes, const WantedInput& wanted) {
@@ -80,12 +80,12 @@ const Value* attribute_named(const std::vector<const Value*>& attributes, const 
     return nullptr;
 }
 
-AttributeBinding from_list(Draft& draft, const Value& list, const Varying& input, bool per_instance) {
+AttributeBinding from_list(PlanBuilder& builder, const Value& list, const Varying& input, bool per_instance) {
     std::string key;
     const void* address = &list;
     append_bytes(key, &address);
     append_bytes(key, &input.type);
-    auto& [type, words] = draft.packed_lists[key];
+    auto& [type, words] = builder.packed_lists[key];
     if (!words) {
         PackedList packed = pack_list(list, input.type, input.name);
         type = packed.type;
@@ -102,8 +102,9 @@ AttributeBinding from_list(Draft& draft, const Value& list, const Varying& input
             .note = place};
 }
 
-AttributeBinding from_stream(Draft& draft, const Drawn& drawn, Stream stream, const Varying& input) {
-    const Mesh& mesh = *drawn.mesh;
+AttributeBinding from_stream(PlanBuilder& builder, const DrawItem& item, Stream stream,
+                             const Varying& input) {
+    const Mesh& mesh = *item.mesh;
     const std::array lists{&mesh.positions, &mesh.normals,    &mesh.coordinates,
                            &mesh.tangents,  &mesh.bitangents, &mesh.colors};
     constexpr std::array rows{3, 3, 2, 4, 3, 4};
@@ -111,11 +112,11 @@ AttributeBinding from_stream(Draft& draft, const Drawn& drawn, Stream stream, co
                                "tangents",  "bitangents", "colours"};
     const auto index = static_cast<std::size_t>(stream);
     if (input.type.scalar != Scalar::real || input.type.columns > 1 || input.type.array_size > 0)
-        refuse("wrong-shape", drawn.entry.where("attributes"),
+        refuse("wrong-shape", item.entry.where("attributes"),
                fmt::format("the mesh's {} cannot feed '{}', which is of type {}", notes.at(index), input.name,
                            name_of(input.type)));
     if (stream == Stream::texcoord && !mesh.has_coordinates)
-        draft.warn(
+        builder.warn(
             "unfed-input", input.where,
             fmt::format("the input '{}' is read, but the mesh has no texture coordinates, so it is zero",
                         input.name));
@@ -147,14 +148,14 @@ const BufferLayout::Field* field_for(const BufferLayout& layout, const WantedInp
     return nullptr;
 }
 
-AttributeBinding from_field(const Draft& draft, const Drawn& drawn, const BufferLayout::Field& field,
-                            const Varying& input) {
-    const std::size_t index = drawn.entry.from.value_or(0);
-    const FeedbackBuffer& buffer = draft.plan.buffers[index];
+AttributeBinding from_field(const PlanBuilder& builder, const DrawItem& item,
+                            const BufferLayout::Field& field, const Varying& input) {
+    const std::size_t index = item.entry.from.value_or(0);
+    const FeedbackBuffer& buffer = builder.plan.buffers[index];
     const bool both_vectors =
         field.type.columns * field.type.elements() * input.type.columns * input.type.elements() == 1;
     if (field.type.scalar != input.type.scalar || (!both_vectors && field.type != input.type))
-        refuse("wrong-shape", drawn.entry.where("from"),
+        refuse("wrong-shape", item.entry.where("from"),
                fmt::format("the input '{}' is of type {}, but the captured '{}' is of type {}", input.name,
                            name_of(input.type), field.name, name_of(field.type)));
     ValueType type = field.type;
@@ -167,42 +168,43 @@ AttributeBinding from_field(const Draft& draft, const Drawn& drawn, const Buffer
             .note = fmt::format("{} of the buffer {}", field.name, buffer.name)};
 }
 
-AttributeBinding from_name(Draft& draft, const Drawn& drawn, const Value& name, const Varying& input,
-                           const std::vector<BufferLayout>& buffers) {
+AttributeBinding from_name(PlanBuilder& builder, const DrawItem& item, const Value& name,
+                           const Varying& input, const std::vector<BufferLayout>& buffers) {
     Value word = name;
     if (word.is_expression()) word.text.erase(0, 1);
-    if (drawn.mesh) {
+    if (item.mesh) {
         const std::optional<Stream> stream = stream_named(word.text);
-        return from_stream(draft, drawn,
+        return from_stream(builder, item,
                            stream ? *stream : scene::as_enum<Stream>(word, scene::words::stream), input);
     }
-    if (!drawn.entry.from) scene::refuse_kind(name, "a list of values, in a draw with no mesh and no buffer");
-    const std::vector<BufferLayout::Field>& fields = buffers[*drawn.entry.from].fields;
+    if (!item.entry.from) scene::refuse_kind(name, "a list of values, in a draw with no mesh and no buffer");
+    const std::vector<BufferLayout::Field>& fields = buffers[*item.entry.from].fields;
     const auto field = std::ranges::find(fields, word.text, &BufferLayout::Field::name);
     if (field == fields.end())
         refuse("unknown-name", name.where(), fmt::format("the buffer records no output '{}'", word.text),
                scene::suggestion(word.text, scene::names_of(fields), "outputs"));
-    return from_field(draft, drawn, *field, input);
+    return from_field(builder, item, *field, input);
 }
 
-std::optional<AttributeBinding> feed_input(Draft& draft, const Drawn& drawn, const WantedInput& wanted,
+std::optional<AttributeBinding> feed_input(PlanBuilder& builder, const DrawItem& item,
+                                           const WantedInput& wanted,
                                            const std::vector<BufferLayout>& buffers) {
-    const scene::DrawEntry& entry = drawn.entry;
+    const scene::DrawEntry& entry = item.entry;
     const Varying& input = wanted.input;
     if (const Value* list = attribute_named(entry.instance_attributes, wanted))
-        return from_list(draft, *list, input, true);
+        return from_list(builder, *list, input, true);
     if (const Value* given = attribute_named(entry.attributes, wanted))
-        return given->is(Value::Kind::list) ? from_list(draft, *given, input, false)
-                                            : from_name(draft, drawn, *given, input, buffers);
-    if (drawn.mesh && wanted.stream) {
-        note_implied(draft, drawn, "attributes", input.name,
+        return given->is(Value::Kind::list) ? from_list(builder, *given, input, false)
+                                            : from_name(builder, item, *given, input, buffers);
+    if (item.mesh && wanted.stream) {
+        note_implied(builder, item, "attributes", input.name,
                      scene::text_value(std::string(scene::word_for(*wanted.stream, scene::words::stream))));
-        return from_stream(draft, drawn, *wanted.stream, input);
+        return from_stream(builder, item, *wanted.stream, input);
     }
     const BufferLayout::Field* field = entry.from ? field_for(buffers[*entry.from], wanted) : nullptr;
     if (field == nullptr) return std::nullopt;
-    note_implied(draft, drawn, "attributes", input.name, scene::text_value(field->name));
-    return from_field(draft, drawn, *field, input);
+    note_implied(builder, item, "attributes", input.name, scene::text_value(field->name));
+    return from_field(builder, item, *field, input);
 }
 
 bool are_aliases(const Varying& a, const Varying& b) {
@@ -210,18 +212,18 @@ bool are_aliases(const Varying& a, const Varying& b) {
            a.type.columns == b.type.columns && a.type.array_size == b.type.array_size;
 }
 
-AttributeBinding leave_unfed(Draft& draft, const Drawn& drawn, const Varying& input) {
-    const char* remedy = drawn.entry.from ? "Say which captured output it reads: attributes.{} = \"OUTPUT\"."
+AttributeBinding leave_unfed(PlanBuilder& builder, const DrawItem& item, const Varying& input) {
+    const char* remedy = item.entry.from ? "Say which captured output it reads: attributes.{} = \"OUTPUT\"."
                          : input.type.columns > 1 ? "Give the draw instance_attributes.{}."
-                         : drawn.mesh
-                             ? "Say which of the mesh's streams it takes: attributes.{} = \"normal\"."
-                             : "Give the draw attributes.{}.";
-    draft.warn("unfed-input", input.where,
-               fmt::format("the input '{}' is read and nothing feeds it, so it is (0, 0, 0, 1)", input.name),
-               fmt::format(fmt::runtime(remedy), input.name));
+                         : item.mesh ? "Say which of the mesh's streams it takes: attributes.{} = \"normal\"."
+                                     : "Give the draw attributes.{}.";
+    builder.warn(
+        "unfed-input", input.where,
+        fmt::format("the input '{}' is read and nothing feeds it, so it is (0, 0, 0, 1)", input.name),
+        fmt::format(fmt::runtime(remedy), input.name));
     std::string key;
     append_bytes(key, &input.type);
-    Words& words = draft.packed_lists[key].second;
+    Words& words = builder.packed_lists[key].second;
     if (!words)
         words = std::make_shared<const std::vector<std::uint32_t>>(
             to_words(input.type.scalar, unfed_values(input.type)));
@@ -230,37 +232,37 @@ AttributeBinding leave_unfed(Draft& draft, const Drawn& drawn, const Varying& in
 
 }  // namespace
 
-bool choose_vertices(Draft& draft, const Drawn& drawn, std::optional<Topology> wanted,
+bool choose_vertices(PlanBuilder& builder, const DrawItem& item, std::optional<Topology> wanted,
                      const std::vector<BufferLayout>& buffers, Draw& draw) {
-    const scene::DrawEntry& entry = drawn.entry;
+    const scene::DrawEntry& entry = item.entry;
     const std::optional<Topology> asked = entry.topology ? entry.topology : wanted;
     draw.instances = entry.instances;
     draw.patch_vertices = entry.patch_vertices.value_or(3);
-    if (drawn.mesh) return choose_from_mesh(draft, drawn, asked, draw);
+    if (item.mesh) return choose_from_mesh(builder, item, asked, draw);
     if (entry.from)
-        choose_from_buffer(drawn, asked, buffers[*entry.from], draw);
+        choose_from_buffer(item, asked, buffers[*entry.from], draw);
     else
-        choose_from_lists(draft, entry, asked, draw);
-    note_implied(draft, drawn, "", "topology",
+        choose_from_lists(builder, entry, asked, draw);
+    note_implied(builder, item, "", "topology",
                  scene::text_value(std::string(scene::word_for(draw.topology, scene::words::topology))));
     return true;
 }
 
-std::vector<AttributeBinding> bind_attributes(Draft& draft, const Drawn& drawn,
+std::vector<AttributeBinding> bind_attributes(PlanBuilder& builder, const DrawItem& item,
                                               const std::vector<WantedInput>& inputs,
                                               const std::vector<BufferLayout>& buffers) {
     std::vector<std::pair<const Varying*, std::optional<AttributeBinding>>> feeds;
     for (const WantedInput& wanted : inputs) {
-        for (const auto* attributes : {&drawn.entry.attributes, &drawn.entry.instance_attributes})
-            if (const Value* given = attribute_named(*attributes, wanted)) draft.used.insert(given);
-        if (wanted.input.used) feeds.emplace_back(&wanted.input, feed_input(draft, drawn, wanted, buffers));
+        for (const auto* attributes : {&item.entry.attributes, &item.entry.instance_attributes})
+            if (const Value* given = attribute_named(*attributes, wanted)) builder.used.insert(given);
+        if (wanted.input.used) feeds.emplace_back(&wanted.input, feed_input(builder, item, wanted, buffers));
     }
     std::vector<AttributeBinding> bindings;
     for (auto [input, fed] : feeds) {
         // A location has one array, however many inputs name it: the last that is given.
         for (const auto& [other, other_fed] : feeds)
             if (other_fed && are_aliases(*input, *other)) fed = other_fed;
-        bindings.push_back(fed ? std::move(*fed) : leave_unfed(draft, drawn, *input));
+        bindings.push_back(fed ? std::move(*fed) : leave_unfed(builder, item, *input));
         bindings.back().name = input->name;
     }
     return bindings;

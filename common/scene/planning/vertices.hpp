@@ -7,7 +7,7 @@ namespace gsplay::planning {
 
 /// Sets a draw's topology, indices and counts. `wanted` is what its program asks for. False for a part of a
 /// mesh that cannot be drawn that way, such as lines as triangles.
-bool choose_vertices(Draft& draft, const Drawn& drawn, std::optional<Topology> wanted,
+bool choose_vertices(PlanBuilder& builder, const DrawItem& item, std::optional<Topology> wanted,
                      const std::vector<BufferLayout>& buffers, Draw& draw);
 
 /// A vertex shader's input with the names under which the scene may feed it: a port's has the original's too.
@@ -18,7 +18,7 @@ struct WantedInput {
 };
 
 /// Feeds the inputs that are read.
-std::vector<AttributeBinding> bind_attributes(Draft& draft, const Drawn& drawn,
+std::vector<AttributeBinding> bind_attributes(PlanBuilder& builder, const DrawItem& item,
                                               const std::vector<WantedInput>& inputs,
                                               const std::vector<BufferLayout>& buffers);
 

@@ -7,11 +7,11 @@ namespace gsplay::scene {
 
 /// Collects files from anywhere into one folder, under names that do not clash. Each method returns the new
 /// path, and gives the same one for the same file. Throws `Refusal`.
-class Gathering {
+class FileCollector {
 public:
     /// `read` are the files that the scene opened: an `#include` of any other is in a comment, and stays.
-    Gathering(std::filesystem::path subfolder, std::vector<std::filesystem::path> include_folders,
-              const FileSet& read);
+    FileCollector(std::filesystem::path subfolder, std::vector<std::filesystem::path> include_folders,
+                  const FileSet& read);
 
     /// With the files that it includes, and its `#include` lines changed to match.
     std::filesystem::path shader(const std::filesystem::path& file);

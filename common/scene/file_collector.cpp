@@ -1,4 +1,4 @@
-#include "common/scene/gathering.hpp"
+#include "common/scene/file_collector.hpp"
 
 #include <fmt/core.h>
 
@@ -37,33 +37,33 @@ fs::path common_folder(const FileSet& files) {
 
 }  // namespace
 
-Gathering::Gathering(fs::path subfolder, std::vector<fs::path> include_folders, const FileSet& read)
+FileCollector::FileCollector(fs::path subfolder, std::vector<fs::path> include_folders, const FileSet& read)
     : subfolder_(std::move(subfolder)), include_folders_(std::move(include_folders)) {
     for (const fs::path& file : read) read_.insert(real_path(file));
 }
 
 /// The number goes in front, since the end of a name says the stage. Names that differ only in letter case
 /// would clash on other systems.
-fs::path Gathering::free_name(const std::string& name) {
+fs::path FileCollector::free_name(const std::string& name) {
     std::string chosen = name;
     for (int number = 2; !taken_names_.insert(lower_case(chosen)).second; ++number)
         chosen = fmt::format("{}-{}", number, name);
     return subfolder_ / chosen;
 }
 
-fs::path Gathering::text(const std::string& name, std::string bytes) {
+fs::path FileCollector::text(const std::string& name, std::string bytes) {
     fs::path path = free_name(name);
     contents[path] = std::move(bytes);
     return path;
 }
 
-fs::path Gathering::picture(const fs::path& file) {
+fs::path FileCollector::picture(const fs::path& file) {
     fs::path& path = placed_[real_path(file)];
     if (path.empty()) path = text(file.filename().string(), read_file(file, limits::image_file_bytes));
     return path;
 }
 
-fs::path Gathering::model(const fs::path& file, Assets& assets) {
+fs::path FileCollector::model(const fs::path& file, Assets& assets) {
     fs::path& path = placed_[real_path(file)];
     if (!path.empty()) return path;
     FileSet wanted{file};
@@ -84,11 +84,11 @@ fs::path Gathering::model(const fs::path& file, Assets& assets) {
     return path = to / fs::absolute(file).lexically_normal().lexically_relative(from);
 }
 
-fs::path Gathering::shader(const fs::path& file) {
+fs::path FileCollector::shader(const fs::path& file) {
     return shader_text(file, file);
 }
 
-fs::path Gathering::shader_text(const fs::path& file, const fs::path& main) {
+fs::path FileCollector::shader_text(const fs::path& file, const fs::path& main) {
     fs::path& path = placed_[real_path(file)];
     if (path.empty()) path = free_name(file.filename().string());
     if (!followed_.emplace(path, main.parent_path()).second) return path;
@@ -102,7 +102,8 @@ fs::path Gathering::shader_text(const fs::path& file, const fs::path& main) {
     return path;
 }
 
-std::string Gathering::with_includes(std::string_view text, const fs::path& within, const fs::path& main) {
+std::string FileCollector::with_includes(std::string_view text, const fs::path& within,
+                                         const fs::path& main) {
     std::vector<fs::path> folders{within.parent_path()};
     folders.insert(folders.end(), include_folders_.begin(), include_folders_.end());
     folders.push_back(main.parent_path());

@@ -9,12 +9,12 @@
 namespace gsplay::planning {
 
 /// A plan in the making, with what its draws share.
-struct Draft {
+struct PlanBuilder {
     const scene::Description& scene;
     Assets& assets;
     FileSet& files;
     Diagnostics& diagnostics;
-    Provenance* provenance = nullptr;
+    PlanningRecord* record = nullptr;
 
     Plan plan{};
     Formulas formulas{};
@@ -37,7 +37,7 @@ struct Draft {
 };
 
 /// One draw of the plan: an entry of the scene, for one object and one part of its mesh.
-struct Drawn {
+struct DrawItem {
     const scene::DrawEntry& entry;
     std::size_t entry_index = 0;
     const scene::Object* object = nullptr;  ///< Null where the entry has no list of objects.
@@ -49,10 +49,10 @@ struct Drawn {
     bool is_port = false;  ///< This is its Vulkan side.
 };
 
-inline void note_implied(Draft& draft, const Drawn& drawn, std::string_view table, const std::string& name,
-                         scene::Value value) {
-    if (draft.provenance != nullptr && !drawn.is_port)
-        draft.provenance->implied.push_back({drawn.entry_index, table, name, std::move(value)});
+inline void note_implied(PlanBuilder& builder, const DrawItem& item, std::string_view table,
+                         const std::string& name, scene::Value value) {
+    if (builder.record != nullptr && !item.is_port)
+        builder.record->implied.push_back({item.entry_index, table, name, std::move(value)});
 }
 
 }  // namespace gsplay::planning

@@ -1,4 +1,4 @@
-#include "common/scene/planning/counterparts.hpp"
+#include "common/scene/planning/port_matching.hpp"
 
 #include <algorithm>
 #include <map>
@@ -44,7 +44,7 @@ public:
     }
     [[nodiscard]] bool is_taken(std::size_t original) const { return taken_[original]; }
 
-    Counterparts pairs;
+    Matches pairs;
 
 private:
     std::vector<bool> taken_;
@@ -82,7 +82,7 @@ std::string binding_key(const std::optional<int>& binding, const std::string& re
 
 }  // namespace
 
-Counterparts match_uniforms(const std::vector<Uniform>& port, const std::vector<Uniform>& original) {
+Matches match_uniforms(const std::vector<Uniform>& port, const std::vector<Uniform>& original) {
     Pairing pairing(port.size(), original.size());
     pairing.by(port, original, [](const Uniform& uniform) { return uniform.name; });
     pairing.by(port, original, [](const Uniform& uniform) {
@@ -95,7 +95,7 @@ Counterparts match_uniforms(const std::vector<Uniform>& port, const std::vector<
 
     pairing.by(port, original, [](const Uniform& uniform) {
         const std::optional<SuppliedName> supplied = supplied_for(uniform);
-        return supplied && !supplied->doubtful
+        return supplied && !supplied->ambiguous
                    ? std::to_string(static_cast<int>(supplied->value)) + shape_key(uniform.type)
                    : "";
     });
@@ -114,7 +114,7 @@ Counterparts match_uniforms(const std::vector<Uniform>& port, const std::vector<
 }
 
 std::vector<std::size_t> match_by_type(const std::vector<Uniform>& port, const std::vector<Uniform>& original,
-                                       const std::vector<bool>& has_value, Counterparts& pairs) {
+                                       const std::vector<bool>& has_value, Matches& pairs) {
     std::vector<bool> taken(original.size());
     std::map<std::string, std::vector<std::size_t>> ours;
     std::map<std::string, std::vector<std::size_t>> theirs;
@@ -134,7 +134,7 @@ std::vector<std::size_t> match_by_type(const std::vector<Uniform>& port, const s
     return guessed;
 }
 
-Counterparts match_samplers(const std::vector<Sampler>& port, const std::vector<Sampler>& original) {
+Matches match_samplers(const std::vector<Sampler>& port, const std::vector<Sampler>& original) {
     Pairing pairing(port.size(), original.size());
     pairing.by(port, original, [](const Sampler& sampler) { return sampler.name; });
     pairing.by(port, original, [](const Sampler& sampler) { return plain_name(sampler.name); });
@@ -154,7 +154,7 @@ Counterparts match_samplers(const std::vector<Sampler>& port, const std::vector<
     return pairing.pairs;
 }
 
-Counterparts match_varyings(const std::vector<Varying>& port, const std::vector<Varying>& original) {
+Matches match_varyings(const std::vector<Varying>& port, const std::vector<Varying>& original) {
     Pairing pairing(port.size(), original.size());
     pairing.by(port, original, [](const Varying& varying) { return varying.name; });
     pairing.by(port, original, [](const Varying& varying) { return root_name(varying.name); });

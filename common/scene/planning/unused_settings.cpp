@@ -1,4 +1,4 @@
-#include "common/scene/planning/leftovers.hpp"
+#include "common/scene/planning/unused_settings.hpp"
 
 #include <fmt/core.h>
 
@@ -31,62 +31,63 @@ std::string uniform_remedy(const std::string& name, const DeclaredNames& declare
     return scene::suggestion(name, declared.uniforms, "uniforms");
 }
 
-void report_settings(Draft& draft, const scene::Settings& settings, const DeclaredNames& declared) {
-    const bool from_options = &settings == &draft.scene.options;
+void report_settings(PlanBuilder& builder, const scene::Settings& settings, const DeclaredNames& declared) {
+    const bool from_options = &settings == &builder.scene.options;
     for (const scene::Setting& setting : settings.uniforms) {
-        if (draft.used.contains(&setting)) continue;
+        if (builder.used.contains(&setting)) continue;
         if (from_options)
             refuse("unknown-uniform", {},
                    fmt::format("--set names '{}', and no shader has such a uniform", setting.name),
                    uniform_remedy(setting.name, declared));
-        if (draft.has_room_for_warnings())
-            draft.warn("unknown-uniform", setting.value->where(),
-                       fmt::format("no shader here has a uniform '{}'", setting.name),
-                       uniform_remedy(setting.name, declared));
+        if (builder.has_room_for_warnings())
+            builder.warn("unknown-uniform", setting.value->where(),
+                         fmt::format("no shader here has a uniform '{}'", setting.name),
+                         uniform_remedy(setting.name, declared));
     }
     for (const scene::TextureSetting& texture : settings.textures) {
-        if (draft.used.contains(&texture)) continue;
+        if (builder.used.contains(&texture)) continue;
         if (from_options)
             refuse("unknown-sampler", {},
                    fmt::format("--texture names '{}', and no shader has such a sampler", texture.name),
                    scene::suggestion(texture.name, declared.samplers, "samplers"));
-        if (draft.has_room_for_warnings())
-            draft.warn("unknown-sampler", texture.where,
-                       fmt::format("no shader here has a sampler '{}'", texture.name),
-                       scene::suggestion(texture.name, declared.samplers, "samplers"));
+        if (builder.has_room_for_warnings())
+            builder.warn("unknown-sampler", texture.where,
+                         fmt::format("no shader here has a sampler '{}'", texture.name),
+                         scene::suggestion(texture.name, declared.samplers, "samplers"));
     }
 }
 
-void report_attributes(Draft& draft, const scene::DrawEntry& entry, const Bindings& bindings) {
-    const bool starves_an_input = std::ranges::count(bindings.attributes, 0, &AttributeBinding::stride) > 0;
+void report_attributes(PlanBuilder& builder, const scene::DrawEntry& entry, const Bindings& bindings) {
+    const bool has_unfed_input = std::ranges::count(bindings.attributes, 0, &AttributeBinding::stride) > 0;
     for (const auto* attributes : {&entry.attributes, &entry.instance_attributes})
         for (const scene::Value* attribute : *attributes) {
-            if (!draft.used.insert(attribute).second) continue;
+            if (!builder.used.insert(attribute).second) continue;
             std::string cause = fmt::format("the vertex shader has no input '{}'", attribute->key);
             std::string remedy = scene::suggestion(
                 attribute->key, scene::names_of(bindings.program->interface.stages.front().inputs), "inputs");
-            if (starves_an_input) refuse("unknown-input", attribute->where(), cause, remedy);
-            draft.warn("unknown-input", attribute->where(), std::move(cause), std::move(remedy));
+            if (has_unfed_input) refuse("unknown-input", attribute->where(), cause, remedy);
+            builder.warn("unknown-input", attribute->where(), std::move(cause), std::move(remedy));
         }
 }
 
 }  // namespace
 
-void report_leftovers(Draft& draft, const Programs& programs, const std::vector<std::size_t>& entry_of_draw) {
-    const scene::Description& scene = draft.scene;
+void report_unused_settings(PlanBuilder& builder, const Programs& programs,
+                            const std::vector<std::size_t>& entry_of_draw) {
+    const scene::Description& scene = builder.scene;
     for (std::size_t i = 0; i < entry_of_draw.size(); ++i)
-        report_attributes(draft, scene.draws[entry_of_draw[i]], draft.plan.draws[i].bindings);
+        report_attributes(builder, scene.draws[entry_of_draw[i]], builder.plan.draws[i].bindings);
     if (scene.without_geometry_stage) return;
 
     const DeclaredNames declared = declared_in(programs);
-    report_settings(draft, scene.options, declared);
-    report_settings(draft, scene.settings, declared);
-    if (scene.vulkan) report_settings(draft, scene.vulkan->settings, declared);
+    report_settings(builder, scene.options, declared);
+    report_settings(builder, scene.settings, declared);
+    if (scene.vulkan) report_settings(builder, scene.vulkan->settings, declared);
     for (const scene::ObjectList& list : scene.object_lists)
-        for (const scene::Object& object : list.objects) report_settings(draft, object.settings, declared);
+        for (const scene::Object& object : list.objects) report_settings(builder, object.settings, declared);
     for (const scene::DrawEntry& draw : scene.draws) {
-        report_settings(draft, draw.settings, declared);
-        if (draw.vulkan) report_settings(draft, draw.vulkan->settings, declared);
+        report_settings(builder, draw.settings, declared);
+        if (draw.vulkan) report_settings(builder, draw.vulkan->settings, declared);
     }
 }
 
