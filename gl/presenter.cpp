@@ -1,14 +1,15 @@
 #include "gl/presenter.hpp"
 
 #include <fmt/core.h>
-#include <glad/gl.h>
 
 #include <algorithm>
 #include <glm/common.hpp>
 #include <map>
 #include <utility>
 
-#include "common/base/diagnostic.hpp"
+#include "gl/program.hpp"
+#include "gl/state.hpp"
+#include "gl/texture.hpp"
 
 namespace gsplay::gl {
 namespace {
@@ -38,22 +39,14 @@ void main() {
     color = tint * vec4(texel.rgb, max(texel.a, leastAlpha));
 })";
 
-GLuint link_canvas_program() {
-    const GLuint program = glCreateProgram();
-    for (const auto& [stage, text] : {std::pair{GL_VERTEX_SHADER, canvas_vertex_shader},
-                                      std::pair{GL_FRAGMENT_SHADER, canvas_fragment_shader}}) {
-        const GLuint shader = glCreateShader(stage);
-        glShaderSource(shader, 1, &text, nullptr);
-        glCompileShader(shader);
-        glAttachShader(program, shader);
-        glDeleteShader(shader);
+LinkedProgram link_canvas_program() {
+    try {
+        return LinkedProgram(
+            {{{Stage::vertex, {}, canvas_vertex_shader}, {Stage::fragment, {}, canvas_fragment_shader}}});
+    } catch (const Refusal& refusal) {
+        throw MachineError(
+            fmt::format("the OpenGL driver refuses the window's own shaders: {}", refusal.what()));
     }
-    glLinkProgram(program);
-    GLint linked = GL_FALSE;
-    glGetProgramiv(program, GL_LINK_STATUS, &linked);
-    if (linked == GL_TRUE) return program;
-    glDeleteProgram(program);
-    throw MachineError("the OpenGL driver cannot link the window's own GLSL 3.30 shaders");
 }
 
 std::string back_buffer_format() {
@@ -77,25 +70,15 @@ Image read_back_buffer(glm::ivec2 size) {
 
 /// The renderer shares the context, and may have left any of this switched on.
 void set_canvas_state() {
-    for (const GLenum capability : {GL_DEPTH_TEST, GL_STENCIL_TEST, GL_CULL_FACE, GL_RASTERIZER_DISCARD,
-                                    GL_PRIMITIVE_RESTART, GL_FRAMEBUFFER_SRGB, GL_DITHER, GL_SCISSOR_TEST})
+    for (const GLenum capability : {GL_PRIMITIVE_RESTART, GL_FRAMEBUFFER_SRGB, GL_DITHER, GL_SCISSOR_TEST})
         glDisable(capability);
-    for (GLenum plane = 0; plane < 8; ++plane) glDisable(GL_CLIP_DISTANCE0 + plane);
-    glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
-    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-    glEnable(GL_BLEND);
-    glBlendEquation(GL_FUNC_ADD);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    apply_state({.blend = Blend{BlendFactor::src_alpha, BlendFactor::one_minus_src_alpha, BlendFactor::zero,
+                                BlendFactor::one}});
     glActiveTexture(GL_TEXTURE0);
 }
 
 struct HeldTexture {
-    HeldTexture() = default;
-    HeldTexture(const HeldTexture&) = delete;
-    HeldTexture& operator=(const HeldTexture&) = delete;
-    ~HeldTexture() { glDeleteTextures(1, &own); }
-
-    GLuint own = 0;  ///< For a CPU image.
+    TextureObject own;  ///< For a CPU image.
     glm::ivec2 own_size{};
     GLuint shown = 0;
     bool bottom_first = false;
@@ -103,34 +86,18 @@ struct HeldTexture {
 
 class BackBufferPresenter final : public Presenter {
 public:
-    explicit BackBufferPresenter(Drawable drawable)
-        : drawable_(std::move(drawable)), program_(link_canvas_program()) {
+    explicit BackBufferPresenter(Drawable drawable) : drawable_(std::move(drawable)) {
         status_ = {back_buffer_format(), 2, PresentMode::fifo, {PresentMode::immediate, PresentMode::fifo}};
         if (drawable_.late_swaps_tear) status_.offered.push_back(PresentMode::fifo_relaxed);
         make_vertex_array();
-        glGenSamplers(samplers_.size(), samplers_.data());
-        for (const bool smooth : {false, true}) {
-            for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
-                glSamplerParameteri(samplers_.at(smooth), filter, smooth ? GL_LINEAR : GL_NEAREST);
-            for (const GLenum wrap : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
-                glSamplerParameteri(samplers_.at(smooth), wrap, GL_CLAMP_TO_EDGE);
-        }
-    }
-
-    ~BackBufferPresenter() override {
-        glDeleteSamplers(samplers_.size(), samplers_.data());
-        glDeleteBuffers(buffers_.size(), buffers_.data());
-        glDeleteVertexArrays(1, &vertex_array_);
-        glDeleteProgram(program_);
     }
 
     void set_picture(PictureId id, const ImageView& pixels) override {
         HeldTexture& held = pictures_[id];
-        if (held.own == 0) glGenTextures(1, &held.own);
-        held.shown = held.own;
+        held.shown = *held.own;
         held.bottom_first = pixels.stride < 0;
         glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-        glBindTexture(GL_TEXTURE_2D, held.own);
+        glBindTexture(GL_TEXTURE_2D, *held.own);
         const glm::ivec2 size(pixels.width, pixels.height);
         if (std::exchange(held.own_size, size) != size)
             glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.x, size.y, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
@@ -171,11 +138,9 @@ public:
 
 private:
     void make_vertex_array() {
-        glGenVertexArrays(1, &vertex_array_);
-        glGenBuffers(buffers_.size(), buffers_.data());
-        glBindVertexArray(vertex_array_);
-        glBindBuffer(GL_ARRAY_BUFFER, buffers_[0]);
-        glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffers_[1]);
+        glBindVertexArray(*vertex_array_);
+        glBindBuffer(GL_ARRAY_BUFFER, *vertices_);
+        glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, *indices_);
         const auto attribute = [](GLuint location, GLint count, GLenum type, std::size_t offset) {
             glEnableVertexAttribArray(location);
             glVertexAttribPointer(location, count, type, type == GL_UNSIGNED_BYTE, sizeof(Canvas::Vertex),
@@ -188,12 +153,12 @@ private:
     }
 
     void draw_batches(const Canvas& canvas) {
-        glUseProgram(program_);
-        glUniform2f(glGetUniformLocation(program_, "size"), canvas.size.x, canvas.size.y);
-        const GLint bottom_first = glGetUniformLocation(program_, "bottomFirst");
-        const GLint least_alpha = glGetUniformLocation(program_, "leastAlpha");
-        glBindVertexArray(vertex_array_);
-        glBindBuffer(GL_ARRAY_BUFFER, buffers_[0]);
+        glUseProgram(*program_);
+        glUniform2f(glGetUniformLocation(*program_, "size"), canvas.size.x, canvas.size.y);
+        const GLint bottom_first = glGetUniformLocation(*program_, "bottomFirst");
+        const GLint least_alpha = glGetUniformLocation(*program_, "leastAlpha");
+        glBindVertexArray(*vertex_array_);
+        glBindBuffer(GL_ARRAY_BUFFER, *vertices_);
         glBufferData(GL_ARRAY_BUFFER, canvas.vertices.size() * sizeof(Canvas::Vertex), canvas.vertices.data(),
                      GL_STREAM_DRAW);
         glBufferData(GL_ELEMENT_ARRAY_BUFFER, canvas.indices.size() * sizeof(std::uint32_t),
@@ -204,7 +169,7 @@ private:
             const auto found = pictures_.find(batch.picture);
             if (found == pictures_.end()) continue;
             glBindTexture(GL_TEXTURE_2D, found->second.shown);
-            glBindSampler(0, samplers_.at(batch.smooth));
+            glBindSampler(0, batch.smooth ? *linear_ : *nearest_);
             glUniform1i(bottom_first, found->second.bottom_first);
             glUniform1f(least_alpha, batch.opaque ? 1 : 0);
             const glm::ivec2 clip = glm::max(batch.clip_to - batch.clip_from, 0);
@@ -220,10 +185,14 @@ private:
     }
 
     Drawable drawable_;
-    GLuint program_ = 0;
-    GLuint vertex_array_ = 0;
-    std::array<GLuint, 2> buffers_{};   ///< Vertices, indices.
-    std::array<GLuint, 2> samplers_{};  ///< Nearest, linear.
+    LinkedProgram program_ = link_canvas_program();
+    VertexArrayObject vertex_array_;
+    BufferObject vertices_;
+    BufferObject indices_;
+    SamplerObject nearest_ =
+        make_sampler({.filter = Filter::nearest, .wrap = Wrap::clamp_to_edge}, Format::rgba8);
+    SamplerObject linear_ =
+        make_sampler({.filter = Filter::linear, .wrap = Wrap::clamp_to_edge}, Format::rgba8);
     std::map<PictureId, HeldTexture> pictures_;
     PresenterStatus status_;
     glm::ivec2 last_size_{};

@@ -1,39 +1,14 @@
 #include "tools/session.hpp"
 
 #include <algorithm>
-#include <future>
 
 #include "common/shader/readings.hpp"
-#include "gl/context.hpp"
 
 namespace gsplay {
 
-struct Session::State {
-    /// Checks that a piglit program fails to link, and not for the wrong reason.
-    void expect_link_error(const ProgramSource& source, const Location& where, Diagnostics& diagnostics) {
-        Diagnostics found;
-        if (gl ? gl->inspect(source, found).has_value() : compiler.compile(source, {}, found) != nullptr)
-            diagnostics.error("unexpected-link", where,
-                              "the program links, and the test expects a link error");
-        else if (!found.has("shader-link") && gl)
-            diagnostics.add(found);
-    }
-
-    glsl::Compiler compiler;
-    std::future<void> compiler_started;
-    Assets assets;
-    std::optional<gl::HeadlessContext> context;
-    std::unique_ptr<gl::Renderer> gl;
-    std::unique_ptr<vulkan::Renderer> vk;
-    std::array<std::string, 2> why_not{"OpenGL was not asked for", "Vulkan was not asked for"};
-    std::shared_ptr<const Plan> plan;
-    Conventions conventions;
-};
-
-Session::Session(const SessionOptions& options) : state_(std::make_unique<State>()) {
-    State& state = *state_;
+Session::Session(const SessionOptions& options) {
     const auto open = [&](Api api, const std::function<void()>& work) {
-        std::string& why_not = state.why_not.at(static_cast<std::size_t>(api));
+        std::string& why_not = why_not_.at(static_cast<std::size_t>(api));
         try {
             work();
             why_not.clear();
@@ -46,50 +21,35 @@ Session::Session(const SessionOptions& options) : state_(std::make_unique<State>
     // The first shader of a GLSL version costs as much as opening a driver.
     const ProgramSource empty{
         {{Stage::vertex, "start.vert", "#version 330 core\nvoid main() { gl_Position = vec4(0); }"}}};
-    state.compiler_started = std::async(std::launch::async, [&state, empty] {
+    compiler_started_ = std::async(std::launch::async, [this, empty] {
         Diagnostics none;
-        state.compiler.inspect(empty, none);
+        compiler_.inspect(empty, none);
     });
     std::future<void> vk_opened;
     std::promise<std::optional<DeviceInfo>> gl_device;
     if (options.vk)
         vk_opened = std::async(std::launch::async, open, Api::vk, [&, peer = gl_device.get_future().share()] {
-            state.vk = options.vk_device != nullptr
-                           ? vulkan::make_renderer(*options.vk_device, state.compiler,
-                                                   options.device.frames_in_flight)
-                           : vulkan::open_renderer(options.device, state.compiler, [&] {
-                                 return options.gl ? peer.get() : gl::headless_device(options.device);
-                             });
+            vk_ = options.vk_device != nullptr
+                      ? vulkan::make_renderer(*options.vk_device, compiler_, options.device.frames_in_flight)
+                      : vulkan::open_renderer(options.device, compiler_, [&] {
+                            return options.gl ? peer.get() : gl::headless_device(options.device);
+                        });
         });
     if (options.gl)
         open(Api::gl, [&] {
-            if (!options.gl_context_is_current) state.context.emplace(options.device);
-            state.gl = gl::make_renderer(options.device.validate);
-            state.compiler.set_opengl_driver(state.gl->device().driver, state.gl->device().limits);
+            if (!options.gl_context_is_current) context_.emplace(options.device);
+            gl_ = gl::make_renderer(options.device.validate);
+            compiler_.set_opengl_driver(gl_->device().driver, gl_->device().limits);
         });
-    gl_device.set_value(state.gl ? std::optional(state.gl->device()) : std::nullopt);
+    gl_device.set_value(gl_ ? std::optional(gl_->device()) : std::nullopt);
     // So does the driver's first, and planning waits for the driver. Vulkan is still starting.
-    if (Diagnostics none; state.gl && options.vk) state.gl->inspect(empty, none);
+    if (Diagnostics none; gl_ && options.vk) gl_->inspect(empty, none);
     if (vk_opened.valid()) vk_opened.get();
-    if (state.gl && state.vk) state.vk->follow(state.gl->device());
-}
-
-Session::~Session() = default;
-
-gl::Renderer* Session::gl() const {
-    return state_->gl.get();
-}
-
-vulkan::Renderer* Session::vk() const {
-    return state_->vk.get();
+    if (gl_ && vk_) vk_->follow(gl_->device());
 }
 
 Renderer* Session::renderer(Api api) const {
     return api == Api::gl ? static_cast<Renderer*>(gl()) : vk();
-}
-
-const std::string& Session::why_not(Api api) const {
-    return state_->why_not.at(static_cast<std::size_t>(api));
 }
 
 Renderer& Session::require(Api api) const {
@@ -101,15 +61,7 @@ bool Session::same_device() const {
     return gl() == nullptr || vk() == nullptr || is_same_device(gl()->device(), vk()->device());
 }
 
-glsl::Compiler& Session::compiler() const {
-    return state_->compiler;
-}
-
-Assets& Session::assets() const {
-    return state_->assets;
-}
-
-std::optional<ProgramInterface> Session::inspect(ProgramSource& source, Diagnostics& diagnostics) const {
+std::optional<ProgramInterface> Session::inspect(ProgramSource& source, Diagnostics& diagnostics) {
     if (gl() == nullptr || source.ported) return compiler().inspect(source, diagnostics);
     gl()->ask_for_macros(source);
     // Ours goes first, since it bounds what the text expands to and a driver does not.
@@ -134,6 +86,15 @@ std::optional<ProgramInterface> Session::inspect(ProgramSource& source, Diagnost
     return our_errors.failed() ? std::nullopt : ours;
 }
 
+void Session::expect_link_error(const ProgramSource& source, const Location& where,
+                                Diagnostics& diagnostics) {
+    Diagnostics found;
+    if (gl_ ? gl_->inspect(source, found).has_value() : compiler_.compile(source, {}, found) != nullptr)
+        diagnostics.error("unexpected-link", where, "the program links, and the test expects a link error");
+    else if (!found.has("shader-link") && gl_)
+        diagnostics.add(found);
+}
+
 Loaded Session::prepare(const SceneRef& ref, const SceneOptions& options) {
     Loaded loaded;
     Diagnostics& diagnostics = loaded.diagnostics;
@@ -145,7 +106,7 @@ Loaded Session::prepare(const SceneRef& ref, const SceneOptions& options) {
     if (diagnostics.failed()) return loaded;
 
     if (loaded.scene->must_not_link) {
-        state_->expect_link_error(*loaded.scene->must_not_link, {ref.files.front()}, diagnostics);
+        expect_link_error(*loaded.scene->must_not_link, {ref.files.front()}, diagnostics);
         return loaded;
     }
     const Inspect inspect = [&](ProgramSource& source, Diagnostics& found) {
@@ -168,13 +129,11 @@ bool Session::load(const std::shared_ptr<const Plan>& plan, Conventions conventi
 
     const bool failed = found_by(Api::gl).failed() || found_by(Api::vk).failed();
     if (!failed) {
-        state_->plan = plan;
-        state_->conventions = conventions;
-    } else if (state_->plan) {
+        plan_ = plan;
+        conventions_ = conventions;
+    } else if (plan_) {
         // Both go back, so that their histories stay in step.
-        for_each([&](Api api, Renderer& renderer) {
-            renderer.load(state_->plan, state_->conventions, found_by(api));
-        });
+        for_each([&](Api api, Renderer& renderer) { renderer.load(plan_, conventions_, found_by(api)); });
     }
     return !failed;
 }
@@ -201,7 +160,7 @@ void Session::for_each(const std::function<void(Api, Renderer&)>& work) {
 }
 
 void Session::draw_frame(const FrameInput& input, const DrawOptions& options) {
-    const Plan& plan = *state_->plan;
+    const Plan& plan = *plan_;
     for_each([&](Api /*api*/, Renderer& renderer) {
         if (plan.has_history) renderer.rewind();
         FrameInput step = input;

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <functional>
+#include <future>
 #include <memory>
 
 #include "common/plan/renderer.hpp"
 #include "common/scene/scene.hpp"
+#include "gl/context.hpp"
 #include "gl/renderer.hpp"
 #include "vk/renderer.hpp"
 
@@ -35,25 +37,24 @@ class Session {
 public:
     /// Opens the APIs side by side. One that cannot start is left out, and `why_not` says why.
     explicit Session(const SessionOptions& options);
-    ~Session();
-    Session(const Session&) = delete;
-    Session& operator=(const Session&) = delete;
 
     /// Null where the API was not asked for or could not start.
-    [[nodiscard]] gl::Renderer* gl() const;
-    [[nodiscard]] vulkan::Renderer* vk() const;
+    [[nodiscard]] gl::Renderer* gl() const { return gl_.get(); }
+    [[nodiscard]] vulkan::Renderer* vk() const { return vk_.get(); }
     [[nodiscard]] Renderer* renderer(Api api) const;
-    [[nodiscard]] const std::string& why_not(Api api) const;
+    [[nodiscard]] const std::string& why_not(Api api) const {
+        return why_not_.at(static_cast<std::size_t>(api));
+    }
     /// The API's renderer. Throws `MachineError` with the reason where there is none.
     [[nodiscard]] Renderer& require(Api api) const;
     /// False where both are open and on different devices.
     [[nodiscard]] bool same_device() const;
-    [[nodiscard]] glsl::Compiler& compiler() const;
-    [[nodiscard]] Assets& assets() const;
+    [[nodiscard]] glsl::Compiler& compiler() { return compiler_; }
+    [[nodiscard]] Assets& assets() { return assets_; }
 
     /// An `Inspect`, in which the OpenGL driver has the last word. Where our compiler refuses a program or
     /// disagrees with the driver, OpenGL alone can still draw it.
-    std::optional<ProgramInterface> inspect(ProgramSource& source, Diagnostics& diagnostics) const;
+    std::optional<ProgramInterface> inspect(ProgramSource& source, Diagnostics& diagnostics);
     /// Reads and plans a scene, and leaves the renderers' plan alone.
     Loaded prepare(const SceneRef& ref, const SceneOptions& options);
     /// Gives a plan to every open renderer. After an error all of them keep the plan that they had.
@@ -72,8 +73,18 @@ public:
     void collect_validation(Diagnostics& diagnostics);
 
 private:
-    struct State;
-    std::unique_ptr<State> state_;
+    /// Checks that a piglit program fails to link, and not for the wrong reason.
+    void expect_link_error(const ProgramSource& source, const Location& where, Diagnostics& diagnostics);
+
+    glsl::Compiler compiler_;
+    std::future<void> compiler_started_;
+    Assets assets_;
+    std::optional<gl::HeadlessContext> context_;
+    std::unique_ptr<gl::Renderer> gl_;
+    std::unique_ptr<vulkan::Renderer> vk_;
+    std::array<std::string, 2> why_not_{"OpenGL was not asked for", "Vulkan was not asked for"};
+    std::shared_ptr<const Plan> plan_;
+    Conventions conventions_;
 };
 
 }  // namespace gsplay
