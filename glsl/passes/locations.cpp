@@ -12,24 +12,21 @@ namespace {
 
 /// The location of each variable: the one that it has, or else the first free ones in order of declaration.
 std::map<Id, std::uint32_t> choose_locations(const std::vector<Slot>& slots) {
+    std::map<Id, int> sizes;
+    for (const Slot& slot : slots) sizes[slot.variable] += static_cast<int>(slot.vertex_type().locations());
+    // The members of a block with no locations stay together, so the first asks for room for all.
+    std::vector<Id> variables;
+    std::vector<Varying> wanted;
+    for (const Slot& slot : slots) {
+        if (!slot.location && std::ranges::count(variables, slot.variable) > 0) continue;
+        const int size =
+            slot.location ? static_cast<int>(slot.vertex_type().locations()) : sizes[slot.variable];
+        variables.push_back(slot.variable);
+        wanted.push_back({slot.name, {.array_size = size}, slot.location});
+    }
     std::map<Id, std::uint32_t> chosen;
-    std::map<Id, std::uint32_t> sizes;
-    std::multimap<std::uint32_t, std::uint32_t> taken;
-    for (const Slot& slot : slots) {
-        const std::uint32_t size = slot.vertex_type().locations();
-        sizes[slot.variable] += size;
-        if (!slot.location) continue;
-        chosen.emplace(slot.variable, *slot.location);
-        taken.emplace(*slot.location, *slot.location + size);
-    }
-    for (const Slot& slot : slots) {
-        if (chosen.contains(slot.variable)) continue;
-        std::uint32_t start = 0;
-        for (const auto& [first, end] : taken)
-            if (first < start + sizes[slot.variable] && end > start) start = end;
-        chosen[slot.variable] = start;
-        taken.emplace(start, start + sizes[slot.variable]);
-    }
+    const std::vector<int> locations = locations_of(wanted);
+    for (std::size_t i = 0; i < variables.size(); ++i) chosen.emplace(variables[i], locations[i]);
     return chosen;
 }
 
