@@ -11,14 +11,14 @@ namespace {
 
 constexpr int word_bytes = sizeof(std::uint32_t);
 
-int locations_of(const AttributeBinding& binding) {
+int location_count(const AttributeBinding& binding) {
     return binding.type.columns * binding.type.elements();
 }
 
 /// Points an input at the bound array buffer.
 void point_at_buffer(const AttributeBinding& binding, GLuint location) {
     const ValueType& type = binding.type;
-    for (int column = 0; column < locations_of(binding); ++column, ++location) {
+    for (int column = 0; column < location_count(binding); ++column, ++location) {
         const auto* const start = reinterpret_cast<const void*>(
             static_cast<std::uintptr_t>(binding.offset + column * type.rows) * word_bytes);
         if (type.scalar == Scalar::real)
@@ -35,7 +35,7 @@ void point_at_buffer(const AttributeBinding& binding, GLuint location) {
 
 void set_constant(const AttributeBinding& binding, GLuint location) {
     const ValueType& type = binding.type;
-    for (int column = 0; column < locations_of(binding); ++column, ++location) {
+    for (int column = 0; column < location_count(binding); ++column, ++location) {
         std::array<std::uint32_t, 4> value{
             0, 0, 0, type.scalar == Scalar::real ? std::bit_cast<std::uint32_t>(1.0F) : 1};
         std::copy_n(binding.words->begin() + binding.offset + column * type.rows, type.rows, value.begin());
