@@ -39,6 +39,10 @@ void print_note(const Diagnostic& note) {
 
 Exit report(const Diagnostics& diagnostics, const Options& options) {
     print(diagnostics);
+    return exit_code(diagnostics, options);
+}
+
+Exit exit_code(const Diagnostics& diagnostics, const Options& options) {
     if (diagnostics.failed()) return Exit::no_answer;
     return options.strict && diagnostics.has(Severity::warning) ? Exit::no : Exit::yes;
 }

@@ -16,8 +16,9 @@ void print_note(std::string_view text);
 /// Prints `file:line: note: cause`, and the rest as for any diagnostic.
 void print_note(const Diagnostic& note);
 
-/// Prints to standard error, and gives the exit code that they call for: 2 after an error, 1 after a warning
-/// under `--strict`, else 0.
+/// 2 after an error, 1 after a warning under `--strict`, else 0.
+Exit exit_code(const Diagnostics& diagnostics, const Options& options);
+/// Prints them to standard error, and gives that code.
 Exit report(const Diagnostics& diagnostics, const Options& options);
 
 }  // namespace gsplay

@@ -25,6 +25,10 @@ void set_default_variable(const char* name, const char* value);
 /// and a write past a limit on file size fails as one to a full disk does.
 void clean_up_on_interrupt();
 
+/// Ends every `Child`, and begins this program again with the same arguments and one more environment
+/// variable.
+[[noreturn]] void restart(const char* variable, const std::string& value);
+
 /// One end of a connection between two processes.
 class Channel {
 public:

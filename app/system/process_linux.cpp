@@ -15,6 +15,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <system_error>
 #include <utility>
 
@@ -33,11 +34,15 @@ void replace_living_child(int before, int after) {
         if (int expected = before; slot.compare_exchange_strong(expected, after)) return;
 }
 
-void end_after_interrupt(int number) {
+void end_children() {
     for (const std::atomic<int>& slot : living_children)
         if (const int pid = slot) kill(pid, SIGKILL);
     for (const std::atomic<int>& slot : living_children)
         if (const int pid = slot) waitpid(pid, nullptr, 0);
+}
+
+void end_after_interrupt(int number) {
+    end_children();
     remove_partial_files();
     std::signal(number, SIG_DFL);
     std::raise(number);
@@ -49,6 +54,12 @@ void kill_when_pipe_closes(int pid, int reading_end) {
     fcntl(reading_end, F_SETOWN, pid);
     fcntl(reading_end, F_SETSIG, SIGKILL);
     fcntl(reading_end, F_SETFL, O_ASYNC);
+}
+
+std::vector<char*> argument_list(std::vector<std::string>& words) {
+    std::vector<char*> arguments(words.size() + 1);
+    for (std::size_t at = 0; at < words.size(); ++at) arguments[at] = words[at].data();
+    return arguments;
 }
 
 /// Repeats `move` until all bytes have gone through it.
@@ -105,6 +116,19 @@ void clean_up_on_interrupt() {
     std::signal(SIGCHLD, SIG_DFL);
 }
 
+void restart(const char* variable, const std::string& value) {
+    std::vector<std::string> words;
+    std::ifstream command_line("/proc/self/cmdline");
+    for (std::string word; std::getline(command_line, word, '\0');) words.push_back(word);
+    command_line.close();
+    setenv(variable, value.c_str(), 1);
+    end_children();
+    std::fflush(nullptr);
+    execv(program_file().c_str(), argument_list(words).data());
+    std::perror("gsplay: error: cannot start again");
+    std::_Exit(2);
+}
+
 bool Channel::write(const void* bytes, std::size_t size) const {
     return move_all_bytes(static_cast<const char*>(bytes), size, [this](const char* rest, std::size_t left) {
         return send(descriptor_, rest, left, MSG_NOSIGNAL);
@@ -119,9 +143,6 @@ bool Channel::read(void* bytes, std::size_t size) const {
 const char* const this_program = "/proc/self/exe";
 
 Child::Child(const char* program, std::vector<std::string> words, std::FILE* output) {
-    std::vector<char*> arguments(words.size() + 1);
-    for (std::size_t at = 0; at < words.size(); ++at) arguments[at] = words[at].data();
-
     // Of each pair the child gets the first. The channel is a socket, to which a write need not raise a
     // signal.
     std::array<int, 2> sockets{-1, -1};
@@ -138,7 +159,7 @@ Child::Child(const char* program, std::vector<std::string> words, std::FILE* out
         posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
         posix_spawn_file_actions_adddup2(&actions, lifeline[0], childs_lifeline);
         posix_spawn_file_actions_addclosefrom_np(&actions, childs_lifeline + 1);
-        error = posix_spawnp(&pid_, program, &actions, nullptr, arguments.data(), environ);
+        error = posix_spawnp(&pid_, program, &actions, nullptr, argument_list(words).data(), environ);
         posix_spawn_file_actions_destroy(&actions);
     }
     if (error == 0) kill_when_pipe_closes(pid_, lifeline[0]);

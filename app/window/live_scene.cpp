@@ -35,7 +35,7 @@ Diagnostics needs_of_the_geometry_stage(const Plan& with, const Plan& without) {
 
 LiveScene::LiveScene(const Options& options, std::function<void()> wake)
     : trial_{Task::trial, options}, watch_([this, wake = std::move(wake)] {
-          saved_at_ = std::chrono::steady_clock::now();
+          if (!saved_) saved_at_ = std::chrono::steady_clock::now();
           saved_ = true;
           wake();
       }) {
@@ -54,6 +54,7 @@ void LiveScene::vary(SceneRequest request) {
 }
 
 void LiveScene::ask_for(SceneRequest request) {
+    const std::scoped_lock lock(changing_request_);
     request_ = std::move(request);
     asked_at_ = std::chrono::steady_clock::now();
     pending_ = awaits_trial_ = true;
@@ -120,7 +121,7 @@ bool LiveScene::load(Session& session) {
     if (loaded || good_scene_files_ != request_.ref.files) good_ = loaded ? attempt : Loaded{};
     good_scene_files_ = request_.ref.files;
     undone_ = !loaded && before_variation_;
-    if (undone_) request_ = *before_variation_;
+    if (const std::scoped_lock lock(changing_request_); undone_) request_ = *before_variation_;
     before_variation_.reset();
 
     watched_ = {request_.ref.files.begin(), request_.ref.files.end()};
@@ -128,6 +129,12 @@ bool LiveScene::load(Session& session) {
         watched_.insert(more.begin(), more.end());
     watch_.watch(watched_, read_at_);
     return attempt.plan || !good_.plan;
+}
+
+std::optional<SceneRef> LiveScene::kept_waiting(std::chrono::duration<double> age) {
+    if (!saved_ || std::chrono::steady_clock::now() - saved_at_.load() < age) return std::nullopt;
+    const std::scoped_lock lock(changing_request_);
+    return request_.ref;
 }
 
 void LiveScene::dismiss_diagnostics() {

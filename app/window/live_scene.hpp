@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <mutex>
 
 #include "app/window/file_watch.hpp"
 #include "app/window/input.hpp"
@@ -48,6 +49,8 @@ public:
     void dismiss_diagnostics();
     /// When the last attempt began: for a save, when it was noticed.
     [[nodiscard]] Instant asked_at() const { return asked_at_; }
+    /// From any thread: the scene, if a save of this age still waits for its trial.
+    [[nodiscard]] std::optional<SceneRef> kept_waiting(std::chrono::duration<double> age);
 
 private:
     void ask_for(SceneRequest request);
@@ -57,6 +60,7 @@ private:
     Job trial_;
     Worker worker_;
     SceneRequest request_;
+    std::mutex changing_request_;
     std::optional<SceneRequest> before_variation_;
     std::optional<Reply> outcome_;
     Loaded good_;

@@ -4,10 +4,14 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
+#include <future>
+#include <glm/common.hpp>
 #include <thread>
 #include <utility>
 
 #include "app/report/console.hpp"
+#include "app/system/process.hpp"
 #include "app/window/shortcuts.hpp"
 #include "app/window/shown_pictures.hpp"
 #include "app/window/ui/panels.hpp"
@@ -29,11 +33,54 @@ double seconds_since(Instant& last) {
     return std::chrono::duration<double>(last - before).count();
 }
 
-SessionOptions session_options(const PlaygroundStart& start, const Screen& screen) {
-    SessionOptions options{
-        .device = start.options.device, .gl = start.options.api != Api::vk, .vk = screen.api() == Api::vk};
-    screen.share_with(options);
-    return options;
+/// Room for the pictures at their own size, as far as the screen has it.
+glm::ivec2 first_window_size(const Options& options, const Desktop& desktop) {
+    if (options.window_size) return *options.window_size;
+    const glm::vec2 picture = options.scene.size.value_or(glm::ivec2(800, 600));
+    const glm::vec2 panels(ui::sidebar_width + ui::stage_margin,
+                           ui::top_bar_height + ui::time_bar_height + ui::status_bar_height +
+                               ui::stage_caption_height + 2 * ui::stage_margin);
+    const glm::vec2 pictures((picture.x + ui::stage_margin) * (options.api ? 1.0F : 2.0F), picture.y);
+    const glm::vec2 wanted = glm::max(pictures + panels, glm::vec2(1100, 640));
+    return glm::min(wanted, glm::vec2(desktop.room()) * 0.92F);
+}
+
+/// Vulkan presents wherever it draws, and OpenGL where Vulkan cannot.
+std::unique_ptr<Display> open_display(const Desktop& desktop, const Options& options,
+                                      std::string& why_no_vulkan) {
+    const auto open = [&](Api api) {
+        return std::make_unique<Display>(desktop, api, first_window_size(options, desktop), options);
+    };
+    if (options.api) return open(*options.api);
+    try {
+        return open(Api::vk);
+    } catch (const std::runtime_error& error) {
+        why_no_vulkan = error.what();
+    }
+    try {
+        return open(Api::gl);
+    } catch (const MachineError& error) {
+        throw MachineError("neither API can draw here: " + why_no_vulkan + "; and " + error.what());
+    }
+}
+
+/// What the main thread shares with the thread that draws.
+struct Shared {
+    explicit Shared(const Options& given) : options(given), scene(given, [this] { inbox.wake(); }) {}
+
+    const Options& options;
+    Inbox inbox;
+    LiveScene scene;
+    std::string why_no_vulkan;           ///< Where it was wanted, and could not present.
+    std::atomic<Exit> exit = Exit::yes;  ///< Kept up to date, since a slow frame may not be waited for.
+    std::atomic<bool> presenting = false;
+};
+
+SessionOptions session_options(const Options& options, const Screen& screen) {
+    SessionOptions wanted{
+        .device = options.device, .gl = options.api != Api::vk, .vk = screen.api() == Api::vk};
+    screen.share_with(wanted);
+    return wanted;
 }
 
 /// A load is announced once its pictures are in the window.
@@ -43,20 +90,23 @@ struct UnannouncedLoad {
     bool again = false;
 };
 
+/// The thread that draws. It runs until the window closes, or for `--exit-after` frames.
 class Playground {
 public:
-    explicit Playground(PlaygroundStart start)
-        : start_(std::move(start)),
-          options_(start_.options),
-          screen_(start_.display, options_),
-          session_(session_options(start_, screen_)),
+    /// The scene has been asked to open the gallery's entry `first`.
+    Playground(Shared& shared, Display& display, std::vector<GalleryEntry> gallery, std::size_t first)
+        : shared_(shared),
+          options_(shared.options),
+          window_(display.window),
+          screen_(display, options_),
+          session_(session_options(options_, screen_)),
           shown_(screen_),
-          bench_(options_, session_, start_.scene),
+          bench_(options_, session_, shared.scene),
           toolkit_(screen_.presenter(), picture::font) {
         bench_.presenting = screen_.api();
-        bench_.gallery = std::move(start_.gallery);
-        bench_.current = start_.first;
-        bench_.controls.gallery = options_.arguments.empty();
+        bench_.gallery = std::move(gallery);
+        bench_.current = first;
+        bench_.controls.gallery = options_.arguments.empty() && first == 0;
         bench_.controls.clock = {.start = options_.time.value_or(0), .playing = !options_.time};
         check_apis();
     }
@@ -72,7 +122,7 @@ public:
     Playground& operator=(const Playground&) = delete;
 
     void run() {
-        while (!start_.inbox.closed() && !has_shown_enough()) {
+        while (!shared_.inbox.closed() && !has_shown_enough()) {
             wait();
             take_events();
             if (const bool slow = bench_.scene.slow(); std::exchange(load_is_slow_, slow) != slow)
@@ -81,7 +131,7 @@ public:
             if (shape_.visible() && is_busy() && (unsettled_frames_ > 0 || !awaits_scene())) show_frame();
             report_validation();
         }
-        if (options_.exit_after) raise_exit(diagnostics_exit());
+        if (options_.exit_after) raise_exit(exit_code(bench_.scene.diagnostics(), options_));
     }
 
 private:
@@ -95,7 +145,7 @@ private:
         }
         bench_.controls.view = screen_.api() == Api::gl ? View::gl : View::vk;
         if (options_.api) return;
-        bench_.why_one_api = session_.gl() ? start_.why_no_vulkan : session_.why_not(Api::gl);
+        bench_.why_one_api = session_.gl() ? shared_.why_no_vulkan : session_.why_not(Api::gl);
         print_note(fmt::format("drawing with {} alone: {}", name_of(screen_.api()), bench_.why_one_api));
     }
 
@@ -103,14 +153,7 @@ private:
         return options_.exit_after && has_tried_ && frames_shown_ >= *options_.exit_after;
     }
 
-    [[nodiscard]] Exit diagnostics_exit() const {
-        const Diagnostics& diagnostics = bench_.scene.diagnostics();
-        return diagnostics.failed()                                    ? Exit::no_answer
-               : options_.strict && diagnostics.has(Severity::warning) ? Exit::no
-                                                                       : Exit::yes;
-    }
-
-    void raise_exit(Exit exit) { start_.exit = std::max(start_.exit.load(), exit); }
+    void raise_exit(Exit exit) { shared_.exit = std::max(shared_.exit.load(), exit); }
 
     void report_validation() {
         if (!options_.device.validate) return;
@@ -148,14 +191,14 @@ private:
             while (LoopClock::now() < turn && !bench_.scene.pending())
                 std::this_thread::sleep_until(std::min(turn, LoopClock::now() + 4ms));
         } else {
-            start_.inbox.wait(shape_.visible() ? next_alarm() : std::nullopt);
+            shared_.inbox.wait(shape_.visible() ? next_alarm() : std::nullopt);
             ticked_at_ = LoopClock::now();
         }
     }
 
     void take_events() {
         had_events_ = false;
-        for (Event& event : start_.inbox.take(toolkit_.has_keyboard())) {
+        for (Event& event : shared_.inbox.take(toolkit_.has_keyboard())) {
             had_events_ = true;
             unsettled_frames_ = frames_to_settle;
             toolkit_.feed(event);
@@ -244,19 +287,20 @@ private:
         if (!must_present_ && !options_.exit_after && next_canvas_ == canvas_) return;
         std::swap(canvas_, next_canvas_);
         unsettled_frames_ = frames_to_settle - 1;
+        shared_.presenting = true;
         must_present_ = !screen_.presenter().present(canvas_, nullptr);
+        shared_.presenting = false;
         if (has_tried_) ++frames_shown_;
         // Presenting may have read the window's events into a queue that the main thread is not waiting on.
         Desktop::interrupt();
     }
 
     void tell_the_desktop() {
-        Window& window = start_.display.window;
-        if (bench_.wants_to_close) start_.inbox.close();
-        start_.inbox.escape_is_taken = toolkit_.has_keyboard() || escape_closes_a_panel(bench_);
-        if (auto text = toolkit_.take_copied()) window.request_clipboard(std::move(*text));
+        if (bench_.wants_to_close) shared_.inbox.close();
+        shared_.inbox.escape_is_taken = toolkit_.has_keyboard() || escape_closes_a_panel(bench_);
+        if (auto text = toolkit_.take_copied()) window_.request_clipboard(std::move(*text));
         if (auto text = std::exchange(bench_.wanted_clipboard, {}))
-            window.request_clipboard(std::move(*text));
+            window_.request_clipboard(std::move(*text));
         if (const auto mode = std::exchange(bench_.wanted_mode, {})) {
             screen_.presenter().set_pacing({mode});
             fmt::print("present mode: {}\n", name_of(screen_.presenter().status().mode));
@@ -266,7 +310,7 @@ private:
         const std::string state = state_text();
         const std::string title = fmt::format("{}: {} - gsplay", bench_.scene_name(), state);
         if (has_tried_ && !awaits_scene() && std::exchange(title_, title) != title)
-            window.request_title(title);
+            window_.request_title(title);
         const auto loaded = std::exchange(unannounced_, {});
         if (!loaded) return;
         const std::chrono::duration<double, std::milli> taken = LoopClock::now() - loaded->asked_at;
@@ -297,15 +341,16 @@ private:
         const double passed = seconds_since(ticked_at_);
         if (!bench_.playing() || awaits_scene()) return;
         // A click takes several frames, and should not have to wait for several slow ones.
-        if (scene_is_slow_ && (start_.inbox.has_events() || bench_.controls.click || had_events_)) return;
+        if (scene_is_slow_ && (shared_.inbox.has_events() || bench_.controls.click || had_events_)) return;
         if (!bench_.pictures.behind()) bench_.controls.clock.advance(passed, bench_.plan()->has_history);
         if (!bench_.wants_capture() && !bench_.scene.pending() && !has_shown_enough())
             bench_.pictures.submit(bench_.frame_input());
         submitting_ = LoopClock::now() - ticked_at_;
     }
 
-    PlaygroundStart start_;
+    Shared& shared_;
     const Options& options_;
+    Window& window_;
     Screen screen_;
     Session session_;
     ShownPictures shown_;
@@ -332,10 +377,60 @@ private:
     bool has_tried_ = false;
 };
 
+/// A shader that passed its trial may still hang, at a later time or with another value of a uniform. No API
+/// can take that frame back, so a save that it holds up gets a new process.
+void restart_if_stuck(Shared& shared) {
+    // On Wayland, presenting may wait for as long as the window is covered.
+    if (shared.presenting && std::getenv("WAYLAND_DISPLAY") != nullptr) return;
+    const std::optional<SceneRef> scene = shared.scene.kept_waiting(
+        std::chrono::duration<double>(std::clamp(shared.options.timeout, 2.0, 10.0)));
+    if (!scene) return;
+    print_note("a frame does not end, so the window opens again to load the save");
+    std::string files;
+    for (const std::filesystem::path& file : scene->files) files += file.string() + '\n';
+    system::restart(reopened_scene_variable, files);
+}
+
 }  // namespace
 
-void run_playground(PlaygroundStart start) {
-    Playground(std::move(start)).run();
+Exit run_window(const Options& options) {
+    auto [gallery, first] = gallery_for(options);
+    if (options.device.validate) vulkan::validate_submissions();
+    const Desktop desktop(options.device);
+    Shared shared(options);
+    shared.scene.open({gallery[first].ref, gallery[first].options, options.conventions});
+    shared.scene.ready({.time = options.time.value_or(0)}, 0ms);  // The trial runs while the window opens.
+
+    const auto display = open_display(desktop, options, shared.why_no_vulkan);
+    display->window.show();
+    display->window.send_events_to(shared.inbox);
+    std::future<void> drawing = std::async(
+        std::launch::async,
+        [&](std::vector<GalleryEntry> entries, std::size_t current) {
+            const std::shared_ptr<void> on_return(nullptr, [&](void*) {
+                shared.inbox.close();
+                Desktop::interrupt();
+            });
+            Playground(shared, *display, std::move(entries), current).run();
+        },
+        std::move(gallery), first);
+    while (!shared.inbox.closed()) {
+        desktop.handle_events(0.5);
+        display->window.carry_out_requests();
+        restart_if_stuck(shared);
+    }
+
+    if (drawing.wait_for(200ms) == std::future_status::timeout) display->window.hide();
+    if (drawing.wait_for(options.device.validate ? 10s : 1s) == std::future_status::timeout) {
+        // No API can take back a frame that is being drawn, but the system frees all that a process held.
+        print_note("closed in the middle of a slow frame");
+        std::fflush(nullptr);
+        std::_Exit(static_cast<int>(shared.exit.load()));
+    }
+    drawing.get();
+    Diagnostics at_teardown;
+    display->tear_down(at_teardown);
+    return std::max(shared.exit.load(), report(at_teardown, options));
 }
 
 }  // namespace gsplay::window

@@ -1,23 +1,11 @@
 #pragma once
 
-#include "app/window/display.hpp"
-#include "app/window/workbench.hpp"
+#include "app/options.hpp"
 
 namespace gsplay::window {
 
-/// What the main thread hands to the thread that draws.
-struct PlaygroundStart {
-    const Options& options;
-    Display& display;
-    Inbox& inbox;
-    LiveScene& scene;  ///< Already asked to open the gallery's entry `first`.
-    std::vector<GalleryEntry> gallery;
-    std::size_t first = 0;
-    std::string why_no_vulkan{};  ///< Where it was wanted, and could not present.
-    std::atomic<Exit>& exit;      ///< Kept up to date, since a slow frame may not be waited for.
-};
-
-/// The loop of the thread that draws. It returns when the inbox closes, or after `--exit-after` frames.
-void run_playground(PlaygroundStart start);
+/// Opens the window and returns when it closes. Call it on the main thread, which then only handles events,
+/// so that it can close the window whatever the thread that draws is waiting for.
+Exit run_window(const Options& options);
 
 }  // namespace gsplay::window

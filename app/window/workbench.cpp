@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <utility>
 
 #include "app/catalogue.hpp"
 #include "app/report/console.hpp"
 #include "app/window/dropped_files.hpp"
 #include "app/window/screenshots.hpp"
+#include "common/base/text.hpp"
 
 namespace gsplay::window {
 namespace {
@@ -44,8 +46,12 @@ std::pair<std::vector<GalleryEntry>, std::size_t> gallery_for(const Options& opt
     for (SceneRef& ref : examples()) gallery.push_back({std::move(ref), for_any_scene(options.scene)});
     if (!named && gallery.empty())
         refuse("no-examples", {data_folder()}, "there are no examples to show", "name a scene to run");
-    const std::size_t first = named ? entry_for(gallery, *named, {}) : 0;
+    std::size_t first = named ? entry_for(gallery, *named, {}) : 0;
     gallery[first].options = options.scene;
+    if (const char* reopened = std::getenv(reopened_scene_variable)) {
+        const std::vector<std::string_view> files = split(reopened, "\n");
+        first = entry_for(gallery, find_scene({files.begin(), files.end()}), for_any_scene(options.scene));
+    }
     return {std::move(gallery), first};
 }
 

@@ -31,6 +31,9 @@ struct GalleryEntry {
     std::optional<glm::vec2> thumbnail_size{};
 };
 
+/// Names, a line each, the files of the scene that a window showed before it was opened again.
+inline constexpr const char* reopened_scene_variable = "GSPLAY_REOPEN";
+
 /// The examples and the scene on the command line, if any, and the index of the one to start with.
 std::pair<std::vector<GalleryEntry>, std::size_t> gallery_for(const Options& options);
 /// An example that is not in a checkout, where an edit would be refused or lost with the next upgrade.

@@ -126,6 +126,22 @@ TEST_F(Editing, AnEndlessShaderIsAnErrorAfterTheTimeout) {
     close();
 }
 
+TEST_F(Editing, AShaderThatHangsAfterItsTrialMakesTheNextSaveOpenTheWindowAgain) {
+    write(squares());
+    write({{"a.frag", endless_shader("time > 0")}});
+    start({"1", "--window-size", "320x120", "--timeout", "8"});
+    const long before = processor_ticks();
+    desk.drop(window, {folder / "scene.toml"});
+    ASSERT_TRUE(eventually([&] { return processor_ticks() > before + 300; }));
+    const std::size_t printed = gsplay->out().size();
+    write({{"a.frag", lime_shader}});
+    ASSERT_TRUE(prints("the window opens again"));
+    ASSERT_TRUE(eventually([&] { return gsplay->out().find("loaded", printed) != std::string::npos; }));
+    ASSERT_TRUE(eventually([&] { return desk.title(window = desk.active_window()).ends_with(" - gsplay"); }));
+    EXPECT_TRUE(shows(lime, 4800));
+    close();
+}
+
 TEST_F(Editing, DroppedScenesImagesModelsAndShadersAreUsed) {
     write(squares());
     write({{"a.frag", squares_fragment("color = texture(skin, vec2(0.5));")},
