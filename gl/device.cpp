@@ -18,7 +18,7 @@ std::string driver_string(GLenum name) {
     { #name, integer(name) }
 
 std::map<std::string, std::int64_t> device_limits() {
-    return {
+    std::map<std::string, std::int64_t> limits{
         GSPLAY_LIMIT(GL_MAX_GEOMETRY_OUTPUT_VERTICES),
         GSPLAY_LIMIT(GL_MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS),
         GSPLAY_LIMIT(GL_MAX_GEOMETRY_INPUT_COMPONENTS),
@@ -46,8 +46,19 @@ std::map<std::string, std::int64_t> device_limits() {
         GSPLAY_LIMIT(GL_MAX_VARYING_FLOATS),
         GSPLAY_LIMIT(GL_MIN_PROGRAM_TEXEL_OFFSET),
         GSPLAY_LIMIT(GL_MAX_PROGRAM_TEXEL_OFFSET),
-
     };
+    if (GLAD_GL_ARB_tessellation_shader)
+        limits.insert({
+            GSPLAY_LIMIT(GL_MAX_PATCH_VERTICES),
+            GSPLAY_LIMIT(GL_MAX_TESS_GEN_LEVEL),
+            GSPLAY_LIMIT(GL_MAX_TESS_PATCH_COMPONENTS),
+            GSPLAY_LIMIT(GL_MAX_TESS_CONTROL_UNIFORM_COMPONENTS),
+            GSPLAY_LIMIT(GL_MAX_TESS_CONTROL_TEXTURE_IMAGE_UNITS),
+            GSPLAY_LIMIT(GL_MAX_TESS_CONTROL_TOTAL_OUTPUT_COMPONENTS),
+            GSPLAY_LIMIT(GL_MAX_TESS_EVALUATION_UNIFORM_COMPONENTS),
+            GSPLAY_LIMIT(GL_MAX_TESS_EVALUATION_TEXTURE_IMAGE_UNITS),
+        });
+    return limits;
 }
 
 void GLAD_API_PTR collect_debug_message(GLenum source, GLenum type, GLuint /*id*/, GLenum /*severity*/,

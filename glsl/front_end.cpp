@@ -53,7 +53,10 @@ TBuiltInResource opengl_resources(const DriverMacros& driver) {
     resources.minProgramTexelOffset = limit("gl_MinProgramTexelOffset", -32);
     resources.maxProgramTexelOffset = limit("gl_MaxProgramTexelOffset", 31);
     resources.maxClipDistances = limit("gl_MaxClipDistances", 8);
-    resources.maxCullDistances = limit("gl_MaxCullDistances", 8);
+    resources.maxVertexUniformVectors = limit("gl_MaxVertexUniformComponents", 4096) / 4;
+    resources.maxFragmentUniformVectors = limit("gl_MaxFragmentUniformComponents", 4096) / 4;
+    resources.maxVaryingVectors = limit("gl_MaxVaryingComponents", 128) / 4;
+    resources.maxGeometryVaryingComponents = limit("gl_MaxGeometryOutputComponents", 128);
     resources.maxPatchVertices = limit("gl_MaxPatchVertices", 32);
     resources.maxTransformFeedbackInterleavedComponents =
         limit("gl_MaxTransformFeedbackInterleavedComponents", 64);

@@ -235,6 +235,11 @@ void refuse_unsupported(const Preprocessed& shader, const Outline& outline) {
         if (token.is("atomic_uint") && qualifies)
             refuse_at(token.line, "shader-unsupported",
                       "atomic counters are not supported, as Vulkan has none");
+        const bool fetches = token.is("inout") && (i == 0 || is_among(shader.tokens[i - 1].text, "; ) }") ||
+                                                   shader.tokens[i - 1].kind == Token::Kind::directive);
+        if (fetches || token.is("gl_LastFragData"))
+            refuse_at(token.line, "shader-unsupported", "framebuffer fetch is not supported",
+                      "Blend, or read the target through a sampler in a later pass.");
         if (token.is("gl_NumSamples"))
             refuse_at(token.line, "shader-unsupported", "gl_NumSamples is not supported, as Vulkan lacks it",
                       "Pass the number of samples in a uniform.");

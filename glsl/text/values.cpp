@@ -35,6 +35,10 @@ std::optional<Scalar> common_scalar(Scalar a, Scalar b) {
     return a;
 }
 
+bool are_equal(const Constant& a, const Constant& b) {
+    return a->numbers == b->numbers && std::ranges::equal(a->parts, b->parts, are_equal);
+}
+
 Constant with_scalar(Scalar scalar, const Constant& value) {
     return make_constant({scalar, value->type.rows, value->type.columns}, value->numbers);
 }
@@ -184,6 +188,9 @@ Constant apply_unary(std::string_view op, const Constant& value) {
 }
 
 Constant apply_binary(std::string_view op, const Constant& left, const Constant& right) {
+    if (left && right && left->is_aggregate() && left->parts.size() == right->parts.size() &&
+        is_among(op, "== !="))
+        return read_literal(are_equal(left, right) == (op == "==") ? "true" : "false");
     if (!are_numeric({left, right})) return nullptr;
     std::optional<Scalar> scalar = common_scalar(left->type.scalar, right->type.scalar);
     if (scalar && is_among(op, "<< >>") && !right->is_real()) scalar = left->type.scalar;
@@ -192,7 +199,7 @@ Constant apply_binary(std::string_view op, const Constant& left, const Constant&
     const Constant b = with_scalar(*scalar, right);
     if (is_among(op, "== !=")) {
         if (a->type != b->type) return nullptr;
-        return read_literal((a->numbers == b->numbers) == (op == "==") ? "true" : "false");
+        return read_literal(are_equal(a, b) == (op == "==") ? "true" : "false");
     }
     if (is_among(op, "< > <= >= && || ^^") && a->numbers.size() + b->numbers.size() > 2) return nullptr;
     if (op == "*" && a->type.rows > 1 && b->type.rows > 1 && a->type.columns + b->type.columns > 2)

@@ -60,6 +60,17 @@ TEST(Constants, PassThroughStructsListsAndLengths) {
         (Rgb{29, 3, 9}));
 }
 
+TEST(Constants, AreComparedWholeAndIncludeTheDriversLimits) {
+    const Rgb drawn =
+        shade({.version = "410",
+               .fragment = "const float a[2] = float[](0.29 * 100.0, 1), b[2] = float[](29, 1);",
+               .color = "a == b, gl_MaxVaryingVectors * 4 == gl_MaxVaryingComponents, "
+                        "gl_MaxTessControlTextureImageUnits"});
+    EXPECT_EQ(drawn, (Rgb{1, 1,
+                          static_cast<int>(session().gl()->device().limits.at(
+                              "GL_MAX_TESS_CONTROL_TEXTURE_IMAGE_UNITS"))}));
+}
+
 TEST(Constants, AreHiddenByParametersMembersAndLoopVariables) {
     EXPECT_EQ(
         shade({.fragment =

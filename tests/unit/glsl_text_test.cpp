@@ -98,6 +98,7 @@ TEST(GlslErrors, NameWhatIsNotSupported) {
         {"void main() { gl_FragColor = gl_TexCoord[0]; }", "gl_TexCoord"},
         {"#version 330 compatibility\nvoid main() { gl_FragColor = gl_ModelViewMatrix[0]; }",
          "compatibility"},
+        {"#version 330\ninout vec4 color; void main() {}", "framebuffer fetch"},
         {"#version 400\nsubroutine float F(); void main() {}", "subroutines"},
         {"#version 430\nbuffer B { float x[]; }; void main() {}", "storage buffers"},
         {"#version 430\nlayout(r32f) uniform image2D canvas; void main() {}", "images"},
