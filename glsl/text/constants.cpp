@@ -1,5 +1,6 @@
 #include "glsl/text/constants.hpp"
 
+#include <optional>
 #include <utility>
 
 #include "glsl/text/functions.hpp"
@@ -265,7 +266,7 @@ private:
     bool writes_ = true;  ///< False within the formula of a built-in function.
     std::size_t at_ = 0;
     Tokens out_;
-    std::vector<Scope> scopes_{1};
+    std::vector<Scope> scopes_ = std::vector<Scope>(1);
     int open_headers_ = 0;  ///< The brackets after `for`, `if` or a function's name.
     bool is_const_ = false;
 };
