@@ -6,9 +6,9 @@ target_link_libraries(gsplay_app
     PRIVATE CLI11::CLI11 cereal::cereal glfw PkgConfig::imgui)
 target_precompile_headers(gsplay_app PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp)
 file(RELATIVE_PATH data_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/gsplay)
-set_source_files_properties(catalogue.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON
+set_source_files_properties(options/scenes.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON
     COMPILE_DEFINITIONS "GSPLAY_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";GSPLAY_DATA_FROM_BIN=\"${data_from_bin}\"")
-set_source_files_properties(usage.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON
+set_source_files_properties(commands/usage.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON
     COMPILE_DEFINITIONS "GSPLAY_VERSION=\"${PROJECT_VERSION}\"")
 include(${PROJECT_SOURCE_DIR}/cmake/imgui.cmake)
 # GLFW declares its Vulkan functions only if Vulkan's header comes before its first inclusion.

@@ -2,7 +2,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include "app/cli.hpp"
+#include "app/command_line.hpp"
 #include "app/commands/tasks.hpp"
 #include "app/report/console.hpp"
 #include "app/system/process.hpp"
@@ -22,8 +22,7 @@ Exit run_command_line(const std::vector<std::string>& words) {
             return Exit::yes;
         }
         system::clean_up_on_interrupt();
-        const std::optional<Invocation> invocation = parse_command_line(words);
-        const Exit exit = invocation ? invocation->command->run(invocation->options) : Exit::yes;
+        const Exit exit = run_command(words);
         if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return exit;
         print(Diagnostic{
             "machine-failed", {}, std::string("cannot write to standard output: ") + std::strerror(errno)});

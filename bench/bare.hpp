@@ -12,7 +12,7 @@ class Device;
 
 namespace gsplay::bench {
 
-/// The fewest API calls that draw a `Town` of the geometry shader: what a renderer's frame is measured
+/// The fewest API calls that draw a `HouseScene` of the geometry shader: what a renderer's frame is measured
 /// against. Setting up borrows our classes; a frame uses none of them.
 class BareLoop {
 public:

@@ -1,10 +1,11 @@
 #include <fmt/core.h>
 
-#include "app/bench/houses.hpp"
-#include "app/bench/timing.hpp"
-#include "app/window/live_pictures.hpp"
+#include "app/options/scenes.hpp"
+#include "app/window/state/live_pictures.hpp"
 #include "bench/bare.hpp"
 #include "bench/table.hpp"
+#include "tools/bench/houses.hpp"
+#include "tools/bench/timing.hpp"
 #include "vk/device.hpp"
 
 namespace gsplay::bench {
@@ -38,7 +39,8 @@ Trial submission(Renderer& renderer, const Plan& plan, bool anew) {
 
 /// What the window does for each frame that it compares, against drawing the two one after the other.
 void measure_live_comparison(Session& session) {
-    const std::shared_ptr<const Plan> plan = plan_town({.houses = 200'000, .size = {1920, 1080}}, session);
+    const std::shared_ptr<const Plan> plan =
+        plan_houses({.houses = 200'000, .size = {1920, 1080}}, data_folder() / "shaders", session);
     load_or_throw(session, plan);
     window::LivePictures live(session);
     const Trial compared = [&] {
@@ -67,11 +69,12 @@ void measure_frames(const Setting& /*setting*/) {
     vulkan::Device device(instance, {.for_timing = true});
     Session session({.vk_device = &device});
     const bool gpu = !device.info.software;
-    for (const Town& town : {Town{.houses = 200'000}, Town{.houses = 2'000, .draw_each = true}}) {
-        const std::shared_ptr<const Plan> plan = plan_town(town, session);
+    for (const HouseScene& scene :
+         {HouseScene{.houses = 200'000}, HouseScene{.houses = 2'000, .draw_each = true}}) {
+        const std::shared_ptr<const Plan> plan = plan_houses(scene, data_folder() / "shaders", session);
         load_or_throw(session, plan);
-        const std::string work = town.draw_each ? "2,000 draws" : "200,000 houses";
-        const int frames = gpu ? 100 : town.draw_each ? 6 : 2;
+        const std::string work = scene.draw_each ? "2,000 draws" : "200,000 houses";
+        const int frames = gpu ? 100 : scene.draw_each ? 6 : 2;
         for (const Api api : {Api::gl, Api::vk}) {
             const std::unique_ptr<BareLoop> bare =
                 api == Api::gl ? bare_gl(*plan) : bare_vk(*plan, device, session.compiler());
@@ -82,7 +85,7 @@ void measure_frames(const Setting& /*setting*/) {
                 throw std::runtime_error("the bare loop drew another picture");
             print_ratio(fmt::format("a frame of {} on {}", work, name_of(api)), "a bare loop", seconds, 1.05);
         }
-        if (gpu && town.draw_each)
+        if (gpu && scene.draw_each)
             for (const bool anew : {false, true})
                 print_ratio(
                     anew ? "the same, recorded anew in each frame" : "Vulkan's CPU time for 2,000 draws",

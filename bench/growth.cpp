@@ -3,10 +3,10 @@
 
 #include <fstream>
 
-#include "app/bench/timing.hpp"
 #include "bench/spawn.hpp"
 #include "bench/table.hpp"
 #include "common/base/files.hpp"
+#include "tools/bench/timing.hpp"
 
 namespace gsplay::bench {
 namespace {

@@ -3,11 +3,11 @@
 #include <fstream>
 #include <thread>
 
-#include "app/bench/timing.hpp"
-#include "app/catalogue.hpp"
+#include "app/options/scenes.hpp"
 #include "bench/spawn.hpp"
 #include "bench/table.hpp"
 #include "common/base/files.hpp"
+#include "tools/bench/timing.hpp"
 
 namespace gsplay::bench {
 

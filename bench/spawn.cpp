@@ -10,7 +10,7 @@
 #include <csignal>
 #include <utility>
 
-#include "app/bench/timing.hpp"
+#include "tools/bench/timing.hpp"
 
 namespace gsplay::bench {
 

@@ -4,7 +4,7 @@
 
 #include <cstdio>
 
-#include "app/bench/timing.hpp"
+#include "tools/bench/timing.hpp"
 
 namespace gsplay::bench {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "app/options.hpp"
+#include "app/options/options.hpp"
 #include "common/image/difference.hpp"
 #include "tools/compare/verdict.hpp"
 

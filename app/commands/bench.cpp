@@ -3,13 +3,13 @@
 #include <cstdio>
 #include <utility>
 
-#include "app/bench/houses.hpp"
-#include "app/bench/timing.hpp"
-#include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
 #include "app/commands/tasks.hpp"
+#include "app/options/scenes.hpp"
 #include "app/report/console.hpp"
 #include "common/base/text.hpp"
+#include "tools/bench/houses.hpp"
+#include "tools/bench/timing.hpp"
 #include "tools/json.hpp"
 
 namespace gsplay::commands {
@@ -106,9 +106,12 @@ private:
     Exit exit_ = Exit::yes;
 };
 
-Job town_job(const Options& options, bench::Town town, std::string name) {
-    town.size = options.scene.size.value_or(town.size);
-    return {.task = Task::bench, .options = options, .scene = {.name = std::move(name)}, .town = town};
+Job houses_job(const Options& options, bench::HouseScene house_scene, std::string name) {
+    house_scene.size = options.scene.size.value_or(house_scene.size);
+    return {.task = Task::bench,
+            .options = options,
+            .scene = {.name = std::move(name)},
+            .house_scene = house_scene};
 }
 
 void study_houses(BenchTable& table, const Options& options) {
@@ -116,7 +119,7 @@ void study_houses(BenchTable& table, const Options& options) {
     table.set_heading("houses");
     for (const int houses : {1'000, 10'000, 100'000, 1'000'000})
         for (const bench::HouseMethod method : {geometry_shader, vertex_buffer, instancing})
-            table.add(town_job(options, {houses, method}, fmt::format("{} by {}", houses, name_of(method))),
+            table.add(houses_job(options, {houses, method}, fmt::format("{} by {}", houses, name_of(method))),
                       {{"study", "houses"}, {"houses", houses}, {"method", name_of(method)}});
 }
 
@@ -129,7 +132,7 @@ void study_frames_in_flight(BenchTable& table, Options options, const std::vecto
         const std::string suffix = fmt::format(", {} in flight", frames);
         const Json facts{{"study", "frames-in-flight"}, {"frames_in_flight", frames}};
         if (scenes.empty())
-            table.add(town_job(options, {.houses = 2000, .draw_each = true}, "2000 draws" + suffix), facts);
+            table.add(houses_job(options, {.houses = 2000, .draw_each = true}, "2000 draws" + suffix), facts);
         for (SceneRef scene : scenes) {
             scene.name += suffix;
             table.add({Task::bench, options, scene}, facts);
@@ -157,9 +160,9 @@ Reply time_scene(Studio& studio, const Job& job, const Progress& progress) {
     Reply reply;
     SceneResult& result = reply.result;
     Loaded loaded;
-    if (job.town) {
+    if (job.house_scene) {
         result = {.verdict = Verdict::passed, .devices = studio.devices()};
-        loaded.plan = bench::plan_town(*job.town, studio.session());
+        loaded.plan = bench::plan_houses(*job.house_scene, data_folder() / "shaders", studio.session());
         studio.session().load(loaded.plan, {}, loaded.diagnostics);
         add_diagnostics(result, loaded.diagnostics);
     } else {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
 #include "app/commands/tasks.hpp"
+#include "app/options/scenes.hpp"
 #include "app/report/results.hpp"
 #include "app/worker/pool.hpp"
 #include "common/base/text.hpp"

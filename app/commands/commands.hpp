@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/options.hpp"
+#include "app/options/options.hpp"
 
 /// One function and one file for each command. `main` reports a `Refusal` or a `MachineError`, and exits 2.
 namespace gsplay::commands {

@@ -3,9 +3,9 @@
 #include <fstream>
 
 #include "app/batch/picture_names.hpp"
-#include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
 #include "app/commands/tasks.hpp"
+#include "app/options/scenes.hpp"
 #include "app/report/outputs.hpp"
 #include "app/report/pages.hpp"
 #include "app/report/results.hpp"

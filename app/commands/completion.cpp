@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "app/commands/commands.hpp"
-#include "app/usage.hpp"
+#include "app/commands/usage.hpp"
 
 namespace gsplay::commands {
 namespace {

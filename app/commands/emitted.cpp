@@ -6,9 +6,9 @@
 #include <cstdio>
 #include <utility>
 
-#include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
 #include "app/commands/tasks.hpp"
+#include "app/options/scenes.hpp"
 #include "app/report/outputs.hpp"
 #include "common/base/files.hpp"
 #include "common/base/letter_case.hpp"

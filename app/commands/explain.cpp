@@ -1,7 +1,7 @@
 #include "app/batch/comparison.hpp"
-#include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
 #include "app/commands/tasks.hpp"
+#include "app/options/scenes.hpp"
 #include "app/report/console.hpp"
 #include "tools/inspect/explanation.hpp"
 

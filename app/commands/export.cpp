@@ -1,6 +1,6 @@
-#include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
 #include "app/commands/tasks.hpp"
+#include "app/options/scenes.hpp"
 #include "tools/port/port_files.hpp"
 
 namespace gsplay::commands {

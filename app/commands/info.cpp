@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
 #include "app/commands/tasks.hpp"
-#include "app/usage.hpp"
+#include "app/commands/usage.hpp"
+#include "app/options/scenes.hpp"
 #include "app/window/present.hpp"
 #include "tools/json.hpp"
 #include "tools/session.hpp"

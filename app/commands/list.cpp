@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
+#include "app/options/scenes.hpp"
 #include "common/base/text.hpp"
 #include "tools/json.hpp"
 

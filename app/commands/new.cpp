@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
 #include "app/commands/tasks.hpp"
+#include "app/options/scenes.hpp"
 #include "app/report/console.hpp"
 #include "common/assets/assets.hpp"
 #include "common/scene/copy.hpp"

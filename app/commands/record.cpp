@@ -5,9 +5,9 @@
 #include <cstring>
 #include <fstream>
 
-#include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
 #include "app/commands/tasks.hpp"
+#include "app/options/scenes.hpp"
 #include "app/report/console.hpp"
 #include "app/report/outputs.hpp"
 #include "app/report/progress.hpp"

@@ -1,6 +1,6 @@
 #include "app/commands/commands.hpp"
 #include "app/commands/tasks.hpp"
-#include "app/window/playground.hpp"
+#include "app/window/render_loop.hpp"
 
 namespace gsplay::commands {
 

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include "app/catalogue.hpp"
 #include "app/commands/commands.hpp"
 #include "app/commands/tasks.hpp"
+#include "app/options/scenes.hpp"
 #include "app/report/outputs.hpp"
 #include "app/report/results.hpp"
 #include "app/worker/pool.hpp"

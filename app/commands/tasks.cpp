@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "app/batch/comparison.hpp"
-#include "app/bench/timing.hpp"
 #include "app/report/console.hpp"
 #include "app/report/outputs.hpp"
 #include "app/report/results.hpp"
+#include "tools/bench/timing.hpp"
 #include "tools/inspect/experiment.hpp"
 #include "tools/json.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "app/options.hpp"
+#include "app/options/options.hpp"
 #include "common/base/diagnostic.hpp"
 
 namespace gsplay {

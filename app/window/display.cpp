@@ -27,15 +27,15 @@ std::vector<const char*> surface_extensions() {
 vk::raii::SurfaceKHR make_surface(const vulkan::Instance& instance, const Window& window) {
     VkSurfaceKHR surface = VK_NULL_HANDLE;
     if (glfwCreateWindowSurface(*instance.handle(), window.handle(), nullptr, &surface) != VK_SUCCESS)
-        throw MachineError("Vulkan cannot present to this display (" + Desktop::last_error() +
+        throw MachineError("Vulkan cannot present to this display (" + WindowSystem::last_error() +
                            "); install a Vulkan driver, such as mesa-vulkan-drivers");
     return {instance.handle(), surface};
 }
 
 /// The device that the display gives to OpenGL's windows. It leaves the thread with no context.
-std::optional<DeviceInfo> opengl_window_device(const Desktop& desktop) {
+std::optional<DeviceInfo> opengl_window_device(const WindowSystem& windowing) {
     try {
-        const Window hidden(desktop, Api::gl, {16, 16}, false);
+        const Window hidden(windowing, Api::gl, {16, 16}, false);
         glfwMakeContextCurrent(hidden.handle());
         gl::load_functions(glfwGetProcAddress);
         return gl::describe_device();
@@ -61,10 +61,10 @@ Pacing pacing_of(const Options& options) {
 }
 
 struct Display::Vulkan {
-    Vulkan(const Desktop& desktop, const Window& window, const Options& options)
+    Vulkan(const WindowSystem& windowing, const Window& window, const Options& options)
         : instance(options.device.validate, surface_extensions()), surface(make_surface(instance, window)) {
         const auto peer = [&] {
-            return options.present ? opengl_window_device(desktop) : gl::headless_device(options.device);
+            return options.present ? opengl_window_device(windowing) : gl::headless_device(options.device);
         };
         device = std::make_unique<vulkan::Device>(instance, options.device, peer, *surface);
         presenter = vulkan::make_presenter(*device, *surface, window.shape().framebuffer, pacing_of(options),
@@ -74,12 +74,12 @@ struct Display::Vulkan {
     vulkan::Instance instance;
     vk::raii::SurfaceKHR surface;
     std::unique_ptr<vulkan::Device> device;
-    std::unique_ptr<Presenter> presenter;  ///< Until the `Screen` takes it.
+    std::unique_ptr<Presenter> presenter;  ///< Until the `BoundDisplay` takes it.
 };
 
-Display::Display(const Desktop& desktop, Api presenting, glm::ivec2 size, const Options& options)
-    : api(presenting), window(desktop, presenting, size, options.device.validate) {
-    if (api == Api::vk) vulkan_ = std::make_unique<Vulkan>(desktop, window, options);
+Display::Display(const WindowSystem& windowing, Api presenting, glm::ivec2 size, const Options& options)
+    : api(presenting), window(windowing, presenting, size, options.device.validate) {
+    if (api == Api::vk) vulkan_ = std::make_unique<Vulkan>(windowing, window, options);
 }
 
 Display::~Display() = default;
@@ -101,7 +101,7 @@ void Display::tear_down(Diagnostics& diagnostics) {
     vulkan_.reset();
 }
 
-Screen::Screen(Display& display, const Options& options) : display_(display) {
+BoundDisplay::BoundDisplay(Display& display, const Options& options) : display_(display) {
     if (api() == Api::gl) {
         glfwMakeContextCurrent(display.window.handle());
         gl::load_functions(glfwGetProcAddress);
@@ -122,19 +122,19 @@ Screen::Screen(Display& display, const Options& options) : display_(display) {
                                name_of(*pacing.mode), name_of(mode)));
 }
 
-Screen::~Screen() {
+BoundDisplay::~BoundDisplay() {
     presenter_.reset();
     if (api() == Api::gl) glfwMakeContextCurrent(nullptr);
 }
 
-void Screen::share_with(SessionOptions& options) const {
+void BoundDisplay::share_with(SessionOptions& options) const {
     if (api() == Api::gl)
         options.gl_context_is_current = true;
     else
         options.vk_device = display_.vulkan_->device.get();
 }
 
-void Screen::show_target(PictureId id, const Session& session, std::size_t target) {
+void BoundDisplay::show_target(PictureId id, const Session& session, std::size_t target) {
     if (api() == Api::gl)
         static_cast<gl::Presenter&>(*presenter_).set_texture(id, session.gl()->texture(target));
     else

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "app/options.hpp"
-#include "app/window/desktop.hpp"
+#include "app/options/options.hpp"
+#include "app/window/window_system.hpp"
 #include "common/plan/presenter.hpp"
 #include "tools/session.hpp"
 
@@ -21,7 +21,7 @@ class Display {
 public:
     /// Vulkan takes the device that OpenGL has, or would have: with `--present` in a window, else with none.
     /// Throws `MachineError`.
-    Display(const Desktop& desktop, Api api, glm::ivec2 size, const Options& options);
+    Display(const WindowSystem& windowing, Api api, glm::ivec2 size, const Options& options);
     ~Display();
     Display(const Display&) = delete;
     Display& operator=(const Display&) = delete;
@@ -36,20 +36,20 @@ public:
     Window window;
 
 private:
-    friend class Screen;
+    friend class BoundDisplay;
     struct Vulkan;
     std::unique_ptr<Vulkan> vulkan_;
 };
 
 /// A display in use by the thread that draws, which holds the window's OpenGL context meanwhile. A display
 /// has only one in its life.
-class Screen {
+class BoundDisplay {
 public:
     /// Prints a note where the present mode that was asked for is not offered. Throws `MachineError`.
-    Screen(Display& display, const Options& options);
-    ~Screen();
-    Screen(const Screen&) = delete;
-    Screen& operator=(const Screen&) = delete;
+    BoundDisplay(Display& display, const Options& options);
+    ~BoundDisplay();
+    BoundDisplay(const BoundDisplay&) = delete;
+    BoundDisplay& operator=(const BoundDisplay&) = delete;
 
     [[nodiscard]] Api api() const { return display_.api; }
     [[nodiscard]] Presenter& presenter() const { return *presenter_; }

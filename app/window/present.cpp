@@ -29,16 +29,16 @@ void paste(const Image& part, glm::ivec2 corner, Image& whole) {
 }
 
 struct PresentedWindow {
-    PresentedWindow(const Desktop& desktop, Api api, const Options& options)
-        : display(desktop, api, presented_size, options), screen(display, options) {
+    PresentedWindow(const WindowSystem& windowing, Api api, const Options& options)
+        : display(windowing, api, presented_size, options), screen(display, options) {
         display.window.show();
     }
 
     /// A window manager may resize a new window, and a frame presented meanwhile proves nothing.
-    Image present(const Desktop& desktop, glm::ivec2 corner, glm::ivec2 picture) {
+    Image present(const WindowSystem& windowing, glm::ivec2 corner, glm::ivec2 picture) {
         for (int attempt = 0; attempt < 50; ++attempt) {
-            desktop.handle_events(attempt < 2 ? 0 : 0.05);
-            const Shape shape = display.window.shape();
+            windowing.handle_events(attempt < 2 ? 0 : 0.05);
+            const WindowShape shape = display.window.shape();
             Image copy;
             if (shape.visible() &&
                 screen.presenter().present(canvas_from(corner, picture, shape.framebuffer), &copy))
@@ -48,7 +48,7 @@ struct PresentedWindow {
     }
 
     Display display;
-    Screen screen;
+    BoundDisplay screen;
 };
 
 Json extent_json(vk::Extent2D extent) {
@@ -124,18 +124,18 @@ std::string surface_lines(const Json& entries, int indent) {
 }  // namespace
 
 struct PresentedSession::State {
-    explicit State(const Options& options) : desktop(options.device) {
+    explicit State(const Options& options) : windowing(options.device) {
         SessionOptions wanted{.device = options.device, .gl = false, .vk = false};
         for (const Api api : {Api::vk, Api::gl}) {
             if (options.api && options.api != api) continue;
-            windows[api] = std::make_unique<PresentedWindow>(desktop, api, options);
+            windows[api] = std::make_unique<PresentedWindow>(windowing, api, options);
             windows[api]->screen.share_with(wanted);
             (api == Api::gl ? wanted.gl : wanted.vk) = true;
         }
         session = std::make_unique<Session>(wanted);
     }
 
-    Desktop desktop;
+    WindowSystem windowing;
     std::map<Api, std::unique_ptr<PresentedWindow>> windows;
     std::unique_ptr<Session> session;
 };
@@ -157,7 +157,7 @@ Image PresentedSession::read_screen(Api api, const Plan& plan) {
     for (glm::ivec2 corner(0); corner.y < whole.height;) {
         int rows = whole.height;
         for (corner.x = 0; corner.x < whole.width;) {
-            const Image part = window.present(state_->desktop, corner, {whole.width, whole.height});
+            const Image part = window.present(state_->windowing, corner, {whole.width, whole.height});
             paste(part, corner, whole);
             corner.x += part.width;
             rows = std::min(rows, part.height);
@@ -170,8 +170,8 @@ Image PresentedSession::read_screen(Api api, const Plan& plan) {
 
 nlohmann::ordered_json describe_surface(const Options& options) {
     try {
-        const Desktop desktop(options.device);
-        const Display display(desktop, Api::vk, presented_size, options);
+        const WindowSystem windowing(options.device);
+        const Display display(windowing, Api::vk, presented_size, options);
         Json description{{"device", display.vulkan_device().name}};
         description.update(offer_json(display.surface_offer(), pacing_of(options)));
         return description;

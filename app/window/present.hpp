@@ -4,7 +4,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 
-#include "app/options.hpp"
+#include "app/options/options.hpp"
 #include "tools/session.hpp"
 
 namespace gsplay::window {

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "app/catalogue.hpp"
-#include "app/window/heat_map.hpp"
+#include "app/options/scenes.hpp"
+#include "app/window/state/heat_map.hpp"
 #include "common/image/pixels.hpp"
 #include "common/image/reading.hpp"
 
@@ -30,7 +30,7 @@ std::string read_title(const GalleryEntry& entry) {
 }  // namespace
 
 void ShownPictures::release() {
-    screen_.presenter().forget(picture::of(screen_.api()));
+    display_.presenter().forget(picture::of(display_.api()));
     outdate();
 }
 
@@ -38,24 +38,24 @@ void ShownPictures::outdate() {
     has_own_ = has_other_ = has_difference_ = false;
 }
 
-bool ShownPictures::update(Workbench& bench) {
-    if (!bench.pictures.drawn()) return false;
-    const Api own = screen_.api();
+bool ShownPictures::update(WindowState& state) {
+    if (!state.pictures.drawn()) return false;
+    const Api own = display_.api();
     const Api other = own == Api::gl ? Api::vk : Api::gl;
     bool changed = !std::exchange(has_own_, true);
-    if (changed) screen_.show_target(picture::of(own), bench.session, bench.plan()->screen);
-    if (bench.controls.gallery || !bench.session.renderer(other)) return changed;
+    if (changed) display_.show_target(picture::of(own), state.session, state.plan()->screen);
+    if (state.controls.gallery || !state.session.renderer(other)) return changed;
 
-    const View view = bench.controls.view;
+    const View view = state.controls.view;
     if (view == View::difference && !std::exchange(has_difference_, true)) {
-        const Image map = heat_map(*bench.pictures.view(Api::gl), *bench.pictures.view(Api::vk),
-                                   threshold_for(Format::rgba8, bench.plan()->tolerance.max_delta));
-        screen_.presenter().set_picture(picture::difference, map.view());
+        const Image map = heat_map(*state.pictures.view(Api::gl), *state.pictures.view(Api::vk),
+                                   threshold_for(Format::rgba8, state.plan()->tolerance.max_delta));
+        display_.presenter().set_picture(picture::difference, map.view());
         changed = true;
     }
     const bool shows_other = view != View::difference && view != (own == Api::gl ? View::gl : View::vk);
     if (shows_other && !std::exchange(has_other_, true)) {
-        screen_.presenter().set_picture(picture::of(other), *bench.pictures.view(other));
+        display_.presenter().set_picture(picture::of(other), *state.pictures.view(other));
         changed = true;
     }
     return changed;
@@ -70,7 +70,7 @@ bool ShownPictures::fill_gallery(std::vector<GalleryEntry>& gallery) {
         read_any = true;
         entry.title = read_title(entry);
         if (const auto thumbnail = read_thumbnail(entry.ref)) {
-            screen_.presenter().set_picture(picture::first_thumbnail + index, thumbnail->view());
+            display_.presenter().set_picture(picture::first_thumbnail + index, thumbnail->view());
             entry.thumbnail_size = glm::vec2(thumbnail->width, thumbnail->height);
         }
     }

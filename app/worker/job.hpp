@@ -4,8 +4,8 @@
 
 #include "app/batch/comparison.hpp"
 #include "app/batch/result.hpp"
-#include "app/bench/houses.hpp"
 #include "common/scene/copy.hpp"
+#include "tools/bench/houses.hpp"
 
 /// What passes between gsplay and its worker processes. A worker draws, and writes no file and no result, so
 /// that killing one never leaves half an output.
@@ -18,9 +18,9 @@ struct Job {
     Task task = Task::info;
     Options options{};
     SceneRef scene{};
-    PictureNames names{};               ///< For `compare`.
-    std::optional<bench::Town> town{};  ///< For `bench`, in place of the scene's files.
-    FrameInput frame{};                 ///< For a trial.
+    PictureNames names{};                            ///< For `compare`.
+    std::optional<bench::HouseScene> house_scene{};  ///< For `bench`, in place of the scene's files.
+    FrameInput frame{};                              ///< For a trial.
 };
 
 /// A job has any number of these. Each gives the worker `--timeout` seconds for the next, until the last.

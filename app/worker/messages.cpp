@@ -43,7 +43,7 @@ GSPLAY_BYTES(glm::ivec2)
 GSPLAY_BYTES(glm::vec2)
 GSPLAY_BYTES(gsplay::Camera)
 GSPLAY_BYTES(gsplay::Conventions)
-GSPLAY_BYTES(gsplay::bench::Town)
+GSPLAY_BYTES(gsplay::bench::HouseScene)
 GSPLAY_MEMBERS(gsplay::Location, file, line, text)
 GSPLAY_MEMBERS(gsplay::Diagnostic, id, where, cause, remedy, severity, reporter)
 
@@ -76,7 +76,7 @@ GSPLAY_MEMBERS(gsplay::Options, arguments, scene, device, api, conventions, time
                frames, duration, fps, study)
 GSPLAY_MEMBERS(gsplay::PictureNames, out, golden)
 GSPLAY_MEMBERS(gsplay::FrameInput, time, time_step, index, mouse, camera, uniforms)
-GSPLAY_MEMBERS(gsplay::Job, task, options, scene, names, town, frame)
+GSPLAY_MEMBERS(gsplay::Job, task, options, scene, names, house_scene, frame)
 
 }  // namespace cereal
 

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "app/usage.hpp"
+#include "app/commands/usage.hpp"
 #include "tests/support/command_scenes.hpp"
 
 namespace gsplay::test {

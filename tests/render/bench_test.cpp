@@ -1,8 +1,9 @@
 #include <gtest/gtest.h>
 
-#include "app/bench/houses.hpp"
-#include "app/bench/timing.hpp"
+#include "app/options/scenes.hpp"
 #include "tests/support/drawing.hpp"
+#include "tools/bench/houses.hpp"
+#include "tools/bench/timing.hpp"
 
 namespace gsplay::bench {
 namespace {
@@ -10,12 +11,12 @@ namespace {
 TEST(Bench, EveryMethodDrawsTheSameHouses) {
     Session& session = test::session();
     std::vector<Image> pictures;
-    for (const Town& town : {Town{4, HouseMethod::geometry_shader, false, {64, 64}},
-                             Town{4, HouseMethod::geometry_shader, true, {64, 64}},
-                             Town{4, HouseMethod::vertex_buffer, false, {64, 64}},
-                             Town{4, HouseMethod::instancing, false, {64, 64}}}) {
+    for (const HouseScene& scene : {HouseScene{4, HouseMethod::geometry_shader, false, {64, 64}},
+                                    HouseScene{4, HouseMethod::geometry_shader, true, {64, 64}},
+                                    HouseScene{4, HouseMethod::vertex_buffer, false, {64, 64}},
+                                    HouseScene{4, HouseMethod::instancing, false, {64, 64}}}) {
         Diagnostics diagnostics;
-        const std::shared_ptr<const Plan> plan = plan_town(town, session);
+        const std::shared_ptr<const Plan> plan = plan_houses(scene, data_folder() / "shaders", session);
         ASSERT_TRUE(session.load(plan, {}, diagnostics)) << to_text(diagnostics);
         for (const Api api : {Api::gl, Api::vk}) {
             const FrameTiming timing = time_frames(session.require(api), *plan, {.frames = 3, .seconds = 0});

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/catalogue.hpp"
+#include "app/options/scenes.hpp"
 #include "common/image/difference.hpp"
 #include "tests/support/drawing.hpp"
 #include "tests/support/places.hpp"

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "app/window/desktop.hpp"
+#include "app/window/window_system.hpp"
 #include "vk/memory.hpp"
 #include "vk/queries.hpp"
 

@@ -5,11 +5,11 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <thread>
 
-#include "app/window/controls.hpp"
-#include "app/window/file_watch.hpp"
-#include "app/window/input.hpp"
-#include "app/window/outlines.hpp"
-#include "app/window/uniforms.hpp"
+#include "app/window/state/controls.hpp"
+#include "app/window/state/events.hpp"
+#include "app/window/state/file_watch.hpp"
+#include "app/window/state/outlines.hpp"
+#include "app/window/state/uniforms.hpp"
 #include "tests/support/places.hpp"
 
 namespace gsplay::window {
@@ -57,8 +57,8 @@ TEST(Orbiting, TheCameraKeepsItsDistanceAndStopsShortOfThePole) {
     EXPECT_GT(above.eye.z, 0);
 }
 
-TEST(Inbox, APressAndItsReleaseNeverShareAFrame) {
-    Inbox inbox;
+TEST(EventQueue, APressAndItsReleaseNeverShareAFrame) {
+    EventQueue inbox;
     for (const Event& event :
          std::vector<Event>{PointerMoved{}, Scrolled{}, ButtonChanged{0, true}, ButtonChanged{}})
         inbox.post(event);

@@ -17,15 +17,15 @@ struct Badge {
     std::string tip{};
 };
 
-Badge badge_for(Workbench& bench) {
-    if (bench.scene.slow()) return {"loading", bench.plan() ? "last good picture" : "", color::caution};
-    if (bench.scene.diagnostics().failed() && !bench.scene.undone())
-        return {"error", bench.plan() ? "last good picture" : "waiting for a save", color::bad};
-    if (!bench.pictures.drawn()) return {"loading"};
-    const auto& verdict = bench.pictures.verdict(!bench.playing());
+Badge badge_for(WindowState& state) {
+    if (state.scene.slow()) return {"loading", state.plan() ? "last good picture" : "", color::caution};
+    if (state.scene.diagnostics().failed() && !state.scene.undone())
+        return {"error", state.plan() ? "last good picture" : "waiting for a save", color::bad};
+    if (!state.pictures.drawn()) return {"loading"};
+    const auto& verdict = state.pictures.verdict(!state.playing());
     if (!verdict) {
-        return {fmt::format("{} only", name_of(bench.presenting)), "", color::dim,
-                bench.options.api ? "Leave out --api to compare the two." : bench.why_one_api};
+        return {fmt::format("{} only", name_of(state.presenting)), "", color::dim,
+                state.options.api ? "Leave out --api to compare the two." : state.why_one_api};
     }
     const auto ink = verdict->kind == Verdict::different ? color::bad
                      : verdict->kind == Verdict::blank   ? color::caution
@@ -37,13 +37,13 @@ Badge badge_for(Workbench& bench) {
 }
 
 /// Returns its left edge.
-float show_badge(Workbench& bench, glm::vec2 top_right, bool with_detail) {
-    Badge badge = badge_for(bench);
+float show_badge(WindowState& state, glm::vec2 top_right, bool with_detail) {
+    Badge badge = badge_for(state);
     if (!with_detail) badge.detail.clear();
     const float detail = badge.detail.empty() ? 0 : measure(badge.detail).x + px(8);
     const float width = px(26) + measure(badge.word, Font::bold).x + detail + px(13);
     ImGui::SetCursorScreenPos({top_right.x - width, top_right.y});
-    if (ImGui::InvisibleButton("verdict", {width, ImGui::GetFrameHeight()})) bench.jump_to_next_difference();
+    if (ImGui::InvisibleButton("verdict", {width, ImGui::GetFrameHeight()})) state.jump_to_next_difference();
     hint(badge.tip);
     const Rect area = last_item();
     fill(area, faded(badge.ink, 36), area.size().y / 2);
@@ -55,11 +55,11 @@ float show_badge(Workbench& bench, glm::vec2 top_right, bool with_detail) {
     return area.from.x;
 }
 
-std::vector<Segment> view_segments(const Workbench& bench, bool as_numbers) {
+std::vector<Segment> view_segments(const WindowState& state, bool as_numbers) {
     constexpr std::array names{"OpenGL", "Vulkan", "Side by side", "Wipe", "Difference", "Blink"};
     std::vector<Segment> segments;
     for (std::size_t index = 0; index < names.size(); ++index) {
-        const std::string reason = bench.why_not(static_cast<View>(index));
+        const std::string reason = state.why_not(static_cast<View>(index));
         segments.push_back({as_numbers ? std::to_string(index + 1) : names.at(index),
                             reason.empty() ? fmt::format("{} ({})", names.at(index), index + 1) : reason,
                             reason.empty()});
@@ -88,8 +88,8 @@ void show_scrubber(SceneClock& clock, float width) {
     ImGui::GetWindowDrawList()->AddCircleFilled({x, y}, px(ImGui::IsItemHovered() ? 7 : 6), color::text);
 }
 
-void show_transport(Workbench& bench, float width) {
-    SceneClock& clock = bench.controls.clock;
+void show_transport(WindowState& state, float width) {
+    SceneClock& clock = state.controls.clock;
     const float right = ImGui::GetCursorScreenPos().x + width;
     if (icon_button(Icon::step_back, "Step back (,)")) clock.step(-1);
     ImGui::SameLine(0, px(2));
@@ -100,7 +100,7 @@ void show_transport(Workbench& bench, float width) {
     ImGui::SameLine();
     const float readout = measure("0000.00 s  frame 00000", Font::code).x;
     show_scrubber(clock, right - ImGui::GetCursorScreenPos().x - readout);
-    const FrameInput input = bench.frame_input();
+    const FrameInput input = state.frame_input();
     paint({last_item().to.x, last_item().centre().y}, {0, 0.5F},
           fmt::format("{:7.2f} s  frame {}", input.time, input.index), color::soft, Font::code);
 }
@@ -109,14 +109,14 @@ std::string milliseconds_text(double seconds) {
     return fmt::format("{:.{}f} ms", seconds * 1000, seconds < 0.001 ? 2 : seconds < 0.1 ? 1 : 0);
 }
 
-void show_device(const Workbench& bench, Api api, float name_width) {
-    const Renderer* renderer = bench.session.renderer(api);
-    if (!renderer && bench.options.api) return;
+void show_device(const WindowState& state, Api api, float name_width) {
+    const Renderer* renderer = state.session.renderer(api);
+    if (!renderer && state.options.api) return;
     label(name_of(api), renderer ? color_of(api) : color::dim, Font::small);
     ImGui::SameLine();
     if (!renderer) {
-        label(shortened(bench.why_one_api, name_width + px(120), Font::small), color::caution, Font::small);
-        hint(bench.why_one_api);
+        label(shortened(state.why_one_api, name_width + px(120), Font::small), color::caution, Font::small);
+        hint(state.why_one_api);
         return ImGui::SameLine(0, px(22));
     }
     const DeviceInfo& device = renderer->device();
@@ -127,7 +127,7 @@ void show_device(const Workbench& bench, Api api, float name_width) {
     const glm::vec2 corner = vec(ImGui::GetCursorScreenPos());
     ImGui::Dummy(im(measure("CPU 00.0 ms  GPU 00.0 ms", Font::small)));
     hint("One frame of the scene: submitting it, and drawing it on the device.");
-    if (const auto& time = bench.pictures.time(api); time && bench.plan())
+    if (const auto& time = state.pictures.time(api); time && state.plan())
         paint(corner, {0, 0},
               "CPU " + milliseconds_text(time->cpu_seconds) +
                   (time->gpu_seconds ? "  GPU " + milliseconds_text(*time->gpu_seconds) : ""),
@@ -136,8 +136,8 @@ void show_device(const Workbench& bench, Api api, float name_width) {
 }
 
 /// Returns its left edge.
-float show_swapchain(Workbench& bench, const Rect& bar) {
-    const PresenterStatus& status = bench.presenter_status;
+float show_swapchain(WindowState& state, const Rect& bar) {
+    const PresenterStatus& status = state.presenter_status;
     const std::string mode(name_of(status.mode));
     ImGui::PushFont(font(Font::small));
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(8), px(3)});
@@ -148,14 +148,14 @@ float show_swapchain(Workbench& bench, const Rect& bar) {
     if (ImGui::BeginCombo("##present-mode", mode.c_str())) {
         for (const PresentMode offered : status.offered)
             if (ImGui::Selectable(std::string(name_of(offered)).c_str(), offered == status.mode))
-                bench.wanted_mode = offered;
+                state.wanted_mode = offered;
         ImGui::EndCombo();
     } else {
         hint("The present mode");
     }
     ImGui::PopStyleVar();
     ImGui::PopFont();
-    const std::string text = bench.presenting == Api::vk
+    const std::string text = state.presenting == Api::vk
                                  ? fmt::format("Swapchain {} × {}", status.images, status.format)
                                  : "Back buffer " + status.format;
     const float right = corner.x - px(10);
@@ -164,41 +164,41 @@ float show_swapchain(Workbench& bench, const Rect& bar) {
 
 }  // namespace
 
-void show_top_bar(Workbench& bench, const Rect& area) {
+void show_top_bar(WindowState& state, const Rect& area) {
     const float top = std::floor(area.centre().y - ImGui::GetFrameHeight() / 2);
     const Panel panel("top bar", area, {px(10), top - area.from.y}, unscrolled);
     fill({{area.from.x, area.to.y - px(1)}, area.to}, color::rule);
-    Controls& controls = bench.controls;
+    Controls& controls = state.controls;
 
     if (icon_button(Icon::gallery, "Gallery (G)", controls.gallery)) controls.gallery = !controls.gallery;
     ImGui::SameLine(0, px(2));
-    if (icon_button(Icon::previous, "Previous scene (←)")) bench.open_neighbour(-1);
+    if (icon_button(Icon::previous, "Previous scene (←)")) state.open_neighbour(-1);
     ImGui::SameLine(0, px(2));
-    if (icon_button(Icon::next, "Next scene (→)")) bench.open_neighbour(1);
+    if (icon_button(Icon::next, "Next scene (→)")) state.open_neighbour(1);
     const float name_left = last_item().to.x + px(10);
 
     ImGui::SetCursorScreenPos({area.to.x - px(10) - ImGui::GetFrameHeight(), top});
     if (icon_button(Icon::help, "Keys (?)", controls.help)) controls.help = !controls.help;
-    const float badge_left = show_badge(bench, {last_item().from.x - px(8), top}, area.size().x >= px(640));
+    const float badge_left = show_badge(state, {last_item().from.x - px(8), top}, area.size().x >= px(640));
 
-    const std::vector<Segment> views = view_segments(bench, area.size().x < px(980));
+    const std::vector<Segment> views = view_segments(state, area.size().x < px(980));
     const float width = segments_width(views);
     const float left = std::floor(std::min(area.centre().x - width / 2, badge_left - px(12) - width));
     ImGui::SetCursorScreenPos({left, top});
     const auto shown =
         controls.gallery ? std::nullopt : std::optional(static_cast<std::size_t>(controls.view));
     if (const auto clicked = segmented("views", views, shown, width))
-        bench.choose_view(static_cast<View>(*clicked));
+        state.choose_view(static_cast<View>(*clicked));
 
     paint({name_left, area.centre().y}, {0, 0.5F},
-          shortened(bench.scene_name(), left - name_left - px(12), Font::bold), color::text, Font::bold);
+          shortened(state.scene_name(), left - name_left - px(12), Font::bold), color::text, Font::bold);
 }
 
-void show_time_bar(Workbench& bench, const Rect& area) {
+void show_time_bar(WindowState& state, const Rect& area) {
     const float top = std::floor(area.centre().y - ImGui::GetFrameHeight() / 2);
     const Panel panel("time bar", area, {px(10), top - area.from.y}, unscrolled);
     fill({area.from, {area.to.x, area.from.y + px(1)}}, color::rule);
-    Controls& controls = bench.controls;
+    Controls& controls = state.controls;
 
     float right = area.to.x - px(10);
     const auto button_from_right = [&](const char* text, const char* tip) {
@@ -214,27 +214,27 @@ void show_time_bar(Workbench& bench, const Rect& area) {
         controls.camera.reset();
 
     ImGui::SetCursorScreenPos({area.from.x + px(10), top});
-    if (bench.moves()) return show_transport(bench, right - area.from.x - px(10));
+    if (state.moves()) return show_transport(state, right - area.from.x - px(10));
     ImGui::Dummy({0, 0});
-    if (!bench.plan()) return;
+    if (!state.plan()) return;
     const std::string advice = controls.zoom.scale ? "Drag to pan, and scroll to zoom."
-                               : bench.follows_camera
+                               : state.follows_camera
                                    ? "A still scene. Drag to orbit, and click a shape to see what made it."
                                    : "A still scene. Scroll to zoom, and click a shape to see what made it.";
-    paint({area.from.x + px(stage_margin), area.centre().y}, {0, 0.5F},
+    paint({area.from.x + px(picture_margin), area.centre().y}, {0, 0.5F},
           shortened(advice, right - area.from.x - px(20)), color::dim);
 }
 
-void show_status_bar(Workbench& bench, const Rect& area) {
+void show_status_bar(WindowState& state, const Rect& area) {
     const float top = std::floor(area.centre().y - measure("A", Font::small).y / 2);
     const Panel panel("status bar", area, {0, 0}, unscrolled);
     fill({area.from, {area.to.x, area.from.y + px(1)}}, color::rule);
-    const float right = show_swapchain(bench, area) - px(12);
+    const float right = show_swapchain(state, area) - px(12);
 
-    const float devices = bench.options.api ? 1 : 2;
+    const float devices = state.options.api ? 1 : 2;
     ImGui::PushClipRect(im(area.from), {right, area.to.y}, true);
-    ImGui::SetCursorScreenPos({area.from.x + px(stage_margin), top});
-    for (const Api api : {Api::gl, Api::vk}) show_device(bench, api, right / devices - px(235));
+    ImGui::SetCursorScreenPos({area.from.x + px(picture_margin), top});
+    for (const Api api : {Api::gl, Api::vk}) show_device(state, api, right / devices - px(235));
     ImGui::Dummy({0, 0});
     ImGui::PopClipRect();
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <glm/common.hpp>
 
-#include "app/window/shortcuts.hpp"
+#include "app/window/state/shortcuts.hpp"
 #include "app/window/ui/panels.hpp"
 
 namespace gsplay::window::ui {
@@ -15,7 +15,7 @@ void show_source_line(const Location& where, ImU32 ink) {
     const float width = ImGui::GetContentRegionAvail().x;
     ImGui::Dummy({width, px(26)});
     const Rect area = last_item();
-    fill(area, color::stage, px(5));
+    fill(area, color::backdrop, px(5));
     glm::vec2 pen(area.from.x + px(10), area.centre().y);
     pen.x += paint(pen, {0, 0.5F}, std::to_string(where.line), ink, Font::code) + px(14);
     paint(pen, {0, 0.5F}, shortened(text, area.to.x - pen.x - px(8), Font::code), color::text, Font::code);
@@ -57,16 +57,16 @@ void show_diagnostic(const Diagnostic& diagnostic) {
     ImGui::PopStyleVar();
 }
 
-void show_errors(Workbench& bench, const Rect& over) {
-    if (!bench.scene.diagnostics().failed()) return;
-    const bool has_picture = bench.pictures.drawn();
-    const float margin = px(stage_margin + 8);
+void show_errors(WindowState& state, const Rect& over) {
+    if (!state.scene.diagnostics().failed()) return;
+    const bool has_picture = state.pictures.drawn();
+    const float margin = px(picture_margin + 8);
     const Card card(
         "errors", has_picture ? glm::vec2(over.centre().x, over.to.y - margin) : over.centre(),
         {0.5F, has_picture ? 1 : 0.5F},
         {std::min(over.size().x - 2 * margin, px(780)), over.size().y * (has_picture ? 0.5F : 0.9F)},
         color::bad);
-    const bool undone = bench.scene.undone();
+    const bool undone = state.scene.undone();
     label(undone ? "That change does not load" : "The scene does not load", color::text, Font::bold);
     ImGui::SameLine();
     label(undone        ? "It has been undone."
@@ -74,18 +74,18 @@ void show_errors(Workbench& bench, const Rect& over) {
                         : "Mend it and save, and it will appear here.",
           color::dim);
     ImGui::Separator();
-    for (const Diagnostic& diagnostic : bench.scene.diagnostics().all())
+    for (const Diagnostic& diagnostic : state.scene.diagnostics().all())
         if (diagnostic.severity == Severity::error) show_diagnostic(diagnostic);
-    if (undone && ImGui::Button("Dismiss")) bench.scene.dismiss_diagnostics();
+    if (undone && ImGui::Button("Dismiss")) state.scene.dismiss_diagnostics();
 }
 
-void show_help(Workbench& bench, const Rect& over) {
-    if (!bench.controls.help) return;
+void show_help(WindowState& state, const Rect& over) {
+    if (!state.controls.help) return;
     const bool two_columns = over.size().x >= px(720);
     const Card card("keys", over.centre(), {0.5F, 0.5F},
                     {px(two_columns ? 690 : 360), over.size().y - px(24)}, color::pressed);
     const bool clicked_outside = over.contains(vec(ImGui::GetMousePos())) && !ImGui::IsWindowHovered();
-    if (ImGui::IsMouseClicked(0) && clicked_outside) bench.controls.help = false;
+    if (ImGui::IsMouseClicked(0) && clicked_outside) state.controls.help = false;
     label("Keys and mouse", color::text, Font::title);
     const auto lines = shortcut_help();
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(28), px(5)});
@@ -107,12 +107,12 @@ void show_help(Workbench& bench, const Rect& over) {
     ImGui::PopStyleVar();
 }
 
-void show_notice(const Workbench& bench, const Rect& over) {
-    if (!bench.notice) return;
-    const float width = std::min(measure(bench.notice->text).x + px(38), over.size().x - px(40));
+void show_notice(const WindowState& state, const Rect& over) {
+    if (!state.notice) return;
+    const float width = std::min(measure(state.notice->text).x + px(38), over.size().x - px(40));
     const Card card("notice", {over.centre().x, over.from.y + px(44)}, {0.5F, 0}, {width, over.size().y},
                     color::accent);
-    paragraph(bench.notice->text, color::text);
+    paragraph(state.notice->text, color::text);
 }
 
 }  // namespace gsplay::window::ui

@@ -20,20 +20,20 @@ bool show_switch(const char* text, const char* key, bool on) {
     return clicked;
 }
 
-void show_counts(const Workbench& bench) {
+void show_counts(const WindowState& state) {
     heading("Primitives in and out");
-    if (!bench.captured_for) {
-        const bool waits = bench.plan() && bench.plan()->has_history && bench.playing();
+    if (!state.captured_for) {
+        const bool waits = state.plan() && state.plan()->has_history && state.playing();
         return paragraph(
             waits ? "This scene builds on its last frame. Pause it to look inside." : "No draws.",
             color::dim);
     }
     constexpr std::size_t most_listed = 50;
-    for (std::size_t index = 0; index < std::min(bench.outlines.size(), most_listed); ++index) {
-        const inspection::EmittedDraw& draw = bench.outlines[index].emitted;
+    for (std::size_t index = 0; index < std::min(state.outlines.size(), most_listed); ++index) {
+        const inspection::EmittedDraw& draw = state.outlines[index].emitted;
         ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(8), px(3)});
         paragraph(
-            bench.plan()->draws[draw.draw].name + (draw.has_geometry_stage ? "" : ", no geometry stage"),
+            state.plan()->draws[draw.draw].name + (draw.has_geometry_stage ? "" : ", no geometry stage"),
             color::dim, Font::small);
         label(primitives_text(draw.primitives_in, draw.inputs.kind), color::input, Font::bold);
         ImGui::SameLine();
@@ -47,10 +47,10 @@ void show_counts(const Workbench& bench) {
         for (const Diagnostic& notice : draw.notices.all())
             paragraph(notice.cause, color::caution, Font::small);
     }
-    if (bench.outlines.size() > most_listed)
-        paragraph(fmt::format("`gsplay emitted` lists all {} draws.", bench.outlines.size()), color::dim);
-    paragraph(fmt::format("Captured from {}{}.", name_of(bench.inspected_api()),
-                          bench.moves() ? fmt::format(" at {:.2f} s", bench.captured_for->time) : ""),
+    if (state.outlines.size() > most_listed)
+        paragraph(fmt::format("`gsplay emitted` lists all {} draws.", state.outlines.size()), color::dim);
+    paragraph(fmt::format("Captured from {}{}.", name_of(state.inspected_api()),
+                          state.moves() ? fmt::format(" at {:.2f} s", state.captured_for->time) : ""),
               color::dim, Font::small);
 }
 
@@ -72,9 +72,9 @@ void show_vertex(const inspection::Primitives& primitives, std::size_t vertex, c
     ImGui::PopStyleVar();
 }
 
-void show_pick(const Workbench& bench, const Pick& pick) {
-    const inspection::EmittedDraw& draw = bench.outlines.at(pick.draw).emitted;
-    heading(fmt::format("Primitive {} of {}", pick.input, bench.plan()->draws[draw.draw].name));
+void show_pick(const WindowState& state, const Pick& pick) {
+    const inspection::EmittedDraw& draw = state.outlines.at(pick.draw).emitted;
+    heading(fmt::format("Primitive {} of {}", pick.input, state.plan()->draws[draw.draw].name));
     if (const std::size_t at = pick.input - draw.first_input; at < draw.inputs.size()) {
         label("In: " + primitives_text(1, draw.inputs.kind), color::input, Font::bold);
         for (int corner = 0; corner < draw.inputs.corners; ++corner)
@@ -95,22 +95,22 @@ void show_pick(const Workbench& bench, const Pick& pick) {
 
 }  // namespace
 
-void show_geometry(Workbench& bench) {
-    Controls& controls = bench.controls;
+void show_geometry(WindowState& state) {
+    Controls& controls = state.controls;
     if (show_switch("Input primitives", "I", controls.show_inputs))
         controls.show_inputs = !controls.show_inputs;
     if (show_switch("Emitted wireframe", "W", controls.show_wireframe))
         controls.show_wireframe = !controls.show_wireframe;
-    const bool off = bench.scene.request().options.without_geometry_stage;
-    ImGui::BeginDisabled(!off && !bench.has_geometry_stage());
-    if (show_switch("Geometry stage", "X", !off && (bench.has_geometry_stage() || bench.scene.pending())))
-        bench.toggle_geometry_stage();
+    const bool off = state.scene.request().options.without_geometry_stage;
+    ImGui::BeginDisabled(!off && !state.has_geometry_stage());
+    if (show_switch("Geometry stage", "X", !off && (state.has_geometry_stage() || state.scene.pending())))
+        state.toggle_geometry_stage();
     ImGui::EndDisabled();
 
-    show_counts(bench);
-    if (bench.pick && bench.captured_for)
-        show_pick(bench, *bench.pick);
-    else if (!bench.outlines.empty())
+    show_counts(state);
+    if (state.pick && state.captured_for)
+        show_pick(state, *state.pick);
+    else if (!state.outlines.empty())
         paragraph("Click a shape in the picture to see the vertices that made it.");
 }
 

@@ -37,7 +37,7 @@ void paint_outline(const Outline& outline, const Placement& placement, const Rec
         for (int at = 0; at < outline.count && (pen.corners || outline.count == 1); ++at)
             list.AddCircleFilled(im(vec(points.at(at)) + 0.5F), pen.dot + grown, ink, pen.halo ? 0 : 6);
     };
-    if (pen.halo) stroke(faded(color::stage, 170), px(1));
+    if (pen.halo) stroke(faded(color::backdrop, 170), px(1));
     stroke(pen.ink, 0);
 }
 
@@ -76,8 +76,8 @@ std::array<int, 4> bytes_at(const ImageView& picture, glm::ivec2 pixel) {
 
 }  // namespace
 
-void paint_outlines(const Workbench& bench, const Placement& placement, const Rect& visible) {
-    const glm::vec2 size = bench.picture_size();
+void paint_outlines(const WindowState& state, const Placement& placement, const Rect& visible) {
+    const glm::vec2 size = state.picture_size();
     const auto paint_all = [&](const inspection::Primitives& primitives, const glm::mat4& to_clip, Pen pen) {
         std::vector<Outline> outlines(primitives.size());
         for (std::size_t at = 0; at < outlines.size(); ++at)
@@ -88,23 +88,23 @@ void paint_outlines(const Workbench& bench, const Placement& placement, const Re
                    px(2)};
         for (const Outline& outline : outlines) paint_outline(outline, placement, visible, pen);
     };
-    if (!bench.outlines_are_current()) return;
-    for (const OutlinedDraw& draw : bench.outlines)
-        if (draw.on_screen && bench.controls.show_wireframe)
+    if (!state.outlines_are_current()) return;
+    for (const OutlinedDraw& draw : state.outlines)
+        if (draw.on_screen && state.controls.show_wireframe)
             paint_all(draw.emitted.outputs, glm::mat4(1), {color::wireframe, px(1), px(2), false, true});
-    for (const OutlinedDraw& draw : bench.outlines)
-        if (draw.on_screen && bench.controls.show_inputs)
+    for (const OutlinedDraw& draw : state.outlines)
+        if (draw.on_screen && state.controls.show_inputs)
             paint_all(draw.emitted.inputs, draw.inputs_to_clip, {color::input, px(1), px(4), true, true});
-    if (bench.pick)
-        paint_pick(bench.outlines.at(bench.pick->draw), bench.pick->input, size, placement, visible);
+    if (state.pick)
+        paint_pick(state.outlines.at(state.pick->draw), state.pick->input, size, placement, visible);
 }
 
-void paint_pixel_grid(Workbench& bench, std::optional<Api> values, const Placement& placement,
+void paint_pixel_grid(WindowState& state, std::optional<Api> values, const Placement& placement,
                       const Rect& visible) {
-    if (!bench.controls.zoom.scale || placement.scale < 12) return;
+    if (!state.controls.zoom.scale || placement.scale < 12) return;
     const glm::ivec2 first(placement.to_picture(visible.from));
     const glm::ivec2 end =
-        glm::min(glm::ivec2(placement.to_picture(visible.to)) + 1, glm::ivec2(bench.picture_size()));
+        glm::min(glm::ivec2(placement.to_picture(visible.to)) + 1, glm::ivec2(state.picture_size()));
     constexpr ImU32 ink = rgb(0x808080, 56);
     for (int x = first.x; x < end.x; ++x) {
         const float at = placement.to_window({x, 0}).x;
@@ -115,7 +115,7 @@ void paint_pixel_grid(Workbench& bench, std::optional<Api> values, const Placeme
         fill({{visible.from.x, at}, {visible.to.x, at + 1}}, ink);
     }
 
-    const ImageView* view = values && placement.scale >= px(56) ? bench.pictures.view(*values) : nullptr;
+    const ImageView* view = values && placement.scale >= px(56) ? state.pictures.view(*values) : nullptr;
     if (!view) return;
     for (int y = first.y; y < end.y; ++y)
         for (int x = first.x; x < end.x; ++x) {
@@ -127,10 +127,10 @@ void paint_pixel_grid(Workbench& bench, std::optional<Api> values, const Placeme
         }
 }
 
-void paint_pixel_values(Workbench& bench, glm::ivec2 pixel, const Rect& stage) {
+void paint_pixel_values(WindowState& state, glm::ivec2 pixel, const Rect& area) {
     std::vector<std::pair<Api, std::array<int, 4>>> rows;
     for (const Api api : {Api::gl, Api::vk})
-        if (const ImageView* view = bench.pictures.view(api);
+        if (const ImageView* view = state.pictures.view(api);
             view && pixel.x < view->width && pixel.y < view->height)
             rows.emplace_back(api, bytes_at(*view, pixel));
     if (rows.empty()) return;
@@ -138,11 +138,11 @@ void paint_pixel_values(Workbench& bench, glm::ivec2 pixel, const Rect& stage) {
     const float line = px(20);
     const float column = measure("0000", Font::code).x;
     const glm::vec2 size(px(96) + 4 * column, line * static_cast<float>(rows.size() + 1) + px(16));
-    Rect card{{stage.from.x + px(stage_margin + 8), stage.to.y - px(stage_margin + 8) - size.y}};
+    Rect card{{area.from.x + px(picture_margin + 8), area.to.y - px(picture_margin + 8) - size.y}};
     card.to = card.from + size;
     if (Rect{card.from - px(24), card.to + px(24)}.contains(vec(ImGui::GetMousePos())))
-        card = {{stage.to.x - px(stage_margin + 8) - size.x, card.from.y},
-                {stage.to.x - px(stage_margin + 8), card.to.y}};
+        card = {{area.to.x - px(picture_margin + 8) - size.x, card.from.y},
+                {area.to.x - px(picture_margin + 8), card.to.y}};
     fill(card, faded(color::panel, 240), px(8));
     frame(card, color::pressed, px(8));
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <glm/common.hpp>
 
+#include "app/window/ui/imgui_backend.hpp"
 #include "app/window/ui/panels.hpp"
-#include "app/window/ui/toolkit.hpp"
 
 namespace gsplay::window::ui {
 namespace {
@@ -33,20 +33,20 @@ void show_callout(ImU32 ink, Contents contents) {
     ImGui::Dummy({width, height});
 }
 
-void show_preview(const Workbench& bench) {
+void show_preview(const WindowState& state) {
     const float width = ImGui::GetContentRegionAvail().x;
     ImGui::Dummy({width, glm::floor(width * 3 / 4)});
     const Rect area = last_item();
-    if (!bench.pictures.drawn()) return fill(area, color::stage, px(8));
-    const Placement placement = Zoom{}.place(bench.picture_size(), area);
-    const glm::vec2 size = bench.picture_size();
-    paint_picture(picture::of(bench.presenting), size, {{}, size},
+    if (!state.pictures.drawn()) return fill(area, color::backdrop, px(8));
+    const Placement placement = Zoom{}.place(state.picture_size(), area);
+    const glm::vec2 size = state.picture_size();
+    paint_picture(picture::of(state.presenting), size, {{}, size},
                   {placement.corner, glm::round(placement.to_window(size))}, false, px(8));
 }
 
-void show_about(const Workbench& bench) {
-    const Scene* scene = bench.scene.good().scene.get();
-    paragraph(scene && !scene->title.empty() ? scene->title : bench.scene_name(), color::text, Font::title);
+void show_about(const WindowState& state) {
+    const Scene* scene = state.scene.good().scene.get();
+    paragraph(scene && !scene->title.empty() ? scene->title : state.scene_name(), color::text, Font::title);
     if (!scene) return;
     if (!scene->description.empty()) paragraph(scene->description);
     if (scene->exercise.empty()) return;
@@ -56,8 +56,8 @@ void show_about(const Workbench& bench) {
     });
 }
 
-void show_files(Workbench& bench) {
-    const SceneRequest& request = bench.scene.request();
+void show_files(WindowState& state) {
+    const SceneRequest& request = state.scene.request();
     heading("Files");
     if (is_installed_example(request.ref))
         show_callout(color::caution, [&] {
@@ -65,37 +65,37 @@ void show_files(Workbench& bench) {
             paragraph("gsplay new DIR --from " + request.ref.name, color::caution, Font::code, px(10));
         });
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, px(5)});
-    for (const std::filesystem::path& file : bench.files) {
+    for (const std::filesystem::path& file : state.files) {
         paragraph(shown_path(file), color::soft, Font::small);
         hint("Click to copy the path. Saving the file reloads the scene.");
-        if (ImGui::IsItemClicked()) bench.copy(shown_path(file));
+        if (ImGui::IsItemClicked()) state.copy(shown_path(file));
     }
     ImGui::PopStyleVar();
     ImGui::Dummy({0, 0});
 
-    const SceneOptions& own = bench.gallery[bench.current].options;
+    const SceneOptions& own = state.gallery[state.current].options;
     if ((request.options.mesh != own.mesh || request.options.textures != own.textures) &&
         ImGui::Button("Take out what was dropped"))
-        bench.scene.vary({request.ref, own, request.conventions});
+        state.scene.vary({request.ref, own, request.conventions});
 }
 
-void show_sidebar_diagnostics(const Workbench& bench, Severity severity) {
-    const Diagnostics& diagnostics = bench.scene.diagnostics();
+void show_sidebar_diagnostics(const WindowState& state, Severity severity) {
+    const Diagnostics& diagnostics = state.scene.diagnostics();
     if (!diagnostics.has(severity)) return;
     heading(severity == Severity::error ? "Errors" : "Warnings");
     for (const Diagnostic& diagnostic : diagnostics.all())
         if (diagnostic.severity == severity) show_diagnostic(diagnostic);
 }
 
-void show_conventions(Workbench& bench) {
+void show_conventions(WindowState& state) {
     paragraph(
         "What Vulkan does to draw as OpenGL does. Switch one off to see what a plain port would break.");
-    if (!bench.session.vk()) paragraph("They act on Vulkan, which is not drawing.", color::caution);
-    ImGui::BeginDisabled(!bench.session.vk());
+    if (!state.session.vk()) paragraph("They act on Vulkan, which is not drawing.", color::caution);
+    ImGui::BeginDisabled(!state.session.vk());
     for (const ConventionInfo& entry : all_conventions) {
-        bool on = bench.scene.request().conventions.has(entry.convention);
+        bool on = state.scene.request().conventions.has(entry.convention);
         ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(3), px(3)});
-        if (ImGui::Checkbox(std::string(entry.name).c_str(), &on)) bench.toggle_convention(entry.convention);
+        if (ImGui::Checkbox(std::string(entry.name).c_str(), &on)) state.toggle_convention(entry.convention);
         ImGui::PopStyleVar();
         if (on) {
             hint(entry.reason);
@@ -111,8 +111,8 @@ void show_conventions(Workbench& bench) {
 
 }  // namespace
 
-void show_sidebar(Workbench& bench, const Rect& area) {
-    Controls& controls = bench.controls;
+void show_sidebar(WindowState& state, const Rect& area) {
+    Controls& controls = state.controls;
     Rect body = area;
     const auto paint_edge = [&area] { fill({area.from, {area.from.x + px(1), area.to.y}}, color::rule); };
     if (!controls.gallery) {
@@ -129,17 +129,17 @@ void show_sidebar(Workbench& bench, const Rect& area) {
     const Panel panel("sidebar", body, {px(16), px(controls.gallery ? 20 : 12)});
     paint_edge();
     if (controls.gallery) {
-        show_preview(bench);
-        show_about(bench);
-        show_sidebar_diagnostics(bench, Severity::error);
-        return show_files(bench);
+        show_preview(state);
+        show_about(state);
+        show_sidebar_diagnostics(state, Severity::error);
+        return show_files(state);
     }
-    if (controls.tab == SidebarTab::geometry) return show_geometry(bench);
-    if (controls.tab == SidebarTab::conventions) return show_conventions(bench);
-    show_about(bench);
-    show_uniforms(bench);
-    show_sidebar_diagnostics(bench, Severity::warning);
-    show_files(bench);
+    if (controls.tab == SidebarTab::geometry) return show_geometry(state);
+    if (controls.tab == SidebarTab::conventions) return show_conventions(state);
+    show_about(state);
+    show_uniforms(state);
+    show_sidebar_diagnostics(state, Severity::warning);
+    show_files(state);
 }
 
 }  // namespace gsplay::window::ui

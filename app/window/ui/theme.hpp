@@ -15,7 +15,7 @@ constexpr ImU32 faded(ImU32 color, std::uint32_t alpha) {
 }
 
 namespace color {
-inline constexpr ImU32 stage = rgb(0x0b0d12);
+inline constexpr ImU32 backdrop = rgb(0x0b0d12);
 inline constexpr ImU32 panel = rgb(0x151821);
 inline constexpr ImU32 raised = rgb(0x212634);
 inline constexpr ImU32 hovered = rgb(0x2c3345);

@@ -103,8 +103,8 @@ bool edit_rows(const UniformControl& control, std::span<double> values, std::spa
     return changed;
 }
 
-void show_uniform(Workbench& bench, const UniformControl& control, const Frame& scene_values) {
-    UniformValues& chosen = bench.controls.uniforms;
+void show_uniform(WindowState& state, const UniformControl& control, const Frame& scene_values) {
+    UniformValues& chosen = state.controls.uniforms;
     const std::vector<double> given = control.value_in(scene_values);
     const auto found = chosen.find(control.name);
     const bool changed = found != chosen.end() && found->second.size() == given.size();
@@ -134,43 +134,43 @@ void show_uniform(Workbench& bench, const UniformControl& control, const Frame& 
     ImGui::PopID();
 }
 
-void show_uniform_buttons(Workbench& bench) {
-    const auto frame_now = [&bench] { return evaluate(*bench.plan(), bench.frame_input()); };
-    UniformValues& chosen = bench.controls.uniforms;
+void show_uniform_buttons(WindowState& state) {
+    const auto frame_now = [&state] { return evaluate(*state.plan(), state.frame_input()); };
+    UniformValues& chosen = state.controls.uniforms;
     ImGui::BeginDisabled(chosen.empty());
     if (ImGui::Button("Reset")) chosen.clear();
     ImGui::EndDisabled();
     hint("Back to the scene's values (R)");
     ImGui::SameLine();
-    if (ImGui::Button("Copy as scene")) bench.copy(as_scene_text(bench.uniforms, frame_now(), chosen));
+    if (ImGui::Button("Copy as scene")) state.copy(as_scene_text(state.uniforms, frame_now(), chosen));
     hint("A [uniforms] table for the scene file");
     ImGui::SameLine();
-    if (ImGui::Button("Copy --set")) bench.copy(as_set_options(bench.uniforms, frame_now(), chosen));
+    if (ImGui::Button("Copy --set")) state.copy(as_set_options(state.uniforms, frame_now(), chosen));
     hint("Options for the command line");
 }
 
 }  // namespace
 
-void show_uniforms(Workbench& bench) {
-    if (bench.uniforms.empty()) return;
-    FrameInput input = bench.frame_input();
+void show_uniforms(WindowState& state) {
+    if (state.uniforms.empty()) return;
+    FrameInput input = state.frame_input();
     input.uniforms.clear();
-    const Frame scene_values = evaluate(*bench.plan(), input);
+    const Frame scene_values = evaluate(*state.plan(), input);
     const auto is_supplied = [](const UniformControl& control) { return control.origin == Origin::supplied; };
-    const auto supplied = static_cast<std::size_t>(std::ranges::count_if(bench.uniforms, is_supplied));
+    const auto supplied = static_cast<std::size_t>(std::ranges::count_if(state.uniforms, is_supplied));
 
     heading("Uniforms");
-    for (const UniformControl& control : bench.uniforms)
-        if (!is_supplied(control)) show_uniform(bench, control, scene_values);
+    for (const UniformControl& control : state.uniforms)
+        if (!is_supplied(control)) show_uniform(state, control, scene_values);
     if (supplied > 0) {
         ImGui::PushStyleColor(ImGuiCol_Text, color::dim);
         const bool open = ImGui::TreeNodeEx("supplied", ImGuiTreeNodeFlags_NoTreePushOnOpen,
                                             "Supplied by gsplay (%zu)", supplied);
         ImGui::PopStyleColor();
-        for (const UniformControl& control : bench.uniforms)
-            if (open && is_supplied(control)) show_uniform(bench, control, scene_values);
+        for (const UniformControl& control : state.uniforms)
+            if (open && is_supplied(control)) show_uniform(state, control, scene_values);
     }
-    if (supplied < bench.uniforms.size() || !bench.controls.uniforms.empty()) show_uniform_buttons(bench);
+    if (supplied < state.uniforms.size() || !state.controls.uniforms.empty()) show_uniform_buttons(state);
 }
 
 }  // namespace gsplay::window::ui

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <glm/common.hpp>
 
-#include "app/window/ui/toolkit.hpp"
+#include "app/window/ui/imgui_backend.hpp"
 
 namespace gsplay::window::ui {
 namespace {
@@ -22,8 +22,8 @@ void paint_icon(Icon icon, glm::vec2 middle, ImU32 ink) {
         fill({glm::round(at(x, y)), glm::round(at(x + width, y + height))}, ink, unit);
     };
     const auto arrow = [&](float base, float tip, float reach) {
-        const float turn = tip > base ? reach : -reach;
-        list.AddTriangleFilled(im(at(base, -turn)), im(at(tip, 0)), im(at(base, turn)), ink);
+        const float half_base = tip > base ? reach : -reach;
+        list.AddTriangleFilled(im(at(base, -half_base)), im(at(tip, 0)), im(at(base, half_base)), ink);
     };
     const float way = icon == Icon::previous || icon == Icon::step_back ? -1 : 1;
     switch (icon) {
@@ -232,7 +232,7 @@ std::optional<std::size_t> segmented(const char* name, std::span<const Segment> 
                                      std::optional<std::size_t> chosen, float width) {
     const float spare = (width - segments_width(segments)) / static_cast<float>(segments.size());
     const glm::vec2 corner = vec(ImGui::GetCursorScreenPos());
-    fill({corner, corner + glm::vec2(width, ImGui::GetFrameHeight())}, color::stage, px(7));
+    fill({corner, corner + glm::vec2(width, ImGui::GetFrameHeight())}, color::backdrop, px(7));
     std::optional<std::size_t> clicked;
     ImGui::PushID(name);
     for (std::size_t index = 0; index < segments.size(); ++index) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "app/window/controls.hpp"
+#include "app/window/state/controls.hpp"
 #include "app/window/ui/theme.hpp"
 #include "common/plan/presenter.hpp"
 #include "common/plan/renderer.hpp"

@@ -1,0 +1,160 @@
+#include "app/commands/usage.hpp"
+
+#include "app/commands/commands.hpp"
+
+namespace gsplay {
+namespace {
+
+using OptionList = std::vector<OptionUsage>;
+
+OptionList joined(std::initializer_list<OptionList> lists) {
+    OptionList all;
+    for (const OptionList& list : lists) all.insert(all.end(), list.begin(), list.end());
+    return all;
+}
+
+OptionList named(std::initializer_list<std::string_view> names) {
+    OptionList list;
+    for (const std::string_view name : names) list.push_back(option_named(name));
+    return list;
+}
+
+OptionList required(OptionUsage option) {
+    option.required = true;
+    return {option};
+}
+
+std::vector<CommandUsage> describe_commands() {
+    const OptionList scene = named({"size", "set", "define", "include", "mesh", "texture"});
+    const OptionList device = named({"device", "software", "validate", "timeout"});
+    const OptionList common = joined({scene, named({"time"}), device, named({"strict", "json"})});
+    const OptionList swapchain = named({"present-mode", "vsync", "frames-in-flight"});
+    const OptionList tolerance = named({"max-delta", "max-pixels"});
+    const OptionList batch = named({"jobs", "no-skips"});
+    return {
+        {"list",
+         commands::list,
+         "",
+         "Name the examples",
+         {{"", "See what there is to run."}},
+         named({"json"})},
+        {"info",
+         commands::info,
+         "",
+         "Show both devices, their limits, and what the surface offers",
+         {{"--software", "Describe llvmpipe and lavapipe."}},
+         joined({device, swapchain, named({"json"})})},
+        {"run",
+         commands::run,
+         "[SCENE]",
+         "Open the window, and reload the scene as you edit it",
+         {{"5", "Show the coloured houses on both APIs."},
+          {"fur.geom --mesh sphere", "Run a geometry shader of your own on a sphere."}},
+         joined({{api_option("Which API draws and presents; both by default", true),
+                  out_option("DIR", "Where F12 saves screenshots")},
+                 named({"exit-after", "window-size", "ui-scale", "without"}),
+                 swapchain,
+                 common})},
+        {"shot",
+         commands::shot,
+         "SCENE",
+         "Save one frame, with no display",
+         {{"7 --api vk --time 1.5 -o spin.png", "Save Vulkan's picture at 1.5 seconds."}},
+         joined({required(out_option("FILE", "The PNG file to write")),
+                 {api_option("Which API draws; gl by default", false)},
+                 named({"frame", "alpha", "without", "present"}),
+                 swapchain,
+                 common})},
+        {"compare",
+         commands::compare,
+         "[SCENE...]",
+         "Draw on both APIs and compare the pixels, with no display",
+         {{"", "Compare every example."},
+          {"scenes --out report --junit junit.xml", "Compare a folder of scenes, and write both reports."}},
+         joined({{out_option("DIR", "Write both pictures, a diff picture and report.html here")},
+                 named({"junit", "golden", "update", "frame", "alpha", "without", "present"}),
+                 tolerance,
+                 batch,
+                 swapchain,
+                 common})},
+        {"diff",
+         commands::diff,
+         "A B",
+         "Compare two screenshots from anywhere",
+         {{"before.png after.png -o diff.png", "Count the differing pixels, and mark them in a picture."}},
+         joined({{out_option("FILE", "Write a PNG file that marks the differing pixels")},
+                 tolerance,
+                 named({"json"})})},
+        {"check",
+         commands::check,
+         "[SCENE...]",
+         "Compile and link for both APIs, and show where each value comes from",
+         {{"a.vert a.geom a.frag --strict", "Check one program, and fail on a warning."}},
+         joined({named({"without"}), batch, common})},
+        {"new",
+         commands::new_scene,
+         "DIR",
+         "Copy a scene and its shaders for editing",
+         {{"mine --from 5", "Start from the coloured houses; the scene is mine/scene.toml."}},
+         joined({named({"from", "force"}), common})},
+        {"emitted",
+         commands::emitted,
+         "SCENE",
+         "List what the geometry shader emitted",
+         {{"5 --api vk --primitive 0", "Show the triangles that the first point became."}},
+         joined({{api_option("Which API captures; gl by default", false),
+                  out_option("FILE", "Write to an .obj, .csv or .json file")},
+                 named({"draw", "primitive", "limit", "csv", "frame", "without"}),
+                 common})},
+        {"explain",
+         commands::explain,
+         "SCENE",
+         "Say where two pictures part, and what a port must take care of",
+         {{"3", "List the conventions that the lines depend on."}},
+         joined({named({"frame", "alpha", "max-delta", "max-pixels", "without"}), common})},
+        {"export",
+         commands::export_port,
+         "SCENE",
+         "Write the program for your own Vulkan code",
+         {{"5 -o houses", "Write SPIR-V, Vulkan GLSL and a description of the pipeline."}},
+         joined({required(out_option("DIR", "The folder to write")), named({"force", "frame"}), common})},
+        {"record",
+         commands::record,
+         "SCENE",
+         "Save an animation, with no display",
+         {{"7 --duration 4 -o spin.gif", "Save four seconds as a GIF, through ffmpeg."}},
+         joined({required(out_option("FILE", "A .gif or .mp4 file, or a name for numbered .png files")),
+                 {api_option("Which API draws; both puts them side by side", true)},
+                 named({"frames", "duration", "fps", "without"}),
+                 common})},
+        {"bench",
+         commands::bench,
+         "[SCENE...]",
+         "Time frames on both APIs",
+         {{"5 --frames 500", "Time 500 frames of the coloured houses."},
+          {"--study houses", "Set the geometry shader against a vertex buffer and instancing."}},
+         joined({{api_option("Which API to time; both by default", true)},
+                 named({"frames", "duration", "study", "frames-in-flight"}),
+                 common})},
+        {"manual", commands::manual, "", "Print the man page", {{"| man -l -", "Read it."}}},
+        {"completion",
+         commands::completion,
+         "bash|zsh|fish",
+         "Print a shell's completion script",
+         {{"bash > ~/.local/share/bash-completion/completions/gsplay",
+           "Make bash complete gsplay's words."}}},
+    };
+}
+
+}  // namespace
+
+std::string_view version() {
+    return GSPLAY_VERSION;
+}
+
+const std::vector<CommandUsage>& all_commands() {
+    static const std::vector<CommandUsage> described = describe_commands();
+    return described;
+}
+
+}  // namespace gsplay

@@ -1,0 +1,129 @@
+#pragma once
+
+#include "app/window/state/controls.hpp"
+#include "app/window/state/live_pictures.hpp"
+#include "app/window/state/live_scene.hpp"
+#include "app/window/state/outlines.hpp"
+#include "app/window/state/uniforms.hpp"
+#include "common/plan/presenter.hpp"
+
+namespace gsplay::window {
+
+/// The pictures that the presenter holds.
+namespace picture {
+inline constexpr PictureId font = 1;
+inline constexpr PictureId gl = 2;
+inline constexpr PictureId vk = 3;
+inline constexpr PictureId difference = 4;
+inline constexpr PictureId first_thumbnail = 5;
+
+constexpr PictureId of(Api api) {
+    return api == Api::gl ? gl : vk;
+}
+}  // namespace picture
+
+/// A scene of the gallery: an example, or one that the user has opened.
+struct GalleryEntry {
+    SceneRef ref{};
+    SceneOptions options{};
+    bool looked_up = false;  ///< The two below are read when the gallery first needs them.
+    std::string title{};
+    std::optional<glm::vec2> thumbnail_size{};
+};
+
+/// Names, a line each, the files of the scene that a window showed before it was opened again.
+inline constexpr const char* reopened_scene_variable = "GSPLAY_REOPEN";
+
+/// The examples and the scene on the command line, if any, and the index of the one to start with.
+std::pair<std::vector<GalleryEntry>, std::size_t> gallery_for(const Options& options);
+/// An example that is not in a checkout, where an edit would be refused or lost with the next upgrade.
+bool is_installed_example(const SceneRef& ref);
+
+struct Notice {
+    std::string text{};
+    Instant until{};
+};
+
+/// All that the panels show and change, and what the keys and buttons do. It knows no window and no ImGui.
+class WindowState {
+public:
+    WindowState(const Options& given, Session& open_session, LiveScene& live_scene)
+        : options(given), session(open_session), scene(live_scene), pictures(open_session) {}
+
+    /// Null until the scene has loaded.
+    [[nodiscard]] const Plan* plan() const { return scene.good().plan.get(); }
+    /// An example's name, or the last parts of the path.
+    [[nodiscard]] std::string scene_name() const;
+    [[nodiscard]] glm::vec2 picture_size() const;
+    [[nodiscard]] FrameInput frame_input() const;
+    [[nodiscard]] bool moves() const { return plan() && (plan()->animated || plan()->has_history); }
+    [[nodiscard]] bool playing() const { return moves() && controls.clock.playing; }
+    [[nodiscard]] bool has_geometry_stage() const;
+    /// The API whose emitted vertices are shown.
+    [[nodiscard]] Api inspected_api() const;
+    /// Why a view cannot be shown, or nothing.
+    [[nodiscard]] std::string why_not(View view) const;
+
+    /// Takes up the scene's new plan.
+    void adopt_plan();
+    /// Whether the frame's geometry must be captured before it is drawn.
+    [[nodiscard]] bool wants_capture() const;
+    /// False while a scene with history has moved on from its last capture.
+    [[nodiscard]] bool outlines_are_current() const;
+    /// This loads other plans into the session.
+    void capture();
+    void resolve_click();
+
+    void open(std::size_t entry);
+    void open_neighbour(int distance);
+    void drop(const std::vector<std::filesystem::path>& dropped);
+    void choose_view(View view);
+    void jump_to_next_difference();
+    void toggle_geometry_stage();
+    void toggle_convention(Convention convention);
+    void restart_time();
+    void save_screenshots();
+    /// To the clipboard and to standard output.
+    void copy(std::string text);
+    void say(std::string text);
+
+    const Options& options;
+    Session& session;
+    LiveScene& scene;
+    LivePictures pictures;
+    Controls controls;
+
+    std::vector<GalleryEntry> gallery;
+    std::size_t current = 0;
+    int gallery_columns = 1;
+    bool has_left_gallery = false;
+
+    std::vector<std::filesystem::path> files;  ///< Those that the scene is made of, its own first.
+    std::vector<UniformControl> uniforms;
+    bool follows_camera = false;
+
+    std::vector<OutlinedDraw> outlines;
+    std::optional<FrameInput> captured_for;
+    std::optional<Pick> pick;
+    bool dragging = false;
+
+    Api presenting = Api::vk;
+    std::string why_one_api;  ///< Where both were wanted.
+    PresenterStatus presenter_status;
+    Api blinking = Api::gl;
+    std::optional<Notice> notice;
+
+    // Asked of the window.
+    std::optional<PresentMode> wanted_mode;
+    std::optional<std::string> wanted_clipboard;
+    bool wants_screenshots = false;
+    bool wants_to_close = false;
+
+private:
+    void use_image(const std::filesystem::path& image);
+
+    std::optional<Camera> scene_camera_;
+    std::optional<std::filesystem::path> dropped_image_;  ///< Waits for the scene that came with it.
+};
+
+}  // namespace gsplay::window

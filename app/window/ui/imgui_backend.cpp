@@ -1,0 +1,201 @@
+#include "app/window/ui/imgui_backend.hpp"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <imgui_internal.h>
+
+#include <algorithm>
+#include <bit>
+#include <cfloat>
+#include <glm/common.hpp>
+#include <utility>
+
+#include "app/window/ui/theme.hpp"
+
+namespace gsplay::window::ui {
+namespace {
+
+/// The keys that a text field needs.
+constexpr std::array<std::pair<int, ImGuiKey>, 15> editing_keys{{
+    {GLFW_KEY_TAB, ImGuiKey_Tab},
+    {GLFW_KEY_LEFT, ImGuiKey_LeftArrow},
+    {GLFW_KEY_RIGHT, ImGuiKey_RightArrow},
+    {GLFW_KEY_HOME, ImGuiKey_Home},
+    {GLFW_KEY_END, ImGuiKey_End},
+    {GLFW_KEY_DELETE, ImGuiKey_Delete},
+    {GLFW_KEY_BACKSPACE, ImGuiKey_Backspace},
+    {GLFW_KEY_ENTER, ImGuiKey_Enter},
+    {GLFW_KEY_KP_ENTER, ImGuiKey_Enter},
+    {GLFW_KEY_ESCAPE, ImGuiKey_Escape},
+    {GLFW_KEY_A, ImGuiKey_A},
+    {GLFW_KEY_C, ImGuiKey_C},
+    {GLFW_KEY_V, ImGuiKey_V},
+    {GLFW_KEY_X, ImGuiKey_X},
+    {GLFW_KEY_Z, ImGuiKey_Z},
+}};
+
+#if IMGUI_VERSION_NUM >= 18900
+void prepare_input(ImGuiIO& io) {
+    io.ConfigInputTrickleEventQueue = false;  // The events does that.
+}
+void send_key(ImGuiIO& io, ImGuiKey key, bool down) {
+    io.AddKeyEvent(key, down);
+}
+void send_modifiers(ImGuiIO& io, Modifiers held) {
+    io.AddKeyEvent(ImGuiMod_Ctrl, held.control);
+    io.AddKeyEvent(ImGuiMod_Shift, held.shift);
+}
+void send_pointer(ImGuiIO& io, glm::vec2 at) {
+    io.AddMousePosEvent(at.x, at.y);
+}
+void send_button(ImGuiIO& io, ButtonChanged change) {
+    io.AddMouseButtonEvent(change.button, change.down);
+}
+void send_scroll(ImGuiIO& io, glm::vec2 by) {
+    io.AddMouseWheelEvent(by.x, by.y);
+}
+#else
+constexpr int key_slots = 512;
+
+void prepare_input(ImGuiIO& io) {
+    for (const auto& entry : editing_keys) io.KeyMap[entry.second] = entry.second % key_slots;
+}
+void send_key(ImGuiIO& io, ImGuiKey key, bool down) {
+    io.KeysDown[key % key_slots] = down;
+}
+void send_modifiers(ImGuiIO& io, Modifiers held) {
+    io.KeyCtrl = held.control;
+    io.KeyShift = held.shift;
+}
+void send_pointer(ImGuiIO& io, glm::vec2 at) {
+    io.MousePos = {at.x, at.y};
+}
+void send_button(ImGuiIO& io, ButtonChanged change) {
+    io.MouseDown[change.button] = change.down;
+}
+void send_scroll(ImGuiIO& io, glm::vec2 by) {
+    io.MouseWheelH += by.x;
+    io.MouseWheel += by.y;
+}
+#endif
+
+ImGuiBackend& current_toolkit() {
+    return *static_cast<ImGuiBackend*>(ImGui::GetIO().UserData);
+}
+
+template <class Get, class Set>
+void connect_clipboard(Get get, Set set) {
+#if IMGUI_VERSION_NUM >= 19110
+    ImGui::GetPlatformIO().Platform_GetClipboardTextFn = get;
+    ImGui::GetPlatformIO().Platform_SetClipboardTextFn = set;
+#else
+    ImGui::GetIO().GetClipboardTextFn = get;
+    ImGui::GetIO().SetClipboardTextFn = set;
+#endif
+}
+
+void append_list(const ImDrawList& list, PictureId font_picture, Canvas& canvas) {
+    for (const ImDrawCmd& command : list.CmdBuffer) {
+        if (command.ElemCount == 0) continue;
+        const auto texture = std::bit_cast<std::uint64_t>(command.GetTexID());
+        const auto picture = static_cast<PictureId>(texture / 2);
+        const auto on_canvas = [&](float x, float y) {
+            return glm::clamp(glm::ivec2(x, y), glm::ivec2(0), canvas.size);
+        };
+        canvas.batches.push_back({picture, texture % 2 == 1, picture != font_picture,
+                                  on_canvas(command.ClipRect.x, command.ClipRect.y),
+                                  on_canvas(command.ClipRect.z, command.ClipRect.w),
+                                  static_cast<std::uint32_t>(canvas.indices.size() + command.IdxOffset),
+                                  command.ElemCount,
+                                  static_cast<std::int32_t>(canvas.vertices.size() + command.VtxOffset)});
+    }
+    for (const ImDrawVert& vertex : list.VtxBuffer)
+        canvas.vertices.push_back({{vertex.pos.x, vertex.pos.y}, {vertex.uv.x, vertex.uv.y}, vertex.col});
+    canvas.indices.insert(canvas.indices.end(), list.IdxBuffer.begin(), list.IdxBuffer.end());
+}
+
+}  // namespace
+
+ImTextureID texture_of(PictureId picture, Sampled sampled) {
+    // It is a pointer in some versions and an integer in others.
+    return std::bit_cast<ImTextureID>(std::uint64_t{picture} * 2 + (sampled == Sampled::smoothly ? 1 : 0));
+}
+
+ImGuiBackend::ImGuiBackend(Presenter& presenter, PictureId font_picture)
+    : presenter_(presenter), font_picture_(font_picture) {
+    ImGui::CreateContext();
+    ImGuiIO& io = ImGui::GetIO();
+    io.UserData = this;
+    io.IniFilename = nullptr;
+    io.LogFilename = nullptr;
+    io.ConfigInputTextCursorBlink = false;
+    io.ConfigDragClickToInputText = true;
+    io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
+    prepare_input(io);
+    connect_clipboard([](auto*) { return current_toolkit().pasted_.c_str(); },
+                      [](auto*, const char* text) { current_toolkit().copied_ = text; });
+}
+
+ImGuiBackend::~ImGuiBackend() {
+    ImGui::DestroyContext();
+}
+
+void ImGuiBackend::feed(const Event& event) {
+    ImGuiIO& io = ImGui::GetIO();
+    if (const auto* moved = std::get_if<PointerMoved>(&event))
+        send_pointer(io, moved->to.value_or(glm::vec2(-FLT_MAX)));
+    if (const auto* button = std::get_if<ButtonChanged>(&event)) send_button(io, *button);
+    if (const auto* scrolled = std::get_if<Scrolled>(&event)) send_scroll(io, scrolled->by);
+    if (const auto* clipboard = std::get_if<ClipboardRead>(&event)) pasted_ = clipboard->text;
+    if (const auto* typed = std::get_if<Typed>(&event)) io.AddInputCharacter(typed->character);
+    if (const auto* key = std::get_if<KeyChanged>(&event)) {
+        send_modifiers(io, key->modifiers);
+        escape_pressed_ |= key->down && key->key == GLFW_KEY_ESCAPE;
+        for (const auto& [ours, theirs] : editing_keys)
+            if (ours == key->key) send_key(io, theirs, key->down && has_keyboard_);
+    }
+}
+
+void ImGuiBackend::set_scale(float scale) {
+    scale_ = scale;
+    apply_theme(scale);
+    ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
+    unsigned char* pixels = nullptr;
+    ImageLayout layout;
+    atlas.GetTexDataAsRGBA32(&pixels, &layout.width, &layout.height);
+    presenter_.set_picture(font_picture_, ImageView::top_first(layout, pixels));
+    atlas.SetTexID(texture_of(font_picture_, Sampled::smoothly));
+}
+
+void ImGuiBackend::begin_frame(const WindowShape& shape, double seconds) {
+    if (shape.scale != scale_) set_scale(shape.scale);
+    ImGuiIO& io = ImGui::GetIO();
+    io.DisplaySize = ImVec2(shape.framebuffer.x, shape.framebuffer.y);
+    io.DeltaTime = static_cast<float>(std::max(seconds, 1e-4));
+    // Events reach ImGui a frame at a time, so a slow frame would turn one press into many.
+    io.KeyRepeatDelay = 0.4F + 2 * io.DeltaTime;
+    ImGui::NewFrame();
+    if (std::exchange(escape_pressed_, false) && !io.WantTextInput)
+        ImGui::ClosePopupsOverWindow(nullptr, true);
+}
+
+void ImGuiBackend::end_frame(Canvas& canvas) {
+    has_keyboard_ = ImGui::GetCurrentContext()->WantTextInputNextFrame == 1 ||
+                    ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    ImGui::Render();
+    const ImDrawData& data = *ImGui::GetDrawData();
+    const ImVec4 background = ImGui::ColorConvertU32ToFloat4(color::backdrop);
+    canvas.size = glm::ivec2(data.DisplaySize.x, data.DisplaySize.y);
+    canvas.background = {background.x, background.y, background.z};
+    canvas.vertices.clear();
+    canvas.indices.clear();
+    canvas.batches.clear();
+    for (int list = 0; list < data.CmdListsCount; ++list)
+        append_list(*data.CmdLists[list], font_picture_, canvas);
+}
+
+std::optional<std::string> ImGuiBackend::take_copied() {
+    return std::exchange(copied_, {});
+}
+
+}  // namespace gsplay::window::ui
