@@ -3,10 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "common/base/letter_case.hpp"
-#include "common/base/spelling.hpp"
+#include "common/base/text.hpp"
 #include "common/scene/planning/programs.hpp"
 #include "common/scene/supplied_stages.hpp"
 
@@ -46,14 +45,10 @@ bool looks_through_camera(const ProgramInterface& program) {
 
 /// A program with `--set toClip=@projection*view` takes those matrices as much as one that declares them.
 ProgramInterface with_matrices_of_options(ProgramInterface program, const SceneOptions& options) {
-    for (std::string option : options.sets) {
-        option.erase(0, option.find('@'));
-        std::ranges::replace_if(
-            option, [](char c) { return std::string_view("@*(),").find(c) != std::string::npos; }, ' ');
-        std::istringstream names(option);
-        for (std::string name; names >> name;)
-            program.uniforms.push_back({.name = name, .type = {Scalar::real, 4, 4}});
-    }
+    for (const std::string_view option : options.sets)
+        for (const std::string_view name :
+             split(option.substr(std::min(option.find('@'), option.size())), "@*(), \t"))
+            program.uniforms.push_back({.name = std::string(name), .type = {Scalar::real, 4, 4}});
     return program;
 }
 

@@ -7,26 +7,12 @@
 #include "common/base/files.hpp"
 #include "common/base/letter_case.hpp"
 #include "common/base/limits.hpp"
-#include "common/base/spelling.hpp"
+#include "common/shader/includes.hpp"
 
 namespace gsplay::scene {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// The name within an `#include` line, or nothing for another line.
-std::string_view include_in(std::string_view line) {
-    for (const std::string_view word : {"#", "include"}) {
-        line.remove_prefix(std::min(line.find_first_not_of(" \t\xef\xbb\xbf"), line.size()));
-        if (!line.starts_with(word)) return {};
-        line.remove_prefix(word.size());
-    }
-    const std::size_t open = line.find_first_of("\"<");
-    const std::size_t close = line.find_first_of("\">", open + 1);
-    return open == std::string_view::npos || close == std::string_view::npos
-               ? std::string_view()
-               : line.substr(open + 1, close - open - 1);
-}
 
 fs::path common_folder(const FileSet& files) {
     fs::path folder = files.begin()->parent_path();
@@ -102,32 +88,23 @@ fs::path FileCollector::shader_text(const fs::path& file, const fs::path& main) 
     return path;
 }
 
-std::string FileCollector::with_includes(std::string_view text, const fs::path& within,
-                                         const fs::path& main) {
-    std::vector<fs::path> folders{within.parent_path()};
-    folders.insert(folders.end(), include_folders_.begin(), include_folders_.end());
+std::string FileCollector::with_includes(std::string_view text, const fs::path& within, const fs::path& main) {
+    std::vector<fs::path> folders = include_folders_;
     folders.push_back(main.parent_path());
 
     std::string changed;
-    while (!text.empty()) {
-        const std::string_view line =
-            text.substr(0, std::min(text.find_first_of("\r\n"), text.size() - 1) + 1);
-        text.remove_prefix(line.size());
-        changed += line;
-        const std::string_view written = include_in(line);
-        std::string name(written);
-        std::ranges::replace(name, '\\', '/');
-        for (std::size_t i = 0; !name.empty() && i < folders.size(); ++i) {
-            const fs::path candidate =
-                folders[i] / (i == 0 ? fs::path(name) : fs::path(name).relative_path());
+    const char* copied = text.data();
+    for (const std::string_view name : possible_includes(text))
+        for (const fs::path& place : include_places(name, within, folders)) {
             std::error_code error;
-            if (!fs::is_regular_file(candidate, error) || !read_.contains(real_path(candidate))) continue;
-            const std::size_t start = changed.size() - line.size() + (written.data() - line.data());
-            changed.replace(start, written.size(), shader_text(candidate, main).filename().string());
+            if (name.data() < copied || !fs::is_regular_file(place, error) ||
+                !read_.contains(real_path(place)))
+                continue;
+            changed.append(copied, name.data()) += shader_text(place, main).filename().string();
+            copied = name.data() + name.size();
             break;
         }
-    }
-    return changed;
+    return changed.append(copied, text.data() + text.size());
 }
 
 }  // namespace gsplay::scene

@@ -9,6 +9,7 @@
 #include "common/base/text.hpp"
 #include "common/scene/bare.hpp"
 #include "common/scene/file/document.hpp"
+#include "common/shader/includes.hpp"
 
 namespace gsplay {
 namespace {
@@ -48,9 +49,10 @@ public:
 
     void add_scene(const fs::path& file) {
         const std::vector<std::string> texts = texts_in_scene(file);
-        for (const std::string& text : texts) {
-            add(file.parent_path() / with_slashes(text));
-            add((file.parent_path() / with_slashes(text)).lexically_normal());
+        for (std::string text : texts) {
+            std::ranges::replace(text, '\\', '/');
+            add(file.parent_path() / text);
+            add((file.parent_path() / text).lexically_normal());
         }
         for (const std::string& prelude : texts) add_includes(prelude, file);
     }
@@ -68,11 +70,6 @@ public:
     }
 
 private:
-    static fs::path with_slashes(std::string name) {
-        std::ranges::replace(name, '\\', '/');
-        return name;
-    }
-
     /// A link to a file has other neighbours than the file, so only its folder is resolved.
     bool add_file(const fs::path& file) {
         std::error_code error;
@@ -83,15 +80,9 @@ private:
     }
 
     void add_includes(std::string_view text, const fs::path& within) {
-        for (std::size_t at = text.find("include"); at != std::string::npos;
-             at = text.find("include", at + 1)) {
-            at = text.find_first_of("\"<", at);
-            if (at == std::string::npos) return;
-            const std::size_t end = text.find_first_of("\">\r\n", at + 1);
-            const fs::path name = with_slashes(std::string(text.substr(at + 1, end - at - 1)));
-            add_file(within.parent_path() / name);
-            for (const fs::path& folder : folders_) add_file(folder / name.relative_path());
-        }
+        const std::vector<fs::path> folders(folders_.begin(), folders_.end());
+        for (const std::string_view name : possible_includes(text))
+            for (const fs::path& place : include_places(name, within, folders)) add_file(place);
     }
 
     FileSet folders_;

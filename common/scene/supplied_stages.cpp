@@ -71,9 +71,9 @@ std::vector<std::string_view> matrices_left(const ProgramInterface& given, bool 
     if (!uses_camera || takes(Supplied::model) || takes(Supplied::model_view) ||
         takes(Supplied::model_view_projection))
         return {};
-    if (takes(Supplied::view) || takes(Supplied::view_projection)) return {"model"};
-    if (takes(Supplied::projection)) return {"view", "model"};
-    return {"projection", "view", "model"};
+    if (takes(Supplied::view) || takes(Supplied::view_projection)) return {"uModel"};
+    if (takes(Supplied::projection)) return {"uView", "uModel"};
+    return {"uProjection", "uView", "uModel"};
 }
 
 /// A vec4 as a value of the type.
@@ -85,19 +85,15 @@ std::string converted(std::string_view vec4, const ValueType& type) {
 std::string vertex_value(const Varying& varying, bool in_view_space, std::set<std::string>& inputs) {
     const std::optional<Stream> stream = stream_of_varying(varying);
     if (!stream) return converted("1.0", varying.type);
-    if (stream == Stream::position) return converted("aPosition", varying.type);
-    if (stream == Stream::texcoord) {
-        inputs.insert("aTexCoord");
-        return converted("aTexCoord", varying.type);
-    }
-    if (stream == Stream::color) {
-        inputs.insert("aColor");
-        return converted("aColor", varying.type);
-    }
-    const std::string input = stream == Stream::normal    ? "aNormal"
-                              : stream == Stream::tangent ? "aTangent"
-                                                          : "aBitangent";
+    const std::string input = stream == Stream::position   ? "aPosition"
+                              : stream == Stream::texcoord ? "aTexCoord"
+                              : stream == Stream::color    ? "aColor"
+                              : stream == Stream::normal   ? "aNormal"
+                              : stream == Stream::tangent  ? "aTangent"
+                                                           : "aBitangent";
     inputs.insert(input);
+    if (stream == Stream::position || stream == Stream::texcoord || stream == Stream::color)
+        return converted(input, varying.type);
     const std::string direction = fmt::format("vec4({}.xyz, 0.0)", input);
     return converted(in_view_space ? "uView * uModel * " + direction : direction, varying.type);
 }
@@ -147,10 +143,8 @@ std::string supplied_vertex_shader(const ProgramInterface& given, bool uses_came
     for (const std::string& input : inputs) text += fmt::format("in vec4 {};\n", input);
     std::string position;
     for (const std::string_view matrix : matrices) {
-        const std::string name =
-            fmt::format("u{}{}", static_cast<char>(matrix[0] - 'a' + 'A'), matrix.substr(1));
-        text += fmt::format("uniform mat4 {};\n", name);
-        position += name + " * ";
+        text += fmt::format("uniform mat4 {};\n", matrix);
+        position += fmt::format("{} * ", matrix);
     }
     return fmt::format("{}{}\nvoid main() {{\n{}    gl_Position = {}aPosition;\n}}\n", text,
                        varying_declarations(outputs, "out "), body, position);

@@ -65,20 +65,7 @@ std::string included_name(const LogicalLine& line, const Location& where) {
     const std::size_t end = code.find(closer, 1);
     if ((closer == '"' && !code.starts_with('"')) || end == std::string::npos || end == 1)
         refuse("bad-include", where, "#include needs a file's name in quotes or angle brackets");
-    std::string name = code.substr(1, end - 1);
-    std::ranges::replace(name, '\\', '/');
-    return name;
-}
-
-/// Windows opens a file whose name differs in letter case, so shaders from there name such files.
-std::optional<fs::path> same_but_for_case(const fs::path& file) {
-    const std::string wanted = lower_case(file.filename().string());
-    std::error_code error;
-    for (const auto& entry : fs::directory_iterator(file.has_parent_path() ? file.parent_path() : ".", error))
-        if (entry.path().filename() != file.filename() &&
-            lower_case(entry.path().filename().string()) == wanted)
-            return entry.path().filename();
-    return std::nullopt;
+    return code.substr(1, end - 1);
 }
 
 LogicalLine directive_line(int number, const std::string& directive, const std::string& code) {
@@ -94,6 +81,26 @@ LogicalLine error_line(int number, std::string cause) {
 }
 
 }  // namespace
+
+std::vector<std::string_view> possible_includes(std::string_view text) {
+    std::vector<std::string_view> names;
+    for (std::size_t at = 0;
+         (at = text.find_first_of("\"<", text.find("include", at))) != std::string::npos;) {
+        ++at;
+        names.push_back(text.substr(at, text.find_first_of("\">\r\n", at) - at));
+    }
+    return names;
+}
+
+std::vector<fs::path> include_places(std::string_view name, const fs::path& within,
+                                     const std::vector<fs::path>& folders) {
+    std::string with_slashes(name);
+    std::ranges::replace(with_slashes, '\\', '/');
+    const fs::path path = with_slashes;
+    std::vector<fs::path> places{within.parent_path() / path};
+    for (const fs::path& folder : folders) places.push_back(folder / path.relative_path());
+    return places;
+}
 
 Includer::Includer(std::vector<fs::path> folders, Check check, FileSet& files)
     : folders_(std::move(folders)), check_(std::move(check)), files_(files) {}
@@ -173,10 +180,8 @@ void Includer::include(const LogicalLine& line) {
 
 fs::path Includer::find(const LogicalLine& line) {
     const Location where = line.in(*open_.back().path);
-    const fs::path name = included_name(line, where);
-    std::vector<fs::path> candidates{where.file.parent_path() / name};
-    for (const fs::path& folder : folders_) candidates.push_back(folder / name.relative_path());
-
+    const std::string name = included_name(line, where);
+    const std::vector<fs::path> candidates = include_places(name, where.file, folders_);
     for (const fs::path& candidate : candidates) {
         std::error_code error;
         const bool found = fs::is_regular_file(candidate, error);
@@ -184,11 +189,13 @@ fs::path Includer::find(const LogicalLine& line) {
         files_.insert(tidied(candidate));
         if (found) return tidied(candidate);
     }
-    const std::string cause = fmt::format("cannot find the included file {}", name.string());
+    const std::string cause = fmt::format("cannot find the included file {}", name);
+    // Windows opens a file whose name differs in letter case, so shaders from there name such files.
     for (const fs::path& candidate : candidates)
-        if (const auto other = same_but_for_case(candidate))
+        if (const fs::path other = in_any_case(candidate.parent_path(), candidate.filename());
+            other != candidate)
             refuse("missing-include", where,
-                   fmt::format("{}: {} differs in letter case", cause, other->string()));
+                   fmt::format("{}: {} differs in letter case", cause, other.filename().string()));
     refuse("missing-include", where, cause, "It is looked for beside this file, then in each folder of -I.");
 }
 

@@ -4,11 +4,20 @@
 #include <map>
 #include <memory>
 #include <set>
+#include <string_view>
 
 #include "common/base/files.hpp"
 #include "common/shader/lines.hpp"
 
 namespace gsplay {
+
+/// The names of all that `text` may include, found with no regard for comments or conditions. They point into
+/// `text`.
+std::vector<std::string_view> possible_includes(std::string_view text);
+
+/// The places where an `#include` in the file `within` is looked for, in order.
+std::vector<std::filesystem::path> include_places(std::string_view name, const std::filesystem::path& within,
+                                                  const std::vector<std::filesystem::path>& folders);
 
 /// A line of an assembled shader, and the file that it came from.
 struct PlacedLine {

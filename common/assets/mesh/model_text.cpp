@@ -16,7 +16,7 @@ bool is_blank(char letter) {
 }
 
 /// A model that was copied from a web page has no-break spaces, which are these two bytes.
-bool parts_words(char letter) {
+bool separates_words(char letter) {
     return is_blank(letter) || letter == '\xc2' || letter == '\xa0';
 }
 
@@ -45,7 +45,7 @@ ModelText::ModelText(std::string_view bytes, std::filesystem::path file)
       line_(bytes.substr(0, 0)) {}
 
 bool ModelText::next_line() {
-    const auto start = std::ranges::find_if_not(unread_, parts_words);
+    const auto start = std::ranges::find_if_not(unread_, separates_words);
     if (start == unread_.end()) return false;
     words_ = line_ = {start, std::find_if(start, unread_.end(), is_line_end)};
     unread_ = {start + line_.size(), unread_.end()};
@@ -53,8 +53,8 @@ bool ModelText::next_line() {
 }
 
 std::string_view ModelText::word() {
-    const auto start = std::ranges::find_if_not(words_, parts_words);
-    const auto end = std::find_if(start, words_.end(), parts_words);
+    const auto start = std::ranges::find_if_not(words_, separates_words);
+    const auto end = std::find_if(start, words_.end(), separates_words);
     words_ = {end, words_.end()};
     return {start, end};
 }
