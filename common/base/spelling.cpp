@@ -7,7 +7,7 @@
 
 #include "common/base/letter_case.hpp"
 
-namespace gsplay::scene {
+namespace gsplay {
 namespace {
 
 constexpr std::size_t longest_compared_name = 64;
@@ -61,4 +61,4 @@ std::string suggestion(std::string_view name, const std::vector<std::string_view
                        fmt::join(known.begin(), end, ", "), end == known.end() ? "" : " and more");
 }
 
-}  // namespace gsplay::scene
+}  // namespace gsplay

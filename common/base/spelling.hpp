@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace gsplay::scene {
+namespace gsplay {
 
 /// Whether one could be a slip for the other.
 bool is_near(std::string_view typed, std::string_view known);
@@ -22,4 +22,4 @@ std::vector<std::string_view> names_of(const std::vector<Named>& things) {
 std::string suggestion(std::string_view name, const std::vector<std::string_view>& known,
                        std::string_view plural);
 
-}  // namespace gsplay::scene
+}  // namespace gsplay

@@ -88,7 +88,8 @@ fs::path FileCollector::shader_text(const fs::path& file, const fs::path& main) 
     return path;
 }
 
-std::string FileCollector::with_includes(std::string_view text, const fs::path& within, const fs::path& main) {
+std::string FileCollector::with_includes(std::string_view text, const fs::path& within,
+                                         const fs::path& main) {
     std::vector<fs::path> folders = include_folders_;
     folders.push_back(main.parent_path());
 

@@ -57,8 +57,7 @@ Mesh read_model(const fs::path& file, const Location& named_at, FileSet& files, 
                fmt::format("{} is not named as an OBJ, glTF, PLY or STL file", file.string()),
                file.has_extension()
                    ? "Convert it to one of those."
-                   : scene::suggestion(file.string(), {shape_names.begin(), shape_names.end()},
-                                       "built-in shapes"));
+                   : suggestion(file.string(), {shape_names.begin(), shape_names.end()}, "built-in shapes"));
     files.insert(file);
     MeshDraft draft = read_draft(read_file(file, limits::mesh_file_bytes, named_at), file, files, warnings);
     check_draft(draft, file);

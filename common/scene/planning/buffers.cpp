@@ -32,7 +32,7 @@ std::vector<BufferLayout::Field> recorded_fields(const scene::BufferEntry& buffe
             refuse("unknown-name", where(),
                    fmt::format("the {} shader that is captured has no output '{}'",
                                name_of(program.last_vertex_stage()->stage), name),
-                   scene::suggestion(name, scene::names_of(outputs), "outputs"));
+                   suggestion(name, names_of(outputs), "outputs"));
         if (std::ranges::count(fields, name, &BufferLayout::Field::name) > 0)
             refuse("bad-value", where(), fmt::format("'{}' is listed twice", name));
         fields.push_back({name, output->type, offset});
@@ -54,7 +54,7 @@ Words initial_vertices(const scene::BufferEntry& buffer, const BufferLayout& lay
         if (field == layout.fields.end())
             refuse("unknown-name", given.value->where(),
                    fmt::format("the buffer '{}' records no output '{}'", buffer.name, given.name),
-                   scene::suggestion(given.name, scene::names_of(layout.fields), "outputs"));
+                   suggestion(given.name, names_of(layout.fields), "outputs"));
         const PackedList list = pack_list(*given.value, field->type, given.name);
         const std::vector<std::uint32_t> defaults = to_words(field->type.scalar, unfed_values(field->type));
         const int size = list.type.words();

@@ -189,7 +189,7 @@ private:
             if (signature.name == name) return signature;
             names.push_back(signature.name);
         }
-        fail(fmt::format("there is no function '{}'", name), scene::suggestion(name, names, "functions"));
+        fail(fmt::format("there is no function '{}'", name), suggestion(name, names, "functions"));
     }
 
     FormulaId call(const std::string& name) {

@@ -77,7 +77,7 @@ FormulaId Scope::named(const std::string& name, const scene::Value& within) {
     refuse("unknown-name", within.where(),
            fmt::format("in \"{:.200}\": '{}' is no supplied value, no light and no uniform that has a value",
                        within.text, name),
-           scene::suggestion(name, known, "names"));
+           suggestion(name, known, "names"));
 }
 
 std::optional<FormulaId> Scope::setting_named(std::string_view name) {
@@ -125,9 +125,8 @@ std::optional<FormulaId> Scope::viewpoint_part(std::string_view name) {
     if (part != ".direction")
         refuse("unknown-name", open_expressions_.back()->where(),
                fmt::format("'{}' has no part '{}'", found->name, part.substr(1)),
-               scene::suggestion(part.substr(1),
-                                 {"view", "projection", "position", "target", "direction", "near", "far"},
-                                 "parts"));
+               suggestion(part.substr(1),
+                          {"view", "projection", "position", "target", "direction", "near", "far"}, "parts"));
     return formulas_.make(Op::normalize, vector_type(3),
                           {formulas_.make(Op::subtract, vector_type(3), {target(index), eye(index)})});
 }

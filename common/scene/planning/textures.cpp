@@ -112,7 +112,7 @@ void infer_source(PlanBuilder& builder, const DrawItem& item, const WantedSample
             remedy += " \"@material\" is the model's base colour.";
         for (const scene::Settings* level : item.levels)
             for (const TextureSetting& other : level->textures)
-                if (scene::is_near(other.name, sampler.name) && !builder.used.contains(&other))
+                if (is_near(other.name, sampler.name) && !builder.used.contains(&other))
                     remedy = fmt::format("Is '{}' meant for it?", other.name);
         refuse("missing-texture", item.entry.where(),
                fmt::format("the sampler '{}' of {} ({}:{}) has no texture", sampler.name, item.entry.name,

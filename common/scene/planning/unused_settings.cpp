@@ -28,7 +28,7 @@ std::string uniform_remedy(const std::string& name, const DeclaredNames& declare
     if (std::ranges::count(declared.samplers, name) > 0)
         return fmt::format("It is a sampler: give it textures.{0} = \"FILE\", or --texture {0}=FILE.", name);
     if (std::ranges::count(declared.uniforms, name) > 0) return "Only other draws declare it.";
-    return scene::suggestion(name, declared.uniforms, "uniforms");
+    return suggestion(name, declared.uniforms, "uniforms");
 }
 
 void report_settings(PlanBuilder& builder, const scene::Settings& settings, const DeclaredNames& declared) {
@@ -49,11 +49,11 @@ void report_settings(PlanBuilder& builder, const scene::Settings& settings, cons
         if (from_options)
             refuse("unknown-sampler", {},
                    fmt::format("--texture names '{}', and no shader has such a sampler", texture.name),
-                   scene::suggestion(texture.name, declared.samplers, "samplers"));
+                   suggestion(texture.name, declared.samplers, "samplers"));
         if (builder.has_room_for_warnings())
             builder.warn("unknown-sampler", texture.where,
                          fmt::format("no shader here has a sampler '{}'", texture.name),
-                         scene::suggestion(texture.name, declared.samplers, "samplers"));
+                         suggestion(texture.name, declared.samplers, "samplers"));
     }
 }
 
@@ -63,8 +63,8 @@ void report_attributes(PlanBuilder& builder, const scene::DrawEntry& entry, cons
         for (const scene::Value* attribute : *attributes) {
             if (!builder.used.insert(attribute).second) continue;
             std::string cause = fmt::format("the vertex shader has no input '{}'", attribute->key);
-            std::string remedy = scene::suggestion(
-                attribute->key, scene::names_of(bindings.program->interface.stages.front().inputs), "inputs");
+            std::string remedy = suggestion(
+                attribute->key, names_of(bindings.program->interface.stages.front().inputs), "inputs");
             if (has_unfed_input) refuse("unknown-input", attribute->where(), cause, remedy);
             builder.warn("unknown-input", attribute->where(), std::move(cause), std::move(remedy));
         }

@@ -182,7 +182,7 @@ AttributeBinding from_name(PlanBuilder& builder, const DrawItem& item, const Val
     const auto field = std::ranges::find(fields, word.text, &BufferLayout::Field::name);
     if (field == fields.end())
         refuse("unknown-name", name.where(), fmt::format("the buffer records no output '{}'", word.text),
-               scene::suggestion(word.text, scene::names_of(fields), "outputs"));
+               suggestion(word.text, names_of(fields), "outputs"));
     return from_field(builder, item, *field, input);
 }
 
