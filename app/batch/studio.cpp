@@ -35,6 +35,18 @@ Diagnostics warn_of_unseen_draws(const Plan& plan, const Frame& frame,
     return warnings;
 }
 
+/// For an example or a piglit file whose only errors are what the device lacks: the first of them.
+std::optional<std::string> reason_to_skip(const SceneRef& ref, const Diagnostics& diagnostics) {
+    if (!ref.shipped && ref.kind != SceneRef::Kind::shader_test) return std::nullopt;
+    std::optional<std::string> reason;
+    for (const Diagnostic& diagnostic : diagnostics.all()) {
+        if (diagnostic.severity != Severity::error) continue;
+        if (diagnostic.id != device_lacks) return std::nullopt;
+        if (!reason) reason = diagnostic.cause;
+    }
+    return reason;
+}
+
 }  // namespace
 
 Studio::Studio(const Options& options) : options_(options) {
@@ -131,7 +143,7 @@ void Studio::add_validation(SceneResult& result) {
     for (const Diagnostic& message : messages.all()) result.fail(message);
 }
 
-void judge_blank(Studio& studio, const std::shared_ptr<const Plan>& plan, SceneResult& result) {
+void explain_blank(Studio& studio, const std::shared_ptr<const Plan>& plan, SceneResult& result) {
     const Diagnostics causes =
         inspection::why_blank(studio.session(), plan, studio.frame_input(), studio.options().conventions);
     result.worsen(Verdict::blank, causes.all().empty() ? "nothing was drawn" : causes.all().front().cause);

@@ -2,7 +2,8 @@
 
 #include <memory>
 
-#include "app/batch/result.hpp"
+#include "app/options/options.hpp"
+#include "tools/compare/result.hpp"
 #include "tools/session.hpp"
 
 namespace gsplay {
@@ -50,6 +51,6 @@ private:
 };
 
 /// Makes the result `blank`, with the reason. It draws again, so read pictures first.
-void judge_blank(Studio& studio, const std::shared_ptr<const Plan>& plan, SceneResult& result);
+void explain_blank(Studio& studio, const std::shared_ptr<const Plan>& plan, SceneResult& result);
 
 }  // namespace gsplay

@@ -12,6 +12,8 @@
 #include "app/worker/pool.hpp"
 #include "common/base/files.hpp"
 #include "common/base/letter_case.hpp"
+#include "tools/compare/comparison.hpp"
+#include "tools/inspect/stage_outputs.hpp"
 
 namespace gsplay::commands {
 namespace {
@@ -42,7 +44,60 @@ void prepare_report_places(const std::vector<SceneRef>& scenes, const Options& o
                "--junit takes the XML file to write, and this looks like a source file");
 }
 
+CompareOptions compare_options(const Studio& studio, const Plan& plan, const PictureNames& names) {
+    const Options& options = studio.options();
+    CompareOptions how{.tolerance = tolerance_with_options(plan.tolerance, options),
+                       .alpha = studio.alpha(),
+                       .update = options.update};
+    if (!options.golden.empty()) how.golden = options.golden / (names.golden + ".png");
+    if (!options.out.empty())
+        how.picture_file = [&](const ComparedImage& image, const char* role) {
+            const std::string part =
+                image.name.empty() ? "" : fmt::format(".{}-{}", image.target, file_name_part(image.name));
+            return options.out / fmt::format("{}{}-{}.png", names.out, part, role);
+        };
+    return how;
+}
+
+void explain_lone_pixels(Studio& studio, const std::shared_ptr<const Plan>& plan, SceneResult& result) {
+    if (inspection::vertices_agree(
+            {studio.session(), plan, studio.frame_input(), studio.options().conventions}))
+        result.reason += std::string(result.reason.empty() ? "" : "; ") +
+                         "the vertices agree and only lone pixels differ, so this looks like rounding";
+    // What the layers say of instrumented shaders is no part of a verdict.
+    Diagnostics of_experiments;
+    studio.session().collect_validation(of_experiments);
+}
+
 }  // namespace
+
+SceneResult compare_scene(Studio& studio, const Job& job) {
+    SceneResult result;
+    add_diagnostics(result, studio.missing_apis());
+    if (result.diagnostics.failed()) return result;
+    Loaded loaded;
+    result = studio.load(job.scene, loaded);
+    Symptom symptom = Symptom::none;
+    if (result.verdict == Verdict::passed && loaded.plan && !loaded.scene->only_links) {
+        const Plan& plan = *loaded.plan;
+        const Diagnostics unseen_draws = studio.draw(plan, {plan.screen}, result);
+        symptom = compare_drawn_frame(studio.session(), plan, studio.picture(Api::gl, plan, plan.screen),
+                                      studio.picture(Api::vk, plan, plan.screen),
+                                      compare_options(studio, plan, job.names), result);
+        if (symptom == Symptom::blank)
+            explain_blank(studio, loaded.plan, result);
+        else
+            result.diagnostics.add(unseen_draws);
+    }
+    studio.add_validation(result);
+    if (symptom == Symptom::lone_pixels && result.verdict != Verdict::error)
+        explain_lone_pixels(studio, loaded.plan, result);
+    if (result.verdict == Verdict::error && result.golden == "updated") {
+        result.golden.clear();
+        result.pictures.pop_back();
+    }
+    return result;
+}
 
 Exit compare(const Options& options) {
     const std::vector<SceneRef> scenes = find_scenes_or_examples(options.arguments);

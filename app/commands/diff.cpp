@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "app/batch/comparison.hpp"
 #include "app/commands/commands.hpp"
+#include "app/commands/tasks.hpp"
 #include "app/report/console.hpp"
 #include "app/report/outputs.hpp"
 #include "app/report/results.hpp"

@@ -9,13 +9,12 @@
 #include "app/commands/commands.hpp"
 #include "app/commands/tasks.hpp"
 #include "app/options/scenes.hpp"
+#include "app/report/listing.hpp"
 #include "app/report/outputs.hpp"
 #include "common/base/files.hpp"
 #include "common/base/letter_case.hpp"
 #include "common/base/text.hpp"
 #include "tools/inspect/experiment.hpp"
-#include "tools/inspect/listing.hpp"
-#include "tools/inspect/wording.hpp"
 
 namespace gsplay::commands {
 namespace {

@@ -1,9 +1,8 @@
-#include "app/batch/comparison.hpp"
 #include "app/commands/commands.hpp"
 #include "app/commands/tasks.hpp"
 #include "app/options/scenes.hpp"
 #include "app/report/console.hpp"
-#include "tools/inspect/explanation.hpp"
+#include "app/report/explanation.hpp"
 
 namespace gsplay::commands {
 

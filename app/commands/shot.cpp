@@ -29,7 +29,7 @@ void take_picture(Studio& studio, Api api, const Loaded& loaded, SceneResult& re
                 result.diagnostics.warning(failure->id, failure->where, failure->cause);
 
     if (result.drawn == std::size_t{0} && should_draw_something(plan))
-        judge_blank(studio, loaded.plan, result);
+        explain_blank(studio, loaded.plan, result);
     else
         result.diagnostics.add(unseen_draws);
 }

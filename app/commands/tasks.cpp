@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "app/batch/comparison.hpp"
 #include "app/report/console.hpp"
 #include "app/report/outputs.hpp"
 #include "app/report/results.hpp"
@@ -25,7 +24,7 @@ Reply do_task(Studio& studio, const Job& job, const Progress& progress) {
         case Task::shot:
             return {.result = shoot_scene(studio, job.scene)};
         case Task::compare:
-            return {.result = compare_scene(studio, job.scene, job.names)};
+            return {.result = compare_scene(studio, job)};
         case Task::check:
             return {.result = check_scene(studio, job.scene)};
         case Task::explain:
@@ -75,6 +74,11 @@ Work make_work() {
         reply.result.seconds = seconds;
         return reply;
     };
+}
+
+Tolerance tolerance_with_options(Tolerance tolerance, const Options& options) {
+    return {options.max_delta ? options.max_delta : tolerance.max_delta,
+            options.max_pixels.value_or(tolerance.max_pixels)};
 }
 
 void require_apis(const Studio& studio) {

@@ -12,6 +12,7 @@ Work make_work();
 Reply describe_devices(Studio& studio);
 void try_scene(Studio& studio, const Job& job, const Progress& progress);
 SceneResult shoot_scene(Studio& studio, const SceneRef& ref);
+SceneResult compare_scene(Studio& studio, const Job& job);
 SceneResult check_scene(Studio& studio, const SceneRef& ref);
 Reply explain_scene(Studio& studio, const Job& job);
 Reply list_emitted(Studio& studio, const Job& job, const Progress& progress);
@@ -19,6 +20,8 @@ Reply port_scene(Studio& studio, const Job& job);
 Reply shoot_film(Studio& studio, const Job& job, const Progress& progress);
 Reply time_scene(Studio& studio, const Job& job, const Progress& progress);
 
+/// `tolerance`, but for what `--max-delta` and `--max-pixels` say.
+Tolerance tolerance_with_options(Tolerance tolerance, const Options& options);
 /// Refuses where an API that was asked for could not start.
 void require_apis(const Studio& studio);
 /// Loads a scene that must have a frame. The verdict is then `passed` or `error`.

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "app/batch/result.hpp"
+#include "tools/compare/result.hpp"
 
 /// Reports of a batch, for other programs to show.
 namespace gsplay {

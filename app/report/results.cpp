@@ -68,6 +68,21 @@ std::string coloured_verdict(std::string_view word, Verdict verdict) {
 
 }  // namespace
 
+Exit exit_code(const SceneResult& result, const Options& options) {
+    if (result.verdict == Verdict::error) return Exit::no_answer;
+    if (result.verdict <= Verdict::blank) return Exit::no;
+    if (result.verdict == Verdict::skipped) return options.no_skips ? Exit::no : Exit::yes;
+    return options.strict && result.diagnostics.has(Severity::warning) ? Exit::no : Exit::yes;
+}
+
+Exit exit_code(const std::vector<SceneResult>& results, const Options& options) {
+    const auto skipped = [](const SceneResult& result) { return result.verdict == Verdict::skipped; };
+    if (std::ranges::all_of(results, skipped)) return Exit::no_answer;
+    Exit highest = Exit::yes;
+    for (const SceneResult& result : results) highest = std::max(highest, exit_code(result, options));
+    return highest;
+}
+
 std::string difference_text(const Difference& difference) {
     std::string text = counted(difference.differing, "differing pixel");
     if (difference.differing == 0) return text;

@@ -3,7 +3,8 @@
 #include <set>
 #include <string>
 
-#include "app/batch/result.hpp"
+#include "app/options/options.hpp"
+#include "tools/compare/result.hpp"
 
 /// Results as text for a person, and as JSON.
 namespace gsplay {
@@ -34,5 +35,9 @@ private:
 
 std::string result_json(const SceneResult& result);
 std::string batch_json(const std::vector<SceneResult>& results);
+
+Exit exit_code(const SceneResult& result, const Options& options);
+/// The highest of the scenes' codes, or 2 where all were skipped.
+Exit exit_code(const std::vector<SceneResult>& results, const Options& options);
 
 }  // namespace gsplay

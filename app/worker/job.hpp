@@ -2,10 +2,10 @@
 
 #include <functional>
 
-#include "app/batch/comparison.hpp"
-#include "app/batch/result.hpp"
+#include "app/options/options.hpp"
 #include "common/scene/copy.hpp"
 #include "tools/bench/houses.hpp"
+#include "tools/compare/result.hpp"
 
 /// What passes between gsplay and its worker processes. A worker draws, and writes no file and no result, so
 /// that killing one never leaves half an output.
@@ -13,6 +13,12 @@ namespace gsplay {
 
 /// The part of each command that needs a driver. A trial is the window's: it loads a save and draws a frame.
 enum class Task { info, trial, shot, compare, check, emitted, explain, export_port, record, bench };
+
+/// What a scene's files are called under `--out` and `--golden`.
+struct PictureNames {
+    std::string out{};
+    std::string golden{};
+};
 
 struct Job {
     Task task = Task::info;

@@ -65,8 +65,8 @@ TEST(EventQueue, APressAndItsReleaseNeverShareAFrame) {
     for (const std::size_t count : {2, 1, 1, 0}) EXPECT_EQ(inbox.take(false).size(), count);
 }
 
-inspection::Primitives primitives_at(Primitive kind, int corners, const std::vector<glm::vec4>& positions) {
-    inspection::Primitives primitives{kind, corners, {{"gl_Position", {Scalar::real, 4}}}};
+Primitives primitives_at(Primitive kind, int corners, const std::vector<glm::vec4>& positions) {
+    Primitives primitives{kind, corners, {{"gl_Position", {Scalar::real, 4}}}};
     for (const glm::vec4& position : positions)
         for (int at = 0; at < 4; ++at) primitives.words.push_back(std::bit_cast<std::uint32_t>(position[at]));
     return primitives;

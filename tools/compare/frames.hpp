@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/compare/feedback.hpp"
+#include "tools/compare/captures.hpp"
 #include "tools/compare/verdict.hpp"
 
 /// The one way in which `compare`, golden pictures, `explain` and the window compare two frames.

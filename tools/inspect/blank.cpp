@@ -34,8 +34,8 @@ std::vector<std::size_t> blank_suspects(const Plan& plan) {
 
 /// Whether a draw leaves a sample once `change` has been made to it.
 template <typename Change>
-bool leaves_samples_with(const Subject& subject, Api api, std::size_t draw, Change change) {
-    Experiment experiment(subject);
+bool leaves_samples_with(const InspectedFrame& inspected, Api api, std::size_t draw, Change change) {
+    Experiment experiment(inspected);
     change(experiment.plan.draws[draw]);
     Diagnostics ignored;
     const std::optional<FrameStats> stats = experiment.run(api, ignored, {.count_samples = true});
@@ -43,8 +43,8 @@ bool leaves_samples_with(const Subject& subject, Api api, std::size_t draw, Chan
 }
 
 /// Takes away, one after another, what stands between the rasteriser and the target.
-void add_why_no_sample(const Subject& subject, Api api, std::size_t index, Diagnostics& reasons) {
-    const Draw& draw = subject.draw(index);
+void add_why_no_sample(const InspectedFrame& inspected, Api api, std::size_t index, Diagnostics& reasons) {
+    const Draw& draw = inspected.draw(index);
     const auto without_depth = [](Draw& changed) { changed.state.depth_test = false; };
     const auto without_tests = [](Draw& changed) {
         changed.state.depth_test = false;
@@ -53,16 +53,16 @@ void add_why_no_sample(const Subject& subject, Api api, std::size_t index, Diagn
     const auto without_shading = [&](Draw& changed) {
         Diagnostics ignored;
         const ProgramSource white = shading_white(bindings_on(api, draw).program->source);
-        changed = Variants(subject.session, api).of(draw, white, ignored).value_or(draw);
+        changed = Variants(inspected.session, api).of(draw, white, ignored).value_or(draw);
         without_tests(changed);
     };
-    if (draw.state.depth_test && leaves_samples_with(subject, api, index, without_depth))
+    if (draw.state.depth_test && leaves_samples_with(inspected, api, index, without_depth))
         reasons.warning("depth-test-fails", draw.where, draw.name + ": every fragment fails the depth test",
                         "check `depth_function`, the depth that is cleared, and z");
-    else if (draw.state.stencil && leaves_samples_with(subject, api, index, without_tests))
+    else if (draw.state.stencil && leaves_samples_with(inspected, api, index, without_tests))
         reasons.warning("stencil-test-fails", draw.where,
                         draw.name + ": every fragment fails the stencil test");
-    else if (leaves_samples_with(subject, api, index, without_shading))
+    else if (leaves_samples_with(inspected, api, index, without_shading))
         reasons.warning("all-discarded", draw.where,
                         draw.name + ": the fragment shader discards every fragment");
     else
@@ -70,10 +70,10 @@ void add_why_no_sample(const Subject& subject, Api api, std::size_t index, Diagn
                         "they are too small or thin, or lie on the picture's edge");
 }
 
-void add_why_unseen(const Subject& subject, Api api, std::size_t index, Diagnostics& reasons) {
-    const Draw& draw = subject.draw(index);
+void add_why_unseen(const InspectedFrame& inspected, Api api, std::size_t index, Diagnostics& reasons) {
+    const Draw& draw = inspected.draw(index);
     const std::array<bool, 4>& mask = draw.state.color_mask;
-    if (!draws_into_picture(*subject.plan, index))
+    if (!draws_into_picture(*inspected.plan, index))
         reasons.warning("drawn-elsewhere", draw.where,
                         draw.name + ": it draws into a target, not the picture");
     else if (bindings_on(api, draw).program->interface.find(Stage::fragment) == nullptr)
@@ -95,12 +95,12 @@ bool explains_blank(const Diagnostic& notice) {
 
 Diagnostics why_blank(Session& session, const std::shared_ptr<const Plan>& plan, const FrameInput& input,
                       Conventions conventions) {
-    const Subject subject{session, plan, input, conventions};
+    const InspectedFrame inspected{session, plan, input, conventions};
     const Api api = session.gl() != nullptr ? Api::gl : Api::vk;
     Diagnostics reasons;
-    const std::optional<FrameStats> stats = Experiment(subject).run(api, reasons, {.count_samples = true});
+    const std::optional<FrameStats> stats = Experiment(inspected).run(api, reasons, {.count_samples = true});
     if (!stats) return reasons;
-    const std::vector<bool> culled = Experiment(subject).frame_at(input.index).culled;
+    const std::vector<bool> culled = Experiment(inspected).frame_at(input.index).culled;
 
     for (const std::size_t index : blank_suspects(*plan)) {
         const Draw& draw = plan->draws[index];
@@ -108,7 +108,7 @@ Diagnostics why_blank(Session& session, const std::shared_ptr<const Plan>& plan,
             reasons.warning("all-clipped", draw.where,
                             draw.name + ": `frustum_cull` finds it outside the view");
         } else if (stats->samples.at(index) > 0) {
-            add_why_unseen(subject, api, index, reasons);
+            add_why_unseen(inspected, api, index, reasons);
         } else {
             const EmittedOptions options{.draw = index, .max_vertices = 1, .conventions = conventions};
             const Diagnostics notices = capture_emitted(session, api, plan, input, options).front().notices;
@@ -118,10 +118,10 @@ Diagnostics why_blank(Session& session, const std::shared_ptr<const Plan>& plan,
             if (draw.state.discard)
                 reasons.warning("not-rasterised", draw.where, draw.name + ": `discard` rasterises nothing");
             else
-                add_why_no_sample(subject, api, index, reasons);
+                add_why_no_sample(inspected, api, index, reasons);
         }
     }
-    subject.restore();
+    inspected.restore();
     return reasons;
 }
 

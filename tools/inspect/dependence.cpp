@@ -7,16 +7,16 @@
 namespace gsplay::inspection {
 namespace {
 
-Experiment with_convention(const Subject& subject, Convention convention) {
-    Experiment experiment(subject);
-    experiment.conventions = subject.conventions.with(convention);
+Experiment with_convention(const InspectedFrame& inspected, Convention convention) {
+    Experiment experiment(inspected);
+    experiment.conventions = inspected.conventions.with(convention);
     for (Draw& draw : experiment.plan.draws)
         if (draw.port) draw.port->conventions = draw.port->conventions.with(convention);
     return experiment;
 }
 
-Experiment originals_without(const Subject& subject, Convention convention) {
-    Experiment experiment(subject);
+Experiment originals_without(const InspectedFrame& inspected, Convention convention) {
+    Experiment experiment(inspected);
     experiment.conventions = Conventions().without(convention);
     for (Draw& draw : experiment.plan.draws) draw.port.reset();
     return experiment;
@@ -56,17 +56,17 @@ Diagnostics reliance_in_source(const Plan& plan, std::size_t index, Convention c
     return found;
 }
 
-std::vector<Dependence> find_dependences(const Subject& subject, const ComparedImages& images) {
-    const Plan& plan = *subject.plan;
-    const FrameOutput with_all = output_of(subject, Experiment(subject), Api::vk, images);
+std::vector<Dependence> find_dependences(const InspectedFrame& inspected, const ComparedImages& images) {
+    const Plan& plan = *inspected.plan;
+    const FrameOutput with_all = output_of(inspected, Experiment(inspected), Api::vk, images);
     std::vector<Dependence> dependences;
     for (const ConventionInfo& entry : all_conventions) {
         Dependence dependence{entry.convention};
-        if (subject.conventions.has(entry.convention)) {
-            Experiment without(subject);
-            without.conventions = subject.conventions.without(entry.convention);
+        if (inspected.conventions.has(entry.convention)) {
+            Experiment without(inspected);
+            without.conventions = inspected.conventions.without(entry.convention);
             dependence.change =
-                compare_frames(plan, images, with_all, output_of(subject, without, Api::vk, images));
+                compare_frames(plan, images, with_all, output_of(inspected, without, Api::vk, images));
             dependence.only_rounding = is_rounding(plan, entry.convention, dependence.change);
         }
         for (std::size_t draw = 0; draw < plan.draws.size(); ++draw)
@@ -76,29 +76,31 @@ std::vector<Dependence> find_dependences(const Subject& subject, const ComparedI
     return dependences;
 }
 
-std::vector<Cure> find_cures(const Subject& subject, std::size_t draw, const FrameOutput& gl,
-                             const FrameOutput& vk, const ComparedImages& images) {
-    const std::size_t faults = compare_frames(*subject.plan, images, gl, vk).faults();
+std::vector<MissingConvention> find_missing_conventions(const InspectedFrame& inspected, std::size_t draw,
+                                                        const FrameOutput& gl, const FrameOutput& vk,
+                                                        const ComparedImages& images) {
+    const std::size_t faults = compare_frames(*inspected.plan, images, gl, vk).faults();
     const auto faults_from = [&](const FrameOutput& goal, const Experiment& experiment) {
         try {
             return compare_frames(experiment.plan, images, goal,
-                                  output_of(subject, experiment, Api::vk, images, draw))
+                                  output_of(inspected, experiment, Api::vk, images, draw))
                 .faults();
         } catch (const Refusal&) {
             return faults;  // The device cannot run this experiment, which then shows nothing.
         }
     };
-    const bool ported = subject.draw(draw).vulkan_bindings().program->source.ported;
-    std::vector<Cure> cures;
+    const bool ported = inspected.draw(draw).vulkan_bindings().program->source.ported;
+    std::vector<MissingConvention> missing;
     for (const ConventionInfo& entry : all_conventions) {
-        Cure cure{entry.convention, faults};
-        if (!conventions_of(subject.draw(draw), subject.conventions).has(entry.convention))
-            cure.faults_left = faults_from(gl, with_convention(subject, entry.convention));
-        if (cure.faults_left > faults / 2 && ported)
-            cure = {entry.convention, faults_from(vk, originals_without(subject, entry.convention)), true};
-        if (cure.faults_left <= faults / 2) cures.push_back(cure);
+        MissingConvention candidate{entry.convention, faults};
+        if (!conventions_of(inspected.draw(draw), inspected.conventions).has(entry.convention))
+            candidate.faults_left = faults_from(gl, with_convention(inspected, entry.convention));
+        if (candidate.faults_left > faults / 2 && ported)
+            candidate = {entry.convention, faults_from(vk, originals_without(inspected, entry.convention)),
+                         true};
+        if (candidate.faults_left <= faults / 2) missing.push_back(candidate);
     }
-    return cures;
+    return missing;
 }
 
 }  // namespace gsplay::inspection

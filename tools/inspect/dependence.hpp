@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/inspect/outcome.hpp"
+#include "tools/inspect/experiment.hpp"
 
 namespace gsplay::inspection {
 
@@ -16,13 +16,13 @@ struct Dependence {
 };
 
 /// Draws on Vulkan without each convention in turn. One entry for each.
-std::vector<Dependence> find_dependences(const Subject& subject, const ComparedImages& images);
+std::vector<Dependence> find_dependences(const InspectedFrame& inspected, const ComparedImages& images);
 
 /// Where a draw's Vulkan-side shaders rely on a convention that no spec promises.
 Diagnostics reliance_in_source(const Plan& plan, std::size_t draw, Convention convention);
 
 /// A convention whose lack accounts for at least half of a difference.
-struct Cure {
+struct MissingConvention {
     Convention convention = Convention::row_order;
     std::size_t faults_left = 0;
     /// Switching it on is not enough, since the port's own shaders must change: they draw what the original
@@ -31,7 +31,8 @@ struct Cure {
 };
 
 /// Tries each convention that a draw may lack. The outputs are those of the frame stopped after that draw.
-std::vector<Cure> find_cures(const Subject& subject, std::size_t draw, const FrameOutput& gl,
-                             const FrameOutput& vk, const ComparedImages& images);
+std::vector<MissingConvention> find_missing_conventions(const InspectedFrame& inspected, std::size_t draw,
+                                                        const FrameOutput& gl, const FrameOutput& vk,
+                                                        const ComparedImages& images);
 
 }  // namespace gsplay::inspection

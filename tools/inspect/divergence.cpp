@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
+#include <glm/common.hpp>
 
 #include "common/base/text.hpp"
+#include "common/image/pixels.hpp"
 #include "tools/inspect/instrument.hpp"
 
 namespace gsplay::inspection {
@@ -28,19 +31,49 @@ std::size_t first_differing(std::size_t count, std::size_t looks,
     return first;
 }
 
+std::vector<double> stored_channels(const Image& image, glm::ivec2 pixel, Alpha alpha) {
+    const std::array<double, 4> all = channels_at(image.view(), pixel);
+    std::vector<double> channels(all.begin(), all.begin() + image.channels_with(alpha));
+    if (image.type == ChannelType::u8)
+        for (double& channel : channels) channel = std::round(channel * 255);
+    return channels;
+}
+
+/// Some pixel must be beyond the threshold.
+Region worst_region(const ComparedImage& image, const Image& gl, const Image& vk) {
+    constexpr int side = 32;
+    const int columns = (gl.width + side - 1) / side;
+    std::vector<Difference> tiles(columns * ((gl.height + side - 1) / side));
+    RowDifferences rows(gl.view(), vk.view(), image.threshold);
+    for (int y = 0; y < gl.height; ++y)
+        for (const auto& [x, delta, beyond] : rows.row(y))
+            if (beyond) tiles[y / side * columns + x / side].add({1, 1, delta, glm::ivec2(x, y)});
+    const Difference worst = std::ranges::max(
+        tiles, {}, [](const Difference& tile) { return std::pair(tile.differing, tile.max_delta); });
+    const glm::ivec2 pixel = worst.worst.value();
+    const glm::ivec2 corner = pixel / side * side;
+    return {image,
+            corner,
+            glm::min(glm::ivec2(gl.width, gl.height) - corner, side),
+            worst.differing,
+            pixel,
+            stored_channels(gl, pixel, image.threshold.alpha),
+            stored_channels(vk, pixel, image.threshold.alpha)};
+}
+
 /// Both APIs after one draw.
 struct Snapshot {
     FrameOutput gl;
     FrameOutput vk;
-    FrameDifference gap;
+    FrameDifference difference;
 };
 
-Snapshot snapshot_of(const Subject& subject, const Experiment& experiment, const ComparedImages& images,
-                     std::optional<std::size_t> last_draw) {
-    FrameOutput gl = output_of(subject, experiment, Api::gl, images, last_draw);
-    FrameOutput vk = output_of(subject, experiment, Api::vk, images, last_draw);
-    FrameDifference gap = compare_frames(experiment.plan, images, gl, vk);
-    return {std::move(gl), std::move(vk), std::move(gap)};
+Snapshot snapshot_of(const InspectedFrame& inspected, const Experiment& experiment,
+                     const ComparedImages& images, std::optional<std::size_t> last_draw) {
+    FrameOutput gl = output_of(inspected, experiment, Api::gl, images, last_draw);
+    FrameOutput vk = output_of(inspected, experiment, Api::vk, images, last_draw);
+    FrameDifference difference = compare_frames(experiment.plan, images, gl, vk);
+    return {std::move(gl), std::move(vk), std::move(difference)};
 }
 
 /// Gives an inserted draw a pass of its own into a new 8-bit target, with the depth and stencil that it had.
@@ -73,11 +106,11 @@ std::size_t divert_to_mask(Plan& plan, std::size_t draw) {
 enum class Tests { kept, off };
 
 /// The pixels that a draw covers, in white.
-Image coverage_of(const Subject& subject, Api api, std::size_t index, Tests tests) {
-    const Draw& draw = subject.draw(index);
+Image coverage_of(const InspectedFrame& inspected, Api api, std::size_t index, Tests tests) {
+    const Draw& draw = inspected.draw(index);
     Diagnostics refusals;
     std::optional<Draw> white =
-        Variants(subject.session, api)
+        Variants(inspected.session, api)
             .of(draw, shading_white(bindings_on(api, draw).program->source), refusals);
     if (!white) throw Refusal(refusals.all().back());
     DrawState& state = white->state;
@@ -87,14 +120,14 @@ Image coverage_of(const Subject& subject, Api api, std::size_t index, Tests test
     if (state.stencil) state.stencil->front.write_mask = state.stencil->back.write_mask = 0;
     if (tests == Tests::off) state.depth_test = false, state.stencil.reset();
 
-    Experiment experiment(subject);
+    Experiment experiment(inspected);
     const std::size_t inserted = experiment.insert_before(index, std::move(*white));
     const std::size_t mask = divert_to_mask(experiment.plan, inserted);
-    return std::move(output_of(subject, experiment, api, {{.target = mask}}, inserted).images.front());
+    return std::move(output_of(inspected, experiment, api, {{.target = mask}}, inserted).images.front());
 }
 
 /// The pixels that one API covers and the other does not.
-struct CoverageGap {
+struct CoverageDifference {
     std::size_t only_gl = 0;
     std::size_t only_vk = 0;
 
@@ -106,16 +139,16 @@ struct CoverageGap {
     }
 };
 
-CoverageGap coverage_gap(const Subject& subject, std::size_t draw, Tests tests) {
-    const Image gl = coverage_of(subject, Api::gl, draw, tests);
-    const Image vk = coverage_of(subject, Api::vk, draw, tests);
-    CoverageGap gap;
+CoverageDifference coverage_difference(const InspectedFrame& inspected, std::size_t draw, Tests tests) {
+    const Image gl = coverage_of(inspected, Api::gl, draw, tests);
+    const Image vk = coverage_of(inspected, Api::vk, draw, tests);
+    CoverageDifference difference;
     // The APIs may round an average of samples differently.
     for (std::size_t red = 0; red < gl.bytes.size(); red += gl.pixel_bytes()) {
-        gap.only_gl += gl.bytes[red] > vk.bytes[red] + 1 ? 1 : 0;
-        gap.only_vk += vk.bytes[red] > gl.bytes[red] + 1 ? 1 : 0;
+        difference.only_gl += gl.bytes[red] > vk.bytes[red] + 1 ? 1 : 0;
+        difference.only_vk += vk.bytes[red] > gl.bytes[red] + 1 ? 1 : 0;
     }
-    return gap;
+    return difference;
 }
 
 void blame_output(const OutputFault& fault, Divergence& divergence) {
@@ -141,16 +174,16 @@ bool may_be_upside_down(const Draw& draw) {
 }
 
 /// Blames a draw for what happens up to the rasteriser, if anything differs there.
-bool blame_shape(const Subject& subject, const OutputComparison& outputs, bool depth_matters,
+bool blame_shape(const InspectedFrame& inspected, const OutputComparison& outputs, bool depth_matters,
                  Divergence& found) {
     const auto blame = [&found](const OutputFault& fault) {
         blame_output(fault, found);
         return true;
     };
     if (outputs.fault) return blame(*outputs.fault);
-    const CoverageGap coverage = coverage_gap(subject, found.draw, Tests::off);
+    const CoverageDifference coverage = coverage_difference(inspected, found.draw, Tests::off);
     const bool covers_others = coverage.accounts_for(found.faults);
-    if (outputs.flip_fault && (covers_others || !may_be_upside_down(subject.draw(found.draw))))
+    if (outputs.flip_fault && (covers_others || !may_be_upside_down(inspected.draw(found.draw))))
         return blame(*outputs.flip_fault);
     if (outputs.depth_fault && depth_matters) return blame(*outputs.depth_fault);
     if (!covers_others) return false;
@@ -160,19 +193,19 @@ bool blame_shape(const Subject& subject, const OutputComparison& outputs, bool d
 }
 
 /// The screen's depth and stencil are not compared, so a draw that wrote them wrongly shows in a later one.
-void blame_depth_or_stencil(const Subject& subject, const std::string& coverage, Divergence& found) {
+void blame_depth_or_stencil(const InspectedFrame& inspected, const std::string& coverage, Divergence& found) {
     const std::size_t shown_by = found.draw;
-    const std::optional<std::size_t> depth = pass_of(*subject.plan, shown_by).depth;
+    const std::optional<std::size_t> depth = pass_of(*inspected.plan, shown_by).depth;
     std::size_t looked_at = 0;
     for (found.draw = 0; found.draw < shown_by && looked_at < draws_looked_at; ++found.draw) {
-        const DrawState& state = subject.draw(found.draw).state;
+        const DrawState& state = inspected.draw(found.draw).state;
         const bool writes = !state.discard && ((state.depth_test && state.depth_write) || state.stencil);
-        if (!writes || pass_of(*subject.plan, found.draw).depth != depth) continue;
+        if (!writes || pass_of(*inspected.plan, found.draw).depth != depth) continue;
         ++looked_at;
-        if (!blame_shape(subject, compare_stage_outputs(subject, found.draw), true, found)) continue;
+        if (!blame_shape(inspected, compare_stage_outputs(inspected, found.draw), true, found)) continue;
         found.rounding.reset();
         found.detail +=
-            fmt::format("; it shows in {}, through depth or stencil", subject.draw(shown_by).name);
+            fmt::format("; it shows in {}, through depth or stencil", inspected.draw(shown_by).name);
         return;
     }
     found.draw = shown_by;
@@ -181,33 +214,35 @@ void blame_depth_or_stencil(const Subject& subject, const std::string& coverage,
                    "; where two surfaces meet, the rounding of depth decides";
 }
 
-bool agrees_without_depth_test(const Subject& subject, const ComparedImages& images, std::size_t draw) {
-    Experiment experiment(subject);
+bool agrees_without_depth_test(const InspectedFrame& inspected, const ComparedImages& images,
+                               std::size_t draw) {
+    Experiment experiment(inspected);
     experiment.plan.draws[draw].state.depth_test = false;
-    return !snapshot_of(subject, experiment, images, draw).gap.fails();
+    return !snapshot_of(inspected, experiment, images, draw).difference.fails();
 }
 
-void find_phase(const Subject& subject, const ComparedImages& images, const FrameDifference& gap,
-                Divergence& found) {
-    const Draw& draw = subject.draw(found.draw);
-    const OutputComparison outputs = compare_stage_outputs(subject, found.draw);
+void find_phase(const InspectedFrame& inspected, const ComparedImages& images,
+                const FrameDifference& difference, Divergence& found) {
+    const Draw& draw = inspected.draw(found.draw);
+    const OutputComparison outputs = compare_stage_outputs(inspected, found.draw);
     if (!outputs.fault) found.rounding = outputs.rounding;
     if (!found.region && !outputs.fault) {
         const Stage last = draw.bindings.program->interface.last_vertex_stage()->stage;
-        return blame_output({last, gap.captures.notes.all().front().cause}, found);
+        return blame_output({last, difference.captures.notes.all().front().cause}, found);
     }
-    const bool depth_cures = std::ranges::count(found.cures, Convention::depth_range, &Cure::convention) > 0;
-    if (blame_shape(subject, outputs, depth_cures, found)) return;
-    const CoverageGap coverage = coverage_gap(subject, found.draw, Tests::kept);
+    const bool lacks_depth_range = std::ranges::count(found.missing_conventions, Convention::depth_range,
+                                                      &MissingConvention::convention) > 0;
+    if (blame_shape(inspected, outputs, lacks_depth_range, found)) return;
+    const CoverageDifference coverage = coverage_difference(inspected, found.draw, Tests::kept);
     if ((draw.state.depth_test || draw.state.stencil) && coverage.accounts_for(found.faults))
         return outputs.depth_fault ? blame_output(*outputs.depth_fault, found)
-                                   : blame_depth_or_stencil(subject, coverage.text(), found);
+                                   : blame_depth_or_stencil(inspected, coverage.text(), found);
     found.phase = Phase::shading;
     found.detail = fmt::format("{}, and {}the same pixels are covered, but they get other values",
                                what_agrees(outputs), coverage.pixels() > 0 ? "nearly " : "");
-    if (found.region->image.target == pass_of(*subject.plan, found.draw).depth)
+    if (found.region->image.target == pass_of(*inspected.plan, found.draw).depth)
         found.detail += found.region->image.stencil ? " in the stencil" : " in the depth target";
-    else if (draw.state.depth_test && agrees_without_depth_test(subject, images, found.draw))
+    else if (draw.state.depth_test && agrees_without_depth_test(inspected, images, found.draw))
         found.detail += "; with no depth test they agree, so look at gl_FragDepth and at surfaces that meet";
 }
 
@@ -226,8 +261,8 @@ bool bears_on(Phase phase, const ProgramInterface::Finding& finding) {
     }
 }
 
-Diagnostics suspects_for(const Subject& subject, const Divergence& found) {
-    const Draw& draw = subject.draw(found.draw);
+Diagnostics suspects_for(const InspectedFrame& inspected, const Divergence& found) {
+    const Draw& draw = inspected.draw(found.draw);
     const bool ported = draw.vulkan_bindings().program->source.ported;
     Diagnostics suspects;
     for (const Api api : {Api::gl, Api::vk})
@@ -237,8 +272,8 @@ Diagnostics suspects_for(const Subject& subject, const Divergence& found) {
     const Convention convention =
         found.phase == Phase::coverage ? Convention::point_size : Convention::kept_outputs;
     if ((found.phase == Phase::coverage || found.phase == Phase::geometry_output) &&
-        (ported || !conventions_of(draw, subject.conventions).has(convention)))
-        suspects.add(reliance_in_source(*subject.plan, found.draw, convention));
+        (ported || !conventions_of(draw, inspected.conventions).has(convention)))
+        suspects.add(reliance_in_source(*inspected.plan, found.draw, convention));
     return suspects;
 }
 
@@ -256,30 +291,31 @@ ComparedImages unwatched_inputs(Plan plan, const Draw& draw, const ComparedImage
     return inputs;
 }
 
-/// Traces a difference that is there after the first `draws` draws of the subject's own frame.
-Divergence trace_draws(const Subject& subject, const ComparedImages& images, std::size_t draws) {
-    const Experiment unchanged(subject);
-    Divergence found{.frame = subject.input.index};
+/// Traces a difference that is there after the first `draws` draws of the inspected frame.
+Divergence trace_draws(const InspectedFrame& inspected, const ComparedImages& images, std::size_t draws) {
+    const Experiment unchanged(inspected);
+    Divergence found{.frame = inspected.input.index};
     found.draw = first_differing(draws, draws_looked_at, [&](std::size_t draw) {
-        return snapshot_of(subject, unchanged, images, draw).gap.fails();
+        return snapshot_of(inspected, unchanged, images, draw).difference.fails();
     });
-    const ComparedImages inputs = unwatched_inputs(*subject.plan, subject.draw(found.draw), images);
+    const ComparedImages inputs = unwatched_inputs(*inspected.plan, inspected.draw(found.draw), images);
     if (found.draw > 0 && !inputs.empty() &&
-        snapshot_of(subject, unchanged, inputs, found.draw - 1).gap.fails())
-        return trace_draws(subject, inputs, found.draw);
+        snapshot_of(inspected, unchanged, inputs, found.draw - 1).difference.fails())
+        return trace_draws(inspected, inputs, found.draw);
 
-    const Snapshot after = snapshot_of(subject, unchanged, images, found.draw);
-    if (!after.gap.fails()) {
+    const Snapshot after = snapshot_of(inspected, unchanged, images, found.draw);
+    if (!after.difference.fails()) {
         found.detail =
             "every draw agreed when the frame was drawn again, so the result varies from run to run";
     } else {
-        found.faults = after.gap.faults();
-        if (const std::optional<std::size_t> image = after.gap.deciding_image)
+        found.faults = after.difference.faults();
+        if (const std::optional<std::size_t> image = after.difference.deciding_image)
             found.region = worst_region(images[*image], after.gl.images[*image], after.vk.images[*image]);
-        found.cures = find_cures(subject, found.draw, after.gl, after.vk, images);
-        find_phase(subject, images, after.gap, found);
+        found.missing_conventions =
+            find_missing_conventions(inspected, found.draw, after.gl, after.vk, images);
+        find_phase(inspected, images, after.difference, found);
     }
-    found.suspects = suspects_for(subject, found);
+    found.suspects = suspects_for(inspected, found);
     return found;
 }
 
@@ -291,15 +327,15 @@ std::string_view name_of(Phase phase) {
     return names.at(static_cast<std::size_t>(phase));
 }
 
-Divergence find_divergence(const Subject& subject, const ComparedImages& images) {
-    Subject earliest = subject;
+Divergence find_divergence(const InspectedFrame& inspected, const ComparedImages& images) {
+    InspectedFrame earliest = inspected;
     const auto differs_in = [&](std::size_t frame) {
         earliest.input.index = static_cast<int>(frame);
-        return snapshot_of(earliest, Experiment(earliest), images, {}).gap.fails();
+        return snapshot_of(earliest, Experiment(earliest), images, {}).difference.fails();
     };
-    if (subject.plan->has_history)
-        earliest.input.index = static_cast<int>(first_differing(subject.input.index + 1, 2, differs_in));
-    return trace_draws(earliest, images, subject.plan->draws.size());
+    if (inspected.plan->has_history)
+        earliest.input.index = static_cast<int>(first_differing(inspected.input.index + 1, 2, differs_in));
+    return trace_draws(earliest, images, inspected.plan->draws.size());
 }
 
 }  // namespace gsplay::inspection

@@ -3,14 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 
 #include "common/plan/primitives.hpp"
+#include "tools/inspect/emit_counts.hpp"
 #include "tools/inspect/instrument.hpp"
-#include "tools/inspect/tally.hpp"
 #include "tools/inspect/visibility.hpp"
-#include "tools/inspect/wording.hpp"
 
 namespace gsplay::inspection {
 namespace {
@@ -20,7 +18,7 @@ constexpr std::uint64_t surveyed_words = std::uint64_t{16} << 20;
 constexpr std::uint64_t most_held_words = std::uint64_t{96} << 20;
 constexpr std::size_t most_draws_at_once = 128;
 
-/// For one instance, the corners of each primitive as places among the points of a vertex tap.
+/// For one instance, the corners of each primitive as places among the points of a vertex request.
 std::vector<std::uint32_t> corner_places(const Draw& draw, std::uint64_t points) {
     Draw numbered{.topology = draw.topology, .count = static_cast<std::uint32_t>(points)};
     if (draw.restart && draw.indices) {
@@ -43,48 +41,52 @@ Primitives slice(const Primitives& all, std::uint64_t first, std::uint64_t count
     return {all.kind, all.corners, all.columns, all.stride, {start, start + count * size}};
 }
 
-/// Captures one draw in two rounds of taps, which it shares with other draws: one counts, and one records.
+/// Captures one draw in two rounds of requests, which it shares with other draws: one counts, and one
+/// records.
 class DrawCapture {
 public:
-    DrawCapture(const Subject& subject, Api api, std::size_t index, const EmittedOptions& options)
-        : draw_(subject.draw(index)),
+    DrawCapture(const InspectedFrame& inspected, Api api, std::size_t index, const EmittedOptions& options)
+        : draw_(inspected.draw(index)),
           program_(*bindings_on(api, draw_).program),
           geometry_(program_.interface.geometry),
           options_(options),
-          space_(clip_space_of(api, draw_, subject.conventions)),
+          space_(clip_space_of(api, draw_, inspected.conventions)),
           result_{.draw = index, .has_geometry_stage = geometry_.has_value()} {
         if (const auto points = points_in(draw_); points && !program_.interface.tessellated)
             know_points(*points);
     }
 
-    void add_counting_taps(std::vector<Tap>& taps) {
+    void add_counting_requests(std::vector<CaptureRequest>& requests) {
         if (!geometry_) return;
-        if (std::optional<Tap> tap = tally_tap(result_.draw, program_, input_count()))
-            tally_tap_ = add(taps, std::move(*tap));
+        if (std::optional<CaptureRequest> request = counting_request(result_.draw, program_, input_count()))
+            counting_request_ = add(requests, std::move(*request));
     }
 
     void take_counts(const std::vector<Recording>& recordings) {
-        if (tally_tap_ && recordings[*tally_tap_].recorded)
-            tally_ = read_tally(recordings[*tally_tap_], *geometry_);
+        if (counting_request_ && recordings[*counting_request_].recorded)
+            counts_ = read_emit_counts(recordings[*counting_request_], *geometry_);
     }
 
-    void add_recording_taps(std::vector<Tap>& taps) {
-        if (!geometry_ || options_.inputs || (!tally_ && !input_count())) feed_tap_ = add(taps, feed_tap());
+    void add_recording_requests(std::vector<CaptureRequest>& requests) {
+        if (!geometry_ || options_.inputs || (!counts_ && !input_count()))
+            feed_request_ = add(requests, feed_request());
         if (!geometry_) return;
-        Tap tap = tap_holding(Stage::geometry, options_.primitive ? 0 : options_.max_vertices);
-        const int corners = corners_of(tap.kind);
-        if (tally_ && tally_->complete) tap.vertices = tally_->outputs() * corners;
-        if (chosen_end() * corners > tap.most && input_count()) chosen_tap_ = add(taps, chosen_tap());
-        output_tap_ = add(taps, std::move(tap));
+        CaptureRequest request =
+            request_holding(Stage::geometry, options_.primitive ? 0 : options_.max_vertices);
+        const int corners = corners_of(request.kind);
+        if (counts_ && counts_->complete) request.vertices = counts_->outputs() * corners;
+        if (chosen_end() * corners > request.most && input_count())
+            chosen_request_ = add(requests, chosen_request());
+        output_request_ = add(requests, std::move(request));
     }
 
     EmittedDraw finish(std::vector<Recording>& recordings) {
-        Recording& recording = recordings[output_tap_ ? *output_tap_ : *feed_tap_];
-        counts_are_partial_ = tally_ ? !tally_->complete : !recording.complete && (geometry_ || !points_);
+        Recording& recording = recordings[output_request_ ? *output_request_ : *feed_request_];
+        counts_are_partial_ = counts_ ? !counts_->complete : !recording.complete && (geometry_ || !points_);
         Primitives fed;
-        if (feed_tap_) fed = assembled(recordings[*feed_tap_]);
-        if (!feed_tap_ || tally_)
-            result_.primitives_in = input_count().value_or(tally_ ? tally_->inputs() : 0);
+        if (feed_request_) fed = assembled(recordings[*feed_request_]);
+        if (!feed_request_ || counts_)
+            result_.primitives_in = input_count().value_or(counts_ ? counts_->inputs() : 0);
         if (options_.inputs) {
             result_.first_input = options_.primitive.value_or(0);
             result_.inputs = slice(fed, result_.first_input, options_.primitive ? 1 : room_for(fed));
@@ -92,21 +94,21 @@ public:
 
         result_.outputs = std::move(geometry_ ? recording.primitives : fed);
         result_.primitives_out = !geometry_ ? result_.primitives_in
-                                 : tally_   ? tally_->outputs()
+                                 : counts_  ? counts_->outputs()
                                             : result_.outputs.size();
-        result_.grouped = !geometry_ || tally_ || (recording.complete && result_.primitives_out == 0);
+        result_.grouped = !geometry_ || counts_ || (recording.complete && result_.primitives_out == 0);
         fill_made_by(0, result_.outputs.size());
         add_notices(recording);
-        list_outputs(chosen_tap_ ? &recordings[*chosen_tap_] : nullptr);
+        list_outputs(chosen_request_ ? &recordings[*chosen_request_] : nullptr);
         result_.captured = recording.recorded;
         result_.cut = result_.cut || counts_are_partial_;
         return std::move(result_);
     }
 
 private:
-    static std::size_t add(std::vector<Tap>& taps, Tap tap) {
-        taps.push_back(std::move(tap));
-        return taps.size() - 1;
+    static std::size_t add(std::vector<CaptureRequest>& requests, CaptureRequest request) {
+        requests.push_back(std::move(request));
+        return requests.size() - 1;
     }
 
     void know_points(std::uint64_t points) {
@@ -129,41 +131,41 @@ private:
 
     /// Where the primitives that the chosen input made end in the output. 0 where none is chosen.
     [[nodiscard]] std::uint64_t chosen_end() const {
-        return options_.primitive && tally_ && *options_.primitive < tally_->inputs()
-                   ? tally_->starts[*options_.primitive + 1]
+        return options_.primitive && counts_ && *options_.primitive < counts_->inputs()
+                   ? counts_->starts[*options_.primitive + 1]
                    : 0;
     }
 
-    [[nodiscard]] Tap tap_holding(Stage stage, std::uint64_t vertices) const {
-        Tap tap = tap_after(stage, result_.draw, program_, surveyed_words);
-        tap.most = std::clamp(vertices, tap.most, tap.most * (most_held_words / surveyed_words));
-        return tap;
+    [[nodiscard]] CaptureRequest request_holding(Stage stage, std::uint64_t vertices) const {
+        CaptureRequest request = request_after(stage, result_.draw, program_, surveyed_words);
+        request.most = std::clamp(vertices, request.most, request.most * (most_held_words / surveyed_words));
+        return request;
     }
 
     /// What feeds the geometry stage, or the rasteriser where there is none.
-    [[nodiscard]] Tap feed_tap() const {
+    [[nodiscard]] CaptureRequest feed_request() const {
         const std::uint64_t wanted =
             options_.primitive ? (*options_.primitive + 1) * 6 : options_.max_vertices;
-        if (program_.interface.tessellated) return tap_holding(Stage::tess_evaluation, wanted);
-        Tap tap = tap_holding(Stage::vertex, wanted);
-        if (points_) tap.vertices = *points_ * draw_.instances;
-        return tap;
+        if (program_.interface.tessellated) return request_holding(Stage::tess_evaluation, wanted);
+        CaptureRequest request = request_holding(Stage::vertex, wanted);
+        if (points_) request.vertices = *points_ * draw_.instances;
+        return request;
     }
 
     /// Runs only the chosen input primitive, and its like in other instances, where the whole is too large.
-    [[nodiscard]] Tap chosen_tap() const {
-        Tap tap = tap_after(Stage::geometry, result_.draw, program_, most_held_words);
-        tap.source =
+    [[nodiscard]] CaptureRequest chosen_request() const {
+        CaptureRequest request = request_after(Stage::geometry, result_.draw, program_, most_held_words);
+        request.source =
             recordable(program_.source, Stage::geometry, *options_.primitive % inputs_per_instance());
-        tap.vertices = made_by_like_inputs(*options_.primitive + 1) * corners_of(tap.kind);
-        return tap;
+        request.vertices = made_by_like_inputs(*options_.primitive + 1) * corners_of(request.kind);
+        return request;
     }
 
     [[nodiscard]] std::uint64_t made_by_like_inputs(std::uint64_t before) const {
         std::uint64_t made = 0;
         const std::uint64_t step = inputs_per_instance();
         for (std::uint64_t input = *options_.primitive % step; input < before; input += step)
-            made += tally_->starts[input + 1] - tally_->starts[input];
+            made += counts_->starts[input + 1] - counts_->starts[input];
         return made;
     }
 
@@ -199,10 +201,10 @@ private:
 
     void fill_made_by(std::uint64_t first, std::uint64_t count) {
         result_.made_by.clear();
-        if (geometry_ && !tally_) return;
+        if (geometry_ && !counts_) return;
         for (std::uint64_t output = first; output < first + count; ++output)
-            result_.made_by.push_back(geometry_ ? std::ranges::upper_bound(tally_->starts, output) -
-                                                      tally_->starts.begin() - 1
+            result_.made_by.push_back(geometry_ ? std::ranges::upper_bound(counts_->starts, output) -
+                                                      counts_->starts.begin() - 1
                                                 : output);
     }
 
@@ -218,7 +220,7 @@ private:
         if (counts_are_partial_)
             notices.warning("not-captured", draw_.where,
                             name + ": it is too large to capture whole, and the counts cover only its start");
-        if (tally_) add_tally_notices(*tally_, draw_, *geometry_, notices);
+        if (counts_) add_emit_notices(*counts_, draw_, *geometry_, notices);
         if (result_.primitives_in == 0) {
             notices.warning("nothing-emitted", draw_.where,
                             fmt::format("{}: its vertices make no whole {}", name,
@@ -229,7 +231,7 @@ private:
                             fmt::format("{}: with max_vertices = {} every strip is too short to draw", name,
                                         geometry_->max_vertices),
                             fmt::format("raise max_vertices to at least {}", corners_of(geometry_->output)));
-        } else if (!tally_ && result_.primitives_out == 0) {
+        } else if (!counts_ && result_.primitives_out == 0) {
             notices.warning("nothing-emitted", draw_.where,
                             name + ": the geometry shader makes no primitive");
         }
@@ -241,9 +243,9 @@ private:
         std::uint64_t first = 0;
         std::uint64_t count = result_.primitives_out;
         if (const std::optional<std::uint64_t> input = options_.primitive) {
-            const bool known = *input < (tally_ ? tally_->inputs() : geometry_ ? 0 : result_.primitives_in);
-            first = known && tally_ ? tally_->starts[*input] : *input;
-            count = !known ? 0 : tally_ ? chosen_end() - first : 1;
+            const bool known = *input < (counts_ ? counts_->inputs() : geometry_ ? 0 : result_.primitives_in);
+            first = known && counts_ ? counts_->starts[*input] : *input;
+            count = !known ? 0 : counts_ ? chosen_end() - first : 1;
         }
         const std::uint64_t listed = std::min(count, room_for(result_.outputs));
         if (chosen != nullptr)
@@ -262,21 +264,21 @@ private:
     EmittedDraw result_;
     std::optional<std::uint64_t> points_;  ///< That the vertex stage runs on for each instance.
     std::vector<std::uint32_t> places_;
-    std::optional<Tally> tally_;
+    std::optional<EmitCounts> counts_;
     bool counts_are_partial_ = false;
-    std::optional<std::size_t> tally_tap_, feed_tap_, output_tap_, chosen_tap_;
+    std::optional<std::size_t> counting_request_, feed_request_, output_request_, chosen_request_;
 };
 
-void capture_together(const Subject& subject, Api api, std::vector<DrawCapture>& captures,
+void capture_together(const InspectedFrame& inspected, Api api, std::vector<DrawCapture>& captures,
                       std::vector<EmittedDraw>& results) {
-    std::vector<Tap> taps;
-    for (DrawCapture& capture : captures) capture.add_counting_taps(taps);
-    std::vector<Recording> recordings = record(subject, api, taps);
+    std::vector<CaptureRequest> requests;
+    for (DrawCapture& capture : captures) capture.add_counting_requests(requests);
+    std::vector<Recording> recordings = record(inspected, api, requests);
     for (DrawCapture& capture : captures) capture.take_counts(recordings);
 
-    taps.clear();
-    for (DrawCapture& capture : captures) capture.add_recording_taps(taps);
-    recordings = record(subject, api, taps);
+    requests.clear();
+    for (DrawCapture& capture : captures) capture.add_recording_requests(requests);
+    recordings = record(inspected, api, requests);
     for (DrawCapture& capture : captures) results.push_back(capture.finish(recordings));
     captures.clear();
 }
@@ -290,31 +292,22 @@ double weight_of(const Draw& draw) {
 
 }  // namespace
 
-glm::vec4 Primitives::position(std::size_t vertex) const {
-    const auto part = [&](int i) { return std::bit_cast<float>(words[vertex * stride + i]); };
-    return {part(0), part(1), part(2), part(3)};
-}
-
-std::vector<double> Primitives::values(std::size_t vertex, const Column& column) const {
-    return from_words(column.type, &words[vertex * stride + column.offset]);
-}
-
 std::vector<EmittedDraw> capture_emitted(Session& session, Api api, const std::shared_ptr<const Plan>& plan,
                                          const FrameInput& input, const EmittedOptions& options) {
-    const Subject subject{session, plan, input, options.conventions};
+    const InspectedFrame inspected{session, plan, input, options.conventions};
     std::vector<EmittedDraw> results;
     std::vector<DrawCapture> captures;
     double weight = 0;
     for (std::size_t draw = 0; draw < plan->draws.size(); ++draw) {
         if (options.draw && (draw < *options.draw || draw > *options.draw + options.more_draws)) continue;
-        captures.emplace_back(subject, api, draw, options);
+        captures.emplace_back(inspected, api, draw, options);
         weight += weight_of(plan->draws[draw]);
         if (weight < surveyed_words && captures.size() < most_draws_at_once) continue;
-        capture_together(subject, api, captures, results);
+        capture_together(inspected, api, captures, results);
         weight = 0;
     }
-    capture_together(subject, api, captures, results);
-    subject.restore();
+    capture_together(inspected, api, captures, results);
+    inspected.restore();
     return results;
 }
 

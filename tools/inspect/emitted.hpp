@@ -1,45 +1,15 @@
 #pragma once
 
-#include <array>
-#include <glm/vec4.hpp>
 #include <optional>
-#include <string>
 #include <vector>
 
-#include "common/plan/primitives.hpp"
+#include "tools/compare/vertices.hpp"
 #include "tools/session.hpp"
 
 /// Inspection draws changed copies of a plan. Each function that takes a `Session` and a `Plan` needs no plan
 /// to be loaded, and leaves that plan loaded under the given conventions, with its targets and feedback
 /// buffers in no particular state: rewind and draw again before reading or showing them.
 namespace gsplay::inspection {
-
-/// The vertices of one primitive, adjacent ones included. A patch counts as one.
-inline int corners_of(Primitive primitive) {
-    return primitive == Primitive::patches ? 1 : vertices_of(primitive);
-}
-
-/// One variable of a captured vertex.
-struct Column {
-    std::string name;
-    ValueType type{};
-    int offset = 0;  ///< In words.
-};
-
-/// Captured primitives as a list: primitive `p` has the vertices from `p * corners` on.
-struct Primitives {
-    Primitive kind = Primitive::points;
-    int corners = 1;                ///< Vertices in each primitive, adjacent ones included.
-    std::vector<Column> columns{};  ///< `gl_Position` comes first.
-    int stride = 4;                 ///< Words for each vertex.
-    std::vector<std::uint32_t> words{};
-
-    [[nodiscard]] std::size_t vertices() const { return words.size() / stride; }
-    [[nodiscard]] std::size_t size() const { return vertices() / corners; }
-    /// `gl_Position` as the stage wrote it. What enters a geometry stage need not be in clip space yet.
-    [[nodiscard]] glm::vec4 position(std::size_t vertex) const;
-    [[nodiscard]] std::vector<double> values(std::size_t vertex, const Column& column) const;
-};
 
 /// What one draw fed to its geometry stage and what came out. Without that stage, the two are the same.
 struct EmittedDraw {

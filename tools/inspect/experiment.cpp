@@ -37,13 +37,13 @@ bool has_frame(const Loaded& loaded, const SceneRef& ref) {
     return !loaded.diagnostics.failed();
 }
 
-void Subject::restore() const {
+void InspectedFrame::restore() const {
     Diagnostics diagnostics;
     if (!session.load(plan, conventions, diagnostics)) throw MachineError(to_text(diagnostics));
 }
 
-Experiment::Experiment(const Subject& subject)
-    : plan(*subject.plan), conventions(subject.conventions), subject_(subject) {
+Experiment::Experiment(const InspectedFrame& inspected)
+    : plan(*inspected.plan), conventions(inspected.conventions), inspected_(inspected) {
     for (std::size_t draw = 0; draw < plan.draws.size(); ++draw) originals_.emplace_back(draw);
 }
 
@@ -67,11 +67,11 @@ void Experiment::keep_only_inserted() {
 }
 
 Frame Experiment::frame_at(int index) const {
-    FrameInput input = subject_.input;
+    FrameInput input = inspected_.input;
     input.index = index;
     input.time += index * input.time_step;
-    Frame frame = evaluate(*subject_.plan, input);
-    frame.culled.resize(subject_.plan->draws.size());
+    Frame frame = evaluate(*inspected_.plan, input);
+    frame.culled.resize(inspected_.plan->draws.size());
 
     std::vector<bool> culled;
     culled.reserve(originals_.size());
@@ -83,14 +83,22 @@ Frame Experiment::frame_at(int index) const {
 
 std::optional<FrameStats> Experiment::run(Api api, Diagnostics& diagnostics,
                                           const DrawOptions& options) const {
-    Renderer& renderer = subject_.session.require(api);
+    Renderer& renderer = inspected_.session.require(api);
     if (!renderer.load(std::make_shared<const Plan>(plan), conventions, diagnostics)) return std::nullopt;
     renderer.rewind();
-    const int last = subject_.input.index;
+    const int last = inspected_.input.index;
     if (plan.has_history && !only_inserted_)
         for (int index = 0; index < last; ++index) renderer.draw(frame_at(index), {});
     renderer.draw(frame_at(last), options);
     return renderer.finish();
+}
+
+FrameOutput output_of(const InspectedFrame& inspected, const Experiment& experiment, Api api,
+                      const ComparedImages& images, std::optional<std::size_t> last_draw) {
+    Diagnostics refusals;
+    if (!experiment.run(api, refusals, {.last_draw = last_draw}))
+        throw Refusal(*std::ranges::find(refusals.all(), Severity::error, &Diagnostic::severity));
+    return read_output(inspected.session, api, experiment.plan, images);
 }
 
 std::size_t step_of(const Plan& plan, std::size_t draw) {
@@ -103,6 +111,23 @@ std::size_t step_of(const Plan& plan, std::size_t draw) {
 
 const Pass& pass_of(const Plan& plan, std::size_t draw) {
     return std::get<Pass>(plan.steps[step_of(plan, draw)]);
+}
+
+std::vector<DrawNumber> draw_numbers(const Plan& plan) {
+    const auto entry = [](const Draw& draw) {
+        return std::string_view(draw.name).substr(0, draw.name.find(','));
+    };
+    std::vector<DrawNumber> numbers;
+    DrawNumber number;
+    const Draw* before = nullptr;
+    for (const Draw& draw : plan.draws) {
+        const bool goes_on =
+            before != nullptr && before->where == draw.where && entry(*before) == entry(draw);
+        number = goes_on ? DrawNumber{number.draw, number.part + 1} : DrawNumber{number.draw + 1, 1};
+        numbers.push_back(number);
+        before = &draw;
+    }
+    return numbers;
 }
 
 const Bindings& bindings_on(Api api, const Draw& draw) {

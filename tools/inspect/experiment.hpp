@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "common/plan/plan.hpp"
-#include "tools/session.hpp"
+#include "tools/compare/frames.hpp"
 
 namespace gsplay::inspection {
 
@@ -12,44 +12,57 @@ namespace gsplay::inspection {
 bool has_frame(const Loaded& loaded, const SceneRef& ref);
 
 /// The frame that is being looked into.
-struct Subject {
+struct InspectedFrame {
     Session& session;
     std::shared_ptr<const Plan> plan;
     FrameInput input{};  ///< As `Session::draw_frame` takes it.
     Conventions conventions{};
 
-    /// Gives the renderers the subject's own plan again, after experiments.
+    /// Gives the renderers the inspected frame's own plan again, after experiments.
     void restore() const;
     [[nodiscard]] const Draw& draw(std::size_t index) const { return plan->draws.at(index); }
 };
 
-/// A copy of the subject's plan, to change and draw. Uniforms and culling stay those of the original.
+/// A copy of the inspected frame's plan, to change and draw. Uniforms and culling stay those of the original.
 class Experiment {
 public:
-    explicit Experiment(const Subject& subject);
+    explicit Experiment(const InspectedFrame& inspected);
 
     Plan plan;
     Conventions conventions;
 
-    /// Puts a draw into the pass of one of the subject's draws, just before it. Returns its index.
+    /// Puts a draw into the pass of one of the inspected frame's draws, just before it. Returns its index.
     std::size_t insert_before(std::size_t original, Draw draw);
-    /// Leaves out the subject's own draws, unless the inserted ones read what those leave.
+    /// Leaves out the inspected frame's own draws, unless the inserted ones read what those leave.
     void keep_only_inserted();
 
-    /// Loads the plan into one renderer and draws the subject's frame from a fresh start. None where the
+    /// Loads the plan into one renderer and draws the inspected frame from a fresh start. None where the
     /// renderer refuses it.
     std::optional<FrameStats> run(Api api, Diagnostics& diagnostics, const DrawOptions& options = {}) const;
     [[nodiscard]] Frame frame_at(int index) const;
 
 private:
-    const Subject& subject_;
+    const InspectedFrame& inspected_;
     std::vector<std::optional<std::size_t>> originals_;  ///< For each draw of `plan`.
     bool only_inserted_ = false;
 };
 
+/// Draws an experiment and reads it back. Throws `Refusal` where the renderer refuses it.
+FrameOutput output_of(const InspectedFrame& inspected, const Experiment& experiment, Api api,
+                      const ComparedImages& images, std::optional<std::size_t> last_draw = {});
+
 /// The index in `Plan::steps` of the pass that has a draw.
 std::size_t step_of(const Plan& plan, std::size_t draw);
 const Pass& pass_of(const Plan& plan, std::size_t draw);
+
+/// A plan has a draw for each object and mesh part of a scene's draw. Both are counted from 1.
+struct DrawNumber {
+    std::size_t draw = 0;
+    std::size_t part = 0;
+};
+
+/// By index in `Plan::draws`.
+std::vector<DrawNumber> draw_numbers(const Plan& plan);
 
 const Bindings& bindings_on(Api api, const Draw& draw);
 

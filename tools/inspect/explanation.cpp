@@ -1,187 +1,61 @@
 #include "tools/inspect/explanation.hpp"
 
-#include <fmt/core.h>
+#include <set>
 
-#include <algorithm>
-
-#include "common/base/text.hpp"
 #include "tools/inspect/blank.hpp"
-#include "tools/inspect/cautions.hpp"
-#include "tools/inspect/wording.hpp"
-#include "tools/json.hpp"
+#include "tools/inspect/emit_counts.hpp"
 
 namespace gsplay::inspection {
 namespace {
 
-/// Counted from 1.
-std::size_t pass_number(const Plan& plan, std::size_t draw) {
-    const auto is_pass = [](const Step& step) { return std::holds_alternative<Pass>(step); };
-    return std::count_if(plan.steps.begin(),
-                         plan.steps.begin() + static_cast<std::ptrdiff_t>(step_of(plan, draw)), is_pass) +
-           1;
+constexpr std::size_t most_checked_programs = 32;
+
+void check_dropped_vertices(const InspectedFrame& inspected, std::size_t index, Diagnostics& hidden_faults) {
+    const Draw& draw = inspected.draw(index);
+    const Program& program = *draw.vulkan_bindings().program;
+    if (!program.interface.geometry) return;
+    const GeometryLayout& layout = *program.interface.geometry;
+    const std::optional<CaptureRequest> request = counting_request(index, program, std::nullopt);
+    if (!request) return;
+    Diagnostics notices;
+    add_emit_notices(read_emit_counts(record(inspected, Api::vk, {*request}).front(), layout), draw, layout,
+                     notices);
+    for (const Diagnostic& notice : notices.all())
+        if (notice.id == "dropped-vertices")
+            hidden_faults.warning(
+                notice.id, notice.where, notice.cause,
+                "In Vulkan that is undefined: stop emitting there, or " + notice.remedy + ".");
 }
 
-std::string place_text(const Location& where) {
-    return where.line > 0 ? fmt::format("{}:{}", where.file.string(), where.line) : where.file.string();
+void check_depth(const InspectedFrame& inspected, std::size_t index, Diagnostics& hidden_faults) {
+    const Draw& draw = inspected.draw(index);
+    if (!draw.port || !draw.state.depth_test) return;
+    if (const std::optional<OutputFault> fault = compare_stage_outputs(inspected, index).depth_fault)
+        hidden_faults.warning("depth-range", draw.where, draw.name + ": " + fault->text);
 }
 
-/// Breaks a sentence into lines that begin with `indent`.
-std::string wrapped(std::string_view text, std::string_view indent) {
-    constexpr std::size_t width = 100;
-    std::string lines;
-    while (!text.empty()) {
-        const std::size_t room = width - indent.size();
-        const std::size_t space = text.size() <= room ? std::string_view::npos : text.rfind(' ', room);
-        lines.append(indent).append(text.substr(0, space)).append("\n");
-        text = space == std::string_view::npos ? "" : text.substr(space + 1);
+/// Each program is looked at in its first draw.
+Diagnostics find_hidden_faults(const InspectedFrame& inspected) {
+    Diagnostics hidden_faults;
+    std::set<const Program*> seen;
+    for (std::size_t draw = 0; draw < inspected.plan->draws.size() && seen.size() < most_checked_programs;
+         ++draw) {
+        if (!seen.insert(inspected.draw(draw).vulkan_bindings().program.get()).second) continue;
+        check_dropped_vertices(inspected, draw, hidden_faults);
+        check_depth(inspected, draw, hidden_faults);
     }
-    return lines;
-}
-
-std::string findings_text(const Diagnostics& findings) {
-    std::string text;
-    for (const Diagnostic& finding : findings.all()) {
-        text += fmt::format("    {}: {}\n", place_text(finding.where), finding.cause);
-        if (!finding.remedy.empty() && !convention_named(finding.id))
-            text += wrapped(finding.remedy, "      ");
-    }
-    return text;
-}
-
-std::string amount_text(const FrameDifference& gap) {
-    if (gap.captures.differing == 0) return counted(gap.pixels.differing, "pixel");
-    const std::string vertices = counted(gap.captures.differing, "captured vertex", "captured vertices");
-    return gap.pixels.differing == 0 ? vertices : counted(gap.pixels.differing, "pixel") + " and " + vertices;
-}
-
-std::string change_text(const FrameDifference& gap) {
-    const bool only_some = gap.faults() > 0 && gap.faults() < gap.differing();
-    return amount_text(gap) + (only_some ? fmt::format(", {} beyond the tolerance", gap.faults()) : "");
-}
-
-std::string region_text(const Region& region) {
-    return fmt::format(
-        "  Worst region: {}x{} at ({}, {}) of {}, where {} off\n"
-        "    pixel ({}, {}) is {} on OpenGL and {} on Vulkan\n",
-        region.size.x, region.size.y, region.corner.x, region.corner.y,
-        region.image.name.empty() ? "the picture" : "target " + region.image.name,
-        counted(region.differing, "pixel is", "pixels are"), region.pixel.x, region.pixel.y,
-        value_text(Scalar::real, region.gl), value_text(Scalar::real, region.vk));
-}
-
-std::string cure_text(const Cure& cure, std::size_t faults) {
-    const ConventionInfo& convention = info(cure.convention);
-    const std::string but = cure.faults_left == 0
-                                ? ""
-                                : fmt::format(", but for {} of the {} differences", cure.faults_left, faults);
-    if (!cure.in_shaders)
-        return fmt::format("  With {} on, this draw matches{}.\n", convention.name, but) +
-               wrapped(convention.remedy, "    ");
-    return fmt::format("  The port draws what the original draws without {}{}.\n", convention.name, but) +
-           wrapped(convention.reason, "    ") + wrapped(convention.remedy, "    ");
-}
-
-/// Rounding moves scattered pixels, unless a shader magnifies it.
-bool rounding_may_explain(const Divergence& found) {
-    constexpr std::size_t scattered = 32;
-    return found.cures.empty() &&
-           (!found.region || found.region->differing <= scattered || !found.suspects.all().empty());
-}
-
-std::string divergence_text(std::string_view heading, const Plan& plan, const Divergence& found, bool close) {
-    const Draw& draw = plan.draws[found.draw];
-    std::string text =
-        fmt::format("\n{}: {}pass {}, {} ({}), in {}\n{}", heading,
-                    plan.has_history ? fmt::format("frame {}, ", found.frame) : "",
-                    pass_number(plan, found.draw), draw.name, place_text(draw.where), name_of(found.phase),
-                    found.output ? "  " + found.detail + "\n" : wrapped(found.detail, "  "));
-    if (found.region) text += region_text(*found.region);
-    if (found.rounding && (close || rounding_may_explain(found)))
-        text += fmt::format("  Rounding begins in the {} stage, at {}\n", name_of(found.rounding->stage),
-                            found.rounding->text) +
-                wrapped(
-                    "That can move an edge across a pixel's centre. Drivers may fuse and reorder arithmetic, "
-                    "except for a variable that is `precise` (GLSL 4.00 or GL_ARB_gpu_shader5).",
-                    "    ");
-    if (!found.suspects.all().empty())
-        text += "  Known to vary between drivers:\n" + findings_text(found.suspects);
-    for (const Cure& cure : found.cures) text += cure_text(cure, found.faults);
-    return text;
-}
-
-std::string dependences_text(const std::vector<Dependence>& dependences) {
-    std::string needed;
-    std::string rounding;
-    for (const Dependence& each : dependences) {
-        const ConventionInfo& convention = info(each.convention);
-        const bool changes = each.change.differing() > 0;
-        if (each.needed())
-            needed +=
-                fmt::format("\n  {}: {}\n", convention.name,
-                            changes ? "without it, a change in " + change_text(each.change)
-                                    : "0 pixels change on this driver, but the spec does not promise that") +
-                findings_text(each.in_source) + wrapped(convention.reason, "    ") +
-                wrapped(fmt::format("Remedy: {}", convention.remedy), "    ");
-        else if (changes)
-            rounding += fmt::format("\nWithout {}, only rounding changes, in {}.\n", convention.name,
-                                    change_text(each.change));
-    }
-    return (needed.empty() ? "\nIt depends on no convention.\n"
-                           : "\nA Vulkan port must take care of:\n" + needed) +
-           rounding;
-}
-
-template <typename Value>
-Json or_null(const std::optional<Value>& value) {
-    return value ? Json(*value) : Json();
-}
-
-Json divergence_json(const Plan& plan, const Divergence& found) {
-    const Draw& draw = plan.draws[found.draw];
-    Json json{{"frame", found.frame},
-              {"pass", pass_number(plan, found.draw)},
-              {"pass_name", pass_of(plan, found.draw).name},
-              {"draw", draw_numbers(plan)[found.draw].draw},
-              {"part", draw_numbers(plan)[found.draw].part},
-              {"draw_name", draw.name},
-              {"stage", name_of(found.phase)},
-              {"detail", found.detail}};
-    if (const std::optional<OutputFault>& fault = found.output) {
-        json.update({{"input_primitive", or_null(fault->input_primitive)},
-                     {"primitive", or_null(fault->primitive)},
-                     {"vertex", or_null(fault->vertex)}});
-        if (const std::optional<Mismatch>& values = fault->values)
-            json.update({{"varying", values->varying}, {"gl", values->gl}, {"vk", values->vk}});
-    }
-    if (const std::optional<Region>& region = found.region)
-        json["region"] = {{"target", region->image.name.empty() ? "screen" : region->image.name},
-                          {"x", region->corner.x},
-                          {"y", region->corner.y},
-                          {"width", region->size.x},
-                          {"height", region->size.y},
-                          {"differing", region->differing},
-                          {"pixel", {region->pixel.x, region->pixel.y}},
-                          {"gl", region->gl},
-                          {"vk", region->vk}};
-    if (found.rounding)
-        json["rounding"] = {{"stage", name_of(found.rounding->stage)}, {"detail", found.rounding->text}};
-    json["suspects"] = json_of(found.suspects);
-    json["cures"] = Json::array();
-    for (const Cure& cure : found.cures)
-        json["cures"].push_back({{"name", info(cure.convention).name},
-                                 {"differences_left", cure.faults_left},
-                                 {"in_shaders", cure.in_shaders}});
-    return json;
+    return hidden_faults;
 }
 
 /// One pixel of rounding in an early draw must not hide a fault in a later one.
-std::optional<Divergence> find_growth(const Subject& subject, ComparedImages images, const FrameOutput& gl,
-                                      const FrameOutput& vk, const Divergence& first) {
-    const Plan& plan = *subject.plan;
+std::optional<Divergence> find_main_divergence(const InspectedFrame& inspected, ComparedImages images,
+                                               const FrameOutput& gl, const FrameOutput& vk,
+                                               const Divergence& first) {
+    const Plan& plan = *inspected.plan;
     const std::size_t tenth = compare_frames(plan, images, gl, vk).pixels.beyond_tolerance / 10;
     for (ComparedImage& image : images) image.max_pixels = tenth;
     if (first.faults > tenth || !compare_frames(plan, images, gl, vk).fails()) return std::nullopt;
-    Divergence later = find_divergence(subject, images);
+    Divergence later = find_divergence(inspected, images);
     const bool same_fault =
         later.phase == first.phase &&
         plan.draws[later.draw].vulkan_bindings().program == plan.draws[first.draw].vulkan_bindings().program;
@@ -190,78 +64,35 @@ std::optional<Divergence> find_growth(const Subject& subject, ComparedImages ima
 
 }  // namespace
 
-Explanation explain(const Subject& subject, Alpha screen_alpha, std::optional<Tolerance> tolerance) {
-    const Plan& plan = *subject.plan;
+Explanation explain(const InspectedFrame& inspected, Alpha screen_alpha, std::optional<Tolerance> tolerance) {
+    const Plan& plan = *inspected.plan;
     ComparedImages images = compared_images(plan, tolerance.value_or(plan.tolerance), screen_alpha);
-    const FrameOutput gl = output_of(subject, Experiment(subject), Api::gl, images);
-    const FrameOutput vk = output_of(subject, Experiment(subject), Api::vk, images);
-    Explanation result{.gap = compare_frames(plan, images, gl, vk)};
-    subject.session.collect_validation(result.validation);
+    const FrameOutput gl = output_of(inspected, Experiment(inspected), Api::gl, images);
+    const FrameOutput vk = output_of(inspected, Experiment(inspected), Api::vk, images);
+    Explanation result{.difference = compare_frames(plan, images, gl, vk)};
+    inspected.session.collect_validation(result.validation);
 
-    result.verdict = result.gap.verdict;
-    if (result.gap.fails()) {
-        if (!plan.draws.empty()) result.divergence = find_divergence(subject, images);
-        if (result.divergence) result.growth = find_growth(subject, images, gl, vk, *result.divergence);
+    result.verdict = result.difference.verdict;
+    if (result.difference.fails()) {
+        if (!plan.draws.empty()) result.divergence = find_divergence(inspected, images);
+        if (result.divergence)
+            result.main_divergence = find_main_divergence(inspected, images, gl, vk, *result.divergence);
     } else if (is_blank(plan, gl.images.front().view(), vk.images.front().view(), screen_alpha,
-                        result.gap.captures.vertices)) {
+                        result.difference.captures.vertices)) {
         result.verdict = Verdict::blank;
-        result.blank_reasons = why_blank(subject.session, subject.plan, subject.input, subject.conventions);
+        result.blank_reasons =
+            why_blank(inspected.session, inspected.plan, inspected.input, inspected.conventions);
     } else {
-        result.dependences = find_dependences(subject, images);
-        result.cautions = find_cautions(subject);
+        result.dependences = find_dependences(inspected, images);
+        result.hidden_faults = find_hidden_faults(inspected);
         images = compared_images(plan, {0, 0}, screen_alpha);
-        if (result.gap.pixels.differing > 0 && !plan.draws.empty())
-            result.divergence = find_divergence(subject, images);
+        if (result.difference.pixels.differing > 0 && !plan.draws.empty())
+            result.divergence = find_divergence(inspected, images);
     }
     Diagnostics of_experiments;
-    subject.session.collect_validation(of_experiments);
-    subject.restore();
+    inspected.session.collect_validation(of_experiments);
+    inspected.restore();
     return result;
-}
-
-std::string explanation_text(const std::string& scene, const Plan& plan, const Explanation& explanation) {
-    std::string text = fmt::format("{}: {}", scene, name_of(explanation.verdict));
-    const FrameDifference& gap = explanation.gap;
-    if (gap.differing() > 0)
-        text += fmt::format(" in {}, {} beyond the tolerance", amount_text(gap), gap.faults());
-    text += "\n" + findings_text(explanation.blank_reasons);
-    if (explanation.divergence)
-        text += divergence_text("First difference", plan, *explanation.divergence,
-                                explanation.verdict == Verdict::close);
-    if (explanation.growth)
-        text += divergence_text("Most of the difference comes later", plan, *explanation.growth, false);
-    if (!explanation.dependences.empty()) text += dependences_text(explanation.dependences);
-    if (!explanation.cautions.all().empty())
-        text += "\nWhat this picture does not show:\n" + findings_text(explanation.cautions);
-    return text;
-}
-
-std::string explanation_json(const std::string& scene, const Plan& plan, const Explanation& explanation) {
-    Json json{{"name", scene},
-              {"verdict", name_of(explanation.verdict)},
-              {"differing", explanation.gap.pixels.differing},
-              {"beyond_tolerance", explanation.gap.pixels.beyond_tolerance},
-              {"differing_vertices", explanation.gap.captures.differing},
-              {"first_difference",
-               explanation.divergence ? divergence_json(plan, *explanation.divergence) : Json()},
-              {"main_difference", explanation.growth ? divergence_json(plan, *explanation.growth) : Json()},
-              {"depends_on", Json::array()},
-              {"conventions", Json::array()},
-              {"cautions", json_of(explanation.cautions)},
-              {"blank_reasons", json_of(explanation.blank_reasons)}};
-    for (const Dependence& each : explanation.dependences) {
-        if (!each.needed()) continue;
-        const ConventionInfo& convention = info(each.convention);
-        json["depends_on"].push_back(convention.name);
-        json["conventions"].push_back({{"name", convention.name},
-                                       {"pixels", each.change.pixels.differing},
-                                       {"vertices", each.change.captures.differing},
-                                       {"beyond_tolerance", each.change.faults()},
-                                       {"reason", convention.reason},
-                                       {"remedy", convention.remedy},
-                                       {"in_source", json_of(each.in_source)}});
-    }
-    return json_text(json);
 }
 
 }  // namespace gsplay::inspection

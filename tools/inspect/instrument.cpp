@@ -128,7 +128,7 @@ bool mentions(const ProgramSource& source, Stage stage, std::string_view name) {
     });
 }
 
-ProgramSource tallying(const ProgramSource& source, const GeometryLayout& layout) {
+ProgramSource counting_emits(const ProgramSource& source, const GeometryLayout& layout) {
     const std::string sizes = fmt::format("#define GSPLAY_MAX_VERTICES {}\n#define GSPLAY_CORNERS {}\n",
                                           layout.max_vertices, corners_of(layout.output));
     return with_new_main(source, Stage::geometry, tally_head, sizes + tally_tail);

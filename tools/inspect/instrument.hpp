@@ -19,7 +19,7 @@ bool mentions(const ProgramSource& source, Stage stage, std::string_view name);
 /// A geometry stage that only counts. Each invocation emits one primitive, whose `gl_Position` holds the
 /// primitives that it would have made, the strips too short to draw, the vertices that it asked to emit, and
 /// 1. The layout and outputs are as they were, so it fits the device's limits whenever the original does.
-ProgramSource tallying(const ProgramSource& source, const GeometryLayout& layout);
+ProgramSource counting_emits(const ProgramSource& source, const GeometryLayout& layout);
 
 /// The program up to a stage whose `gl_Position` starts as zero, since OpenGL may refuse to record one that
 /// is never written. A geometry stage can be made to run only where `gl_PrimitiveIDIn` is `only_primitive`.

@@ -7,8 +7,7 @@
 #include "common/base/text.hpp"
 #include "common/scene/planning/port_matching.hpp"
 #include "tools/inspect/instrument.hpp"
-#include "tools/inspect/tap.hpp"
-#include "tools/inspect/wording.hpp"
+#include "tools/inspect/recorder.hpp"
 
 namespace gsplay::inspection {
 namespace {
@@ -39,20 +38,21 @@ struct StageOutput {
     bool whole = false;
 };
 
-StageOutput output_after(const Subject& subject, Api api, std::size_t index, Stage stage) {
-    const Draw& draw = subject.draw(index);
-    Tap tap = tap_after(stage, index, *bindings_on(api, draw).program, most_compared_words);
+StageOutput output_after(const InspectedFrame& inspected, Api api, std::size_t index, Stage stage) {
+    const Draw& draw = inspected.draw(index);
+    CaptureRequest request =
+        request_after(stage, index, *bindings_on(api, draw).program, most_compared_words);
     if (stage == Stage::geometry) {
         const EmittedOptions options{
-            .draw = index, .max_vertices = tap.most, .conventions = subject.conventions};
-        EmittedDraw emitted =
-            std::move(capture_emitted(subject.session, api, subject.plan, subject.input, options).front());
+            .draw = index, .max_vertices = request.most, .conventions = inspected.conventions};
+        EmittedDraw emitted = std::move(
+            capture_emitted(inspected.session, api, inspected.plan, inspected.input, options).front());
         return {std::move(emitted.outputs), emitted.primitives_out, std::move(emitted.made_by),
                 emitted.captured && !emitted.cut};
     }
     if (const auto points = points_in(draw); points && stage == Stage::vertex)
-        tap.vertices = *points * draw.instances;
-    Recording recording = std::move(record(subject, api, {tap}).front());
+        request.vertices = *points * draw.instances;
+    Recording recording = std::move(record(inspected, api, {request}).front());
     const std::size_t count = recording.primitives.size();
     return {std::move(recording.primitives), count, {}, recording.complete};
 }
@@ -60,11 +60,11 @@ StageOutput output_after(const Subject& subject, Api api, std::size_t index, Sta
 /// Compares the output of one stage that both programs have.
 class StageComparison {
 public:
-    StageComparison(const Subject& subject, std::size_t index, Stage stage)
-        : draw_(subject.draw(index)),
+    StageComparison(const InspectedFrame& inspected, std::size_t index, Stage stage)
+        : draw_(inspected.draw(index)),
           stage_(stage),
-          gl_(output_after(subject, Api::gl, index, stage)),
-          vk_(output_after(subject, Api::vk, index, stage)),
+          gl_(output_after(inspected, Api::gl, index, stage)),
+          vk_(output_after(inspected, Api::vk, index, stage)),
           wanted_(draw_.port ? clip_space_of(Api::vk, draw_, {}) : ClipSpace{}) {
         pair_columns();
         if (samples_upturned_target(draw_)) find_upturned_columns();
@@ -222,17 +222,17 @@ bool samples_upturned_target(const Draw& draw) {
            });
 }
 
-OutputComparison compare_stage_outputs(const Subject& subject, std::size_t index, double rounding) {
-    const ProgramInterface& gl = subject.draw(index).bindings.program->interface;
-    const ProgramInterface& vk = subject.draw(index).vulkan_bindings().program->interface;
+OutputComparison compare_stage_outputs(const InspectedFrame& inspected, std::size_t index, double rounding) {
+    const ProgramInterface& gl = inspected.draw(index).bindings.program->interface;
+    const ProgramInterface& vk = inspected.draw(index).vulkan_bindings().program->interface;
     const Stage last = gl.last_vertex_stage()->stage;
     if (last != vk.last_vertex_stage()->stage) return {.whole = false};
 
-    OutputComparison result = StageComparison(subject, index, last).run(true, rounding);
+    OutputComparison result = StageComparison(inspected, index, last).run(true, rounding);
     if (!result.fault && !result.rounding) return result;
     for (const Stage stage : {Stage::vertex, Stage::tess_evaluation}) {
         if (stage == last || gl.find(stage) == nullptr || vk.find(stage) == nullptr) continue;
-        OutputComparison earlier = StageComparison(subject, index, stage).run(false, rounding);
+        OutputComparison earlier = StageComparison(inspected, index, stage).run(false, rounding);
         if (result.fault && earlier.fault) return earlier;
         if (result.fault || !earlier.rounding) continue;
         result.rounding = std::move(earlier.rounding);
@@ -241,15 +241,15 @@ OutputComparison compare_stage_outputs(const Subject& subject, std::size_t index
     return result;
 }
 
-bool vertices_agree(const Subject& subject) {
+bool vertices_agree(const InspectedFrame& inspected) {
     constexpr std::size_t most_draws = 512;
-    bool agree = subject.plan->draws.size() <= most_draws;
-    for (std::size_t draw = 0; agree && draw < subject.plan->draws.size(); ++draw) {
+    bool agree = inspected.plan->draws.size() <= most_draws;
+    for (std::size_t draw = 0; agree && draw < inspected.plan->draws.size(); ++draw) {
         // A geometry stage can magnify the rounding of its input.
-        const OutputComparison outputs = compare_stage_outputs(subject, draw, float_rounding);
+        const OutputComparison outputs = compare_stage_outputs(inspected, draw, float_rounding);
         agree = outputs.whole && !outputs.fault && !outputs.flip_fault;
     }
-    subject.restore();
+    inspected.restore();
     return agree;
 }
 

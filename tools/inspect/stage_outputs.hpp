@@ -1,7 +1,7 @@
 #pragma once
 
+#include "tools/compare/vertex_lists.hpp"
 #include "tools/inspect/experiment.hpp"
-#include "tools/inspect/mismatch.hpp"
 
 namespace gsplay::inspection {
 
@@ -34,11 +34,11 @@ struct OutputComparison {
 bool samples_upturned_target(const Draw& draw);
 
 /// Captures what a draw's stages before the rasteriser put out on both APIs, and compares it.
-OutputComparison compare_stage_outputs(const Subject& subject, std::size_t draw,
+OutputComparison compare_stage_outputs(const InspectedFrame& inspected, std::size_t draw,
                                        double rounding = stage_rounding);
 
 /// Whether every draw hands the rasteriser the same vertices on both APIs, but for rounding. False where
-/// that cannot be shown, or would take long. Leaves the subject's plan loaded.
-bool vertices_agree(const Subject& subject);
+/// that cannot be shown, or would take long. Leaves the inspected frame's plan loaded.
+bool vertices_agree(const InspectedFrame& inspected);
 
 }  // namespace gsplay::inspection

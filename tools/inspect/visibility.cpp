@@ -152,20 +152,6 @@ void add_nan_notice(const Draw& draw, EmittedDraw& emitted) {
 
 }  // namespace
 
-glm::vec4 ClipSpace::from_opengl(glm::vec4 position) const {
-    if (y_down) position.y = -position.y;
-    if (z_from_zero) position.z = (position.z + position.w) / 2;
-    return position;
-}
-
-ClipSpace clip_space_of(Api api, const Draw& draw, Conventions allowed) {
-    if (api == Api::gl) return {};
-    const Conventions followed = conventions_of(draw, allowed);
-    const bool viewport_as_it_comes =
-        draw.port && !draw.port->conventions.has(Convention::row_order) && !draw.port->flipped_viewport;
-    return {.y_down = viewport_as_it_comes, .z_from_zero = !followed.has(Convention::depth_range)};
-}
-
 void add_visibility_notices(const Draw& draw, ClipSpace space, EmittedDraw& emitted) {
     const Primitives& list = emitted.outputs;
     if (draw.state.discard || list.size() == 0) return;

@@ -8,7 +8,7 @@
 
 #include "common/base/letter_case.hpp"
 #include "glsl/decompile.hpp"
-#include "tools/inspect/wording.hpp"
+#include "tools/compare/vertices.hpp"
 #include "tools/port/pipeline_state.hpp"
 
 namespace gsplay::inspection {
@@ -149,7 +149,7 @@ std::string stem_of(const Program& program) {
 
 class PortWriter {
 public:
-    explicit PortWriter(const Subject& subject)
+    explicit PortWriter(const InspectedFrame& subject)
         : subject_(subject),
           plan_(*subject.plan),
           frame_(Experiment(subject).frame_at(subject.input.index)) {}
@@ -242,7 +242,7 @@ private:
         return name;
     }
 
-    const Subject& subject_;
+    const InspectedFrame& subject_;
     const Plan& plan_;
     Frame frame_;
     PortFiles files_;
@@ -253,7 +253,7 @@ private:
 
 }  // namespace
 
-PortFiles port_files_of(const Subject& subject) {
+PortFiles port_files_of(const InspectedFrame& subject) {
     return PortWriter(subject).run();
 }
 

@@ -13,6 +13,6 @@ struct PortFiles {
 };
 
 /// It loads and draws nothing. Throws `Refusal` where a program cannot be written as Vulkan GLSL.
-PortFiles port_files_of(const Subject& subject);
+PortFiles port_files_of(const InspectedFrame& subject);
 
 }  // namespace gsplay::inspection

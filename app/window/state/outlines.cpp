@@ -33,7 +33,7 @@ ClipPolygon cut_by(const ClipPolygon& whole, glm::vec4 plane) {
 }
 
 /// Without the vertices that are only adjacent.
-ClipPolygon drawn_corners(const inspection::Primitives& primitives, std::size_t primitive) {
+ClipPolygon drawn_corners(const Primitives& primitives, std::size_t primitive) {
     const bool lines = primitives.kind == Primitive::lines_adjacency;
     const int step = primitives.kind == Primitive::triangles_adjacency ? 2 : 1;
     ClipPolygon polygon;
@@ -42,7 +42,7 @@ ClipPolygon drawn_corners(const inspection::Primitives& primitives, std::size_t 
     return polygon;
 }
 
-glm::vec4 mean_position(const inspection::Primitives& primitives, std::size_t first, std::size_t end) {
+glm::vec4 mean_position(const Primitives& primitives, std::size_t first, std::size_t end) {
     glm::vec4 sum(0);
     for (std::size_t vertex = first * primitives.corners; vertex < end * primitives.corners; ++vertex)
         sum += primitives.position(vertex);
@@ -110,7 +110,7 @@ OutlineHit hit_outline(const Outline& outline, glm::vec2 point) {
 
 }  // namespace
 
-Outline outline_of(const inspection::Primitives& primitives, std::size_t primitive, const glm::mat4& to_clip,
+Outline outline_of(const Primitives& primitives, std::size_t primitive, const glm::mat4& to_clip,
                    glm::vec2 picture) {
     ClipPolygon polygon = drawn_corners(primitives, primitive);
     for (glm::vec4& corner : polygon.corners) corner = to_clip * corner;

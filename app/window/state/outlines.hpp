@@ -15,7 +15,7 @@ struct Outline {
     int count = 0;
 };
 
-Outline outline_of(const inspection::Primitives& primitives, std::size_t primitive, const glm::mat4& to_clip,
+Outline outline_of(const Primitives& primitives, std::size_t primitive, const glm::mat4& to_clip,
                    glm::vec2 picture);
 
 struct OutlinedDraw {

@@ -54,10 +54,10 @@ void show_counts(const WindowState& state) {
               color::dim, Font::small);
 }
 
-void show_vertex(const inspection::Primitives& primitives, std::size_t vertex, const std::string& name) {
+void show_vertex(const Primitives& primitives, std::size_t vertex, const std::string& name) {
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(8), px(2)});
     label(name, color::dim, Font::small);
-    for (const inspection::Column& column : primitives.columns) {
+    for (const Column& column : primitives.columns) {
         const bool real = column.type.scalar == Scalar::real || column.type.scalar == Scalar::real64;
         std::string values;
         for (const double value : primitives.values(vertex, column))

@@ -78,7 +78,7 @@ std::array<int, 4> bytes_at(const ImageView& picture, glm::ivec2 pixel) {
 
 void paint_outlines(const WindowState& state, const Placement& placement, const Rect& visible) {
     const glm::vec2 size = state.picture_size();
-    const auto paint_all = [&](const inspection::Primitives& primitives, const glm::mat4& to_clip, Pen pen) {
+    const auto paint_all = [&](const Primitives& primitives, const glm::mat4& to_clip, Pen pen) {
         std::vector<Outline> outlines(primitives.size());
         for (std::size_t at = 0; at < outlines.size(); ++at)
             outlines[at] = outline_of(primitives, at, to_clip, size);

@@ -13,7 +13,6 @@ namespace {
 
 using inspection::EmittedDraw;
 using inspection::EmittedOptions;
-using inspection::Primitives;
 using testing::ElementsAre;
 using testing::IsEmpty;
 
@@ -44,7 +43,7 @@ Files triangles_from(const std::string& body, const std::string& state = "") {
 }
 
 std::vector<double> all_values(const Primitives& list, const std::string& name, int component = 0) {
-    const auto column = std::ranges::find(list.columns, name, &inspection::Column::name);
+    const auto column = std::ranges::find(list.columns, name, &Column::name);
     std::vector<double> values;
     for (std::size_t vertex = 0; column != list.columns.end() && vertex < list.vertices(); ++vertex)
         values.push_back(list.values(vertex, *column).at(component));

@@ -154,9 +154,9 @@ TEST(Explain, NamesRowOrderForAFlippedPortThatReadsFragCoord) {
     files["a.frag"] = replaced(files["a.frag"], "tint, 1", "tint * gl_FragCoord.y / 64.0, 1");
     const Divergence found = traced("1.frag", "shade, 1", "shade * gl_FragCoord.y / 64.0, 1", files);
     EXPECT_EQ(found.phase, Phase::shading);
-    ASSERT_EQ(found.cures.size(), 1U);
-    EXPECT_EQ(found.cures[0].convention, Convention::row_order);
-    EXPECT_TRUE(found.cures[0].in_shaders);
+    ASSERT_EQ(found.missing_conventions.size(), 1U);
+    EXPECT_EQ(found.missing_conventions[0].convention, Convention::row_order);
+    EXPECT_TRUE(found.missing_conventions[0].in_shaders);
 }
 
 TEST(Explain, ListsWhatVariesInTheSourceOfThatStage) {
@@ -202,11 +202,11 @@ Files counting_cells(const std::string& ported_step) {
 TEST(Explain, JudgesADrawThatOnlyCapturesByItsVertices) {
     const Explanation same = explained(plan_of(counting_cells("1")), {}, 9);
     EXPECT_EQ(same.verdict, Verdict::identical);
-    EXPECT_EQ(same.gap.captures.vertices, 2U);
+    EXPECT_EQ(same.difference.captures.vertices, 2U);
 
     const Explanation apart = explained(plan_of(counting_cells("(inAge == 13 ? 2 : 1)")), {}, 9);
     EXPECT_EQ(apart.verdict, Verdict::different);
-    EXPECT_EQ(apart.gap.captures.beyond_tolerance, 1U);
+    EXPECT_EQ(apart.difference.captures.beyond_tolerance, 1U);
     EXPECT_EQ(apart.divergence.value().frame, 3);
     EXPECT_EQ(apart.divergence->phase, Phase::vertex_output);
 }
@@ -229,7 +229,7 @@ INSTANTIATE_TEST_SUITE_P(Conventions, EachConvention, testing::ValuesIn(all_conv
 TEST_P(EachConvention, IsNamedForASceneThatNeedsIt) {
     const Explanation explanation = explained(plan_in(scene()));
     EXPECT_EQ(to_text(explanation.validation), "");
-    EXPECT_EQ(explanation.gap.pixels.beyond_tolerance, 0U);
+    EXPECT_EQ(explanation.difference.pixels.beyond_tolerance, 0U);
     EXPECT_THAT(depends_on(explanation), testing::Contains(GetParam().name));
 }
 
@@ -269,9 +269,9 @@ TEST(Conventions, ThePicturesDifferWhenOneIsOffAndExplainNamesItAsTheCure) {
         ASSERT_EQ(explanation.verdict, Verdict::different);
         const Divergence& found = explanation.divergence.value();
         EXPECT_EQ(name_of(found.phase), name_of(damage.phase));
-        ASSERT_EQ(found.cures.size(), 1U);
-        EXPECT_EQ(found.cures[0].convention, damage.convention);
-        EXPECT_EQ(found.cures[0].faults_left, 0U);
+        ASSERT_EQ(found.missing_conventions.size(), 1U);
+        EXPECT_EQ(found.missing_conventions[0].convention, damage.convention);
+        EXPECT_EQ(found.missing_conventions[0].faults_left, 0U);
     }
 }
 

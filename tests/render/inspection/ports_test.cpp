@@ -98,19 +98,19 @@ TEST(AHandPort, HasItsLargeFaultFoundBehindASmallOne) {
         {darker, {"1.frag", "(tint, 1)", "(ivec2(gl_FragCoord) == ivec2(32) ? tint.gbr : tint, 1)"}});
     EXPECT_EQ(explanation.divergence.value().draw, 0U);
     EXPECT_EQ(explanation.divergence->faults, 1U);
-    EXPECT_EQ(explanation.growth.value().draw, 1U);
-    EXPECT_EQ(explanation.growth->phase, Phase::shading);
-    EXPECT_FALSE(explained_with({darker}).growth);
+    EXPECT_EQ(explanation.main_divergence.value().draw, 1U);
+    EXPECT_EQ(explanation.main_divergence->phase, Phase::shading);
+    EXPECT_FALSE(explained_with({darker}).main_divergence);
 }
 
 TEST(AHandPort, IsCautionedOfADepthRangeThatThePictureHides) {
-    EXPECT_THAT(ids_of(explained_with({}).cautions), ElementsAre());
+    EXPECT_THAT(ids_of(explained_with({}).hidden_faults), ElementsAre());
     const Edit keeps_z{"1.vert", "(p.z + p.w) / 2", "p.z"};
     EXPECT_THAT(explained_with({keeps_z}).divergence.value().detail, HasSubstr("z is not remapped"));
     const Explanation explanation =
         explained_with({keeps_z, {"scene.toml", "[targets.lit]", "[targets.lit]\ncompare = false"}});
     EXPECT_EQ(explanation.verdict, Verdict::identical);
-    EXPECT_THAT(ids_of(explanation.cautions), ElementsAre("depth-range"));
+    EXPECT_THAT(ids_of(explanation.hidden_faults), ElementsAre("depth-range"));
 }
 
 TEST(AHandPort, MayRenameTheOnlyUniformOfAType) {
@@ -173,7 +173,7 @@ TEST(Explain, CautionsThatOnlyOpenGLDropsVerticesPastTheMaximum) {
     Files files = three_corners("i");
     files["scene.toml"] = replaced(files["scene.toml"], "vk_shaders", "# vk_shaders");
     files["a.geom"] = replaced(files["a.geom"], "COUNT 3", "COUNT 4");
-    EXPECT_THAT(ids_of(inspection::explain({session(), plan_of(files)}).cautions),
+    EXPECT_THAT(ids_of(inspection::explain({session(), plan_of(files)}).hidden_faults),
                 ElementsAre("dropped-vertices"));
 }
 

@@ -1,13 +1,11 @@
-#include "tools/inspect/mismatch.hpp"
+#include "tools/compare/vertex_lists.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "tools/inspect/wording.hpp"
-
-namespace gsplay::inspection {
+namespace gsplay {
 namespace {
 
 enum class Likeness { same, rounded, different };
@@ -114,4 +112,4 @@ std::string text_of(const Mismatch& mismatch) {
     return mismatch.reversed ? text + "; the triangle winds the other way" : text;
 }
 
-}  // namespace gsplay::inspection
+}  // namespace gsplay

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "tools/inspect/tap.hpp"
+#include "tools/inspect/recorder.hpp"
 
 namespace gsplay::inspection {
 
 /// What a geometry stage did with each input primitive. Transform feedback keeps the order of the input, so
 /// these counts say which of the primitives that the unchanged stage emits came from which input.
-struct Tally {
+struct EmitCounts {
     /// How often something went wrong, and the first input primitive for which it did.
-    struct Mishap {
+    struct FaultCount {
         std::uint64_t count = 0;
         std::uint64_t first = 0;
 
@@ -20,8 +20,8 @@ struct Tally {
 
     /// Input primitive `i` made the output primitives from `starts[i]` up to `starts[i + 1]`.
     std::vector<std::uint64_t> starts{0};
-    Mishap dropped_vertices{};
-    Mishap short_strips{};
+    FaultCount dropped_vertices{};
+    FaultCount short_strips{};
     int most_asked = 0;  ///< The most vertices that one invocation tried to emit.
     bool complete = false;
 
@@ -29,13 +29,14 @@ struct Tally {
     [[nodiscard]] std::uint64_t outputs() const { return starts.back(); }
 };
 
-/// The tap that counts. None where the stage has no text, or no room for one primitive.
-std::optional<Tap> tally_tap(std::size_t draw, const Program& program, std::optional<std::uint64_t> inputs);
+/// The request that counts. None where the stage has no text, or no room for one primitive.
+std::optional<CaptureRequest> counting_request(std::size_t draw, const Program& program,
+                                               std::optional<std::uint64_t> inputs);
 
-Tally read_tally(const Recording& recording, const GeometryLayout& layout);
+EmitCounts read_emit_counts(const Recording& recording, const GeometryLayout& layout);
 
 /// Warns of vertices past `max_vertices`, strips too short to draw, and a stage that emits nothing.
-void add_tally_notices(const Tally& tally, const Draw& draw, const GeometryLayout& layout,
-                       Diagnostics& notices);
+void add_emit_notices(const EmitCounts& counts, const Draw& draw, const GeometryLayout& layout,
+                      Diagnostics& notices);
 
 }  // namespace gsplay::inspection

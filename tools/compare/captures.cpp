@@ -1,16 +1,14 @@
-#include "tools/compare/feedback.hpp"
+#include "tools/compare/captures.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "common/base/text.hpp"
-#include "tools/inspect/mismatch.hpp"
+#include "tools/compare/vertex_lists.hpp"
 
 namespace gsplay {
 namespace {
-
-using namespace inspection;
 
 ValueType captured_type(const ProgramInterface& interface, const std::string& name) {
     const std::vector<Varying>& outputs = interface.last_vertex_stage()->outputs;

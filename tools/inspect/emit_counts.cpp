@@ -1,4 +1,4 @@
-#include "tools/inspect/tally.hpp"
+#include "tools/inspect/emit_counts.hpp"
 
 #include <fmt/core.h>
 
@@ -9,23 +9,24 @@
 
 namespace gsplay::inspection {
 
-std::optional<Tap> tally_tap(std::size_t draw, const Program& program, std::optional<std::uint64_t> inputs) {
+std::optional<CaptureRequest> counting_request(std::size_t draw, const Program& program,
+                                               std::optional<std::uint64_t> inputs) {
     constexpr std::uint64_t most_records = 24'000'000;
     const GeometryLayout& layout = *program.interface.geometry;
     const int corners = corners_of(layout.output);
     if (!has_text(program.source, Stage::geometry) || layout.max_vertices < corners) return std::nullopt;
-    Tap tap{.draw = draw,
-            .source = tallying(program.source, layout),
-            .kind = layout.output,
-            .columns = {{"gl_Position", {.rows = 4}}},
-            .most = most_records};
-    if (inputs) tap.vertices = *inputs * layout.invocations * corners;
-    return tap;
+    CaptureRequest request{.draw = draw,
+                           .source = counting_emits(program.source, layout),
+                           .kind = layout.output,
+                           .columns = {{"gl_Position", {.rows = 4}}},
+                           .most = most_records};
+    if (inputs) request.vertices = *inputs * layout.invocations * corners;
+    return request;
 }
 
-Tally read_tally(const Recording& recording, const GeometryLayout& layout) {
+EmitCounts read_emit_counts(const Recording& recording, const GeometryLayout& layout) {
     const Primitives& records = recording.primitives;
-    Tally tally{.complete = recording.complete};
+    EmitCounts counts{.complete = recording.complete};
     for (std::size_t input = 0; input < records.size() / layout.invocations; ++input) {
         std::uint64_t made = 0;
         for (int invocation = 0; invocation < layout.invocations; ++invocation) {
@@ -33,34 +34,34 @@ Tally read_tally(const Recording& recording, const GeometryLayout& layout) {
                 records.position((input * layout.invocations + invocation) * records.corners);
             const int asked = static_cast<int>(record.z);
             made += static_cast<std::uint64_t>(record.x);
-            tally.short_strips.add(static_cast<std::uint64_t>(record.y), input);
-            tally.dropped_vertices.add(std::max(asked - layout.max_vertices, 0), input);
-            tally.most_asked = std::max(tally.most_asked, asked);
+            counts.short_strips.add(static_cast<std::uint64_t>(record.y), input);
+            counts.dropped_vertices.add(std::max(asked - layout.max_vertices, 0), input);
+            counts.most_asked = std::max(counts.most_asked, asked);
         }
-        tally.starts.push_back(tally.outputs() + made);
+        counts.starts.push_back(counts.outputs() + made);
     }
-    return tally;
+    return counts;
 }
 
-void add_tally_notices(const Tally& tally, const Draw& draw, const GeometryLayout& layout,
-                       Diagnostics& notices) {
+void add_emit_notices(const EmitCounts& counts, const Draw& draw, const GeometryLayout& layout,
+                      Diagnostics& notices) {
     const Location& where = layout.output_where;
-    if (const Tally::Mishap& dropped = tally.dropped_vertices; dropped.count > 0)
+    if (const EmitCounts::FaultCount& dropped = counts.dropped_vertices; dropped.count > 0)
         notices.warning(
             "dropped-vertices", where,
             fmt::format("{}: {} dropped past max_vertices = {}, first for input primitive {}", draw.name,
                         counted(dropped.count, "vertex", "vertices"), layout.max_vertices, dropped.first),
-            fmt::format("raise max_vertices to {}", tally.most_asked));
-    if (const Tally::Mishap& strips = tally.short_strips; strips.count > 0)
+            fmt::format("raise max_vertices to {}", counts.most_asked));
+    if (const EmitCounts::FaultCount& strips = counts.short_strips; strips.count > 0)
         notices.warning(
             "short-strip", where,
             fmt::format("{}: {} too short to draw, first for input primitive {}", draw.name,
                         counted(strips.count, "strip"), strips.first),
             fmt::format("emit at least {} vertices before each EndPrimitive", corners_of(layout.output)));
-    if (tally.inputs() > 0 && tally.most_asked == 0)
+    if (counts.inputs() > 0 && counts.most_asked == 0)
         notices.warning("nothing-emitted", where,
                         fmt::format("{}: the geometry shader never calls EmitVertex for its {}", draw.name,
-                                    counted(tally.inputs(), "input primitive")));
+                                    counted(counts.inputs(), "input primitive")));
 }
 
 }  // namespace gsplay::inspection

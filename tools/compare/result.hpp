@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "app/options/options.hpp"
+#include "common/base/diagnostic.hpp"
 #include "common/image/difference.hpp"
 #include "tools/compare/verdict.hpp"
 
@@ -63,12 +63,5 @@ struct SceneResult {
     /// Makes this an `error`.
     void fail(const Diagnostic& error);
 };
-
-/// For an example or a piglit file whose only errors are what the device lacks: the first of them.
-std::optional<std::string> reason_to_skip(const SceneRef& ref, const Diagnostics& diagnostics);
-
-Exit exit_code(const SceneResult& result, const Options& options);
-/// The highest of the scenes' codes, or 2 where all were skipped.
-Exit exit_code(const std::vector<SceneResult>& results, const Options& options);
 
 }  // namespace gsplay

@@ -1,37 +1,29 @@
-#include "app/batch/comparison.hpp"
+#include "tools/compare/comparison.hpp"
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
-#include "app/batch/picture_names.hpp"
 #include "common/image/pixels.hpp"
 #include "common/image/png.hpp"
 #include "tools/compare/frames.hpp"
 #include "tools/compare/golden.hpp"
 #include "tools/compare/probes.hpp"
-#include "tools/inspect/stage_outputs.hpp"
 
 namespace gsplay {
 namespace {
 
 class SceneComparison {
 public:
-    SceneComparison(Studio& studio, const Plan& plan, const PictureNames& names, SceneResult& result)
-        : options_(studio.options()),
+    SceneComparison(const Plan& plan, const ComparedImages& images, const FrameOutput& gl,
+                    const FrameOutput& vk, const CompareOptions& options, SceneResult& result)
+        : options_(options),
           plan_(plan),
-          names_(names),
           result_(result),
-          images_(compared_images(plan, tolerance_with_options(plan.tolerance, options_), studio.alpha())) {
-        studio.session().for_each([&](Api api, Renderer& /*renderer*/) {
-            (api == Api::gl ? gl_ : vk_) =
-                read_output(studio.session(), api, plan, images_, studio.picture(api, plan, plan.screen));
-        });
-        found_ = compare_frames(plan, images_, gl_, vk_);
-    }
+          images_(images),
+          gl_(gl),
+          vk_(vk),
+          found_(compare_frames(plan, images, gl, vk)) {}
 
-    /// True where nothing shows in either picture, and something should.
-    bool judge() {
+    Symptom run() {
         result_.worsen(found_.verdict, place_of(found_));
         result_.diagnostics.add(found_.captures.notes);
         for (std::size_t index = 0; index < images_.size(); ++index) add_image(index);
@@ -40,14 +32,17 @@ public:
         result_.drawn = count_drawn(gl_.images.front().view(), plan_.clear, alpha);
         const bool blank = is_blank(plan_, gl_.images.front().view(), vk_.images.front().view(), alpha,
                                     found_.captures.vertices);
-        if (!options_.golden.empty() && !options_.update) judge_golden();
+        if (!options_.golden.empty() && !options_.update) compare_with_golden();
         if (options_.update && !blank && result_.verdict >= Verdict::close) {
             result_.golden = "updated";
-            result_.pictures.push_back({golden_file(), encode_golden(plan_, images_, gl_), "", "stored"});
+            result_.pictures.push_back({options_.golden, encode_golden(plan_, images_, gl_), "", "stored"});
         }
-        return blank && result_.verdict > Verdict::blank;
+        if (blank && result_.verdict > Verdict::blank) return Symptom::blank;
+        return result_.verdict == Verdict::different && differs_in_lone_pixels() ? Symptom::lone_pixels
+                                                                                 : Symptom::none;
     }
 
+private:
     /// Whether the frames are different only in lone pixels, which are a small part of what was drawn.
     [[nodiscard]] bool differs_in_lone_pixels() const {
         if (!found_.fails() || found_.captures.beyond_tolerance > 0) return false;
@@ -61,7 +56,6 @@ public:
         return true;
     }
 
-private:
     /// Empty where the screen decides.
     [[nodiscard]] std::string place_of(const FrameDifference& found) const {
         if (const std::optional<std::size_t> image = found.deciding_image)
@@ -90,25 +84,21 @@ private:
             add_pictures(index, gl_, vk_, {"gl", "vk", "diff"});
     }
 
-    [[nodiscard]] std::filesystem::path golden_file() const {
-        return options_.golden / (names_.golden + ".png");
-    }
-
     void fail_golden(const char* state, const std::string& cause) {
         result_.golden = state;
         result_.worsen(Verdict::different, cause);
-        result_.diagnostics.error(fmt::format("golden-{}", state), {golden_file()}, cause,
+        result_.diagnostics.error(fmt::format("golden-{}", state), {options_.golden}, cause,
                                   "If the new picture is right, store it with --update.");
     }
 
-    void judge_golden() {
-        if (std::error_code error; !std::filesystem::exists(golden_file(), error))
+    void compare_with_golden() {
+        if (std::error_code error; !std::filesystem::exists(options_.golden, error))
             return fail_golden("missing", "the golden picture is missing");
-        const Golden golden = read_golden(golden_file(), plan_, images_, gl_);
+        const Golden golden = read_golden(options_.golden, plan_, images_, gl_);
         if (!golden.misfit.empty()) return fail_golden("differs", golden.misfit);
         if (golden.screen_only)
             result_.notes.warning(
-                "golden-screen-only", {golden_file()},
+                "golden-screen-only", {options_.golden},
                 "the golden picture has only the screen, and not the scene's targets or captured vertices",
                 "Store it again with --update.");
         result_.golden = "matches";
@@ -134,13 +124,11 @@ private:
     /// One image of two frames, and the picture of their difference.
     void add_pictures(std::size_t index, const FrameOutput& a, const FrameOutput& b,
                       const std::array<const char*, 3>& roles) {
-        if (options_.out.empty()) return;
+        if (!options_.picture_file) return;
         const ComparedImage& image = images_[index];
-        const std::string part =
-            index == 0 ? "" : fmt::format(".{}-{}", image.target, file_name_part(image.name));
         const auto add = [&](const char* role, std::string bytes) {
-            result_.pictures.push_back({options_.out / fmt::format("{}{}-{}.png", names_.out, part, role),
-                                        std::move(bytes), image.name, role});
+            result_.pictures.push_back(
+                {options_.picture_file(image, role), std::move(bytes), image.name, role});
         };
         const Image& first = a.images[index];
         const Image& second = b.images[index];
@@ -150,50 +138,27 @@ private:
         add(roles[2], encode_png(difference_picture(first.view(), second.view(), image.threshold).view()));
     }
 
-    const Options& options_;
+    const CompareOptions& options_;
     const Plan& plan_;
-    const PictureNames& names_;
     SceneResult& result_;
-    ComparedImages images_;
-    FrameOutput gl_;
-    FrameOutput vk_;
+    const ComparedImages& images_;
+    const FrameOutput& gl_;
+    const FrameOutput& vk_;
     FrameDifference found_;
 };
 
 }  // namespace
 
-SceneResult compare_scene(Studio& studio, const SceneRef& ref, const PictureNames& names) {
-    if (const Diagnostics missing = studio.missing_apis(); missing.failed()) {
-        SceneResult result;
-        for (const Diagnostic& error : missing.all()) result.fail(error);
-        return result;
-    }
-    Loaded loaded;
-    SceneResult result = studio.load(ref, loaded);
-    if (result.verdict == Verdict::passed && loaded.plan && !loaded.scene->only_links) {
-        const Diagnostics unseen_draws = studio.draw(*loaded.plan, {loaded.plan->screen}, result);
-        SceneComparison comparison(studio, *loaded.plan, names, result);
-        if (comparison.judge())
-            judge_blank(studio, loaded.plan, result);
-        else
-            result.diagnostics.add(unseen_draws);
-        if (result.verdict == Verdict::different && comparison.differs_in_lone_pixels() &&
-            inspection::vertices_agree(
-                {studio.session(), loaded.plan, studio.frame_input(), studio.options().conventions}))
-            result.reason += std::string(result.reason.empty() ? "" : "; ") +
-                             "the vertices agree and only lone pixels differ, so this looks like rounding";
-    }
-    studio.add_validation(result);
-    if (result.verdict == Verdict::error && result.golden == "updated") {
-        result.golden.clear();
-        result.pictures.pop_back();
-    }
-    return result;
-}
-
-Tolerance tolerance_with_options(Tolerance tolerance, const Options& options) {
-    return {options.max_delta ? options.max_delta : tolerance.max_delta,
-            options.max_pixels.value_or(tolerance.max_pixels)};
+Symptom compare_drawn_frame(Session& session, const Plan& plan, const ImageView& gl_screen,
+                            const ImageView& vk_screen, const CompareOptions& options, SceneResult& result) {
+    const ComparedImages images = compared_images(plan, options.tolerance, options.alpha);
+    FrameOutput gl;
+    FrameOutput vk;
+    session.for_each([&](Api api, Renderer& /*renderer*/) {
+        (api == Api::gl ? gl : vk) =
+            read_output(session, api, plan, images, api == Api::gl ? gl_screen : vk_screen);
+    });
+    return SceneComparison(plan, images, gl, vk, options, result).run();
 }
 
 }  // namespace gsplay

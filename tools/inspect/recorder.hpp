@@ -6,7 +6,7 @@
 namespace gsplay::inspection {
 
 /// A point of a draw's pipeline at which to record vertices.
-struct Tap {
+struct CaptureRequest {
     std::size_t draw = 0;
     /// It ends at the stage to record. A lone vertex stage runs on points: one for each index but those that
     /// restart, instance after instance.
@@ -25,13 +25,14 @@ struct Recording {
     Diagnostics refusals{};  ///< Why it, or a column, is missing.
 };
 
-/// A tap with `gl_Position` and every other output that a stage writes, keeping up to `most_words`.
-Tap tap_after(Stage stage, std::size_t draw, const Program& program, std::uint64_t most_words);
+/// A request with `gl_Position` and every other output that a stage writes, keeping up to `most_words`.
+CaptureRequest request_after(Stage stage, std::size_t draw, const Program& program, std::uint64_t most_words);
 
 /// How many points a lone vertex stage runs on for each instance. None for a draw from a feedback buffer.
 std::optional<std::uint64_t> points_in(const Draw& draw);
 
-/// Records all the taps, in as few frames as it can. The subject's plan is not loaded again.
-std::vector<Recording> record(const Subject& subject, Api api, const std::vector<Tap>& taps);
+/// Records all the requests, in as few frames as it can. The inspected frame's plan is not loaded again.
+std::vector<Recording> record(const InspectedFrame& inspected, Api api,
+                              const std::vector<CaptureRequest>& requests);
 
 }  // namespace gsplay::inspection

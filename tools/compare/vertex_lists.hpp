@@ -1,10 +1,9 @@
 #pragma once
 
 #include "common/image/difference.hpp"
-#include "tools/inspect/emitted.hpp"
-#include "tools/inspect/visibility.hpp"
+#include "tools/compare/vertices.hpp"
 
-namespace gsplay::inspection {
+namespace gsplay {
 
 /// The same variable in OpenGL's list and in Vulkan's.
 struct ColumnPair {
@@ -46,4 +45,4 @@ ListComparison compare_lists(const Primitives& gl, const Primitives& vk, const s
 /// "tint is (1, 0, 0) on OpenGL and (0, 0, 1) on Vulkan".
 std::string text_of(const Mismatch& mismatch);
 
-}  // namespace gsplay::inspection
+}  // namespace gsplay

@@ -1,4 +1,4 @@
-#include "tools/inspect/tap.hpp"
+#include "tools/inspect/recorder.hpp"
 
 #include <fmt/core.h>
 
@@ -20,9 +20,9 @@ constexpr std::uint64_t room_growth = 16;
 /// The text may name these in code that is switched off, so it is no fault when they cannot be recorded.
 constexpr std::array outputs_found_in_text{"gl_Layer", "gl_PrimitiveID"};
 
-/// The columns of a tap that one draw records.
-struct Strand {
-    std::size_t tap = 0;
+/// The columns of a request that one draw records.
+struct ColumnGroup {
+    std::size_t request = 0;
     std::vector<Column> columns{};
     int stride = 0;
     std::vector<std::uint32_t> words{};
@@ -35,14 +35,14 @@ struct Strand {
 };
 
 /// Doubles go alone, since a buffer must align them.
-void add_strands(std::size_t tap, const std::vector<Column>& columns, std::vector<Strand>& strands) {
+void add_groups(std::size_t request, const std::vector<Column>& columns, std::vector<ColumnGroup>& groups) {
     bool open = false;
     for (const Column& column : columns) {
         if (column.type.words() > words_at_once) continue;
         const bool doubles = column.type.scalar == Scalar::real64;
-        if (!open || doubles || strands.back().stride + column.type.words() > words_at_once)
-            strands.push_back({.tap = tap});
-        strands.back().add(column);
+        if (!open || doubles || groups.back().stride + column.type.words() > words_at_once)
+            groups.push_back({.request = request});
+        groups.back().add(column);
         open = !doubles;
     }
 }
@@ -58,81 +58,86 @@ void run_on_points(Draw& draw) {
 }
 
 /// A driver may drop the outputs of a stage that never emits, and then refuse to record them.
-Recording nothing_from(const Tap& tap) {
-    const int stride = tap.columns.back().offset + tap.columns.back().type.words();
-    return {.primitives = {tap.kind, corners_of(tap.kind), tap.columns, stride},
+Recording nothing_from(const CaptureRequest& request) {
+    const int stride = request.columns.back().offset + request.columns.back().type.words();
+    return {.primitives = {request.kind, corners_of(request.kind), request.columns, stride},
             .recorded = true,
             .complete = true};
 }
 
-class TapRecorder {
+class Recorder {
 public:
-    TapRecorder(const Subject& subject, Api api, const std::vector<Tap>& taps)
-        : subject_(subject), api_(api), taps_(taps), variants_(subject.session, api), results_(taps.size()) {
-        for (const Tap& tap : taps) room_.push_back(std::min(tap.vertices.value_or(first_room), tap.most));
+    Recorder(const InspectedFrame& inspected, Api api, const std::vector<CaptureRequest>& requests)
+        : inspected_(inspected),
+          api_(api),
+          requests_(requests),
+          variants_(inspected.session, api),
+          results_(requests.size()) {
+        for (const CaptureRequest& request : requests)
+            room_.push_back(std::min(request.vertices.value_or(first_room), request.most));
     }
 
     std::vector<Recording> run() {
         std::vector<std::size_t> waiting;
-        for (std::size_t tap = 0; tap < taps_.size(); ++tap) {
-            if (taps_[tap].vertices == std::uint64_t{0})
-                results_[tap] = nothing_from(taps_[tap]);
+        for (std::size_t request = 0; request < requests_.size(); ++request) {
+            if (requests_[request].vertices == std::uint64_t{0})
+                results_[request] = nothing_from(requests_[request]);
             else
-                waiting.push_back(tap);
+                waiting.push_back(request);
         }
         while (!waiting.empty()) {
-            std::vector<Strand> strands;
-            for (const std::size_t tap : waiting) add_strands(tap, taps_[tap].columns, strands);
-            record_or_split(strands);
-            for (const std::size_t tap : waiting) weave(tap);
+            std::vector<ColumnGroup> groups;
+            for (const std::size_t request : waiting) add_groups(request, requests_[request].columns, groups);
+            record_or_split(groups);
+            for (const std::size_t request : waiting) join_groups(request);
             recorded_.clear();
-            std::erase_if(waiting, [this](std::size_t tap) { return !grow(tap); });
+            std::erase_if(waiting, [this](std::size_t request) { return !grow(request); });
         }
         return std::move(results_);
     }
 
 private:
     /// One refused output must not cost the others, so a batch that fails is tried in parts.
-    void record_or_split(std::span<Strand> strands) {
+    void record_or_split(std::span<ColumnGroup> groups) {
         Diagnostics refusals;
-        if (record_together(strands, refusals)) return;
-        if (strands.size() > 1) {
-            record_or_split(strands.first(strands.size() / 2));
-            record_or_split(strands.subspan(strands.size() / 2));
-        } else if (strands[0].columns.size() > 1) {
-            std::vector<Strand> singles(strands[0].columns.size(), {.tap = strands[0].tap});
-            for (std::size_t i = 0; i < singles.size(); ++i) singles[i].add(strands[0].columns[i]);
+        if (record_together(groups, refusals)) return;
+        if (groups.size() > 1) {
+            record_or_split(groups.first(groups.size() / 2));
+            record_or_split(groups.subspan(groups.size() / 2));
+        } else if (groups[0].columns.size() > 1) {
+            std::vector<ColumnGroup> singles(groups[0].columns.size(), {.request = groups[0].request});
+            for (std::size_t i = 0; i < singles.size(); ++i) singles[i].add(groups[0].columns[i]);
             record_or_split(singles);
-        } else if (std::ranges::count(outputs_found_in_text, strands[0].columns[0].name) == 0) {
-            results_[strands[0].tap].refusals.add(refusals);
+        } else if (std::ranges::count(outputs_found_in_text, groups[0].columns[0].name) == 0) {
+            results_[groups[0].request].refusals.add(refusals);
         }
     }
 
-    bool record_together(std::span<Strand> strands, Diagnostics& refusals) {
-        Experiment experiment(subject_);
+    bool record_together(std::span<ColumnGroup> groups, Diagnostics& refusals) {
+        Experiment experiment(inspected_);
         std::size_t buffer = experiment.plan.buffers.size();
-        for (const Strand& strand : strands) {
-            std::optional<Draw> draw = recording_draw(strand, refusals);
+        for (const ColumnGroup& group : groups) {
+            std::optional<Draw> draw = recording_draw(group, refusals);
             if (!draw) return false;
             draw->capture = experiment.plan.buffers.size();
             experiment.plan.buffers.push_back({.name = "inspected " + std::to_string(*draw->capture),
-                                               .stride = strand.stride,
-                                               .capacity = std::max<std::uint64_t>(room_[strand.tap], 1)});
-            experiment.insert_before(taps_[strand.tap].draw, std::move(*draw));
+                                               .stride = group.stride,
+                                               .capacity = std::max<std::uint64_t>(room_[group.request], 1)});
+            experiment.insert_before(requests_[group.request].draw, std::move(*draw));
         }
         experiment.keep_only_inserted();
         if (!experiment.run(api_, refusals)) return false;
-        for (Strand& strand : strands) {
-            strand.words = subject_.session.require(api_).read_buffer(buffer++);
-            recorded_.push_back(std::move(strand));
+        for (ColumnGroup& group : groups) {
+            group.words = inspected_.session.require(api_).read_buffer(buffer++);
+            recorded_.push_back(std::move(group));
         }
         return true;
     }
 
-    std::optional<Draw> recording_draw(const Strand& strand, Diagnostics& refusals) {
-        const Tap& tap = taps_[strand.tap];
-        ProgramSource source = tap.source;
-        for (const Column& column : strand.columns) {
+    std::optional<Draw> recording_draw(const ColumnGroup& group, Diagnostics& refusals) {
+        const CaptureRequest& request = requests_[group.request];
+        ProgramSource source = request.source;
+        for (const Column& column : group.columns) {
             // NVIDIA's OpenGL records the whole array as eight distances, however many the shader has.
             if (api_ == Api::gl && column.name == "gl_ClipDistance")
                 for (int i = 0; i < column.type.elements(); ++i)
@@ -140,7 +145,7 @@ private:
             else
                 source.captured.push_back(column.name);
         }
-        std::optional<Draw> draw = variants_.of(subject_.draw(tap.draw), source, refusals);
+        std::optional<Draw> draw = variants_.of(inspected_.draw(request.draw), source, refusals);
         if (!draw) return std::nullopt;
 
         const ProgramInterface& interface = draw->bindings.program->interface;
@@ -154,67 +159,68 @@ private:
         return draw;
     }
 
-    /// Joins a tap's strands into whole vertices.
-    void weave(std::size_t tap) {
-        Recording& result = results_[tap];
-        Strand whole;
-        whole.add(taps_[tap].columns.front());
+    /// Joins a request's groups into whole vertices.
+    void join_groups(std::size_t request) {
+        Recording& result = results_[request];
+        ColumnGroup whole;
+        whole.add(requests_[request].columns.front());
         std::size_t vertices = 0;
-        for (const Strand& strand : recorded_) {
-            if (strand.tap != tap) continue;
+        for (const ColumnGroup& group : recorded_) {
+            if (group.request != request) continue;
             result.recorded = true;
-            vertices = std::max(vertices, strand.words.size() / strand.stride);
-            for (const Column& column : strand.columns)
+            vertices = std::max(vertices, group.words.size() / group.stride);
+            for (const Column& column : group.columns)
                 if (column.name != whole.columns.front().name) whole.add(column);
         }
-        for (Strand& strand : recorded_)
-            if (strand.tap == tap) copy_strand(strand, whole, vertices);
+        for (ColumnGroup& group : recorded_)
+            if (group.request == request) copy_group(group, whole, vertices);
 
-        for (const Column& column : taps_[tap].columns)
+        for (const Column& column : requests_[request].columns)
             if (column.type.words() > words_at_once)
                 result.refusals.error(
                     "too-wide", {},
                     fmt::format("'{}' has more than {} components", column.name, words_at_once));
-        const Primitive kind = taps_[tap].kind;
+        const Primitive kind = requests_[request].kind;
         result.primitives = {kind, corners_of(kind), whole.columns, whole.stride, std::move(whole.words)};
-        result.complete = taps_[tap].vertices ? vertices >= *taps_[tap].vertices
-                                              : vertices + corners_of(kind) <= room_[tap];
+        result.complete = requests_[request].vertices ? vertices >= *requests_[request].vertices
+                                                      : vertices + corners_of(kind) <= room_[request];
     }
 
-    static void copy_strand(Strand& strand, Strand& whole, std::size_t vertices) {
-        if (strand.columns.size() == whole.columns.size()) {
-            whole.words = std::move(strand.words);
+    static void copy_group(ColumnGroup& group, ColumnGroup& whole, std::size_t vertices) {
+        if (group.columns.size() == whole.columns.size()) {
+            whole.words = std::move(group.words);
             return;
         }
         whole.words.resize(vertices * whole.stride);
-        for (const Column& column : strand.columns) {
+        for (const Column& column : group.columns) {
             const int offset = std::ranges::find(whole.columns, column.name, &Column::name)->offset;
-            for (std::size_t vertex = 0; vertex < strand.words.size() / strand.stride; ++vertex)
-                std::copy_n(&strand.words[vertex * strand.stride + column.offset], column.type.words(),
+            for (std::size_t vertex = 0; vertex < group.words.size() / group.stride; ++vertex)
+                std::copy_n(&group.words[vertex * group.stride + column.offset], column.type.words(),
                             &whole.words[vertex * whole.stride + offset]);
         }
     }
 
-    /// True where the tap must be recorded again, with more room.
-    bool grow(std::size_t tap) {
-        const Recording& result = results_[tap];
-        if (!result.recorded || result.complete || taps_[tap].vertices || room_[tap] == taps_[tap].most)
+    /// True where the request must be recorded again, with more room.
+    bool grow(std::size_t request) {
+        const Recording& result = results_[request];
+        if (!result.recorded || result.complete || requests_[request].vertices ||
+            room_[request] == requests_[request].most)
             return false;
-        room_[tap] = std::min(room_[tap] * room_growth, taps_[tap].most);
-        results_[tap] = {};
+        room_[request] = std::min(room_[request] * room_growth, requests_[request].most);
+        results_[request] = {};
         return true;
     }
 
-    const Subject& subject_;
+    const InspectedFrame& inspected_;
     Api api_;
-    const std::vector<Tap>& taps_;
+    const std::vector<CaptureRequest>& requests_;
     Variants variants_;
     std::vector<Recording> results_;
     std::vector<std::uint64_t> room_;
-    std::vector<Strand> recorded_;
+    std::vector<ColumnGroup> recorded_;
 };
 
-void add_built_in_outputs(Stage stage, const Program& program, Strand& outputs) {
+void add_built_in_outputs(Stage stage, const Program& program, ColumnGroup& outputs) {
     const ProgramInterface& interface = program.interface;
     if (interface.last_vertex_stage()->stage != stage) return;
     if (interface.writes_point_size) outputs.add({"gl_PointSize"});
@@ -227,9 +233,10 @@ void add_built_in_outputs(Stage stage, const Program& program, Strand& outputs) 
 
 }  // namespace
 
-Tap tap_after(Stage stage, std::size_t draw, const Program& program, std::uint64_t most_words) {
+CaptureRequest request_after(Stage stage, std::size_t draw, const Program& program,
+                             std::uint64_t most_words) {
     const ProgramInterface& interface = program.interface;
-    Strand outputs;
+    ColumnGroup outputs;
     outputs.add({"gl_Position", {.rows = 4}});
     for (const Varying& output : interface.find(stage)->outputs)
         if (output.used) outputs.add({output.name, output.type});
@@ -249,8 +256,9 @@ std::optional<std::uint64_t> points_in(const Draw& draw) {
     return draw.count - std::count(draw.indices->begin(), draw.indices->begin() + draw.count, restart_index);
 }
 
-std::vector<Recording> record(const Subject& subject, Api api, const std::vector<Tap>& taps) {
-    return TapRecorder(subject, api, taps).run();
+std::vector<Recording> record(const InspectedFrame& inspected, Api api,
+                              const std::vector<CaptureRequest>& requests) {
+    return Recorder(inspected, api, requests).run();
 }
 
 }  // namespace gsplay::inspection

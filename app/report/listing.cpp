@@ -1,4 +1,4 @@
-#include "tools/inspect/listing.hpp"
+#include "app/report/listing.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "common/base/text.hpp"
-#include "tools/inspect/wording.hpp"
+#include "tools/inspect/experiment.hpp"
 #include "tools/json.hpp"
 
 namespace gsplay::inspection {

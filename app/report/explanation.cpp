@@ -1,0 +1,228 @@
+#include "app/report/explanation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "common/base/text.hpp"
+#include "tools/json.hpp"
+
+namespace gsplay::inspection {
+namespace {
+
+/// Counted from 1.
+std::size_t pass_number(const Plan& plan, std::size_t draw) {
+    const auto is_pass = [](const Step& step) { return std::holds_alternative<Pass>(step); };
+    return std::count_if(plan.steps.begin(),
+                         plan.steps.begin() + static_cast<std::ptrdiff_t>(step_of(plan, draw)), is_pass) +
+           1;
+}
+
+std::string place_text(const Location& where) {
+    return where.line > 0 ? fmt::format("{}:{}", where.file.string(), where.line) : where.file.string();
+}
+
+/// Breaks a sentence into lines that begin with `indent`.
+std::string wrapped(std::string_view text, std::string_view indent) {
+    constexpr std::size_t width = 100;
+    std::string lines;
+    while (!text.empty()) {
+        const std::size_t room = width - indent.size();
+        const std::size_t space = text.size() <= room ? std::string_view::npos : text.rfind(' ', room);
+        lines.append(indent).append(text.substr(0, space)).append("\n");
+        text = space == std::string_view::npos ? "" : text.substr(space + 1);
+    }
+    return lines;
+}
+
+std::string findings_text(const Diagnostics& findings) {
+    std::string text;
+    for (const Diagnostic& finding : findings.all()) {
+        text += fmt::format("    {}: {}\n", place_text(finding.where), finding.cause);
+        if (!finding.remedy.empty() && !convention_named(finding.id))
+            text += wrapped(finding.remedy, "      ");
+    }
+    return text;
+}
+
+std::string amount_text(const FrameDifference& difference) {
+    if (difference.captures.differing == 0) return counted(difference.pixels.differing, "pixel");
+    const std::string vertices =
+        counted(difference.captures.differing, "captured vertex", "captured vertices");
+    return difference.pixels.differing == 0
+               ? vertices
+               : counted(difference.pixels.differing, "pixel") + " and " + vertices;
+}
+
+std::string change_text(const FrameDifference& difference) {
+    const bool only_some = difference.faults() > 0 && difference.faults() < difference.differing();
+    return amount_text(difference) +
+           (only_some ? fmt::format(", {} beyond the tolerance", difference.faults()) : "");
+}
+
+std::string region_text(const Region& region) {
+    return fmt::format(
+        "  Worst region: {}x{} at ({}, {}) of {}, where {} off\n"
+        "    pixel ({}, {}) is {} on OpenGL and {} on Vulkan\n",
+        region.size.x, region.size.y, region.corner.x, region.corner.y,
+        region.image.name.empty() ? "the picture" : "target " + region.image.name,
+        counted(region.differing, "pixel is", "pixels are"), region.pixel.x, region.pixel.y,
+        value_text(Scalar::real, region.gl), value_text(Scalar::real, region.vk));
+}
+
+std::string missing_convention_text(const MissingConvention& missing, std::size_t faults) {
+    const ConventionInfo& convention = info(missing.convention);
+    const std::string but = missing.faults_left == 0 ? ""
+                                                     : fmt::format(", but for {} of the {} differences",
+                                                                   missing.faults_left, faults);
+    if (!missing.in_shaders)
+        return fmt::format("  With {} on, this draw matches{}.\n", convention.name, but) +
+               wrapped(convention.remedy, "    ");
+    return fmt::format("  The port draws what the original draws without {}{}.\n", convention.name, but) +
+           wrapped(convention.reason, "    ") + wrapped(convention.remedy, "    ");
+}
+
+/// Rounding moves scattered pixels, unless a shader magnifies it.
+bool rounding_may_explain(const Divergence& found) {
+    constexpr std::size_t scattered = 32;
+    return found.missing_conventions.empty() &&
+           (!found.region || found.region->differing <= scattered || !found.suspects.all().empty());
+}
+
+std::string divergence_text(std::string_view heading, const Plan& plan, const Divergence& found, bool close) {
+    const Draw& draw = plan.draws[found.draw];
+    std::string text =
+        fmt::format("\n{}: {}pass {}, {} ({}), in {}\n{}", heading,
+                    plan.has_history ? fmt::format("frame {}, ", found.frame) : "",
+                    pass_number(plan, found.draw), draw.name, place_text(draw.where), name_of(found.phase),
+                    found.output ? "  " + found.detail + "\n" : wrapped(found.detail, "  "));
+    if (found.region) text += region_text(*found.region);
+    if (found.rounding && (close || rounding_may_explain(found)))
+        text += fmt::format("  Rounding begins in the {} stage, at {}\n", name_of(found.rounding->stage),
+                            found.rounding->text) +
+                wrapped(
+                    "That can move an edge across a pixel's centre. Drivers may fuse and reorder arithmetic, "
+                    "except for a variable that is `precise` (GLSL 4.00 or GL_ARB_gpu_shader5).",
+                    "    ");
+    if (!found.suspects.all().empty())
+        text += "  Known to vary between drivers:\n" + findings_text(found.suspects);
+    for (const MissingConvention& missing : found.missing_conventions)
+        text += missing_convention_text(missing, found.faults);
+    return text;
+}
+
+std::string dependences_text(const std::vector<Dependence>& dependences) {
+    std::string needed;
+    std::string rounding;
+    for (const Dependence& each : dependences) {
+        const ConventionInfo& convention = info(each.convention);
+        const bool changes = each.change.differing() > 0;
+        if (each.needed())
+            needed +=
+                fmt::format("\n  {}: {}\n", convention.name,
+                            changes ? "without it, a change in " + change_text(each.change)
+                                    : "0 pixels change on this driver, but the spec does not promise that") +
+                findings_text(each.in_source) + wrapped(convention.reason, "    ") +
+                wrapped(fmt::format("Remedy: {}", convention.remedy), "    ");
+        else if (changes)
+            rounding += fmt::format("\nWithout {}, only rounding changes, in {}.\n", convention.name,
+                                    change_text(each.change));
+    }
+    return (needed.empty() ? "\nIt depends on no convention.\n"
+                           : "\nA Vulkan port must take care of:\n" + needed) +
+           rounding;
+}
+
+template <typename Value>
+Json or_null(const std::optional<Value>& value) {
+    return value ? Json(*value) : Json();
+}
+
+Json divergence_json(const Plan& plan, const Divergence& found) {
+    const Draw& draw = plan.draws[found.draw];
+    Json json{{"frame", found.frame},
+              {"pass", pass_number(plan, found.draw)},
+              {"pass_name", pass_of(plan, found.draw).name},
+              {"draw", draw_numbers(plan)[found.draw].draw},
+              {"part", draw_numbers(plan)[found.draw].part},
+              {"draw_name", draw.name},
+              {"stage", name_of(found.phase)},
+              {"detail", found.detail}};
+    if (const std::optional<OutputFault>& fault = found.output) {
+        json.update({{"input_primitive", or_null(fault->input_primitive)},
+                     {"primitive", or_null(fault->primitive)},
+                     {"vertex", or_null(fault->vertex)}});
+        if (const std::optional<Mismatch>& values = fault->values)
+            json.update({{"varying", values->varying}, {"gl", values->gl}, {"vk", values->vk}});
+    }
+    if (const std::optional<Region>& region = found.region)
+        json["region"] = {{"target", region->image.name.empty() ? "screen" : region->image.name},
+                          {"x", region->corner.x},
+                          {"y", region->corner.y},
+                          {"width", region->size.x},
+                          {"height", region->size.y},
+                          {"differing", region->differing},
+                          {"pixel", {region->pixel.x, region->pixel.y}},
+                          {"gl", region->gl},
+                          {"vk", region->vk}};
+    if (found.rounding)
+        json["rounding"] = {{"stage", name_of(found.rounding->stage)}, {"detail", found.rounding->text}};
+    json["suspects"] = json_of(found.suspects);
+    json["cures"] = Json::array();
+    for (const MissingConvention& missing : found.missing_conventions)
+        json["cures"].push_back({{"name", info(missing.convention).name},
+                                 {"differences_left", missing.faults_left},
+                                 {"in_shaders", missing.in_shaders}});
+    return json;
+}
+
+}  // namespace
+
+std::string explanation_text(const std::string& scene, const Plan& plan, const Explanation& explanation) {
+    std::string text = fmt::format("{}: {}", scene, name_of(explanation.verdict));
+    const FrameDifference& difference = explanation.difference;
+    if (difference.differing() > 0)
+        text += fmt::format(" in {}, {} beyond the tolerance", amount_text(difference), difference.faults());
+    text += "\n" + findings_text(explanation.blank_reasons);
+    if (explanation.divergence)
+        text += divergence_text("First difference", plan, *explanation.divergence,
+                                explanation.verdict == Verdict::close);
+    if (explanation.main_divergence)
+        text +=
+            divergence_text("Most of the difference comes later", plan, *explanation.main_divergence, false);
+    if (!explanation.dependences.empty()) text += dependences_text(explanation.dependences);
+    if (!explanation.hidden_faults.all().empty())
+        text += "\nWhat this picture does not show:\n" + findings_text(explanation.hidden_faults);
+    return text;
+}
+
+std::string explanation_json(const std::string& scene, const Plan& plan, const Explanation& explanation) {
+    Json json{{"name", scene},
+              {"verdict", name_of(explanation.verdict)},
+              {"differing", explanation.difference.pixels.differing},
+              {"beyond_tolerance", explanation.difference.pixels.beyond_tolerance},
+              {"differing_vertices", explanation.difference.captures.differing},
+              {"first_difference",
+               explanation.divergence ? divergence_json(plan, *explanation.divergence) : Json()},
+              {"main_difference",
+               explanation.main_divergence ? divergence_json(plan, *explanation.main_divergence) : Json()},
+              {"depends_on", Json::array()},
+              {"conventions", Json::array()},
+              {"cautions", json_of(explanation.hidden_faults)},
+              {"blank_reasons", json_of(explanation.blank_reasons)}};
+    for (const Dependence& each : explanation.dependences) {
+        if (!each.needed()) continue;
+        const ConventionInfo& convention = info(each.convention);
+        json["depends_on"].push_back(convention.name);
+        json["conventions"].push_back({{"name", convention.name},
+                                       {"pixels", each.change.pixels.differing},
+                                       {"vertices", each.change.captures.differing},
+                                       {"beyond_tolerance", each.change.faults()},
+                                       {"reason", convention.reason},
+                                       {"remedy", convention.remedy},
+                                       {"in_source", json_of(each.in_source)}});
+    }
+    return json_text(json);
+}
+
+}  // namespace gsplay::inspection
