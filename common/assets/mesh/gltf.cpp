@@ -101,16 +101,16 @@ TextureSource base_color_of(const aiScene& scene, const aiMaterial& material, co
     return source;
 }
 
-void add_gltf_vertices(const aiMesh& mesh, const glm::mat4& transform, MeshDraft& draft) {
+void add_gltf_vertices(const aiMesh& mesh, const glm::mat4& transform, MeshBuilder& builder) {
     const glm::mat3 linear(transform);
     const glm::mat3 for_normals = glm::transpose(glm::inverse(linear));
     const auto vector = [](const aiVector3D& v) { return glm::vec3(v.x, v.y, v.z); };
     const bool has_coordinates = mesh.HasTextureCoords(0);
     const bool has_colors = mesh.HasVertexColors(0);
-    draft.has_coordinates |= has_coordinates;
-    draft.has_colors |= has_colors;
+    builder.has_coordinates |= has_coordinates;
+    builder.has_colors |= has_colors;
     for (unsigned index = 0; index < mesh.mNumVertices; ++index) {
-        DraftVertex& vertex = draft.vertices.emplace_back();
+        MeshVertex& vertex = builder.vertices.emplace_back();
         vertex.position = transform * glm::vec4(vector(mesh.mVertices[index]), 1);
         if (mesh.HasNormals()) vertex.normal = for_normals * vector(mesh.mNormals[index]);
         if (has_coordinates) vertex.coordinates = vector(mesh.mTextureCoords[0][index]);
@@ -122,13 +122,14 @@ void add_gltf_vertices(const aiMesh& mesh, const glm::mat4& transform, MeshDraft
     }
 }
 
-void add_gltf_mesh(const aiMesh& mesh, const glm::mat4& transform, const fs::path& file, MeshDraft& draft) {
-    const auto first = static_cast<std::uint32_t>(draft.vertices.size());
+void add_gltf_mesh(const aiMesh& mesh, const glm::mat4& transform, const fs::path& file,
+                   MeshBuilder& builder) {
+    const auto first = static_cast<std::uint32_t>(builder.vertices.size());
     if (first + std::size_t{mesh.mNumVertices} > limits::vertices)
         refuse("past-limit", {file}, fmt::format("the model has more than {} vertices", limits::vertices));
     if (mesh.mVertices == nullptr && mesh.mNumVertices > 0)
         refuse("bad-model", {file}, "the model has a mesh with no positions");
-    add_gltf_vertices(mesh, transform, draft);
+    add_gltf_vertices(mesh, transform, builder);
 
     const bool mirrored = glm::determinant(glm::mat3(transform)) < 0;
     std::vector<std::uint32_t> corners;
@@ -140,19 +141,19 @@ void add_gltf_mesh(const aiMesh& mesh, const glm::mat4& transform, const fs::pat
             corners.push_back(first + index);
         }
         if (mirrored && corners.size() == 3) std::swap(corners[1], corners[2]);
-        add_face(draft, mesh.mMaterialIndex, corners);
+        add_face(builder, mesh.mMaterialIndex, corners);
     }
-    for (std::uint32_t point = first; !mesh.HasFaces() && point < draft.vertices.size(); ++point)
-        add_face(draft, mesh.mMaterialIndex, {&point, 1});
+    for (std::uint32_t point = first; !mesh.HasFaces() && point < builder.vertices.size(); ++point)
+        add_face(builder, mesh.mMaterialIndex, {&point, 1});
 }
 
-/// Gathers every node's meshes into one draft.
-MeshDraft flattened(const aiScene& scene, const fs::path& file) {
-    MeshDraft draft;
+/// Gathers every node's meshes into one.
+MeshBuilder flattened(const aiScene& scene, const fs::path& file) {
+    MeshBuilder builder;
     // Assimp adds one material of its own.
     for (const aiMaterial* material :
          std::span(scene.mMaterials, scene.mNumMaterials > 1 ? scene.mNumMaterials : 0))
-        draft.materials.push_back({material->GetName().C_Str(), base_color_of(scene, *material, file)});
+        builder.materials.push_back({material->GetName().C_Str(), base_color_of(scene, *material, file)});
     std::vector<std::pair<const aiNode*, glm::mat4>> waiting{{scene.mRootNode, glm::mat4(1)}};
     while (!waiting.empty()) {
         const aiNode& node = *waiting.back().first;
@@ -160,16 +161,16 @@ MeshDraft flattened(const aiScene& scene, const fs::path& file) {
             waiting.back().second * glm::transpose(glm::make_mat4(&node.mTransformation.a1));
         waiting.pop_back();
         for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes))
-            if (index < scene.mNumMeshes) add_gltf_mesh(*scene.mMeshes[index], transform, file, draft);
+            if (index < scene.mNumMeshes) add_gltf_mesh(*scene.mMeshes[index], transform, file, builder);
         for (unsigned child = node.mNumChildren; child > 0; --child)
             waiting.emplace_back(node.mChildren[child - 1], transform);
     }
-    return draft;
+    return builder;
 }
 
 }  // namespace
 
-MeshDraft read_gltf(std::string bytes, const fs::path& file, FileSet& files) {
+MeshBuilder read_gltf(std::string bytes, const fs::path& file, FileSet& files) {
     if (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
     if (bytes.starts_with("glTF") && bytes.size() >= 12)
         require_size(bytes, binary_number<std::uint32_t>(&bytes[8]), file);

@@ -17,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-MeshDraft read_draft(std::string bytes, const fs::path& file, FileSet& files, Diagnostics& warnings) {
+MeshBuilder parse_model(std::string bytes, const fs::path& file, FileSet& files, Diagnostics& warnings) {
     if (bytes.empty()) refuse("bad-model", {file}, "the model is empty");
     if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"))
         refuse("utf-16", {file}, "the model is saved as UTF-16", "Save it as UTF-8.");
@@ -31,14 +31,14 @@ MeshDraft read_draft(std::string bytes, const fs::path& file, FileSet& files, Di
     return read_gltf(std::move(bytes), file, files);
 }
 
-void check_draft(const MeshDraft& draft, const fs::path& file) {
-    if (draft.vertices.empty()) refuse("bad-model", {file}, "the model has no vertices");
-    if (draft.vertices.size() > limits::vertices)
+void check_model(const MeshBuilder& builder, const fs::path& file) {
+    if (builder.vertices.empty()) refuse("bad-model", {file}, "the model has no vertices");
+    if (builder.vertices.size() > limits::vertices)
         refuse("past-limit", {file}, fmt::format("the model has more than {} vertices", limits::vertices));
-    for (const DraftVertex& vertex : draft.vertices)
+    for (const MeshVertex& vertex : builder.vertices)
         if (!std::isfinite(vertex.position.x + vertex.position.y + vertex.position.z))
             refuse("bad-model", {file}, "the model has a position that is not a finite number");
-    for (const DraftMaterial& material : draft.materials)
+    for (const MeshMaterial& material : builder.materials)
         for (const fs::path& picture : material.base_color.files)
             refuse_private_asset(picture, file.parent_path(), {file});
 }
@@ -59,12 +59,14 @@ Mesh read_model(const fs::path& file, const Location& named_at, FileSet& files, 
                    ? "Convert it to one of those."
                    : suggestion(file.string(), {shape_names.begin(), shape_names.end()}, "built-in shapes"));
     files.insert(file);
-    MeshDraft draft = read_draft(read_file(file, limits::mesh_file_bytes, named_at), file, files, warnings);
-    check_draft(draft, file);
-    if (draft.parts.empty())
-        for (std::uint32_t point = 0; point < draft.vertices.size(); ++point) add_face(draft, 0, {&point, 1});
-    merge_equal_vertices(draft);
-    return finish_mesh(std::move(draft));
+    MeshBuilder builder =
+        parse_model(read_file(file, limits::mesh_file_bytes, named_at), file, files, warnings);
+    check_model(builder, file);
+    if (builder.parts.empty())
+        for (std::uint32_t point = 0; point < builder.vertices.size(); ++point)
+            add_face(builder, 0, {&point, 1});
+    merge_equal_vertices(builder);
+    return finish_mesh(std::move(builder));
 }
 
 }  // namespace gsplay

@@ -37,8 +37,8 @@ public:
     ObjReader(std::string_view bytes, const fs::path& file, FileSet& files, Diagnostics& warnings)
         : text_(bytes, file), files_(files), warnings_(warnings) {}
 
-    MeshDraft read() {
-        draft_.materials.push_back({"DefaultMaterial", {.texels = {{1, 1, 1, 1}}}});
+    MeshBuilder read() {
+        builder_.materials.push_back({"DefaultMaterial", {.texels = {{1, 1, 1, 1}}}});
         bool has_curves = false;
         while (text_.next_line()) {
             const std::string keyword = text_.keyword();
@@ -53,10 +53,10 @@ public:
         if (has_curves && elements_.empty())
             refuse("bad-model", {text_.file()}, "the model has only free-form curves or surfaces",
                    "Export it as polygons.");
-        if (draft_.materials.size() == 1) draft_.materials.clear();
+        if (builder_.materials.size() == 1) builder_.materials.clear();
         for (const Element& element : elements_) add_element(element);
         if (elements_.empty()) add_point_cloud();
-        return std::move(draft_);
+        return std::move(builder_);
     }
 
 private:
@@ -102,7 +102,7 @@ private:
             text_.refuse_line("'v' takes 3 numbers, or 6 with a colour, and this one has 5");
         if (numbers_.size() < 6) return;
         color = {numbers_[3], numbers_[4], numbers_[5], 1};
-        draft_.has_colors = true;
+        builder_.has_colors = true;
     }
 
     void read_element(char kind) {
@@ -142,31 +142,31 @@ private:
         };
         indices_.clear();
         for (const Corner& corner : std::span(corners_).subspan(element.first, element.count)) {
-            indices_.push_back(draft_.vertices.size());
-            DraftVertex& vertex = draft_.vertices.emplace_back();
+            indices_.push_back(builder_.vertices.size());
+            MeshVertex& vertex = builder_.vertices.emplace_back();
             std::tie(vertex.position, vertex.color) = look_up(positions_, corner[0], "vertices");
             // Some exporters point into a list that they leave out.
             if (corner[2] != 0 && !normals_.empty()) vertex.normal = look_up(normals_, corner[2], "normals");
             if (corner[1] == 0 || coordinates_.empty()) continue;
             vertex.coordinates = look_up(coordinates_, corner[1], "texture coordinates");
-            draft_.has_coordinates = true;
+            builder_.has_coordinates = true;
         }
         const std::size_t size = element.kind == 'p' ? 1 : element.kind == 'l' ? 2 : indices_.size();
         for (std::size_t at = 0; at + size <= indices_.size(); ++at)
-            add_face(draft_, element.material, std::span(indices_).subspan(at, size));
+            add_face(builder_, element.material, std::span(indices_).subspan(at, size));
     }
 
     void add_point_cloud() {
         for (const auto& [position, color] : positions_) {
-            const std::size_t index = draft_.vertices.size();
-            draft_.vertices.push_back({.position = position, .color = color});
-            if (index < normals_.size()) draft_.vertices.back().normal = normals_[index];
+            const std::size_t index = builder_.vertices.size();
+            builder_.vertices.push_back({.position = position, .color = color});
+            if (index < normals_.size()) builder_.vertices.back().normal = normals_[index];
         }
     }
 
     std::size_t material_named(const std::string& name) {
-        const auto [found, is_new] = material_numbers_.try_emplace(name, draft_.materials.size());
-        if (is_new) draft_.materials.push_back({name, {.texels = {{0.6F, 0.6F, 0.6F, 1}}}});
+        const auto [found, is_new] = material_numbers_.try_emplace(name, builder_.materials.size());
+        if (is_new) builder_.materials.push_back({name, {.texels = {{0.6F, 0.6F, 0.6F, 1}}}});
         return found->second;
     }
 
@@ -192,7 +192,7 @@ private:
         for (ModelText text(bytes, file); text.next_line();) {
             const std::string keyword = text.keyword();
             if (keyword == "newmtl") material_ = material_named(name_in(text.rest_of_line()));
-            TextureSource& base_color = draft_.materials[material_].base_color;
+            TextureSource& base_color = builder_.materials[material_].base_color;
             if (const std::string picture = keyword == "map_kd" ? picture_after_options(text) : "";
                 !picture.empty())
                 base_color = {.files = {find_named_file(picture, {file.parent_path(), home})}};
@@ -208,7 +208,7 @@ private:
     ModelText text_;
     FileSet& files_;
     Diagnostics& warnings_;
-    MeshDraft draft_;
+    MeshBuilder builder_;
     std::vector<std::pair<glm::vec3, glm::vec4>> positions_;  ///< With their colours.
     std::vector<glm::vec2> coordinates_;
     std::vector<glm::vec3> normals_;
@@ -222,7 +222,7 @@ private:
 
 }  // namespace
 
-MeshDraft read_obj(std::string_view bytes, const fs::path& file, FileSet& files, Diagnostics& warnings) {
+MeshBuilder read_obj(std::string_view bytes, const fs::path& file, FileSet& files, Diagnostics& warnings) {
     return ObjReader(bytes, file, files, warnings).read();
 }
 

@@ -74,9 +74,9 @@ class PlyMesh {
 public:
     explicit PlyMesh(const std::filesystem::path& file) : file_(file) {}
 
-    MeshDraft make(const PlyFile& ply) {
+    MeshBuilder make(const PlyFile& ply) {
         for (const std::string& name : ply.pictures)
-            draft_.materials.push_back({name, {.files = {find_named_file(name, {file_.parent_path()})}}});
+            builder_.materials.push_back({name, {.files = {find_named_file(name, {file_.parent_path()})}}});
         const auto for_each = [&](std::string_view name, void (PlyMesh::*add)(const PlyElement&)) {
             for (const PlyElement& element : ply.elements)
                 if (element.name == name && element.rows > 0) (this->*add)(element);
@@ -84,8 +84,8 @@ public:
         for_each("vertex", &PlyMesh::add_vertices);
         for_each("face", &PlyMesh::add_faces);
         for_each("tristrips", &PlyMesh::add_strips);
-        if (draft_.parts.empty()) for_each("edge", &PlyMesh::add_edges);
-        return std::move(draft_);
+        if (builder_.parts.empty()) for_each("edge", &PlyMesh::add_edges);
+        return std::move(builder_);
     }
 
 private:
@@ -95,12 +95,12 @@ private:
         const PlyVector coordinates(element, ply_names::coordinates);
         const PlyVector color(element, ply_names::color);
         if (!position.exists()) refuse("bad-model", {file_}, "the vertices have no properties x and y");
-        draft_.has_coordinates = coordinates.exists();
-        draft_.has_colors = color.exists();
+        builder_.has_coordinates = coordinates.exists();
+        builder_.has_colors = color.exists();
         for (std::size_t row = 0; row < element.rows; ++row)
-            draft_.vertices.push_back(
+            builder_.vertices.push_back(
                 {position.at(row), normal.at(row), coordinates.at(row), color.color_at(row)});
-        vertex_count_ = draft_.vertices.size();
+        vertex_count_ = builder_.vertices.size();
     }
 
     /// A face with texture coordinates or a colour of its own gets vertices of its own.
@@ -109,23 +109,23 @@ private:
         const PlyProperty* coordinates = find_property(element, ply_names::corner_coordinates, true);
         const PlyProperty* picture = find_property(element, ply_names::picture);
         const PlyVector color(element, ply_names::color);
-        const bool takes_color = color.exists() && !draft_.has_colors;
-        draft_.has_colors |= takes_color;
-        draft_.has_coordinates |= coordinates != nullptr && !coordinates->values.empty();
+        const bool takes_color = color.exists() && !builder_.has_colors;
+        builder_.has_colors |= takes_color;
+        builder_.has_coordinates |= coordinates != nullptr && !coordinates->values.empty();
         std::vector<std::uint32_t> corners;
         for (std::size_t row = 0; row < element.rows; ++row) {
             corners.clear();
             for (const double index : lists.row(row)) corners.push_back(vertex_at(index));
             const auto pairs = coordinates != nullptr ? coordinates->row(row) : std::span<const double>();
             for (std::size_t at = 0; at < corners.size() && (takes_color || !pairs.empty()); ++at) {
-                DraftVertex own = draft_.vertices[corners[at]];
+                MeshVertex own = builder_.vertices[corners[at]];
                 if (at * 2 + 1 < pairs.size()) own.coordinates = {pairs[at * 2], pairs[at * 2 + 1]};
                 if (takes_color) own.color = color.color_at(row);
-                corners[at] = draft_.vertices.size();
-                draft_.vertices.push_back(own);
+                corners[at] = builder_.vertices.size();
+                builder_.vertices.push_back(own);
             }
             const double material = picture != nullptr ? picture->values[row] : 0;
-            add_face(draft_, material > 0 && material < UINT32_MAX ? static_cast<std::size_t>(material) : 0,
+            add_face(builder_, material > 0 && material < UINT32_MAX ? static_cast<std::size_t>(material) : 0,
                      corners);
         }
     }
@@ -141,7 +141,7 @@ private:
                 if (length == 0) continue;
                 const auto [a, b, c] = corners = {corners[1], corners[2], vertex_at(index)};
                 if (length >= 3 && a != b && b != c && a != c)
-                    add_face(draft_, 0, length % 2 == 1 ? corners : std::array{b, a, c});
+                    add_face(builder_, 0, length % 2 == 1 ? corners : std::array{b, a, c});
             }
         }
     }
@@ -149,7 +149,7 @@ private:
     void add_edges(const PlyElement& element) {
         const PlyVector ends(element, ply_names::ends);
         for (std::size_t row = 0; row < element.rows && ends.exists(); ++row)
-            add_face(draft_, 0, std::array{vertex_at(ends.at(row).x), vertex_at(ends.at(row).y)});
+            add_face(builder_, 0, std::array{vertex_at(ends.at(row).x), vertex_at(ends.at(row).y)});
     }
 
     [[nodiscard]] const PlyProperty& corner_lists(const PlyElement& element) const {
@@ -165,13 +165,13 @@ private:
     }
 
     const std::filesystem::path& file_;
-    MeshDraft draft_;
+    MeshBuilder builder_;
     std::size_t vertex_count_ = 0;
 };
 
 }  // namespace
 
-MeshDraft read_ply(std::string_view bytes, const std::filesystem::path& file) {
+MeshBuilder read_ply(std::string_view bytes, const std::filesystem::path& file) {
     return PlyMesh(file).make(parse_ply(bytes, file, is_known_property));
 }
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <unordered_map>
 
-#include "common/assets/mesh/draft.hpp"
+#include "common/assets/mesh/mesh_builder.hpp"
 
 namespace gsplay {
 namespace {

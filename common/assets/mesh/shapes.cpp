@@ -9,7 +9,7 @@
 #include <numeric>
 #include <random>
 
-#include "common/assets/mesh/draft.hpp"
+#include "common/assets/mesh/mesh_builder.hpp"
 
 namespace gsplay {
 namespace {
@@ -28,50 +28,51 @@ double across_box(int step, int steps) {
     return static_cast<double>(2 * step - steps) / steps;
 }
 
-void add_triangle(MeshDraft& draft, std::uint32_t a, std::uint32_t b, std::uint32_t c) {
-    const auto at = [&](std::uint32_t index) { return draft.vertices[index].position; };
-    if (draft.parts.empty()) draft.parts.emplace_back();
-    std::vector<std::uint32_t>& indices = draft.parts[0].indices;
+void add_triangle(MeshBuilder& builder, std::uint32_t a, std::uint32_t b, std::uint32_t c) {
+    const auto at = [&](std::uint32_t index) { return builder.vertices[index].position; };
+    if (builder.parts.empty()) builder.parts.emplace_back();
+    std::vector<std::uint32_t>& indices = builder.parts[0].indices;
     if (at(a) != at(b) && at(b) != at(c) && at(c) != at(a)) indices.insert(indices.end(), {a, b, c});
 }
 
 /// Squares between the vertices `place(column, row)`. Seen from the front, columns go right and rows up.
 template <typename Place>
-void add_sheet(MeshDraft& draft, int columns, int rows, Place place) {
-    draft.has_coordinates = true;
+void add_sheet(MeshBuilder& builder, int columns, int rows, Place place) {
+    builder.has_coordinates = true;
     for (int row = 0; row <= rows; ++row)
         for (int column = 0; column <= columns; ++column) {
-            const auto index = static_cast<std::uint32_t>(draft.vertices.size());
-            draft.vertices.push_back(place(column, row));
-            draft.vertices.back().coordinates = glm::vec2(column, row) / glm::vec2(columns, rows);
+            const auto index = static_cast<std::uint32_t>(builder.vertices.size());
+            builder.vertices.push_back(place(column, row));
+            builder.vertices.back().coordinates = glm::vec2(column, row) / glm::vec2(columns, rows);
             if (row == 0 || column == 0) continue;
             const std::uint32_t below = index - static_cast<std::uint32_t>(columns) - 1;
-            add_triangle(draft, below - 1, below, index);
-            add_triangle(draft, below - 1, index, index - 1);
+            add_triangle(builder, below - 1, below, index);
+            add_triangle(builder, below - 1, index, index - 1);
         }
 }
 
-void add_square(MeshDraft& draft, int detail, const glm::dvec3& right, const glm::dvec3& up, double offset) {
+void add_square(MeshBuilder& builder, int detail, const glm::dvec3& right, const glm::dvec3& up,
+                double offset) {
     const glm::dvec3 normal = glm::cross(right, up);
-    add_sheet(draft, detail, detail, [&](int column, int row) {
-        return DraftVertex{
-            normal * offset + right * across_box(column, detail) + up * across_box(row, detail), normal};
+    add_sheet(builder, detail, detail, [&](int column, int row) {
+        return MeshVertex{normal * offset + right * across_box(column, detail) + up * across_box(row, detail),
+                          normal};
     });
 }
 
-void make_quad(MeshDraft& draft, int detail) {
-    add_square(draft, detail, {1, 0, 0}, {0, 1, 0}, 0);
+void make_quad(MeshBuilder& builder, int detail) {
+    add_square(builder, detail, {1, 0, 0}, {0, 1, 0}, 0);
 }
 
-void make_grid(MeshDraft& draft, int detail) {
-    add_square(draft, detail, {1, 0, 0}, {0, 0, -1}, 0);
+void make_grid(MeshBuilder& builder, int detail) {
+    add_square(builder, detail, {1, 0, 0}, {0, 0, -1}, 0);
 }
 
-void make_cube(MeshDraft& draft, int detail) {
+void make_cube(MeshBuilder& builder, int detail) {
     for (const double side : {1, -1}) {
-        add_square(draft, detail, {0, 0, -side}, {0, 1, 0}, 1);
-        add_square(draft, detail, {1, 0, 0}, {0, 0, -side}, 1);
-        add_square(draft, detail, {side, 0, 0}, {0, 1, 0}, 1);
+        add_square(builder, detail, {0, 0, -side}, {0, 1, 0}, 1);
+        add_square(builder, detail, {1, 0, 0}, {0, 0, -side}, 1);
+        add_square(builder, detail, {side, 0, 0}, {0, 1, 0}, 1);
     }
 }
 
@@ -81,57 +82,57 @@ glm::dvec3 outward(int step, int steps) {
     return {-round.y, 0, -round.x};
 }
 
-void make_sphere(MeshDraft& draft, int detail) {
+void make_sphere(MeshBuilder& builder, int detail) {
     const int parallels = (detail + 1) / 2;
-    add_sheet(draft, detail, parallels, [&](int column, int row) {
+    add_sheet(builder, detail, parallels, [&](int column, int row) {
         const glm::dvec2 up = on_circle(row, parallels * 2);
         const glm::dvec3 normal = outward(column, detail) * up.y + glm::dvec3(0, -up.x, 0);
-        return DraftVertex{normal, normal};
+        return MeshVertex{normal, normal};
     });
 }
 
-void make_torus(MeshDraft& draft, int detail) {
+void make_torus(MeshBuilder& builder, int detail) {
     const int sides = std::max(detail / 2, 3);
-    add_sheet(draft, detail, sides, [&](int column, int row) {
+    add_sheet(builder, detail, sides, [&](int column, int row) {
         const glm::dvec2 tube = on_circle(row, sides);
         const glm::dvec3 normal = outward(column, detail) * -tube.x + glm::dvec3(0, -tube.y, 0);
-        return DraftVertex{outward(column, detail) * 0.7 + normal * 0.3, normal};
+        return MeshVertex{outward(column, detail) * 0.7 + normal * 0.3, normal};
     });
 }
 
-void make_knot(MeshDraft& draft, int detail) {
+void make_knot(MeshBuilder& builder, int detail) {
     const auto centre = [&](int step) {
         const glm::dvec2 once = on_circle(step, detail);
         const glm::dvec2 twice = on_circle(step * 2, detail);
         return 0.27 * glm::dvec3(once.y + 2 * twice.y, once.x - 2 * twice.x, -on_circle(step * 3, detail).y);
     };
     const int sides = std::max(detail / 8, 3);
-    add_sheet(draft, detail, sides, [&](int column, int row) {
+    add_sheet(builder, detail, sides, [&](int column, int row) {
         const glm::dvec3 along = glm::normalize(centre(column + 1) - centre(column + detail - 1));
         const glm::dvec3 side = glm::normalize(glm::cross(along, {0, 0, 1}));
         const glm::dvec2 tube = on_circle(row, sides);
         const glm::dvec3 normal = side * tube.x + glm::cross(side, along) * tube.y;
-        return DraftVertex{centre(column) + normal * 0.17, normal};
+        return MeshVertex{centre(column) + normal * 0.17, normal};
     });
 }
 
-void add_rounded_face(MeshDraft& draft, int detail, const glm::dvec3& a, const glm::dvec3& b,
+void add_rounded_face(MeshBuilder& builder, int detail, const glm::dvec3& a, const glm::dvec3& b,
                       const glm::dvec3& c) {
     for (int row = 0; row <= detail; ++row)
         for (int column = 0; column <= row; ++column) {
             const glm::dvec3 normal =
                 glm::normalize(a * static_cast<double>(detail - row) + b * static_cast<double>(row - column) +
                                c * static_cast<double>(column));
-            const auto index = static_cast<std::uint32_t>(draft.vertices.size());
+            const auto index = static_cast<std::uint32_t>(builder.vertices.size());
             const std::uint32_t above = index - static_cast<std::uint32_t>(row);
-            draft.vertices.push_back({normal, normal});
-            if (column > 0) add_triangle(draft, above - 1, index - 1, index);
-            if (column > 0 && column < row) add_triangle(draft, above - 1, index, above);
+            builder.vertices.push_back({normal, normal});
+            if (column > 0) add_triangle(builder, above - 1, index - 1, index);
+            if (column > 0 && column < row) add_triangle(builder, above - 1, index, above);
         }
 }
 
 /// An icosahedron's corners are those of three golden rectangles, and its faces the triples that touch.
-void make_icosphere(MeshDraft& draft, int detail) {
+void make_icosphere(MeshBuilder& builder, int detail) {
     // With a float's digits the sums along an edge are exact, and so the same for both its faces.
     constexpr double golden = std::numbers::phi_v<float>;
     std::vector<glm::dvec3> corners;
@@ -144,46 +145,46 @@ void make_icosphere(MeshDraft& draft, int detail) {
             for (int c = a + 1; c < 12; ++c)
                 if (b != c && touch(a, b) && touch(b, c) && touch(c, a) &&
                     glm::dot(corners[a], glm::cross(corners[b], corners[c])) > 0)
-                    add_rounded_face(draft, detail, corners[a], corners[b], corners[c]);
-    merge_equal_vertices(draft);
+                    add_rounded_face(builder, detail, corners[a], corners[b], corners[c]);
+    merge_equal_vertices(builder);
 }
 
-void join_in_order(MeshDraft& draft, Topology topology) {
-    draft.parts.push_back({topology, std::vector<std::uint32_t>(draft.vertices.size())});
-    std::iota(draft.parts[0].indices.begin(), draft.parts[0].indices.end(), 0U);
-    draft.has_coordinates = true;
+void join_in_order(MeshBuilder& builder, Topology topology) {
+    builder.parts.push_back({topology, std::vector<std::uint32_t>(builder.vertices.size())});
+    std::iota(builder.parts[0].indices.begin(), builder.parts[0].indices.end(), 0U);
+    builder.has_coordinates = true;
 }
 
-void make_point_grid(MeshDraft& draft, int detail) {
+void make_point_grid(MeshBuilder& builder, int detail) {
     for (int row = 0; row < detail; ++row)
         for (int column = 0; column < detail; ++column) {
             const glm::dvec2 at{across_box(column, detail - 1), across_box(row, detail - 1)};
-            draft.vertices.push_back({{at.x, 0, -at.y}, {0, 1, 0}, at * 0.5 + 0.5});
+            builder.vertices.push_back({{at.x, 0, -at.y}, {0, 1, 0}, at * 0.5 + 0.5});
         }
-    join_in_order(draft, Topology::points);
+    join_in_order(builder, Topology::points);
 }
 
-void make_point_cloud(MeshDraft& draft, int detail) {
+void make_point_cloud(MeshBuilder& builder, int detail) {
     std::mt19937 random;  // The standard fixes its numbers, though not those of its distributions.
     const auto next = [&] { return static_cast<float>(random() >> 8) * 0x1p-23F - 1; };
-    while (std::ssize(draft.vertices) < detail) {
+    while (std::ssize(builder.vertices) < detail) {
         const glm::vec3 at{next(), next(), next()};
-        if (glm::dot(at, at) <= 1) draft.vertices.push_back({at, at, glm::vec2(at) * 0.5F + 0.5F});
+        if (glm::dot(at, at) <= 1) builder.vertices.push_back({at, at, glm::vec2(at) * 0.5F + 0.5F});
     }
-    join_in_order(draft, Topology::points);
+    join_in_order(builder, Topology::points);
 }
 
-void make_curve(MeshDraft& draft, int detail) {
+void make_curve(MeshBuilder& builder, int detail) {
     for (int step = 0; step <= detail; ++step) {
         const glm::dvec3 out = outward(step * 3, detail);
         const double height = across_box(step, detail);
-        draft.vertices.push_back({out + glm::dvec3(0, height, 0), out, {height * 0.5 + 0.5, 0}});
+        builder.vertices.push_back({out + glm::dvec3(0, height, 0), out, {height * 0.5 + 0.5, 0}});
     }
-    join_in_order(draft, Topology::line_strip);
+    join_in_order(builder, Topology::line_strip);
 }
 
 struct ShapeMaker {
-    void (*make)(MeshDraft&, int);
+    void (*make)(MeshBuilder&, int);
     int least_detail;
     int usual_detail;
     int most_detail;  ///< It gives about four million vertices.
@@ -217,9 +218,9 @@ Mesh make_shape(std::string_view name, std::optional<int> detail, const Location
         refuse(chosen > maker.most_detail ? "past-limit" : "out-of-range", where,
                fmt::format("the detail of a {} goes from {} to {}", name, maker.least_detail,
                            maker.most_detail));
-    MeshDraft draft;
-    maker.make(draft, chosen);
-    return finish_mesh(std::move(draft));
+    MeshBuilder builder;
+    maker.make(builder, chosen);
+    return finish_mesh(std::move(builder));
 }
 
 }  // namespace gsplay

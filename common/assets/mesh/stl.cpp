@@ -10,10 +10,10 @@ constexpr std::size_t stl_header_bytes = 84;  ///< The last four are the count o
 constexpr std::size_t stl_facet_bytes = 50;
 
 /// The vertices from `first` on.
-void add_facet(MeshDraft& draft, std::size_t first) {
-    std::vector<std::uint32_t> corners(draft.vertices.size() - first);
+void add_facet(MeshBuilder& builder, std::size_t first) {
+    std::vector<std::uint32_t> corners(builder.vertices.size() - first);
     std::iota(corners.begin(), corners.end(), first);
-    add_face(draft, 0, corners);
+    add_face(builder, 0, corners);
 }
 
 /// Five bits a channel. Materialise, which says COLOR= in the header, has red lowest and clears the top bit
@@ -24,12 +24,12 @@ std::optional<glm::vec4> facet_color(unsigned bits, bool from_materialise) {
     return from_materialise ? glm::vec4(channels, 1) : glm::vec4(channels.z, channels.y, channels.x, 1);
 }
 
-MeshDraft read_binary_stl(std::string_view bytes, const std::filesystem::path& file) {
+MeshBuilder read_binary_stl(std::string_view bytes, const std::filesystem::path& file) {
     require_size(bytes, stl_header_bytes, file);
     const std::size_t facets = binary_number<std::uint32_t>(&bytes[stl_header_bytes - 4]);
     require_size(bytes, stl_header_bytes + facets * stl_facet_bytes, file);
     const bool from_materialise = bytes.substr(0, stl_header_bytes).find("COLOR=") != std::string::npos;
-    MeshDraft draft;
+    MeshBuilder builder;
     for (std::size_t index = 0; index < facets; ++index) {
         const char* facet = &bytes[stl_header_bytes + index * stl_facet_bytes];
         const auto vector = [&](std::size_t at) {
@@ -37,21 +37,21 @@ MeshDraft read_binary_stl(std::string_view bytes, const std::filesystem::path& f
                              binary_number<float>(facet + at + 8));
         };
         const auto color = facet_color(binary_number<std::uint16_t>(facet + 48), from_materialise);
-        draft.has_colors |= color.has_value();
+        builder.has_colors |= color.has_value();
         for (const std::size_t at : {12, 24, 36})
-            draft.vertices.push_back(
+            builder.vertices.push_back(
                 {.position = vector(at), .normal = vector(0), .color = color.value_or(glm::vec4(1))});
-        add_facet(draft, index * 3);
+        add_facet(builder, index * 3);
     }
-    return draft;
+    return builder;
 }
 
-MeshDraft read_text_stl(ModelText& text) {
+MeshBuilder read_text_stl(ModelText& text) {
     const auto next_word = [&] {
         std::string word = text.keyword();
         return word.empty() && text.next_line() ? text.keyword() : word;
     };
-    MeshDraft draft;
+    MeshBuilder builder;
     glm::vec3 normal(0);
     std::optional<std::size_t> loop;  // Its first vertex. Outside a loop, a word may be of a solid's name.
     bool ended = false;
@@ -62,27 +62,27 @@ MeshDraft read_text_stl(ModelText& text) {
                 normal[axis] = static_cast<float>(number_in(next_word()).value_or(0));
             ended = false;
         } else if (before == "outer" && word == "loop") {
-            loop = draft.vertices.size();
+            loop = builder.vertices.size();
         } else if (loop && word == "vertex") {
-            DraftVertex& vertex = draft.vertices.emplace_back(DraftVertex{.normal = normal});
+            MeshVertex& vertex = builder.vertices.emplace_back(MeshVertex{.normal = normal});
             for (int axis = 0; axis < 3; ++axis)
                 vertex.position[axis] = static_cast<float>(text.number(next_word()));
         } else if (loop) {
-            if (!word.starts_with("end") || draft.vertices.size() < *loop + 3)
+            if (!word.starts_with("end") || builder.vertices.size() < *loop + 3)
                 text.refuse_line("a facet needs three vertices, and then endloop");
-            add_facet(draft, *loop);
+            add_facet(builder, *loop);
             loop.reset();
         } else if (word.starts_with("endsolid") || (before == "end" && word == "solid")) {
             ended = true;
         }
     }
     if (!ended) refuse_truncated(text.file(), "it does not end with endsolid");
-    return draft;
+    return builder;
 }
 
 }  // namespace
 
-MeshDraft read_stl(std::string_view bytes, const std::filesystem::path& file) {
+MeshBuilder read_stl(std::string_view bytes, const std::filesystem::path& file) {
     // A binary file may start with "solid" too, but the top byte of its count is no character of a text.
     const bool has_count =
         bytes.size() >= stl_header_bytes && static_cast<unsigned char>(bytes[stl_header_bytes - 1]) < '\t';

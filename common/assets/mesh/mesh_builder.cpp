@@ -1,4 +1,4 @@
-#include "common/assets/mesh/draft.hpp"
+#include "common/assets/mesh/mesh_builder.hpp"
 
 #include <bit>
 #include <cmath>
@@ -17,8 +17,8 @@ glm::vec3 unit_or(const glm::dvec3& direction, const glm::vec3& otherwise) {
 
 /// Calls `visit(a, b, c)` for each corner `a` of each triangle, with `b` and `c` after it.
 template <typename Visit>
-void for_each_corner(const MeshDraft& draft, Visit visit) {
-    for (const DraftPart& part : draft.parts)
+void for_each_corner(const MeshBuilder& builder, Visit visit) {
+    for (const PartBuilder& part : builder.parts)
         for (std::size_t at = 0; part.topology == Topology::triangles && at < part.indices.size(); at += 3) {
             const std::uint32_t* corners = &part.indices[at];
             visit(corners[0], corners[1], corners[2]);
@@ -28,19 +28,19 @@ void for_each_corner(const MeshDraft& draft, Visit visit) {
 }
 
 /// The faces round a position count by their angle there, so that how they are divided does not matter.
-void make_normals(MeshDraft& draft) {
-    std::vector<DraftVertex>& vertices = draft.vertices;
+void make_normals(MeshBuilder& builder) {
+    std::vector<MeshVertex>& vertices = builder.vertices;
     bool missing = false;
-    for (DraftVertex& vertex : vertices) {
+    for (MeshVertex& vertex : vertices) {
         vertex.normal = unit_or(vertex.normal, {0, 0, 0});
         missing = missing || vertex.normal == glm::vec3(0);
     }
     if (!missing) return;
 
     const std::vector<std::uint32_t> welded =
-        first_alike(&vertices[0].position, vertices.size(), sizeof(glm::vec3), sizeof(DraftVertex));
+        first_alike(&vertices[0].position, vertices.size(), sizeof(glm::vec3), sizeof(MeshVertex));
     std::vector<glm::vec3> sums(vertices.size(), glm::vec3(0));
-    for_each_corner(draft, [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
+    for_each_corner(builder, [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
         const glm::dvec3 first = vertices[b].position - vertices[a].position;
         const glm::dvec3 second = vertices[c].position - vertices[a].position;
         const glm::dvec3 across = glm::cross(first, second);
@@ -53,8 +53,8 @@ void make_normals(MeshDraft& draft) {
 }
 
 /// A tangent points where the first texture coordinate grows, and is square to the normal.
-void make_tangents(MeshDraft& draft) {
-    std::vector<DraftVertex>& vertices = draft.vertices;
+void make_tangents(MeshBuilder& builder) {
+    std::vector<MeshVertex>& vertices = builder.vertices;
     std::vector<glm::vec4> sums(vertices.size(), glm::vec4(0));
     const auto add_corner = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
         const glm::vec2 to_b = vertices[b].coordinates - vertices[a].coordinates;
@@ -65,10 +65,10 @@ void make_tangents(MeshDraft& draft) {
         const float facing = glm::sign(glm::dot(glm::cross(first, second), vertices[a].normal));
         sums[a] += turn * glm::vec4(unit_or(first * to_c.y - second * to_b.y, {0, 0, 0}), facing);
     };
-    if (draft.has_coordinates) for_each_corner(draft, add_corner);
+    if (builder.has_coordinates) for_each_corner(builder, add_corner);
 
     for (std::size_t index = 0; index < vertices.size(); ++index) {
-        DraftVertex& vertex = vertices[index];
+        MeshVertex& vertex = vertices[index];
         const glm::vec4 wanted = vertex.tangent.w != 0 ? vertex.tangent : sums[index];
         const auto across_normal = [&](const glm::vec3& direction, const glm::vec3& otherwise) {
             return unit_or(direction - vertex.normal * glm::dot(vertex.normal, direction), otherwise);
@@ -79,11 +79,11 @@ void make_tangents(MeshDraft& draft) {
 }
 
 template <typename Read>
-Words stream_of(const std::vector<DraftVertex>& vertices, Read read) {
+Words stream_of(const std::vector<MeshVertex>& vertices, Read read) {
     constexpr std::size_t size = sizeof(read(vertices[0]));
     auto words = std::make_shared<std::vector<std::uint32_t>>(vertices.size() * size / 4);
     std::uint32_t* next = words->data();
-    for (const DraftVertex& vertex : vertices) {
+    for (const MeshVertex& vertex : vertices) {
         const auto value = read(vertex);
         std::memcpy(next, &value, size);
         next += size / 4;
@@ -112,62 +112,64 @@ std::vector<std::uint32_t> first_alike(const void* keys, std::size_t count, std:
     return firsts;
 }
 
-void add_face(MeshDraft& draft, std::size_t material, std::span<const std::uint32_t> corners) {
+void add_face(MeshBuilder& builder, std::size_t material, std::span<const std::uint32_t> corners) {
     if (corners.empty()) return;
     const Topology topology = corners.size() == 1   ? Topology::points
                               : corners.size() == 2 ? Topology::lines
                                                     : Topology::triangles;
-    const auto [found, is_new] = draft.part_of_material.try_emplace({material, topology}, draft.parts.size());
-    DraftPart& part = is_new ? draft.parts.emplace_back(DraftPart{topology}) : draft.parts[found->second];
-    if (is_new && material < draft.materials.size()) {
-        part.material = draft.materials[material].name;
-        part.base_color = draft.materials[material].base_color;
+    const auto [found, is_new] =
+        builder.part_of_material.try_emplace({material, topology}, builder.parts.size());
+    PartBuilder& part =
+        is_new ? builder.parts.emplace_back(PartBuilder{topology}) : builder.parts[found->second];
+    if (is_new && material < builder.materials.size()) {
+        part.material = builder.materials[material].name;
+        part.base_color = builder.materials[material].base_color;
     }
     if (corners.size() <= 3) {
         part.indices.insert(part.indices.end(), corners.begin(), corners.end());
         return;
     }
     std::vector<glm::dvec3> positions;
-    for (const std::uint32_t corner : corners) positions.emplace_back(draft.vertices[corner].position);
+    for (const std::uint32_t corner : corners) positions.emplace_back(builder.vertices[corner].position);
     for (const std::size_t at : triangulate(positions)) part.indices.push_back(corners[at]);
 }
 
-void merge_equal_vertices(MeshDraft& draft) {
-    std::vector<DraftVertex>& vertices = draft.vertices;
+void merge_equal_vertices(MeshBuilder& builder) {
+    std::vector<MeshVertex>& vertices = builder.vertices;
     std::vector<std::uint32_t> moved =
-        first_alike(vertices.data(), vertices.size(), sizeof(DraftVertex), sizeof(DraftVertex));
+        first_alike(vertices.data(), vertices.size(), sizeof(MeshVertex), sizeof(MeshVertex));
     std::uint32_t kept = 0;
     for (std::size_t index = 0; index < vertices.size(); ++index) {
         if (moved[index] == index) vertices[kept] = vertices[index];
         moved[index] = moved[index] == index ? kept++ : moved[moved[index]];
     }
     vertices.resize(kept);
-    for (DraftPart& part : draft.parts)
+    for (PartBuilder& part : builder.parts)
         for (std::uint32_t& index : part.indices) index = moved[index];
 }
 
-Mesh finish_mesh(MeshDraft draft) {
-    Mesh mesh{.vertex_count = static_cast<std::uint32_t>(draft.vertices.size()),
-              .has_coordinates = draft.has_coordinates,
-              .has_colors = draft.has_colors,
-              .bounds = {draft.vertices[0].position, draft.vertices[0].position}};
-    for (DraftVertex& vertex : draft.vertices) {
+Mesh finish_mesh(MeshBuilder builder) {
+    Mesh mesh{.vertex_count = static_cast<std::uint32_t>(builder.vertices.size()),
+              .has_coordinates = builder.has_coordinates,
+              .has_colors = builder.has_colors,
+              .bounds = {builder.vertices[0].position, builder.vertices[0].position}};
+    for (MeshVertex& vertex : builder.vertices) {
         vertex.position += 0.0F;  // Turns -0 into 0, so that equal positions have equal bytes.
         mesh.bounds = {glm::min(mesh.bounds.low, vertex.position),
                        glm::max(mesh.bounds.high, vertex.position)};
     }
-    make_normals(draft);
-    make_tangents(draft);
+    make_normals(builder);
+    make_tangents(builder);
 
-    mesh.positions = stream_of(draft.vertices, [](const DraftVertex& v) { return v.position; });
-    mesh.normals = stream_of(draft.vertices, [](const DraftVertex& v) { return v.normal; });
-    mesh.coordinates = stream_of(draft.vertices, [](const DraftVertex& v) { return v.coordinates; });
-    mesh.tangents = stream_of(draft.vertices, [](const DraftVertex& v) { return v.tangent; });
-    mesh.bitangents = stream_of(draft.vertices, [](const DraftVertex& v) {
+    mesh.positions = stream_of(builder.vertices, [](const MeshVertex& v) { return v.position; });
+    mesh.normals = stream_of(builder.vertices, [](const MeshVertex& v) { return v.normal; });
+    mesh.coordinates = stream_of(builder.vertices, [](const MeshVertex& v) { return v.coordinates; });
+    mesh.tangents = stream_of(builder.vertices, [](const MeshVertex& v) { return v.tangent; });
+    mesh.bitangents = stream_of(builder.vertices, [](const MeshVertex& v) {
         return glm::cross(v.normal, glm::vec3(v.tangent)) * v.tangent.w;
     });
-    mesh.colors = stream_of(draft.vertices, [](const DraftVertex& v) { return v.color; });
-    for (DraftPart& part : draft.parts)
+    mesh.colors = stream_of(builder.vertices, [](const MeshVertex& v) { return v.color; });
+    for (PartBuilder& part : builder.parts)
         mesh.parts.push_back({std::move(part.material), part.topology,
                               std::make_shared<std::vector<std::uint32_t>>(std::move(part.indices)),
                               std::move(part.base_color)});

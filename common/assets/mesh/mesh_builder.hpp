@@ -8,7 +8,7 @@
 
 namespace gsplay {
 
-struct DraftVertex {
+struct MeshVertex {
     glm::vec3 position{0, 0, 0};
     glm::vec3 normal{0, 0, 0};  ///< Zero where it is to be made.
     glm::vec2 coordinates{0, 0};
@@ -16,36 +16,36 @@ struct DraftVertex {
     glm::vec4 tangent{0, 0, 0, 0};  ///< Zero where it is to be made.
 };
 
-struct DraftPart {
+struct PartBuilder {
     Topology topology = Topology::triangles;
     std::vector<std::uint32_t> indices{};
     std::string material{};
     std::optional<TextureSource> base_color{};
 };
 
-struct DraftMaterial {
+struct MeshMaterial {
     std::string name{};
     TextureSource base_color{};
 };
 
 /// A mesh while it is being put together.
-struct MeshDraft {
-    std::vector<DraftVertex> vertices{};
-    std::vector<DraftPart> parts{};
+struct MeshBuilder {
+    std::vector<MeshVertex> vertices{};
+    std::vector<PartBuilder> parts{};
     bool has_coordinates = false;
     bool has_colors = false;
-    std::vector<DraftMaterial> materials{};
+    std::vector<MeshMaterial> materials{};
     std::map<std::pair<std::size_t, Topology>, std::size_t> part_of_material{};
 };
 
 /// Adds a point, a line or a polygon to the part for its kind and material, which need not be in `materials`.
-void add_face(MeshDraft& draft, std::size_t material, std::span<const std::uint32_t> corners);
+void add_face(MeshBuilder& builder, std::size_t material, std::span<const std::uint32_t> corners);
 
 /// Keeps the first of each set of equal vertices.
-void merge_equal_vertices(MeshDraft& draft);
+void merge_equal_vertices(MeshBuilder& builder);
 
 /// Makes what is missing, and lays the vertices out as renderers take them. There must be a vertex.
-Mesh finish_mesh(MeshDraft draft);
+Mesh finish_mesh(MeshBuilder builder);
 
 /// For each of `count` keys, which are `bytes` long and `stride` bytes apart, the first with the same bytes.
 std::vector<std::uint32_t> first_alike(const void* keys, std::size_t count, std::size_t bytes,
