@@ -149,7 +149,18 @@ Image decode_with_stb(std::string_view bytes, const Location& where) {
     return Image(ImageView::top_first(layout, pixels.get()));
 }
 
-/// From 1 to 8, as EXIF counts. `bytes` are a JPEG file or an EXIF block.
+constexpr std::string_view exif_mark("Exif\0\0", 6);
+
+/// Empty where there is none. libexif's own search gives up at a comment.
+std::string_view exif_block_of_jpeg(std::string_view bytes) {
+    constexpr std::string_view start_of_scan = "\xff\xda";
+    for (std::size_t at = 2; at + 4 < bytes.size() && bytes.substr(at, 2) != start_of_scan;
+         at += 2 + big_endian(bytes.substr(at + 2, 2)))
+        if (bytes.substr(at + 4).starts_with(exif_mark)) return bytes.substr(at + 4);
+    return {};
+}
+
+/// From 1 to 8, as EXIF counts.
 int exif_orientation(std::string_view bytes) {
     const std::unique_ptr<ExifData, void (*)(ExifData*)> exif(
         exif_data_new_from_data(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size()),
@@ -190,10 +201,11 @@ Image decode_picture(std::string_view bytes, const Location& where) {
         Image picture = decode_png(bytes, where);
         for (const auto& [name, data] : png_chunks(bytes, where))
             if (name == "eXIf")
-                return upright(std::move(picture), exif_orientation(std::string("Exif\0\0", 6).append(data)));
+                return upright(std::move(picture), exif_orientation(std::string(exif_mark).append(data)));
         return picture;
     }
-    if (bytes.starts_with("\xff\xd8")) return upright(decode_with_stb(bytes, where), exif_orientation(bytes));
+    if (bytes.starts_with("\xff\xd8"))
+        return upright(decode_with_stb(bytes, where), exif_orientation(exif_block_of_jpeg(bytes)));
     if (std::optional<Animation> gif = decode_animation(bytes, where)) return gif->next();
     if (bytes.size() > 1 && bytes[0] == 'P' && bytes[1] >= '1' && bytes[1] <= '6')
         return decode_netpbm(bytes, where);

@@ -78,6 +78,11 @@ TEST(SavedPictures, AreTurnedUprightFromAllEightOrientations) {
     }
 }
 
+TEST(SavedPictures, AreTurnedUprightThoughACommentComesFirst) {
+    const std::string photo = contents(saved_picture("turned.jpg"));
+    EXPECT_EQ(decode_picture(std::string(photo).insert(2, "\xff\xfe\0\4hi"s), {}), decode_picture(photo, {}));
+}
+
 TEST(PictureFiles, OfMoreThanEightBitsAreHeldToTheirOwnStep) {
     const Scratch folder;
     const auto verdict = [&](const std::string& a, const std::string& b, Tolerance tolerance = {}) {
