@@ -1,10 +1,8 @@
 #include <cstring>
 
 #include "bench/bare.hpp"
-#include "vk/frames.hpp"
-#include "vk/pipeline.hpp"
+#include "vk/descriptors.hpp"
 #include "vk/render_pass.hpp"
-#include "vk/renderer.hpp"
 
 namespace gsplay::bench {
 namespace {
@@ -14,8 +12,8 @@ public:
     BareVk(const Plan& plan, vulkan::Device& device, glsl::Compiler& compiler)
         : target_(std::make_shared<vulkan::Target>(device, plan.targets[0])),
           pass_(device, std::get<Pass>(plan.steps[0]), {target_}),
-          key_(pipeline_key(plan, device, compiler)),
-          pipeline_(device, key_, pass_.handle()),
+          description_(describe(plan, device, compiler)),
+          pipeline_(device, description_, pass_.handle()),
           vertices_(vulkan::upload(device,
                                    std::as_bytes(std::span(*plan.draws[0].bindings.attributes[0].words)),
                                    vk::BufferUsageFlagBits::eVertexBuffer)),
@@ -23,8 +21,8 @@ public:
           uniforms_(device, stride_ * plan.draws.size() * in_flight, vk::BufferUsageFlagBits::eUniformBuffer,
                     vulkan::Access::upload),
           frames_(device, in_flight) {
-        vulkan::run_once(device, [&](const vk::raii::CommandBuffer& commands) { target_->wipe(commands); });
-        const glsl::BlockLayout& block = key_.program->blocks.at(0);
+        vulkan::run_once(device, [&](const vk::raii::CommandBuffer& commands) { target_->clear(commands); });
+        const glsl::BlockLayout& block = description_.program->blocks.at(0);
         values_.resize(stride_ * plan.draws.size());
         for (std::size_t draw = 0; draw < plan.draws.size(); ++draw) {
             for (const glsl::MemberLayout& member : block.members)
@@ -35,14 +33,21 @@ public:
         }
 
         const auto count = static_cast<std::uint32_t>(plan.draws.size() * in_flight);
-        const vk::DescriptorPoolSize size(vk::DescriptorType::eUniformBuffer, count);
-        pool_ = device.handle.createDescriptorPool({{}, count, size});
-        const std::vector<vk::DescriptorSetLayout> layouts(count, *pipeline_.set_layouts.at(0));
-        sets_ = (*device.handle).allocateDescriptorSets({*pool_, layouts}, *device.handle.getDispatcher());
+        const vk::DescriptorPoolSize size{.type = vk::DescriptorType::eUniformBuffer,
+                                          .descriptorCount = count};
+        pool_ =
+            device.handle.createDescriptorPool({.maxSets = count, .poolSizeCount = 1, .pPoolSizes = &size});
+        const std::vector<vk::DescriptorSetLayout> layouts(count, pipeline_.set_layouts.at(0));
+        sets_ = vulkan::allocate_sets(device, *pool_, layouts);
         for (std::size_t set = 0; set < count; ++set) {
-            const vk::DescriptorBufferInfo buffer(*uniforms_.handle, set * stride_, 16);
-            device.handle.updateDescriptorSets(
-                vk::WriteDescriptorSet(sets_[set], block.binding, 0, size.type, {}, buffer), {});
+            const vk::DescriptorBufferInfo buffer{
+                .buffer = *uniforms_.handle, .offset = set * stride_, .range = 16};
+            device.handle.updateDescriptorSets(vk::WriteDescriptorSet{.dstSet = sets_[set],
+                                                                      .dstBinding = block.binding,
+                                                                      .descriptorCount = 1,
+                                                                      .descriptorType = size.type,
+                                                                      .pBufferInfo = &buffer},
+                                               {});
         }
     }
 
@@ -50,9 +55,7 @@ public:
         const vk::raii::CommandBuffer& commands = frames_.begin();
         std::ranges::copy(values_, uniforms_.mapped + frames_.index() * values_.size());
         pass_.begin(commands, true);
-        commands.setViewport(0, vk::Viewport(0, 0, static_cast<float>(pass_.extent.width),
-                                             static_cast<float>(pass_.extent.height), 0, 1));
-        commands.setScissor(0, vk::Rect2D({}, pass_.extent));
+        vulkan::set_viewport_and_scissor(commands, pass_.extent);
         commands.bindPipeline(vk::PipelineBindPoint::eGraphics, *pipeline_.handle);
         commands.bindVertexBuffers(0, *vertices_.handle, vk::DeviceSize{0});
         const vk::DescriptorSet* set = &sets_[frames_.index() * ranges_.size()];
@@ -74,24 +77,23 @@ public:
 private:
     static constexpr int in_flight = 2;
 
-    static vulkan::PipelineKey pipeline_key(const Plan& plan, const vulkan::Device& device,
-                                            glsl::Compiler& compiler) {
+    static vulkan::PipelineDescription describe(const Plan& plan, const vulkan::Device& device,
+                                                glsl::Compiler& compiler) {
         const Draw& draw = plan.draws[0];
-        Diagnostics diagnostics;
-        return {.program = compiler.compile(
-                    draw.bindings.program->source,
-                    vulkan::compile_options(plan, draw, std::get<Pass>(plan.steps[0]), {}, device.features),
-                    diagnostics),
-                .vertices = {.topology = Topology::points,
-                             .bindings = {{0, 20}},
-                             .attributes = {{0, 0, vk::Format::eR32G32Sfloat, 0},
-                                            {1, 0, vk::Format::eR32G32B32Sfloat, 8}}},
-                .colors = {Format::rgba8}};
+        return {.program = vulkan::Router(plan, {}, device.features, compiler)
+                               .route(draw, std::get<Pass>(plan.steps[0]))
+                               .program,
+                .vertex_buffers = {{.stride = 20}},
+                .attributes = {{.location = 0, .format = vk::Format::eR32G32Sfloat},
+                               {.location = 1, .format = vk::Format::eR32G32B32Sfloat, .offset = 8}},
+                .assembly = {.topology = vk::PrimitiveTopology::ePointList},
+                .blends = {vulkan::describe_blend({}, Format::rgba8)},
+                .colors = {vk::Format::eR8G8B8A8Unorm}};
     }
 
     std::shared_ptr<vulkan::Target> target_;
     vulkan::RenderPass pass_;
-    vulkan::PipelineKey key_;
+    vulkan::PipelineDescription description_;
     vulkan::Pipeline pipeline_;
     vulkan::Buffer vertices_;
     std::size_t stride_;

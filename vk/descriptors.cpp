@@ -1,3 +1,7 @@
+// Vulkan has no glUniform and no texture units. A shader reads uniforms from a buffer, and finds buffers,
+// images and samplers through descriptor sets: tables that are allocated from a pool, filled once, and bound
+// before a draw.
+
 #include "vk/descriptors.hpp"
 
 #include <algorithm>
@@ -6,32 +10,42 @@
 
 namespace gsplay::vulkan {
 
+std::vector<vk::DescriptorSet> allocate_sets(const Device& device, vk::DescriptorPool pool,
+                                             const std::vector<vk::DescriptorSetLayout>& layouts) {
+    const auto info = vk::DescriptorSetAllocateInfo{.descriptorPool = pool}.setSetLayouts(layouts);
+    return (*device.handle).allocateDescriptorSets(info, *device.handle.getDispatcher());
+}
+
 std::size_t Descriptors::add(const Bindings& bindings, const glsl::Compiled& program,
                              const Pipeline& pipeline, const std::vector<std::shared_ptr<Target>>& targets,
                              TextureCache& cache) {
-    DrawEntry draw{*pipeline.layout, pipeline.stages, set_layouts_.size(),
-                   static_cast<std::uint32_t>(pipeline.set_layouts.size())};
-    for (const auto& layout : pipeline.set_layouts) set_layouts_.push_back(*layout);
+    DrawEntry draw{*pipeline.layout, pipeline.stages, set_layouts_.size(), u32(pipeline.set_layouts.size())};
+    set_layouts_.insert(set_layouts_.end(), pipeline.set_layouts.begin(), pipeline.set_layouts.end());
     for (const glsl::BlockLayout& block : program.blocks) add_block(block, bindings, draw);
 
     for (const glsl::SamplerLayout& sampler : program.samplers) {
         const auto binding = std::ranges::find(bindings.textures, sampler.name, &TextureBinding::name);
         if (binding == bindings.textures.end())
             refuse("missing-texture", {}, "the sampler '" + sampler.name + "' has no texture");
-        Descriptor& descriptor = descriptors_.emplace_back(
-            Descriptor{static_cast<std::uint32_t>(draw.first_set + sampler.set),
-                       {nullptr, sampler.binding, sampler.element, 1, descriptor_type(sampler)}});
+        Descriptor& descriptor =
+            descriptors_.emplace_back(Descriptor{u32(draw.first_set + sampler.set),
+                                                 {.dstBinding = sampler.binding,
+                                                  .dstArrayElement = sampler.element,
+                                                  .descriptorCount = 1,
+                                                  .descriptorType = to_vulkan(sampler.descriptor)}});
         if (const auto* index = std::get_if<std::size_t>(&binding->source)) {
             const Target& target = *targets[*index];
-            descriptor.image = vk::DescriptorImageInfo(sampler_for(binding->sampling, target.shape),
-                                                       target.sampled_view(), Target::layout);
+            descriptor.image = {.sampler = sampler_for(binding->sampling, target.shape),
+                                .imageView = target.sampled_view(),
+                                .imageLayout = Target::layout};
             continue;
         }
         const auto& texels = std::get<std::shared_ptr<const Texture>>(binding->source);
         const DeviceTexture& texture = *textures_.emplace_back(
             cache.get(texels, [&] { return std::make_shared<DeviceTexture>(device_, *texels); }));
-        descriptor.image = vk::DescriptorImageInfo(sampler_for(binding->sampling, texels->shape),
-                                                   *texture.view, DeviceTexture::layout);
+        descriptor.image = {.sampler = sampler_for(binding->sampling, texels->shape),
+                            .imageView = *texture.view,
+                            .imageLayout = DeviceTexture::layout};
         descriptor.texels = *texture.buffer_view;
     }
     draws_.push_back(draw);
@@ -53,10 +67,12 @@ void Descriptors::add_block(const glsl::BlockLayout& block, const Bindings& bind
         const std::size_t size = round_up(std::max<std::size_t>(block.defaults.size(), 1), 16);
         blocks_.resize(start + size);
         std::ranges::copy(block.defaults, blocks_.data() + start);
-        descriptors_.push_back(
-            {static_cast<std::uint32_t>(draw.first_set + block.set),
-             {nullptr, block.binding, block.element, 1, vk::DescriptorType::eUniformBuffer},
-             {nullptr, start, size}});
+        descriptors_.push_back({u32(draw.first_set + block.set),
+                                {.dstBinding = block.binding,
+                                 .dstArrayElement = block.element,
+                                 .descriptorCount = 1,
+                                 .descriptorType = vk::DescriptorType::eUniformBuffer},
+                                {.offset = start, .range = size}});
     }
     // Members and slots mostly come in the same order, so the search goes on from the last one found.
     const std::vector<UniformSlot>& slots = bindings.uniforms;
@@ -91,14 +107,13 @@ void Descriptors::build() {
         counts[descriptor.write.descriptorType] += (descriptor.write.dstArrayElement + 1) * frames_;
     std::vector<vk::DescriptorPoolSize> sizes;
     sizes.reserve(counts.size());
-    for (const auto& [type, count] : counts) sizes.emplace_back(type, count);
+    for (const auto& [type, count] : counts) sizes.push_back({.type = type, .descriptorCount = count});
     pool_ = device_.handle.createDescriptorPool(
-        {{}, static_cast<std::uint32_t>(set_layouts_.size() * frames_), sizes});
+        vk::DescriptorPoolCreateInfo{.maxSets = u32(set_layouts_.size() * frames_)}.setPoolSizes(sizes));
 
     for (std::size_t slot = 0; slot < frames_; ++slot) {
         std::ranges::copy(blocks_, uniforms_.mapped + slot * blocks_.size());
-        const std::vector<vk::DescriptorSet> sets =
-            (*device_.handle).allocateDescriptorSets({*pool_, set_layouts_}, *device_.handle.getDispatcher());
+        const std::vector<vk::DescriptorSet> sets = allocate_sets(device_, *pool_, set_layouts_);
         sets_.insert(sets_.end(), sets.begin(), sets.end());
         for (Descriptor descriptor : descriptors_) {
             descriptor.buffer.buffer = *uniforms_.handle;

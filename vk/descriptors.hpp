@@ -1,5 +1,6 @@
 #pragma once
 
+#include "common/base/cache.hpp"
 #include "common/plan/renderer.hpp"
 #include "common/plan/uniform_blocks.hpp"
 #include "vk/pipeline.hpp"
@@ -9,6 +10,10 @@
 namespace gsplay::vulkan {
 
 using TextureCache = Cache<std::shared_ptr<const Texture>, DeviceTexture>;
+
+/// One set for each layout. They last until the pool is reset or destroyed.
+std::vector<vk::DescriptorSet> allocate_sets(const Device& device, vk::DescriptorPool pool,
+                                             const std::vector<vk::DescriptorSetLayout>& layouts);
 
 /// The uniforms and textures of every draw of a plan. Each frame in flight has its own copy of the uniforms
 /// and its own descriptor sets, so the CPU never writes what the GPU may be reading.

@@ -1,3 +1,6 @@
+// An OpenGL context comes with one GPU and all that it can do. Vulkan lists the GPUs, and leaves the program
+// to choose one, to switch on each feature and extension, and to ask for the queues that take its commands.
+
 #include "vk/device.hpp"
 
 #include <fmt/format.h>
@@ -82,7 +85,7 @@ Candidate describe_candidate(vk::raii::PhysicalDevice physical, vk::SurfaceKHR s
 }
 
 /// Empty for a device that will do.
-std::string objection_to(const Candidate& candidate, const DeviceOptions& options) {
+std::string why_unusable(const Candidate& candidate, const DeviceOptions& options) {
     if (!names_device(options.name, candidate.info.name))
         return fmt::format("is not named '{}'", options.name);
     if (options.software && !candidate.info.software) return "is not a software device";
@@ -92,29 +95,29 @@ std::string objection_to(const Candidate& candidate, const DeviceOptions& option
     return candidate.present_family ? "" : "cannot present to this window";
 }
 
-Candidate choose_device(const Instance& instance, const DeviceOptions& options, const Peer& peer,
-                        vk::SurfaceKHR surface) {
+Candidate choose_device(const Instance& instance, const DeviceOptions& options,
+                        const FindOpenGlDevice& find_opengl, vk::SurfaceKHR surface) {
     std::vector<Candidate> fit;
-    std::vector<std::string> objections;
+    std::vector<std::string> reasons;
     try {
         for (vk::raii::PhysicalDevice& physical : instance.handle().enumeratePhysicalDevices()) {
             Candidate candidate = describe_candidate(std::move(physical), surface);
-            const std::string objection = objection_to(candidate, options);
-            if (objection.empty())
+            const std::string reason = why_unusable(candidate, options);
+            if (reason.empty())
                 fit.push_back(std::move(candidate));
             else
-                objections.push_back(candidate.info.name + " " + objection);
+                reasons.push_back(candidate.info.name + " " + reason);
         }
     } catch (const vk::InitializationFailedError&) {
-        objections.emplace_back("no driver found a device");
+        reasons.emplace_back("no driver found a device");
     }
     if (fit.empty())
         throw MachineError(
             fmt::format("no Vulkan device will do: {}. Mesa's software driver runs anywhere (Debian: "
                         "mesa-vulkan-drivers)",
-                        objections.empty() ? "there is none" : fmt::to_string(fmt::join(objections, "; "))));
+                        reasons.empty() ? "there is none" : fmt::to_string(fmt::join(reasons, "; "))));
 
-    const std::optional<DeviceInfo> other = fit.size() > 1 && peer ? peer() : std::nullopt;
+    const std::optional<DeviceInfo> other = fit.size() > 1 && find_opengl ? find_opengl() : std::nullopt;
     return std::move(*std::ranges::max_element(fit, {}, [&](const Candidate& candidate) {
         return std::pair(other && is_same_device(*other, candidate.info), candidate.speed);
     }));
@@ -162,9 +165,10 @@ struct FeatureChain {
 
 }  // namespace
 
-Device::Device(Instance& instance, const DeviceOptions& options, const Peer& peer, vk::SurfaceKHR surface)
+Device::Device(Instance& instance, const DeviceOptions& options, const FindOpenGlDevice& find_opengl,
+               vk::SurfaceKHR surface)
     : instance(instance) {
-    Candidate chosen = choose_device(instance, options, peer, surface);
+    Candidate chosen = choose_device(instance, options, find_opengl, surface);
     FeatureChain chain(chosen);
     if (options.for_timing) chain.head.features.robustBufferAccess = VK_FALSE;
     if (surface) chain.extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
@@ -184,6 +188,7 @@ Device::Device(Instance& instance, const DeviceOptions& options, const Peer& pee
                 .timestamp_bits = physical.getQueueFamilyProperties()[graphics_family].timestampValidBits,
                 .driver = chosen.driver,
                 .arithmetic = arithmetic_of(info.driver)};
+    for (const Workaround& each : workarounds_for(features.driver)) features.workarounds.*each.pass = true;
     if (features.transform_feedback) {
         const auto feedback = physical
                                   .getProperties2<vk::PhysicalDeviceProperties2,
@@ -198,15 +203,22 @@ Device::Device(Instance& instance, const DeviceOptions& options, const Peer& pee
     const float priority = 1;
     std::vector<vk::DeviceQueueCreateInfo> queues;
     for (const std::uint32_t family : std::set{graphics_family, present_family})
-        queues.emplace_back(vk::DeviceQueueCreateFlags{}, family, 1, &priority);
+        queues.push_back({.queueFamilyIndex = family, .queueCount = 1, .pQueuePriorities = &priority});
     try {
         handle = physical.createDevice(
-            vk::DeviceCreateInfo({}, queues, {}, chain.extensions).setPNext(&chain.head));
+            vk::DeviceCreateInfo{.pNext = &chain.head}.setQueueCreateInfos(queues).setPEnabledExtensionNames(
+                chain.extensions));
     } catch (const vk::SystemError& error) {
         throw MachineError(fmt::format("the Vulkan device {} does not open: {}", info.name, error.what()));
     }
     graphics_queue = handle.getQueue(graphics_family, 0);
     present_queue = handle.getQueue(present_family, 0);
+}
+
+void Device::require(vk::Format format, vk::FormatFeatureFlagBits feature, const std::string& verb,
+                     const std::string& remedy) const {
+    if (!(physical.getFormatProperties(format).optimalTilingFeatures & feature))
+        refuse(device_lacks, {}, "the Vulkan device cannot " + verb + " " + vk::to_string(format), remedy);
 }
 
 void Device::submit(const vk::SubmitInfo& submission, vk::Fence fence) {

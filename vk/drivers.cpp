@@ -1,3 +1,6 @@
+// Two drivers that both keep to their specs may still draw differently. OpenGL's is the reference, so
+// Vulkan's shaders follow it where the specs leave a choice, and go round the faults of their own driver.
+
 #include "vk/drivers.hpp"
 
 #include <algorithm>

@@ -22,6 +22,7 @@ struct Features {
 
     VkDriverId driver{};
     glsl::Arithmetic arithmetic = glsl::Arithmetic::plain;
+    glsl::Workarounds workarounds{};
 };
 
 }  // namespace gsplay::vulkan

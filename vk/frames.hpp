@@ -45,4 +45,17 @@ private:
     std::size_t index_ = 0;
 };
 
+/// Records commands, submits them and waits. For loading, never for a frame.
+void run_once(Device& device, const std::function<void(const vk::raii::CommandBuffer&)>& record);
+
+inline constexpr vk::AccessFlags any_access =
+    vk::AccessFlagBits::eMemoryRead | vk::AccessFlagBits::eMemoryWrite;
+
+/// Puts all earlier commands, and their writes, before all later ones and before the CPU's reads.
+void full_barrier(const vk::raii::CommandBuffer& commands);
+
+/// Moves all of an image to another layout, after all earlier use of it and before all later use.
+void transition(const vk::raii::CommandBuffer& commands, vk::Image image, vk::ImageAspectFlags aspects,
+                vk::ImageLayout from, vk::ImageLayout to);
+
 }  // namespace gsplay::vulkan

@@ -1,3 +1,6 @@
+// OpenGL fixes the order in which a geometry shader sees a triangle's corners. Vulkan lets the driver start
+// at any of them and has no way to ask which, so this measures it.
+
 #include "vk/input_order.hpp"
 
 #include <fmt/core.h>

@@ -1,6 +1,10 @@
+// OpenGL's library picks a driver and checks every call. In Vulkan a loader finds all drivers, an instance
+// names the extensions that it will use, and nothing is checked unless a validation layer is put between.
+
 #include "vk/instance.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 #include <utility>
 
@@ -50,11 +54,12 @@ void validate_submissions() {
 }
 
 Instance::Instance(bool validate, const std::vector<const char*>& extensions) : context_(open_loader()) {
-    const vk::ApplicationInfo application("gsplay", 0, "gsplay", 0, VK_API_VERSION_1_2);
-    vk::InstanceCreateInfo info({}, &application);
+    const vk::ApplicationInfo application{
+        .pApplicationName = "gsplay", .pEngineName = "gsplay", .apiVersion = VK_API_VERSION_1_2};
+    vk::InstanceCreateInfo info{.pApplicationInfo = &application};
     std::vector<const char*> names = extensions;
     constexpr auto synchronisation = vk::ValidationFeatureEnableEXT::eSynchronizationValidation;
-    const vk::ValidationFeaturesEXT checks(1, &synchronisation);
+    const auto checks = vk::ValidationFeaturesEXT().setEnabledValidationFeatures(synchronisation);
     if (validate) {
         if (!has_validation_layer(context_))
             throw MachineError(
@@ -76,14 +81,16 @@ Instance::Instance(bool validate, const std::vector<const char*>& extensions) : 
 
     // In C, since the callback's C++ type differs between versions of Vulkan-Hpp.
     const VkDebugUtilsMessengerCreateInfoEXT messenger{
-        VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
-        nullptr,
-        0,
-        VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
-        VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
-        collect_message,
-        &messages_};
-    messenger_ = instance_.createDebugUtilsMessengerEXT(messenger);
+        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+        .pNext = nullptr,
+        .flags = 0,
+        .messageSeverity =
+            VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
+        .pfnUserCallback = collect_message,
+        .pUserData = &messages_};
+    messenger_ = instance_.createDebugUtilsMessengerEXT(
+        std::bit_cast<vk::DebugUtilsMessengerCreateInfoEXT>(messenger));
 }
 
 std::vector<std::string> Instance::take_validation_messages() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "vk/descriptors.hpp"
+#include "vk/mesh.hpp"
 #include "vk/queries.hpp"
 #include "vk/render_pass.hpp"
 
@@ -8,18 +9,15 @@ namespace gsplay::vulkan {
 
 /// What outlives a plan, so that a reload makes only what changed.
 struct Caches {
-    Cache<PipelineKey, Pipeline, PipelineKeyHash> pipelines;
+    Cache<PipelineDescription, Pipeline, PipelineHash> pipelines;
     TextureCache textures;
     BufferCache buffers;
 
     void sweep();
 };
 
-/// The corner of a listed triangle, with or without adjacency, at which the device starts `gl_in`.
-using Rotation = std::function<int(Primitive)>;
-
 /// What loading a plan draws on.
-struct Workshop {
+struct LoadContext {
     Device& device;
     glsl::Compiler& compiler;
     Caches& caches;
@@ -31,7 +29,7 @@ struct Workshop {
 class LoadedPlan {
 public:
     /// Shares the targets of `previous` that fit, and leaves their contents alone. Throws `Refusal`.
-    LoadedPlan(std::shared_ptr<const Plan> plan, Conventions conventions, const Workshop& workshop,
+    LoadedPlan(std::shared_ptr<const Plan> plan, Conventions conventions, const LoadContext& context,
                const LoadedPlan* previous);
 
     void rewind(const vk::raii::CommandBuffer& commands);
@@ -66,7 +64,7 @@ private:
     };
 
     LoadedDraw load_draw(const Draw& draw, const Pass& pass, const RenderPass& render_pass,
-                         Conventions allowed, const Workshop& workshop);
+                         const Route& route, const LoadContext& context);
     void record_pass(const Recording& recording, const Pass& pass, const RenderPass& render_pass);
 
     std::shared_ptr<const Plan> plan_;
@@ -74,16 +72,9 @@ private:
     std::vector<std::optional<RenderPass>> passes_;  ///< By step.
     std::vector<std::optional<LoadedDraw>> draws_;
     Descriptors descriptors_;
-    /// False where commands hold values, swap feedback buffers or turn targets over.
+    /// False where commands hold values, swap feedback buffers or change a target's row order.
     bool repeats_ = true;
     std::vector<std::optional<Recorded>> recorded_;  ///< By frame in flight.
-
-    /// The last program that was compiled, which the next draw most often wants too.
-    struct {
-        const Program* program = nullptr;
-        glsl::Options options;
-        std::shared_ptr<const glsl::Compiled> compiled;
-    } last_;
 };
 
 }  // namespace gsplay::vulkan

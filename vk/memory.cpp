@@ -1,8 +1,10 @@
+// glBufferData finds memory and copies into it. A Vulkan buffer or image has none until the program picks a
+// memory type, allocates and binds. The CPU may not see the fastest type, so data gets there through a
+// staging buffer and a copy command.
+
 #include "vk/memory.hpp"
 
 #include <algorithm>
-
-#include "vk/frames.hpp"
 
 namespace gsplay::vulkan {
 namespace {
@@ -15,7 +17,7 @@ vk::raii::DeviceMemory allocate(const Device& device, const vk::MemoryRequiremen
     for (const std::uint32_t type :
          memory_types(device.physical.getMemoryProperties(), needs, required, preferred)) {
         try {
-            return device.handle.allocateMemory({needs.size, type});
+            return device.handle.allocateMemory({.allocationSize = needs.size, .memoryTypeIndex = type});
         } catch (const vk::OutOfDeviceMemoryError&) {
             continue;
         } catch (const vk::OutOfHostMemoryError&) {
@@ -24,8 +26,6 @@ vk::raii::DeviceMemory allocate(const Device& device, const vk::MemoryRequiremen
     }
     throw vk::OutOfDeviceMemoryError("no memory type has room");
 }
-
-constexpr vk::AccessFlags any_access = vk::AccessFlagBits::eMemoryRead | vk::AccessFlagBits::eMemoryWrite;
 
 }  // namespace
 
@@ -51,7 +51,8 @@ std::vector<std::uint32_t> memory_types(const vk::PhysicalDeviceMemoryProperties
 }
 
 Buffer::Buffer(Device& device, vk::DeviceSize bytes, vk::BufferUsageFlags usage, Access access)
-    : handle(device.handle.createBuffer({{}, std::max<vk::DeviceSize>(bytes, 4), usage})), size(bytes) {
+    : handle(device.handle.createBuffer({.size = std::max<vk::DeviceSize>(bytes, 4), .usage = usage})),
+      size(bytes) {
     vk::MemoryPropertyFlags preferred = Property::eDeviceLocal;
     if (access == Access::download) preferred = Property::eHostCached;
     // Memory that is both on the device and mapped can be scarce, and uniforms gain most from it.
@@ -65,7 +66,8 @@ Buffer::Buffer(Device& device, vk::DeviceSize bytes, vk::BufferUsageFlags usage,
 }
 
 const std::uint8_t* Buffer::read(const Device& device) const {
-    device.handle.invalidateMappedMemoryRanges(vk::MappedMemoryRange(*memory, 0, VK_WHOLE_SIZE));
+    device.handle.invalidateMappedMemoryRanges(
+        vk::MappedMemoryRange{.memory = *memory, .size = VK_WHOLE_SIZE});
     return mapped;
 }
 
@@ -73,16 +75,6 @@ DeviceImage::DeviceImage(Device& device, const vk::ImageCreateInfo& info)
     : handle(device.handle.createImage(info)) {
     memory = allocate(device, handle.getMemoryRequirements(), {}, Property::eDeviceLocal);
     handle.bindMemory(*memory, 0);
-}
-
-void run_once(Device& device, const std::function<void(const vk::raii::CommandBuffer&)>& record) {
-    Frames once(device, 1);
-    const vk::raii::CommandBuffer& commands = once.begin();
-    full_barrier(commands);
-    record(commands);
-    full_barrier(commands);
-    once.submit();
-    once.wait();
 }
 
 Buffer upload(Device& device, std::span<const std::byte> bytes, vk::BufferUsageFlags usage) {
@@ -94,26 +86,9 @@ Buffer upload(Device& device, std::span<const std::byte> bytes, vk::BufferUsageF
     if (direct) return staging;
     Buffer buffer(device, bytes.size(), usage | vk::BufferUsageFlagBits::eTransferDst, Access::device);
     run_once(device, [&](const vk::raii::CommandBuffer& commands) {
-        commands.copyBuffer(*staging.handle, *buffer.handle, vk::BufferCopy(0, 0, bytes.size()));
+        commands.copyBuffer(*staging.handle, *buffer.handle, vk::BufferCopy{.size = bytes.size()});
     });
     return buffer;
-}
-
-void transition(const vk::raii::CommandBuffer& commands, vk::Image image, vk::ImageAspectFlags aspects,
-                vk::ImageLayout from, vk::ImageLayout to) {
-    const vk::ImageMemoryBarrier barrier(vk::AccessFlagBits::eMemoryWrite, any_access, from, to,
-                                         VK_QUEUE_FAMILY_IGNORED, VK_QUEUE_FAMILY_IGNORED, image,
-                                         {aspects, 0, VK_REMAINING_MIP_LEVELS, 0, VK_REMAINING_ARRAY_LAYERS});
-    commands.pipelineBarrier(vk::PipelineStageFlagBits::eAllCommands, vk::PipelineStageFlagBits::eAllCommands,
-                             {}, {}, {}, barrier);
-}
-
-void full_barrier(const vk::raii::CommandBuffer& commands) {
-    commands.pipelineBarrier(
-        vk::PipelineStageFlagBits::eAllCommands,
-        vk::PipelineStageFlagBits::eAllCommands | vk::PipelineStageFlagBits::eHost, {},
-        vk::MemoryBarrier(vk::AccessFlagBits::eMemoryWrite, any_access | vk::AccessFlagBits::eHostRead), {},
-        {});
 }
 
 }  // namespace gsplay::vulkan

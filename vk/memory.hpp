@@ -1,9 +1,8 @@
 #pragma once
 
-#include <functional>
 #include <span>
 
-#include "vk/device.hpp"
+#include "vk/frames.hpp"
 
 namespace gsplay::vulkan {
 
@@ -40,17 +39,7 @@ struct DeviceImage {
     vk::raii::Image handle{nullptr};
 };
 
-/// Records commands, submits them and waits. For loading, never for a frame.
-void run_once(Device& device, const std::function<void(const vk::raii::CommandBuffer&)>& record);
-
 /// A device-local buffer that holds `bytes`.
 Buffer upload(Device& device, std::span<const std::byte> bytes, vk::BufferUsageFlags usage);
-
-/// Moves all of an image to another layout, after all earlier use of it and before all later use.
-void transition(const vk::raii::CommandBuffer& commands, vk::Image image, vk::ImageAspectFlags aspects,
-                vk::ImageLayout from, vk::ImageLayout to);
-
-/// Puts all earlier commands, and their writes, before all later ones and before the CPU's reads.
-void full_barrier(const vk::raii::CommandBuffer& commands);
 
 }  // namespace gsplay::vulkan

@@ -1,9 +1,13 @@
+// A vertex array object holds both buffers and formats. In Vulkan the formats are part of the pipeline, and
+// only the buffers are bound here. Transform feedback is an extension, which keeps its count in a buffer of
+// ours.
+
 #include "vk/mesh.hpp"
 
 #include <algorithm>
 #include <cstring>
 
-#include "common/plan/primitives.hpp"
+#include "vk/state.hpp"
 
 namespace gsplay::vulkan {
 namespace {
@@ -13,24 +17,6 @@ using Usage = vk::BufferUsageFlagBits;
 constexpr std::uint32_t word_bytes = sizeof(std::uint32_t);
 constexpr vk::BufferUsageFlags vertex_usage = Usage::eVertexBuffer | Usage::eIndexBuffer;
 constexpr std::size_t most_shared_words = 16384;
-
-vk::Format attribute_format(const ValueType& type) {
-    using enum vk::Format;
-    constexpr std::array reals{eR32Sfloat, eR32G32Sfloat, eR32G32B32Sfloat, eR32G32B32A32Sfloat};
-    constexpr std::array integers{eR32Sint, eR32G32Sint, eR32G32B32Sint, eR32G32B32A32Sint};
-    constexpr std::array naturals{eR32Uint, eR32G32Uint, eR32G32B32Uint, eR32G32B32A32Uint};
-    return (type.scalar == Scalar::real      ? reals
-            : type.scalar == Scalar::integer ? integers
-                                             : naturals)
-        .at(type.rows - 1);
-}
-
-/// What OpenGL gives an input that nothing feeds: zeros, which both APIs complete to (0, 0, 0, 1).
-AttributeBinding unfed_input(const glsl::LocationLayout& input) {
-    ValueType type = input.type;
-    type.rows = 1;
-    return {input.name, type, std::make_shared<std::vector<std::uint32_t>>(type.words())};
-}
 
 }  // namespace
 
@@ -68,9 +54,8 @@ Feedback::Feedback(Device& device, const FeedbackBuffer& description)
 
 void Feedback::rewind(const vk::raii::CommandBuffer& commands) {
     if (initial_.size > 0)
-        commands.copyBuffer(*initial_.handle, front(), vk::BufferCopy(0, 0, initial_.size));
-    commands.fillBuffer(*counters_.at(front_).handle, 0, word_bytes,
-                        static_cast<std::uint32_t>(initial_.size));
+        commands.copyBuffer(*initial_.handle, front(), vk::BufferCopy{.size = initial_.size});
+    commands.fillBuffer(*counters_.at(front_).handle, 0, word_bytes, u32(initial_.size));
 }
 
 void Feedback::begin(const vk::raii::CommandBuffer& commands) const {
@@ -94,7 +79,7 @@ std::vector<std::uint32_t> Feedback::read() const {
         if (words.empty()) return words;
         const Buffer copy(*device_, bytes, Usage::eTransferDst, Access::download);
         run_once(*device_, [&](const vk::raii::CommandBuffer& commands) {
-            commands.copyBuffer(source, *copy.handle, vk::BufferCopy(0, 0, bytes));
+            commands.copyBuffer(source, *copy.handle, vk::BufferCopy{.size = bytes});
         });
         std::memcpy(words.data(), copy.read(*device_), words.size() * word_bytes);
         return words;
@@ -126,43 +111,18 @@ void VertexStore::upload_shared(Device& device) {
     places_.clear();
 }
 
-VertexInput::VertexInput(Device& device, const Draw& draw, const Words& list, const glsl::Compiled& program,
-                         VertexStore& store, BufferCache& cache)
-    : layout{list ? list_topology(draw.topology) : draw.topology, !list && draw.restart && draw.indices,
-             draw.topology == Topology::patches ? draw.patch_vertices : 0},
-      first_(draw.first),
-      count_(list ? static_cast<std::uint32_t>(list->size()) : draw.count),
-      instances_(draw.instances),
-      count_from_(draw.count_from),
-      capture_(draw.capture) {
-    if (list || draw.indices) indices_ = store.place(device, list ? list : draw.indices, cache);
-    const std::vector<AttributeBinding>& bound = draw.vulkan_bindings().attributes;
-    for (const glsl::LocationLayout& input : program.inputs) {
-        const auto found = std::ranges::find(bound, input.name, &AttributeBinding::name);
-        const AttributeBinding binding = found != bound.end() ? *found : unfed_input(input);
-        const ValueType& type = binding.type;
-        if (type.scalar == Scalar::real64)
-            refuse("unsupported", draw.where, "the input '" + binding.name + "' is a double",
-                   "Make it a float.");
-
-        // The input's offset goes to the attribute, so that the last vertex lies whole inside the buffer.
-        const auto number = static_cast<std::uint32_t>(sources_.size());
-        const std::uint32_t within = binding.stride > 0 ? binding.offset % binding.stride : 0;
-        Source source{binding.feedback ? VertexStore::Place{} : store.place(device, binding.words, cache),
-                      binding.feedback};
-        source.place.offset += vk::DeviceSize{binding.offset - within} * word_bytes;
-        sources_.push_back(source);
-        layout.bindings.emplace_back(
-            number, binding.stride * word_bytes,
-            binding.per_instance ? vk::VertexInputRate::eInstance : vk::VertexInputRate::eVertex);
-        for (int column = 0; column < type.columns * type.elements(); ++column)
-            layout.attributes.emplace_back(input.location + column, number, attribute_format(type),
-                                           (within + column * type.rows) * word_bytes);
+VertexInput::VertexInput(Device& device, const Route& route, VertexStore& store, BufferCache& cache)
+    : call_(route.call) {
+    if (call_.indices) indices_ = store.place(device, call_.indices, cache);
+    for (const AttributeBinding& attribute : route.attributes) {
+        Source& source = sources_.emplace_back(Source{.feedback = attribute.feedback});
+        if (!attribute.feedback) source.place = store.place(device, attribute.words, cache);
+        source.place.offset += vk::DeviceSize{word_bytes} * (attribute.offset - offset_in_vertex(attribute));
     }
 }
 
 bool VertexInput::binds_like(const VertexInput& other) const {
-    return sources_ == other.sources_ && indices_ == other.indices_ && !other.capture_;
+    return sources_ == other.sources_ && indices_ == other.indices_ && !other.call_.capture;
 }
 
 void VertexInput::bind(const vk::raii::CommandBuffer& commands, const std::vector<Feedback>& feedback) const {
@@ -176,14 +136,14 @@ void VertexInput::bind(const vk::raii::CommandBuffer& commands, const std::vecto
 }
 
 void VertexInput::draw(const vk::raii::CommandBuffer& commands, std::vector<Feedback>& feedback) const {
-    if (capture_) feedback[*capture_].begin(commands);
-    if (count_from_)
-        feedback[*count_from_].draw(commands, instances_);
+    if (call_.capture) feedback[*call_.capture].begin(commands);
+    if (call_.count_from)
+        feedback[*call_.count_from].draw(commands, call_.instances);
     else if (indices_.buffer != nullptr)
-        commands.drawIndexed(count_, instances_, 0, 0, 0);
+        commands.drawIndexed(call_.count, call_.instances, 0, 0, 0);
     else
-        commands.draw(count_, instances_, first_, 0);
-    if (capture_) feedback[*capture_].end(commands);
+        commands.draw(call_.count, call_.instances, call_.first, 0);
+    if (call_.capture) feedback[*call_.capture].end(commands);
 }
 
 }  // namespace gsplay::vulkan

@@ -3,9 +3,8 @@
 #include <map>
 
 #include "common/base/cache.hpp"
-#include "common/plan/plan.hpp"
-#include "glsl/compiler.hpp"
 #include "vk/memory.hpp"
+#include "vk/route.hpp"
 
 namespace gsplay::vulkan {
 
@@ -55,43 +54,25 @@ private:
     Buffer shared_;
 };
 
-/// How a pipeline takes its vertices.
-struct VertexLayout {
-    Topology topology = Topology::triangles;
-    bool restart = false;
-    int patch_vertices = 0;
-    std::vector<vk::VertexInputBindingDescription> bindings{};
-    std::vector<vk::VertexInputAttributeDescription> attributes{};
-    bool operator==(const VertexLayout&) const = default;
-};
-
 /// A draw's vertices and indices, bound to a program's inputs.
 class VertexInput {
 public:
-    /// `list` is a list of indices that replaces the draw's own topology and indices, or null.
-    VertexInput(Device& device, const Draw& draw, const Words& list, const glsl::Compiled& program,
-                VertexStore& store, BufferCache& cache);
+    VertexInput(Device& device, const Route& route, VertexStore& store, BufferCache& cache);
 
     /// Whether the buffers that `other` binds would serve this draw.
     [[nodiscard]] bool binds_like(const VertexInput& other) const;
     void bind(const vk::raii::CommandBuffer& commands, const std::vector<Feedback>& feedback) const;
     void draw(const vk::raii::CommandBuffer& commands, std::vector<Feedback>& feedback) const;
 
-    VertexLayout layout;
-
 private:
     struct Source {
-        VertexStore::Place place;
-        std::optional<std::size_t> feedback;
+        VertexStore::Place place{};
+        std::optional<std::size_t> feedback{};
         bool operator==(const Source&) const = default;
     };
     std::vector<Source> sources_;
     VertexStore::Place indices_;
-    std::uint32_t first_;
-    std::uint32_t count_;
-    std::uint32_t instances_;
-    std::optional<std::size_t> count_from_;
-    std::optional<std::size_t> capture_;
+    DrawCall call_;
 };
 
 }  // namespace gsplay::vulkan

@@ -1,37 +1,27 @@
 #pragma once
 
-#include "vk/mesh.hpp"
+#include "vk/device.hpp"
+#include "vk/state.hpp"
 
 namespace gsplay::vulkan {
 
-/// All that a pipeline is made of. OpenGL has a program, and takes the rest as state at each draw.
-struct PipelineKey {
-    std::shared_ptr<const glsl::Compiled> program;
-    VertexLayout vertices{};
-    DrawState state{};
-    Conventions conventions{};
-    Primitive rasterised = Primitive::triangles;
-    std::vector<Format> colors{};
-    std::optional<Format> depth{};
-    int samples = 1;
-
-    bool operator==(const PipelineKey&) const = default;
+struct PipelineHash {
+    std::size_t operator()(const PipelineDescription& description) const;
 };
-
-struct PipelineKeyHash {
-    std::size_t operator()(const PipelineKey& key) const;
-};
-
-vk::DescriptorType descriptor_type(const glsl::SamplerLayout& sampler);
 
 struct Pipeline {
-    /// It serves every render pass whose attachments are as the key says.
-    Pipeline(const Device& device, const PipelineKey& key, vk::RenderPass pass);
+    /// It serves every render pass whose attachments are as described. Throws `Refusal`.
+    Pipeline(const Device& device, const PipelineDescription& description, vk::RenderPass pass);
 
-    std::vector<vk::raii::DescriptorSetLayout> set_layouts;
+    std::vector<vk::raii::DescriptorSetLayout> owned_set_layouts;
+    std::vector<vk::DescriptorSetLayout> set_layouts;  ///< The same, as the plain handles that calls take.
     vk::raii::PipelineLayout layout{nullptr};
     vk::ShaderStageFlags stages;
     vk::raii::Pipeline handle{nullptr};
 };
+
+/// Sets the two things that our pipelines leave open, so that one serves targets of any size.
+void set_viewport_and_scissor(const vk::raii::CommandBuffer& commands, vk::Extent2D target,
+                              bool flipped = false);
 
 }  // namespace gsplay::vulkan

@@ -1,36 +1,23 @@
+// OpenGL draws to framebuffer 0 and swaps. Here each frame in flight has its own vertices, descriptors and
+// staging buffers, since the GPU may still be reading those of the frame before.
+
 #include "vk/presenter.hpp"
 
 #include <cstring>
 #include <map>
 
-#include "vk/frames.hpp"
+#include "vk/descriptors.hpp"
 #include "vk/presenter_pipeline.hpp"
 #include "vk/swapchain.hpp"
 
 namespace gsplay::vulkan {
 namespace {
 
-/// A CPU image's copy on the device.
-struct UploadedPicture {
-    UploadedPicture(Device& device, vk::Extent3D size)
-        : extent(size),
-          image(device,
-                vk::ImageCreateInfo({}, vk::ImageType::e2D, vk::Format::eR8G8B8A8Unorm, size, 1, 1)
-                    .setUsage(vk::ImageUsageFlagBits::eSampled | vk::ImageUsageFlagBits::eTransferDst)),
-          view(device.handle,
-               vk::ImageViewCreateInfo({}, *image.handle, vk::ImageViewType::e2D, vk::Format::eR8G8B8A8Unorm,
-                                       {}, {vk::ImageAspectFlagBits::eColor, 0, 1, 0, 1})) {}
-
-    vk::Extent3D extent;
-    DeviceImage image;
-    vk::raii::ImageView view;
-};
-
 struct HeldPicture {
     vk::ImageView view{};
     vk::ImageLayout layout{};
     bool bottom_first = false;
-    std::shared_ptr<UploadedPicture> uploaded{};  ///< Null for a renderer's target.
+    std::shared_ptr<DeviceTexture> uploaded{};  ///< Null for a renderer's target.
 };
 
 /// What one frame in flight uses. It is free again when that frame's fence is signalled.
@@ -42,10 +29,6 @@ struct CanvasFrame {
     std::map<PictureId, std::shared_ptr<Buffer>> staging{};
     std::vector<std::shared_ptr<void>> in_use{};
 };
-
-vk::BufferImageCopy whole_picture(vk::Extent3D extent) {
-    return {0, 0, 0, {vk::ImageAspectFlagBits::eColor, 0, 0, 1}, {}, extent};
-}
 
 /// Where red stands among a pixel's four bytes, or none for another kind of format.
 std::optional<int> red_byte_of(vk::Format format) {
@@ -90,35 +73,26 @@ public:
           offer_(query_surface(device, surface)),
           format_(choose_format(offer_.formats)),
           mode_(choose_present_mode(offer_.present_modes, pacing)),
-          pipeline_(device, format_),
+          canvas_(device, format_),
           slots_(frames_in_flight),
           frames_(device, frames_in_flight) {
-        for (CanvasFrame& slot : slots_)
-            slot.image_ready = device.handle.createSemaphore(vk::SemaphoreCreateInfo());
+        for (CanvasFrame& slot : slots_) slot.image_ready = device.handle.createSemaphore({});
         rebuild(framebuffer);
     }
 
     void set_picture(PictureId id, const ImageView& pixels) override {
         const vk::raii::CommandBuffer& commands = recording();
-        const vk::Extent3D extent(pixels.width, pixels.height, 1);
-        std::shared_ptr<UploadedPicture> uploaded = pictures_[id].uploaded;
-        if (!uploaded || uploaded->extent != extent)
-            uploaded = std::make_shared<UploadedPicture>(device_, extent);
+        const TextureShape shape{.width = pixels.width, .height = pixels.height};
+        std::shared_ptr<DeviceTexture> uploaded = pictures_[id].uploaded;
+        if (!uploaded || uploaded->shape != shape) uploaded = std::make_shared<DeviceTexture>(device_, shape);
         slot().in_use.push_back(uploaded);
 
         const bool bottom_first = pixels.stride < 0;
         const std::size_t bytes = pixels.row_bytes() * pixels.height;
         const Buffer& staging = reserve(slot().staging[id], bytes, vk::BufferUsageFlagBits::eTransferSrc);
         std::memcpy(staging.mapped, pixels.row(bottom_first ? pixels.height - 1 : 0), bytes);
-
-        using Layout = vk::ImageLayout;
-        const vk::Image image = *uploaded->image.handle;
-        constexpr auto color = vk::ImageAspectFlagBits::eColor;
-        transition(commands, image, color, Layout::eUndefined, Layout::eTransferDstOptimal);
-        commands.copyBufferToImage(*staging.handle, image, Layout::eTransferDstOptimal,
-                                   whole_picture(extent));
-        transition(commands, image, color, Layout::eTransferDstOptimal, Layout::eShaderReadOnlyOptimal);
-        pictures_[id] = {*uploaded->view, Layout::eShaderReadOnlyOptimal, bottom_first, uploaded};
+        uploaded->fill(commands, staging);
+        pictures_[id] = {*uploaded->view, DeviceTexture::layout, bottom_first, uploaded};
     }
 
     void set_target(PictureId id, const Target& target) override {
@@ -141,7 +115,10 @@ public:
         const Buffer readback = copy ? record_copy(commands, image->handle) : Buffer();
 
         const vk::PipelineStageFlags waiting = vk::PipelineStageFlagBits::eColorAttachmentOutput;
-        frames_.submit(vk::SubmitInfo(*slot().image_ready, waiting, {}, *image->drawn));
+        frames_.submit(vk::SubmitInfo()
+                           .setWaitSemaphores(*slot().image_ready)
+                           .setWaitDstStageMask(waiting)
+                           .setSignalSemaphores(*image->drawn));
         commands_ = nullptr;
         swapchain_->present();
 
@@ -162,10 +139,9 @@ public:
         PresenterStatus status{
             vk::to_string(format_.format),
             swapchain_ ? swapchain_->image_count() : choose_image_count(offer_.capabilities),
-            static_cast<PresentMode>(mode_)};
+            from_vulkan(mode_).value()};
         for (const vk::PresentModeKHR mode : offer_.present_modes)
-            if (mode <= vk::PresentModeKHR::eFifoRelaxed)
-                status.offered.push_back(static_cast<PresentMode>(mode));
+            if (const auto named = from_vulkan(mode)) status.offered.push_back(*named);
         return status;
     }
 
@@ -195,8 +171,8 @@ private:
         const vk::Extent2D extent = choose_extent(offer_.capabilities, framebuffer);
         outdated_ = extent.width == 0 || extent.height == 0;
         if (outdated_) return;
-        const Swapchain::Settings settings{surface_, offer_.capabilities,   format_, mode_,
-                                           extent,   *pipeline_.render_pass};
+        const Swapchain::Settings settings{surface_, offer_.capabilities, format_, mode_,
+                                           extent,   *canvas_.render_pass};
         swapchain_ = std::make_unique<Swapchain>(device_, settings, swapchain_.get());
         built_for_ = framebuffer;
     }
@@ -217,28 +193,31 @@ private:
         CanvasFrame& frame = slot();
         if (needed <= frame.descriptor_capacity) return frame.descriptors.reset();
         frame.descriptor_capacity = 2 * needed;
-        const vk::DescriptorPoolSize size(vk::DescriptorType::eCombinedImageSampler,
-                                          frame.descriptor_capacity);
-        frame.descriptors = device_.handle.createDescriptorPool(vk::DescriptorPoolCreateInfo(
-            vk::DescriptorPoolCreateFlagBits::eFreeDescriptorSet, frame.descriptor_capacity, size));
+        const vk::DescriptorPoolSize size{.type = vk::DescriptorType::eCombinedImageSampler,
+                                          .descriptorCount = u32(frame.descriptor_capacity)};
+        frame.descriptors = device_.handle.createDescriptorPool(
+            {.maxSets = size.descriptorCount, .poolSizeCount = 1, .pPoolSizes = &size});
     }
 
     /// The set belongs to the frame's pool, which is reset as a whole.
     vk::DescriptorSet describe(const HeldPicture& picture, bool smooth) {
-        vk::raii::DescriptorSets sets(device_.handle, {*slot().descriptors, *pipeline_.set_layout});
-        const vk::DescriptorSet set = sets.front().release();
-        const vk::DescriptorImageInfo image(smooth ? *pipeline_.linear : *pipeline_.nearest, picture.view,
-                                            picture.layout);
-        device_.handle.updateDescriptorSets(
-            vk::WriteDescriptorSet(set, 0, 0, vk::DescriptorType::eCombinedImageSampler, image), {});
+        const vk::DescriptorSet set =
+            allocate_sets(device_, *slot().descriptors, canvas_.pipeline.set_layouts).front();
+        const vk::DescriptorImageInfo image{.sampler = smooth ? *canvas_.linear : *canvas_.nearest,
+                                            .imageView = picture.view,
+                                            .imageLayout = picture.layout};
+        const vk::WriteDescriptorSet write{.dstSet = set,
+                                           .descriptorCount = 1,
+                                           .descriptorType = vk::DescriptorType::eCombinedImageSampler,
+                                           .pImageInfo = &image};
+        device_.handle.updateDescriptorSets(write, {});
         return set;
     }
 
     void draw_batches(const vk::raii::CommandBuffer& commands, const Canvas& canvas) {
         const Orientation& orientation = swapchain_->orientation;
-        const glm::vec2 size(orientation.image_size);
-        commands.bindPipeline(vk::PipelineBindPoint::eGraphics, *pipeline_.handle);
-        commands.setViewport(0, vk::Viewport(0, 0, size.x, size.y, 0, 1));
+        commands.bindPipeline(vk::PipelineBindPoint::eGraphics, *canvas_.pipeline.handle);
+        set_viewport_and_scissor(commands, orientation.in_image({0, 0}, orientation.picture_size).extent);
         bind_geometry(commands, canvas);
         reset_descriptors(canvas.batches.size());
 
@@ -247,11 +226,11 @@ private:
             if (found == pictures_.end()) continue;
             const HeldPicture& picture = found->second;
             slot().in_use.push_back(picture.uploaded);
-            const CanvasConstants constants{orientation.turn, orientation.picture_size, picture.bottom_first,
-                                            batch.opaque};
-            commands.pushConstants<CanvasConstants>(*pipeline_.layout, vk::ShaderStageFlagBits::eVertex, 0,
+            const CanvasConstants constants{orientation.pre_transform, orientation.picture_size,
+                                            picture.bottom_first, batch.opaque};
+            commands.pushConstants<CanvasConstants>(*canvas_.pipeline.layout, canvas_.pipeline.stages, 0,
                                                     constants);
-            commands.bindDescriptorSets(vk::PipelineBindPoint::eGraphics, *pipeline_.layout, 0,
+            commands.bindDescriptorSets(vk::PipelineBindPoint::eGraphics, *canvas_.pipeline.layout, 0,
                                         describe(picture, batch.smooth), {});
             commands.setScissor(0, orientation.in_image(batch.clip_from, batch.clip_to));
             commands.drawIndexed(batch.index_count, 1, batch.first_index, batch.first_vertex, 0);
@@ -268,8 +247,11 @@ private:
 
         // The barriers order our reads of a renderer's target between its last frame and its next.
         full_barrier(commands);
-        commands.beginRenderPass({*pipeline_.render_pass, *image.framebuffer,
-                                  orientation.in_image({0, 0}, orientation.picture_size), clear},
+        commands.beginRenderPass({.renderPass = *canvas_.render_pass,
+                                  .framebuffer = *image.framebuffer,
+                                  .renderArea = orientation.in_image({0, 0}, orientation.picture_size),
+                                  .clearValueCount = 1,
+                                  .pClearValues = &clear},
                                  vk::SubpassContents::eInline);
         if (!canvas.batches.empty()) draw_batches(commands, canvas);
         commands.endRenderPass();
@@ -286,8 +268,10 @@ private:
         using Layout = vk::ImageLayout;
         constexpr auto color = vk::ImageAspectFlagBits::eColor;
         transition(commands, image, color, Layout::ePresentSrcKHR, Layout::eTransferSrcOptimal);
-        commands.copyImageToBuffer(image, Layout::eTransferSrcOptimal, *buffer.handle,
-                                   whole_picture({size.x, size.y, 1}));
+        commands.copyImageToBuffer(
+            image, Layout::eTransferSrcOptimal, *buffer.handle,
+            vk::BufferImageCopy{.imageSubresource = {.aspectMask = color, .layerCount = 1},
+                                .imageExtent = {.width = size.x, .height = size.y, .depth = 1}});
         transition(commands, image, color, Layout::eTransferSrcOptimal, Layout::ePresentSrcKHR);
         full_barrier(commands);
         return buffer;
@@ -298,7 +282,7 @@ private:
     SurfaceOffer offer_;
     vk::SurfaceFormatKHR format_;
     vk::PresentModeKHR mode_;
-    CanvasPipeline pipeline_;
+    CanvasPipeline canvas_;
     std::map<PictureId, HeldPicture> pictures_;
     std::vector<CanvasFrame> slots_;
     std::unique_ptr<Swapchain> swapchain_;

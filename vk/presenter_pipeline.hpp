@@ -3,13 +3,13 @@
 #include <glm/mat2x2.hpp>
 #include <glm/vec2.hpp>
 
-#include "vk/device.hpp"
+#include "vk/pipeline.hpp"
 
 namespace gsplay::vulkan {
 
 /// The push constants of one batch of a canvas.
 struct CanvasConstants {
-    glm::mat2 turn{1};
+    glm::mat2 pre_transform{1};
     glm::vec2 size{};
     std::uint32_t bottom_first = 0;
     std::uint32_t opaque = 0;
@@ -22,9 +22,7 @@ struct CanvasPipeline {
     vk::raii::RenderPass render_pass;
     vk::raii::Sampler nearest;
     vk::raii::Sampler linear;
-    vk::raii::DescriptorSetLayout set_layout;
-    vk::raii::PipelineLayout layout;
-    vk::raii::Pipeline handle;
+    Pipeline pipeline;
 };
 
 }  // namespace gsplay::vulkan

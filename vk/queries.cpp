@@ -1,3 +1,6 @@
+// OpenGL's queries are single objects. Vulkan's come in pools, must be reset by a command before each use,
+// and count time in ticks whose length and number of bits depend on the device.
+
 #include "vk/queries.hpp"
 
 namespace gsplay::vulkan {
@@ -28,16 +31,16 @@ void Queries::begin_frame(const vk::raii::CommandBuffer& commands, const DrawOpt
     options_.count_primitives &= device_->features.core.pipelineStatisticsQuery == VK_TRUE;
     options_.timed &= device_->features.timestamp_bits > 0;
     drawn_.assign(draws, false);
-    const auto count = static_cast<std::uint32_t>(std::max<std::size_t>(draws, 1));
-    if (options_.count_samples) prepare(commands, samples_, {{}, vk::QueryType::eOcclusion, count});
+    const auto count = u32(std::max<std::size_t>(draws, 1));
+    if (options_.count_samples)
+        prepare(commands, samples_, {.queryType = vk::QueryType::eOcclusion, .queryCount = count});
     if (options_.count_primitives)
         prepare(commands, primitives_,
-                {{},
-                 vk::QueryType::ePipelineStatistics,
-                 count,
-                 vk::QueryPipelineStatisticFlagBits::eClippingInvocations});
+                {.queryType = vk::QueryType::ePipelineStatistics,
+                 .queryCount = count,
+                 .pipelineStatistics = vk::QueryPipelineStatisticFlagBits::eClippingInvocations});
     if (options_.timed) {
-        prepare(commands, times_, {{}, vk::QueryType::eTimestamp, 2});
+        prepare(commands, times_, {.queryType = vk::QueryType::eTimestamp, .queryCount = 2});
         commands.writeTimestamp(vk::PipelineStageFlagBits::eBottomOfPipe, *times_.handle, 0);
     }
 }

@@ -1,3 +1,7 @@
+// OpenGL binds a framebuffer object and clears it at any time. A Vulkan render pass says beforehand what the
+// attachments are, and whether each is cleared or kept, so that a tiled GPU need not load them. Its
+// framebuffer names the images.
+
 #include "vk/render_pass.hpp"
 
 #include "vk/support.hpp"
@@ -6,50 +10,70 @@
 namespace gsplay::vulkan {
 namespace {
 
-vk::raii::RenderPass make_render_pass(const Device& device, const std::vector<Target*>& attachments,
-                                      const Pass& clears) {
+std::vector<vk::AttachmentDescription> describe_attachments(const std::vector<Target*>& targets,
+                                                            const Pass& clears) {
     const auto load_op = [](bool cleared) {
         return cleared ? vk::AttachmentLoadOp::eClear : vk::AttachmentLoadOp::eLoad;
     };
-    std::vector<vk::AttachmentDescription> descriptions;
-    std::vector<vk::AttachmentReference> colors;
-    std::optional<vk::AttachmentReference> depth;
-    for (const Target* target : attachments) {
-        const auto index = static_cast<std::uint32_t>(descriptions.size());
+    std::vector<vk::AttachmentDescription> attachments;
+    for (const Target* target : targets) {
         const bool deep = is_depth(target->shape.format);
-        descriptions.emplace_back(
-            vk::AttachmentDescriptionFlags{}, format_of(target->shape.format),
-            static_cast<vk::SampleCountFlagBits>(target->samples),
-            load_op(deep ? clears.clear_depth.has_value() : clears.clear_color.has_value()),
-            vk::AttachmentStoreOp::eStore, load_op(deep && clears.clear_stencil),
-            vk::AttachmentStoreOp::eStore, Target::layout, Target::layout);
-        if (deep)
-            depth.emplace(index, vk::ImageLayout::eDepthStencilAttachmentOptimal);
-        else
-            colors.emplace_back(index, vk::ImageLayout::eColorAttachmentOptimal);
+        attachments.push_back(
+            {.format = to_vulkan(target->shape.format),
+             .samples = static_cast<vk::SampleCountFlagBits>(target->samples),
+             .loadOp = load_op(deep ? clears.clear_depth.has_value() : clears.clear_color.has_value()),
+             .storeOp = vk::AttachmentStoreOp::eStore,
+             .stencilLoadOp = load_op(deep && clears.clear_stencil),
+             .stencilStoreOp = vk::AttachmentStoreOp::eStore,
+             .initialLayout = Target::layout,
+             .finalLayout = Target::layout});
     }
-    const vk::SubpassDescription subpass({}, vk::PipelineBindPoint::eGraphics, {}, colors, {},
-                                         depth ? &*depth : nullptr);
-
-    // These order the changes of layout on the way in and out.
-    using Stage = vk::PipelineStageFlagBits;
-    const vk::AccessFlags writes = vk::AccessFlagBits::eMemoryWrite;
-    const vk::AccessFlags all = writes | vk::AccessFlagBits::eMemoryRead;
-    const std::array dependencies{
-        vk::SubpassDependency(VK_SUBPASS_EXTERNAL, 0, Stage::eAllCommands, Stage::eAllGraphics, writes, all),
-        vk::SubpassDependency(0, VK_SUBPASS_EXTERNAL, Stage::eAllGraphics, Stage::eAllCommands, writes, all)};
-    return device.handle.createRenderPass({{}, descriptions, subpass, dependencies});
+    return attachments;
 }
 
 vk::ClearValue clear_value(const Pass& pass, Format format) {
     if (is_depth(format))
-        return vk::ClearDepthStencilValue(pass.clear_depth.value_or(1), pass.clear_stencil.value_or(0));
+        return vk::ClearDepthStencilValue{.depth = pass.clear_depth.value_or(1),
+                                          .stencil = pass.clear_stencil.value_or(0)};
     const std::array<float, 4> color = pass.clear_color.value_or(std::array<float, 4>{});
     return is_integer(format) ? vk::ClearColorValue(integer_clear(color))
                               : vk::ClearColorValue(exact_clear(color, format));
 }
 
 }  // namespace
+
+vk::raii::RenderPass make_render_pass(const Device& device,
+                                      const std::vector<vk::AttachmentDescription>& attachments,
+                                      bool last_is_depth) {
+    std::vector<vk::AttachmentReference> colors;
+    while (colors.size() < attachments.size() - (last_is_depth ? 1 : 0))
+        colors.push_back(
+            {.attachment = u32(colors.size()), .layout = vk::ImageLayout::eColorAttachmentOptimal});
+    const vk::AttachmentReference depth{.attachment = u32(colors.size()),
+                                        .layout = vk::ImageLayout::eDepthStencilAttachmentOptimal};
+    const auto subpass = vk::SubpassDescription{.pDepthStencilAttachment = last_is_depth ? &depth : nullptr}
+                             .setColorAttachments(colors);
+
+    // These order the changes of layout on the way in and out.
+    using enum vk::PipelineStageFlagBits;
+    constexpr auto writes = vk::AccessFlagBits::eMemoryWrite;
+    const std::array<vk::SubpassDependency, 2> dependencies{{{.srcSubpass = VK_SUBPASS_EXTERNAL,
+                                                              .dstSubpass = 0,
+                                                              .srcStageMask = eAllCommands,
+                                                              .dstStageMask = eAllGraphics,
+                                                              .srcAccessMask = writes,
+                                                              .dstAccessMask = any_access},
+                                                             {.srcSubpass = 0,
+                                                              .dstSubpass = VK_SUBPASS_EXTERNAL,
+                                                              .srcStageMask = eAllGraphics,
+                                                              .dstStageMask = eAllCommands,
+                                                              .srcAccessMask = writes,
+                                                              .dstAccessMask = any_access}}};
+    return device.handle.createRenderPass(vk::RenderPassCreateInfo()
+                                              .setAttachments(attachments)
+                                              .setSubpasses(subpass)
+                                              .setDependencies(dependencies));
+}
 
 RenderPass::RenderPass(const Device& device, const Pass& pass,
                        const std::vector<std::shared_ptr<Target>>& targets) {
@@ -62,16 +86,19 @@ RenderPass::RenderPass(const Device& device, const Pass& pass,
     }
     const TextureShape& shape = attachments.front()->shape;
     check_framebuffer(device.limits, pass, shape);
-    extent = vk::Extent2D(shape.width, shape.height);
-    clearing_ = make_render_pass(device, attachments, pass);
-    resuming_ = make_render_pass(device, attachments, Pass{});
-    framebuffer_ = device.handle.createFramebuffer(
-        {{}, *clearing_, views, extent.width, extent.height, static_cast<std::uint32_t>(shape.layers)});
+    extent = vk::Extent2D{.width = u32(shape.width), .height = u32(shape.height)};
+    clearing_ = make_render_pass(device, describe_attachments(attachments, pass), pass.depth.has_value());
+    resuming_ = make_render_pass(device, describe_attachments(attachments, {}), pass.depth.has_value());
+    framebuffer_ = device.handle.createFramebuffer(vk::FramebufferCreateInfo{
+        .renderPass = *clearing_, .width = extent.width, .height = extent.height, .layers = u32(shape.layers)}
+                                                       .setAttachments(views));
 }
 
 void RenderPass::begin(const vk::raii::CommandBuffer& commands, bool clear) const {
-    commands.beginRenderPass({clear ? *clearing_ : *resuming_, *framebuffer_, {{}, extent}, clear_values_},
-                             vk::SubpassContents::eInline);
+    vk::RenderPassBeginInfo info{.renderPass = clear ? *clearing_ : *resuming_,
+                                 .framebuffer = *framebuffer_,
+                                 .renderArea = {.extent = extent}};
+    commands.beginRenderPass(info.setClearValues(clear_values_), vk::SubpassContents::eInline);
 }
 
 }  // namespace gsplay::vulkan

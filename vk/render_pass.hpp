@@ -4,7 +4,12 @@
 
 namespace gsplay::vulkan {
 
-/// The attachments of a `Pass`. OpenGL's counterpart is a framebuffer object and calls of `glClearBuffer`.
+/// One subpass that draws into all the attachments, after all earlier commands and before all later ones.
+vk::raii::RenderPass make_render_pass(const Device& device,
+                                      const std::vector<vk::AttachmentDescription>& attachments,
+                                      bool last_is_depth);
+
+/// The attachments of a `Pass`.
 class RenderPass {
 public:
     RenderPass(const Device& device, const Pass& pass, const std::vector<std::shared_ptr<Target>>& targets);

@@ -1,3 +1,6 @@
+// OpenGL keeps an object alive for as long as the GPU needs it, and lets the CPU run ahead by itself. Here
+// the renderer does both: it takes turns among frames in flight, and waits for them before it frees a plan.
+
 #include "vk/renderer.hpp"
 
 #include "vk/frames.hpp"
@@ -8,8 +11,8 @@ namespace gsplay::vulkan {
 namespace {
 
 struct OwnDevice {
-    OwnDevice(const DeviceOptions& options, const Peer& peer)
-        : instance(options.validate), device(instance, options, peer) {}
+    OwnDevice(const DeviceOptions& options, const FindOpenGlDevice& find_opengl)
+        : instance(options.validate), device(instance, options, find_opengl) {}
     Instance instance;
     Device device;
 };
@@ -19,22 +22,22 @@ public:
     VulkanRenderer(Device& device, glsl::Compiler& compiler, int frames_in_flight,
                    std::unique_ptr<OwnDevice> own = {})
         : own_(std::move(own)),
-          workshop_{device, compiler, caches_, [this](Primitive input) { return rotation(input); },
-                    static_cast<std::size_t>(frames_in_flight)},
+          context_{device, compiler, caches_, [this](Primitive input) { return rotation(input); },
+                   static_cast<std::size_t>(frames_in_flight)},
           frames_(device, frames_in_flight) {
         for (int frame = 0; frame < frames_in_flight; ++frame) queries_.emplace_back(device);
     }
 
-    [[nodiscard]] const DeviceInfo& device() const override { return workshop_.device.info; }
-    [[nodiscard]] const Features& features() const override { return workshop_.device.features; }
+    [[nodiscard]] const DeviceInfo& device() const override { return context_.device.info; }
+    [[nodiscard]] const Features& features() const override { return context_.device.features; }
     void follow(const DeviceInfo& opengl) override {
-        workshop_.device.features.arithmetic = arithmetic_of(opengl.driver);
+        context_.device.features.arithmetic = arithmetic_of(opengl.driver);
     }
 
     bool load(std::shared_ptr<const Plan> plan, Conventions conventions, Diagnostics& diagnostics) override {
         std::unique_ptr<LoadedPlan> next;
         try {
-            next = std::make_unique<LoadedPlan>(std::move(plan), conventions, workshop_, loaded_.get());
+            next = std::make_unique<LoadedPlan>(std::move(plan), conventions, context_, loaded_.get());
         } catch (const Refusal& refusal) {
             report(refusal, Api::vk, diagnostics);
         } catch (const vk::OutOfDeviceMemoryError&) {
@@ -44,7 +47,7 @@ public:
         const bool made = next != nullptr;
         if (made) {
             // This waits for all that was submitted before, so nothing uses the old plan any more.
-            run_once(workshop_.device,
+            run_once(context_.device,
                      [&](const vk::raii::CommandBuffer& commands) { next->rewind(commands); });
             frames_.wait();
             loaded_ = std::move(next);
@@ -54,7 +57,7 @@ public:
     }
 
     void rewind() override {
-        run_once(workshop_.device,
+        run_once(context_.device,
                  [&](const vk::raii::CommandBuffer& commands) { loaded_->rewind(commands); });
     }
 
@@ -75,11 +78,11 @@ public:
     void start_read(std::size_t target) override { loaded_->targets.at(target)->start_read(); }
     ImageView finish_read(std::size_t target) override { return loaded_->targets.at(target)->finish_read(); }
     Image draw_on_top(const std::shared_ptr<const Plan>& plan) override {
-        LoadedPlan on_top(plan, {}, workshop_, loaded_.get());
-        Queries none(workshop_.device);
-        run_once(workshop_.device, [&](const vk::raii::CommandBuffer& commands) {
+        LoadedPlan on_top(plan, {}, context_, loaded_.get());
+        Queries none(context_.device);
+        run_once(context_.device, [&](const vk::raii::CommandBuffer& commands) {
             for (std::size_t added = loaded_->targets.size(); added < on_top.targets.size(); ++added)
-                on_top.targets[added]->wipe(commands);
+                on_top.targets[added]->clear(commands);
             on_top.record(commands, 0, {}, {}, none);
         });
         on_top.targets[plan->screen]->start_read();
@@ -93,15 +96,15 @@ public:
     }
 
     std::vector<std::string> take_validation_messages() override {
-        return workshop_.device.instance.take_validation_messages();
+        return context_.device.instance.take_validation_messages();
     }
 
 private:
     int rotation(Primitive input) {
         if (!rotations_.contains(input)) {
-            VulkanRenderer uncorrected(workshop_.device, workshop_.compiler, 1);
+            VulkanRenderer uncorrected(context_.device, context_.compiler, 1);
             uncorrected.rotations_[input] = 0;
-            const int measured = measure_rotation(uncorrected, workshop_.compiler, input);
+            const int measured = measure_rotation(uncorrected, context_.compiler, input);
             rotations_[input] = measured;
         }
         return rotations_[input];
@@ -109,7 +112,7 @@ private:
 
     std::unique_ptr<OwnDevice> own_;
     Caches caches_;
-    Workshop workshop_;
+    LoadContext context_;
     std::map<Primitive, int> rotations_;
     std::unique_ptr<LoadedPlan> loaded_;
     std::vector<Queries> queries_;
@@ -123,8 +126,8 @@ std::unique_ptr<Renderer> make_renderer(Device& device, glsl::Compiler& compiler
 }
 
 std::unique_ptr<Renderer> open_renderer(const DeviceOptions& options, glsl::Compiler& compiler,
-                                        const Peer& peer) {
-    auto own = std::make_unique<OwnDevice>(options, peer);
+                                        const FindOpenGlDevice& find_opengl) {
+    auto own = std::make_unique<OwnDevice>(options, find_opengl);
     Device& device = own->device;
     return std::make_unique<VulkanRenderer>(device, compiler, options.frames_in_flight, std::move(own));
 }

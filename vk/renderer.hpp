@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "common/plan/renderer.hpp"
 #include "vk/features.hpp"
 
@@ -22,15 +24,12 @@ public:
 /// The device and the compiler outlive the renderer.
 std::unique_ptr<Renderer> make_renderer(Device& device, glsl::Compiler& compiler, int frames_in_flight);
 
-/// A renderer with an instance and a device of its own. `peer` is as for `Device`. Throws `MachineError`.
+/// A renderer with an instance and a device of its own. `find_opengl` is as for `Device`. Throws
+/// `MachineError`.
 std::unique_ptr<Renderer> open_renderer(const DeviceOptions& options, glsl::Compiler& compiler,
-                                        const std::function<std::optional<DeviceInfo>()>& peer);
+                                        const std::function<std::optional<DeviceInfo>()>& find_opengl);
 
 /// Prepares the environment for `--validate`. Call it before other threads start, which may be reading it.
 void validate_submissions();
-
-/// The options under which a draw's program is compiled, for a device that has every extension.
-glsl::Options compile_options(const Plan& plan, const Draw& draw, const Pass& pass, Conventions conventions,
-                              const Features& features);
 
 }  // namespace gsplay::vulkan

@@ -1,3 +1,6 @@
+// OpenGL answers too much with an error. In Vulkan, to use a feature that is missing or to pass a limit is
+// undefined behaviour, so the program must check first.
+
 #include "vk/support.hpp"
 
 #include <fmt/core.h>
@@ -6,240 +9,226 @@
 #include <map>
 #include <spirv/unified1/spirv.hpp>
 
+// Each gives a value together with its name in the spec.
+#define GSPLAY_FEATURE(name, purpose) (Need{#name, purpose, features.core.name == VK_TRUE})
+#define GSPLAY_DEVICE_LIMIT(name) (Limit{#name, limits.name})
+
 namespace gsplay::vulkan {
 namespace {
 
-void within(const Location& where, std::string_view what, std::size_t value, std::uint32_t limit,
-            std::string_view name) {
-    if (value > limit)
-        refuse(device_lacks, where,
-               fmt::format("{} is {}, and the device's {} is {}", what, value, name, limit));
+/// What a SPIR-V capability needs. Nothing for those that every device has.
+std::optional<Need> need_of(spv::Capability capability, const Features& features, const Draw& draw) {
+    constexpr std::string_view shaders = "its shaders";
+    const auto extension = [&](const char* name, std::string_view feature = {}) {
+        return Need{feature, shaders, features.extensions.contains(name), name};
+    };
+    // clang-format off
+    switch (capability) {
+        case spv::CapabilityMatrix: case spv::CapabilityShader: case spv::CapabilityInputAttachment:
+        case spv::CapabilitySampled1D: case spv::CapabilityImage1D: case spv::CapabilitySampledBuffer:
+        case spv::CapabilityImageBuffer: case spv::CapabilityImageQuery: case spv::CapabilityDerivativeControl:
+            return std::nullopt;
+        case spv::CapabilityGeometry: return GSPLAY_FEATURE(geometryShader, shaders);
+        case spv::CapabilityTessellation: return GSPLAY_FEATURE(tessellationShader, shaders);
+        case spv::CapabilityFloat64: return GSPLAY_FEATURE(shaderFloat64, shaders);
+        case spv::CapabilityInt64: return GSPLAY_FEATURE(shaderInt64, shaders);
+        case spv::CapabilityInt16: return GSPLAY_FEATURE(shaderInt16, shaders);
+        case spv::CapabilityImageGatherExtended: return GSPLAY_FEATURE(shaderImageGatherExtended, shaders);
+        case spv::CapabilityClipDistance: return GSPLAY_FEATURE(shaderClipDistance, shaders);
+        case spv::CapabilityCullDistance: return GSPLAY_FEATURE(shaderCullDistance, shaders);
+        case spv::CapabilitySampledCubeArray: return GSPLAY_FEATURE(imageCubeArray, shaders);
+        case spv::CapabilityMultiViewport: return GSPLAY_FEATURE(multiViewport, shaders);
+        case spv::CapabilityTessellationPointSize: case spv::CapabilityGeometryPointSize:
+            return GSPLAY_FEATURE(shaderTessellationAndGeometryPointSize, shaders);
+        case spv::CapabilityUniformBufferArrayDynamicIndexing:
+            return GSPLAY_FEATURE(shaderUniformBufferArrayDynamicIndexing, shaders);
+        case spv::CapabilitySampledImageArrayDynamicIndexing:
+            return GSPLAY_FEATURE(shaderSampledImageArrayDynamicIndexing, shaders);
+        case spv::CapabilitySampleRateShading: case spv::CapabilityInterpolationFunction:
+            return GSPLAY_FEATURE(sampleRateShading, shaders);
+        case spv::CapabilityTransformFeedback: case spv::CapabilityGeometryStreams:
+            return Need{"transformFeedback", shaders, features.transform_feedback, "VK_EXT_transform_feedback"};
+        case spv::CapabilityDrawParameters: return Need{"shaderDrawParameters", shaders, features.draw_parameters};
+        case spv::CapabilityShaderViewportIndexLayerEXT: return extension("VK_EXT_shader_viewport_index_layer");
+        case spv::CapabilityStencilExportEXT: return extension("VK_EXT_shader_stencil_export");
+        case spv::CapabilitySubgroupBallotKHR: return extension("VK_EXT_shader_subgroup_ballot");
+        case spv::CapabilitySubgroupVoteKHR: return extension("VK_EXT_shader_subgroup_vote");
+        case spv::CapabilitySampleMaskPostDepthCoverage: return extension("VK_EXT_post_depth_coverage");
+        case spv::CapabilityShaderClockKHR: return extension("VK_KHR_shader_clock", "shaderSubgroupClock");
+        case spv::CapabilityDemoteToHelperInvocationEXT:
+            return extension("VK_EXT_shader_demote_to_helper_invocation", "shaderDemoteToHelperInvocation");
+        default: break;
+    }
+    // clang-format on
+    refuse("unsupported", draw.where,
+           fmt::format("{} uses SPIR-V capability {}, which gsplay does not switch on", draw.name,
+                       static_cast<int>(capability)));
 }
 
-class SupportCheck {
-public:
-    SupportCheck(const Features& features, const vk::PhysicalDeviceLimits& limits, const Draw& draw,
-                 const PipelineKey& key)
-        : features_(features),
-          limits_(limits),
-          draw_(draw),
-          key_(key),
-          program_(*draw.vulkan_bindings().program) {}
-
-    void capabilities() const {
-        struct Need {
-            std::uint32_t capability;  ///< Its number in SPIR-V.
-            bool offered;
-            const char* feature;
-        };
-        const VkPhysicalDeviceFeatures& core = features_.core;
-#define GSPLAY_FEATURE(name) core.name == VK_TRUE, #name
-#define GSPLAY_EXTENSION(name) features_.extensions.contains(name), name
-        const std::initializer_list<Need> needs{
-            {3, GSPLAY_FEATURE(tessellationShader)},
-            {10, GSPLAY_FEATURE(shaderFloat64)},
-            {11, GSPLAY_FEATURE(shaderInt64)},
-            {22, GSPLAY_FEATURE(shaderInt16)},
-            {23, GSPLAY_FEATURE(shaderTessellationAndGeometryPointSize)},
-            {24, GSPLAY_FEATURE(shaderTessellationAndGeometryPointSize)},
-            {25, GSPLAY_FEATURE(shaderImageGatherExtended)},
-            {28, GSPLAY_FEATURE(shaderUniformBufferArrayDynamicIndexing)},
-            {29, GSPLAY_FEATURE(shaderSampledImageArrayDynamicIndexing)},
-            {32, GSPLAY_FEATURE(shaderClipDistance)},
-            {33, GSPLAY_FEATURE(shaderCullDistance)},
-            {35, GSPLAY_FEATURE(sampleRateShading)},
-            {45, GSPLAY_FEATURE(imageCubeArray)},
-            {52, GSPLAY_FEATURE(sampleRateShading)},
-            {53, features_.transform_feedback, "VK_EXT_transform_feedback"},
-            {54, features_.transform_feedback, "VK_EXT_transform_feedback"},
-            {57, GSPLAY_FEATURE(multiViewport)},
-            {4427, features_.draw_parameters, "shaderDrawParameters"},
-            {spv::CapabilityShaderViewportIndexLayerEXT,
-             GSPLAY_EXTENSION("VK_EXT_shader_viewport_index_layer")},
-            {spv::CapabilityStencilExportEXT, GSPLAY_EXTENSION("VK_EXT_shader_stencil_export")},
-            {spv::CapabilitySubgroupBallotKHR, GSPLAY_EXTENSION("VK_EXT_shader_subgroup_ballot")},
-            {spv::CapabilitySubgroupVoteKHR, GSPLAY_EXTENSION("VK_EXT_shader_subgroup_vote")},
-            {spv::CapabilitySampleMaskPostDepthCoverage, GSPLAY_EXTENSION("VK_EXT_post_depth_coverage")},
-            {spv::CapabilityShaderClockKHR, GSPLAY_EXTENSION("VK_KHR_shader_clock")},
-            {spv::CapabilityDemoteToHelperInvocationEXT,
-             GSPLAY_EXTENSION("VK_EXT_shader_demote_to_helper_invocation")},
-        };
-        // Those that every device with geometry shaders has.
-        constexpr std::array<std::uint32_t, 10> universal{0, 1, 2, 40, 43, 44, 46, 47, 50, 51};
-        for (const std::uint32_t capability : key_.program->capabilities) {
-            const Need* const need = std::ranges::find(needs, capability, &Need::capability);
-            if (need != needs.end())
-                feature(need->offered, "its shaders", need->feature);
-            else if (std::ranges::find(universal, capability) == universal.end())
-                refuse("unsupported", draw_.where,
-                       fmt::format("{} uses SPIR-V capability {}, which gsplay does not switch on",
-                                   draw_.name, capability));
-        }
-    }
-
-    void state() const {
-        const DrawState& state = key_.state;
-        const VkPhysicalDeviceFeatures& core = features_.core;
-        const bool lines = key_.rasterised == Primitive::lines && !state.discard;
-        if (state.polygon_mode != PolygonMode::fill)
-            feature(core.fillModeNonSolid, "its polygon mode", "fillModeNonSolid");
-        if (state.depth_clamp) feature(core.depthClamp, "its depth clamp", "depthClamp");
-        if (lines && state.line_width != 1) feature(core.wideLines, "its line width", "wideLines");
-        if (key_.rasterised == Primitive::points && (state.point_size != 1 || state.program_point_size))
-            feature(core.largePoints, "its point size", "largePoints");
-        if (key_.colors.size() > 1) feature(core.independentBlend, "its several colours", "independentBlend");
-        if (draw_.count_from)
-            feature(features_.transform_feedback_draw, "its captured vertices", "transformFeedbackDraw");
-
-        if (lines && key_.samples == 1 && key_.conventions.has(Convention::line_rule))
-            feature(features_.bresenham_lines, "line-rule", "VK_EXT_line_rasterization");
-        if (key_.program->has_flat_varyings && key_.rasterised != Primitive::points &&
-            key_.conventions.has(Convention::provoking_vertex))
-            feature(features_.provoking_vertex_last, "provoking-vertex", "VK_EXT_provoking_vertex");
-        if (program_.source.ported && key_.conventions.has(Convention::depth_range))
-            feature(features_.depth_clip_control, "depth-range", "VK_EXT_depth_clip_control");
-    }
-
-#define GSPLAY_DEVICE_LIMIT(name) limits_.name, #name
-
-    void stages() const {
-        for (const glsl::Module& module : key_.program->modules) {
-            const auto shader =
-                std::ranges::find(program_.source.shaders, module.stage, &ShaderSource::stage);
-            const Location where =
-                shader != program_.source.shaders.end() ? Location{shader->file} : draw_.where;
-            const auto inputs = [&](std::uint32_t limit, const char* name) {
-                within(where, "the number of input components", module.input_components, limit, name);
-            };
-            const auto outputs = [&](std::uint32_t limit, const char* name) {
-                within(where, "the number of output components", module.output_components, limit, name);
-            };
-            switch (module.stage) {
-                case Stage::vertex:
-                    outputs(GSPLAY_DEVICE_LIMIT(maxVertexOutputComponents));
-                    break;
-                case Stage::tess_control:
-                    inputs(GSPLAY_DEVICE_LIMIT(maxTessellationControlPerVertexInputComponents));
-                    outputs(GSPLAY_DEVICE_LIMIT(maxTessellationControlPerVertexOutputComponents));
-                    break;
-                case Stage::tess_evaluation:
-                    inputs(GSPLAY_DEVICE_LIMIT(maxTessellationEvaluationInputComponents));
-                    outputs(GSPLAY_DEVICE_LIMIT(maxTessellationEvaluationOutputComponents));
-                    break;
-                case Stage::geometry:
-                    inputs(GSPLAY_DEVICE_LIMIT(maxGeometryInputComponents));
-                    outputs(GSPLAY_DEVICE_LIMIT(maxGeometryOutputComponents));
-                    geometry(program_.interface.geometry.value());
-                    within(program_.interface.geometry->output_where,
-                           "max_vertices times the components of a vertex, with its built-in outputs,",
-                           std::size_t{module.output_vertices} * module.output_components,
-                           GSPLAY_DEVICE_LIMIT(maxGeometryTotalOutputComponents));
-                    break;
-                case Stage::fragment:
-                    inputs(GSPLAY_DEVICE_LIMIT(maxFragmentInputComponents));
-                    break;
-            }
-        }
-    }
-
-    void resources() const {
-        const Location& where = draw_.where;
-        within(where, "the patch size", key_.vertices.patch_vertices,
-               GSPLAY_DEVICE_LIMIT(maxTessellationPatchSize));
-        for (const vk::VertexInputAttributeDescription& input : key_.vertices.attributes) {
-            within(where, "the number of vertex inputs", input.location + 1,
-                   GSPLAY_DEVICE_LIMIT(maxVertexInputAttributes));
-            within(where, "an input's offset in its vertex", input.offset,
-                   GSPLAY_DEVICE_LIMIT(maxVertexInputAttributeOffset));
-        }
-        for (const vk::VertexInputBindingDescription& buffer : key_.vertices.bindings) {
-            within(where, "the number of vertex buffers", buffer.binding + 1,
-                   GSPLAY_DEVICE_LIMIT(maxVertexInputBindings));
-            within(where, "the size of a vertex", buffer.stride,
-                   GSPLAY_DEVICE_LIMIT(maxVertexInputBindingStride));
-        }
-        for (const glsl::SamplerLayout& sampler : key_.program->samplers)
-            within(where, "the number of descriptor sets", sampler.set + std::size_t{1},
-                   GSPLAY_DEVICE_LIMIT(maxBoundDescriptorSets));
-        for (const glsl::BlockLayout& block : key_.program->blocks) {
-            const std::string size = fmt::format("the size of the uniform block '{}'", block.name);
-            within(where, "the number of descriptor sets", block.set + std::size_t{1},
-                   GSPLAY_DEVICE_LIMIT(maxBoundDescriptorSets));
-            if (block.push_constant)
-                within(where, size, block.defaults.size(), GSPLAY_DEVICE_LIMIT(maxPushConstantsSize));
-            else
-                within(where, size, block.defaults.size(), GSPLAY_DEVICE_LIMIT(maxUniformBufferRange));
-        }
-    }
-
-private:
-    void geometry(const GeometryLayout& layout) const {
-        within(layout.output_where, "max_vertices", layout.max_vertices,
-               GSPLAY_DEVICE_LIMIT(maxGeometryOutputVertices));
-        within(layout.input_where, "invocations", layout.invocations,
-               GSPLAY_DEVICE_LIMIT(maxGeometryShaderInvocations));
-        int components = 4;
-        for (const Varying& output : program_.interface.find(Stage::geometry)->outputs)
-            if (output.used) components += output.type.words();
-        within(layout.output_where,
-               fmt::format("max_vertices times the {} components of a vertex", components),
-               static_cast<std::size_t>(components) * layout.max_vertices,
-               GSPLAY_DEVICE_LIMIT(maxGeometryTotalOutputComponents));
-    }
-
-    void feature(bool offered, std::string_view purpose, std::string_view name) const {
-        if (!offered)
-            refuse(device_lacks, draw_.where,
-                   fmt::format("{} needs {} for {}, and the device lacks it", draw_.name, name, purpose));
-    }
-
-    const Features& features_;
-    const vk::PhysicalDeviceLimits& limits_;
-    const Draw& draw_;
-    const PipelineKey& key_;
-    const Program& program_;
+struct Limit {
+    std::string_view name;
+    std::uint32_t most;
 };
+
+void within(const Location& where, std::string_view what, std::size_t value, Limit limit) {
+    if (value > limit.most)
+        refuse(device_lacks, where,
+               fmt::format("{} is {}, and the device's {} is {}", what, value, limit.name, limit.most));
+}
+
+void check_geometry(const vk::PhysicalDeviceLimits& limits, const ProgramInterface& interface,
+                    const glsl::Module& module) {
+    const GeometryLayout& layout = interface.geometry.value();
+    within(layout.output_where, "max_vertices", layout.max_vertices,
+           GSPLAY_DEVICE_LIMIT(maxGeometryOutputVertices));
+    within(layout.input_where, "invocations", layout.invocations,
+           GSPLAY_DEVICE_LIMIT(maxGeometryShaderInvocations));
+    int components = 4;
+    for (const Varying& output : interface.find(Stage::geometry)->outputs)
+        if (output.used) components += output.type.words();
+    within(layout.output_where, fmt::format("max_vertices times the {} components of a vertex", components),
+           static_cast<std::size_t>(components) * layout.max_vertices,
+           GSPLAY_DEVICE_LIMIT(maxGeometryTotalOutputComponents));
+    within(layout.output_where, "max_vertices times the components of a vertex, with its built-in outputs,",
+           std::size_t{module.output_vertices} * module.output_components,
+           GSPLAY_DEVICE_LIMIT(maxGeometryTotalOutputComponents));
+}
+
+void check_stage(const vk::PhysicalDeviceLimits& limits, const Draw& draw, const glsl::Module& module) {
+    const Program& program = *draw.vulkan_bindings().program;
+    const auto shader = std::ranges::find(program.source.shaders, module.stage, &ShaderSource::stage);
+    const Location where = shader != program.source.shaders.end() ? Location{shader->file} : draw.where;
+    const auto inputs = [&](Limit limit) {
+        within(where, "the number of input components", module.input_components, limit);
+    };
+    const auto outputs = [&](Limit limit) {
+        within(where, "the number of output components", module.output_components, limit);
+    };
+    switch (module.stage) {
+        case Stage::vertex:
+            return outputs(GSPLAY_DEVICE_LIMIT(maxVertexOutputComponents));
+        case Stage::tess_control:
+            inputs(GSPLAY_DEVICE_LIMIT(maxTessellationControlPerVertexInputComponents));
+            return outputs(GSPLAY_DEVICE_LIMIT(maxTessellationControlPerVertexOutputComponents));
+        case Stage::tess_evaluation:
+            inputs(GSPLAY_DEVICE_LIMIT(maxTessellationEvaluationInputComponents));
+            return outputs(GSPLAY_DEVICE_LIMIT(maxTessellationEvaluationOutputComponents));
+        case Stage::geometry:
+            inputs(GSPLAY_DEVICE_LIMIT(maxGeometryInputComponents));
+            outputs(GSPLAY_DEVICE_LIMIT(maxGeometryOutputComponents));
+            return check_geometry(limits, program.interface, module);
+        case Stage::fragment:
+            return inputs(GSPLAY_DEVICE_LIMIT(maxFragmentInputComponents));
+    }
+}
+
+void check_resources(const vk::PhysicalDeviceLimits& limits, const Location& where,
+                     const PipelineDescription& pipeline) {
+    within(where, "the patch size", pipeline.patch_vertices, GSPLAY_DEVICE_LIMIT(maxTessellationPatchSize));
+    for (const vk::VertexInputAttributeDescription& input : pipeline.attributes) {
+        within(where, "the number of vertex inputs", input.location + 1,
+               GSPLAY_DEVICE_LIMIT(maxVertexInputAttributes));
+        within(where, "an input's offset in its vertex", input.offset,
+               GSPLAY_DEVICE_LIMIT(maxVertexInputAttributeOffset));
+    }
+    for (const vk::VertexInputBindingDescription& buffer : pipeline.vertex_buffers) {
+        within(where, "the number of vertex buffers", buffer.binding + 1,
+               GSPLAY_DEVICE_LIMIT(maxVertexInputBindings));
+        within(where, "the size of a vertex", buffer.stride,
+               GSPLAY_DEVICE_LIMIT(maxVertexInputBindingStride));
+    }
+    const auto check_set = [&](std::size_t set) {
+        within(where, "the number of descriptor sets", set + 1, GSPLAY_DEVICE_LIMIT(maxBoundDescriptorSets));
+    };
+    for (const glsl::SamplerLayout& sampler : pipeline.program->samplers) check_set(sampler.set);
+    for (const glsl::BlockLayout& block : pipeline.program->blocks) {
+        check_set(block.set);
+        within(where, fmt::format("the size of the uniform block '{}'", block.name), block.defaults.size(),
+               block.push_constant ? GSPLAY_DEVICE_LIMIT(maxPushConstantsSize)
+                                   : GSPLAY_DEVICE_LIMIT(maxUniformBufferRange));
+    }
+}
 
 }  // namespace
 
+std::vector<Need> needs_of(const Features& features, const Draw& draw, const Route& route,
+                           const PipelineDescription& pipeline) {
+    std::vector<Need> needs;
+    for (const std::uint32_t capability : route.program->capabilities)
+        if (const auto need = need_of(static_cast<spv::Capability>(capability), features, draw))
+            needs.push_back(*need);
+
+    const DrawState& state = draw.state;
+    if (state.polygon_mode != PolygonMode::fill)
+        needs.push_back(GSPLAY_FEATURE(fillModeNonSolid, "its polygon mode"));
+    if (state.depth_clamp) needs.push_back(GSPLAY_FEATURE(depthClamp, "its depth clamp"));
+    if (pipeline.rasteriser.lineWidth != 1) needs.push_back(GSPLAY_FEATURE(wideLines, "its line width"));
+    if (route.rasterised == Primitive::points && (state.point_size != 1 || state.program_point_size))
+        needs.push_back(GSPLAY_FEATURE(largePoints, "its point size"));
+    if (std::ranges::adjacent_find(pipeline.blends, std::not_equal_to()) != pipeline.blends.end())
+        needs.push_back(GSPLAY_FEATURE(independentBlend, "its several colours"));
+
+    if (pipeline.line_mode == vk::LineRasterizationModeEXT::eBresenham)
+        needs.push_back(
+            {"bresenhamLines", "line-rule", features.bresenham_lines, "VK_EXT_line_rasterization"});
+    if (pipeline.line_mode == vk::LineRasterizationModeEXT::eRectangular)
+        needs.push_back(
+            {"rectangularLines", "line-rule", features.rectangular_lines, "VK_EXT_line_rasterization"});
+    // Where it can, the last vertex also provokes while capturing, which keeps the order of a strip's
+    // corners.
+    if (route.conventions.has(Convention::provoking_vertex) &&
+        ((route.program->has_flat_varyings && route.rasterised != Primitive::points) ||
+         (draw.capture && features.provoking_vertex_last)))
+        needs.push_back({"provokingVertexLast", "provoking-vertex", features.provoking_vertex_last,
+                         "VK_EXT_provoking_vertex"});
+    // A port's shaders run as they are, so no remapping can stand in for the extension.
+    if (pipeline.negative_one_to_one ||
+        (draw.vulkan_bindings().program->source.ported && route.conventions.has(Convention::depth_range)))
+        needs.push_back(
+            {"depthClipControl", "depth-range", features.depth_clip_control, "VK_EXT_depth_clip_control"});
+    return needs;
+}
+
 void check_support(const Features& features, const vk::PhysicalDeviceLimits& limits, const Draw& draw,
-                   const PipelineKey& key) {
-    const SupportCheck check(features, limits, draw, key);
-    check.capabilities();
-    check.state();
-    check.stages();
-    check.resources();
+                   const Route& route, const PipelineDescription& pipeline) {
+    std::vector<Need> needs = needs_of(features, draw, route, pipeline);
+    // This one is a property of the device, which nobody switches on.
+    if (route.call.count_from)
+        needs.push_back({"transformFeedbackDraw", "its captured vertices", features.transform_feedback_draw});
+    for (const Need& need : needs)
+        if (!need.offered)
+            refuse(device_lacks, draw.where,
+                   fmt::format("{} needs {} for {}, and the device lacks it", draw.name,
+                               need.extension.empty() ? need.feature : need.extension, need.purpose));
+    for (const glsl::Module& module : route.program->modules) check_stage(limits, draw, module);
+    check_resources(limits, draw.where, pipeline);
 }
 
 void check_framebuffer(const vk::PhysicalDeviceLimits& limits, const Pass& pass, const TextureShape& shape) {
-    const auto of_pass = [&](const char* what, std::size_t value, std::uint32_t limit, const char* name) {
-        within({}, fmt::format("the {} of pass '{}'", what, pass.name), value, limit, name);
-    };
-    of_pass("number of colours", pass.colors.size(), limits.maxColorAttachments, "maxColorAttachments");
-    of_pass("width", shape.width, limits.maxFramebufferWidth, "maxFramebufferWidth");
-    of_pass("height", shape.height, limits.maxFramebufferHeight, "maxFramebufferHeight");
-    of_pass("number of layers", shape.layers, limits.maxFramebufferLayers, "maxFramebufferLayers");
+    const std::string of_pass = " of pass '" + pass.name + "'";
+    within({}, "the number of colours" + of_pass, pass.colors.size(),
+           GSPLAY_DEVICE_LIMIT(maxColorAttachments));
+    within({}, "the width" + of_pass, shape.width, GSPLAY_DEVICE_LIMIT(maxFramebufferWidth));
+    within({}, "the height" + of_pass, shape.height, GSPLAY_DEVICE_LIMIT(maxFramebufferHeight));
+    within({}, "the number of layers" + of_pass, shape.layers, GSPLAY_DEVICE_LIMIT(maxFramebufferLayers));
 }
 
-void check_bindings(const vk::PhysicalDeviceLimits& limits,
-                    const std::vector<std::vector<vk::DescriptorSetLayoutBinding>>& sets) {
-    for (std::uint32_t stage = VK_SHADER_STAGE_VERTEX_BIT; stage <= VK_SHADER_STAGE_FRAGMENT_BIT;
-         stage *= 2) {
+void check_bindings(const vk::PhysicalDeviceLimits& limits, const SetBindings& sets) {
+    using enum vk::DescriptorType;
+    for (const Stage stage :
+         {Stage::vertex, Stage::tess_control, Stage::tess_evaluation, Stage::geometry, Stage::fragment}) {
         std::map<vk::DescriptorType, std::size_t> counts;
         for (const auto& set : sets)
             for (const vk::DescriptorSetLayoutBinding& binding : set)
-                if (binding.stageFlags & vk::ShaderStageFlags(stage))
+                if (binding.stageFlags & to_vulkan(stage))
                     counts[binding.descriptorType] += binding.descriptorCount;
         within({}, "the number of one stage's uniform blocks, with one for loose uniforms,",
-               counts[vk::DescriptorType::eUniformBuffer], limits.maxPerStageDescriptorUniformBuffers,
-               "maxPerStageDescriptorUniformBuffers");
-        within({}, "the number of one stage's samplers",
-               counts[vk::DescriptorType::eCombinedImageSampler] + counts[vk::DescriptorType::eSampler],
-               limits.maxPerStageDescriptorSamplers, "maxPerStageDescriptorSamplers");
+               counts[eUniformBuffer], GSPLAY_DEVICE_LIMIT(maxPerStageDescriptorUniformBuffers));
+        within({}, "the number of one stage's samplers", counts[eCombinedImageSampler] + counts[eSampler],
+               GSPLAY_DEVICE_LIMIT(maxPerStageDescriptorSamplers));
         within({}, "the number of one stage's textures",
-               counts[vk::DescriptorType::eCombinedImageSampler] + counts[vk::DescriptorType::eSampledImage] +
-                   counts[vk::DescriptorType::eUniformTexelBuffer],
-               limits.maxPerStageDescriptorSampledImages, "maxPerStageDescriptorSampledImages");
+               counts[eCombinedImageSampler] + counts[eSampledImage] + counts[eUniformTexelBuffer],
+               GSPLAY_DEVICE_LIMIT(maxPerStageDescriptorSampledImages));
     }
 }
 

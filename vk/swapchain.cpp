@@ -1,4 +1,10 @@
+// OpenGL's window comes with a back buffer that follows its size. Vulkan has a swapchain of images: the
+// program acquires one, draws and presents it, with a semaphore at each step, and makes a new swapchain when
+// the window changes.
+
 #include "vk/swapchain.hpp"
+
+#include "vk/texture.hpp"
 
 namespace gsplay::vulkan {
 
@@ -16,32 +22,35 @@ Swapchain::Swapchain(Device& device, const Settings& settings, const Swapchain* 
     if (readable) usage |= vk::ImageUsageFlagBits::eTransferSrc;
 
     handle_ = device.handle.createSwapchainKHR(
-        vk::SwapchainCreateInfoKHR()
-            .setSurface(settings.surface)
-            .setMinImageCount(choose_image_count(settings.capabilities))
-            .setImageFormat(settings.format.format)
-            .setImageColorSpace(settings.format.colorSpace)
-            .setImageExtent(settings.extent)
-            .setImageArrayLayers(1)
-            .setImageUsage(usage)
-            .setImageSharingMode(sharing.mode)
-            .setQueueFamilyIndices(sharing.families)
-            .setPreTransform(choose_transform(settings.capabilities))
-            .setCompositeAlpha(choose_alpha(settings.capabilities))
-            .setPresentMode(settings.mode)
-            .setClipped(VK_FALSE)  // Pixels under another window must still read back right.
-            .setOldSwapchain(old ? *old->handle_ : vk::SwapchainKHR()));
+        {.surface = settings.surface,
+         .minImageCount = choose_image_count(settings.capabilities),
+         .imageFormat = settings.format.format,
+         .imageColorSpace = settings.format.colorSpace,
+         .imageExtent = settings.extent,
+         .imageArrayLayers = 1,
+         .imageUsage = usage,
+         .imageSharingMode = sharing.mode,
+         .queueFamilyIndexCount = u32(sharing.families.size()),
+         .pQueueFamilyIndices = sharing.families.data(),
+         .preTransform = choose_transform(settings.capabilities),
+         .compositeAlpha = choose_alpha(settings.capabilities),
+         .presentMode = settings.mode,
+         .clipped = VK_FALSE,  // Pixels under another window must still read back right.
+         .oldSwapchain = old ? *old->handle_ : vk::SwapchainKHR()});
 
     for (const auto handle : handle_.getImages()) {
         const vk::Image image(handle);
-        vk::raii::ImageView view(
-            device.handle, vk::ImageViewCreateInfo({}, image, vk::ImageViewType::e2D, settings.format.format,
-                                                   {}, {vk::ImageAspectFlagBits::eColor, 0, 1, 0, 1}));
-        vk::raii::Framebuffer framebuffer(
-            device.handle, vk::FramebufferCreateInfo({}, settings.render_pass, *view, settings.extent.width,
-                                                     settings.extent.height, 1));
-        images_.push_back({image, std::move(view), std::move(framebuffer),
-                           device.handle.createSemaphore(vk::SemaphoreCreateInfo())});
+        vk::raii::ImageView view = make_view(device, image, vk::ImageViewType::e2D, settings.format.format,
+                                             vk::ImageAspectFlagBits::eColor);
+        vk::raii::Framebuffer framebuffer =
+            device.handle.createFramebuffer({.renderPass = settings.render_pass,
+                                             .attachmentCount = 1,
+                                             .pAttachments = &*view,
+                                             .width = settings.extent.width,
+                                             .height = settings.extent.height,
+                                             .layers = 1});
+        images_.push_back(
+            {image, std::move(view), std::move(framebuffer), device.handle.createSemaphore({})});
     }
 }
 
@@ -67,7 +76,10 @@ const Swapchain::Image* Swapchain::acquire(vk::Semaphore ready) {
 void Swapchain::present() {
     const std::scoped_lock lock(device_.queue_mutex);
     try {
-        const vk::PresentInfoKHR info(*images_[acquired_].drawn, *handle_, acquired_);
+        const auto info = vk::PresentInfoKHR()
+                              .setWaitSemaphores(*images_[acquired_].drawn)
+                              .setSwapchains(*handle_)
+                              .setImageIndices(acquired_);
         stale_ |= device_.present_queue.presentKHR(info) != vk::Result::eSuccess;
     } catch (const vk::OutOfDateKHRError&) {
         stale_ = true;

@@ -1,3 +1,6 @@
+// For OpenGL, the window system chooses the back buffer's format, the number of images and how they are
+// turned. A Vulkan surface only lists what it offers.
+
 #include "vk/swapchain_choices.hpp"
 
 #include <algorithm>
@@ -9,7 +12,7 @@ namespace {
 using SurfaceTransform = vk::SurfaceTransformFlagBitsKHR;
 
 /// The spec mirrors first and then rotates clockwise, on axes whose y points down.
-glm::mat2 turn_of(SurfaceTransform transform) {
+glm::mat2 matrix_of(SurfaceTransform transform) {
     const glm::mat2 quarter(0, 1, -1, 0);
     const glm::mat2 mirror(-1, 0, 0, 1);
     switch (transform) {
@@ -33,7 +36,7 @@ glm::mat2 turn_of(SurfaceTransform transform) {
 }
 
 bool lies_on_its_side(SurfaceTransform transform) {
-    return turn_of(transform)[0][0] == 0;
+    return matrix_of(transform)[0][0] == 0;
 }
 
 }  // namespace
@@ -42,7 +45,7 @@ vk::SurfaceFormatKHR choose_format(const std::vector<vk::SurfaceFormatKHR>& offe
     for (const vk::Format format :
          {vk::Format::eR8G8B8A8Unorm, vk::Format::eB8G8R8A8Unorm, vk::Format::eA8B8G8R8UnormPack32,
           vk::Format::eR8G8B8Unorm, vk::Format::eB8G8R8Unorm}) {
-        const vk::SurfaceFormatKHR wanted(format, vk::ColorSpaceKHR::eSrgbNonlinear);
+        const vk::SurfaceFormatKHR wanted{.format = format, .colorSpace = vk::ColorSpaceKHR::eSrgbNonlinear};
         if (std::ranges::count(offered, wanted) > 0) return wanted;
     }
     return offered.at(0);
@@ -59,7 +62,7 @@ bool takes_linear_colors(vk::SurfaceFormatKHR format) {
 
 vk::PresentModeKHR choose_present_mode(const std::vector<vk::PresentModeKHR>& offered, const Pacing& pacing) {
     std::vector<vk::PresentModeKHR> wishes;
-    if (pacing.mode) wishes.push_back(static_cast<vk::PresentModeKHR>(*pacing.mode));
+    if (pacing.mode) wishes.push_back(to_vulkan(*pacing.mode));
     if (pacing.vsync == false) wishes.push_back(vk::PresentModeKHR::eImmediate);
     if (pacing.vsync != true) wishes.push_back(vk::PresentModeKHR::eMailbox);
     const auto granted = std::ranges::find_first_of(wishes, offered);
@@ -68,13 +71,14 @@ vk::PresentModeKHR choose_present_mode(const std::vector<vk::PresentModeKHR>& of
 
 vk::Extent2D choose_extent(const vk::SurfaceCapabilitiesKHR& capabilities, glm::ivec2 framebuffer) {
     vk::Extent2D extent = capabilities.currentExtent;
-    if (extent.width == UINT32_MAX) extent = vk::Extent2D(framebuffer.x, framebuffer.y);
-    if (extent.width == 0 || extent.height == 0) return {0, 0};
+    if (extent.width == UINT32_MAX)
+        extent = vk::Extent2D{.width = u32(framebuffer.x), .height = u32(framebuffer.y)};
+    if (extent.width == 0 || extent.height == 0) return {};
     if (lies_on_its_side(choose_transform(capabilities))) std::swap(extent.width, extent.height);
     const vk::Extent2D least = capabilities.minImageExtent;
     const vk::Extent2D most = capabilities.maxImageExtent;
-    return {std::min(std::max(extent.width, least.width), most.width),
-            std::min(std::max(extent.height, least.height), most.height)};
+    return {.width = std::min(std::max(extent.width, least.width), most.width),
+            .height = std::min(std::max(extent.height, least.height), most.height)};
 }
 
 std::uint32_t choose_image_count(const vk::SurfaceCapabilitiesKHR& capabilities) {
@@ -100,20 +104,20 @@ vk::CompositeAlphaFlagBitsKHR choose_alpha(const vk::SurfaceCapabilitiesKHR& cap
 }
 
 Orientation::Orientation(vk::SurfaceTransformFlagBitsKHR transform, vk::Extent2D image)
-    : turn(turn_of(transform)),
+    : pre_transform(matrix_of(transform)),
       image_size(image.width, image.height),
       picture_size(lies_on_its_side(transform) ? glm::ivec2(image.height, image.width) : image_size) {}
 
 vk::Rect2D Orientation::in_image(glm::ivec2 from, glm::ivec2 to) const {
     const auto place = [this](glm::ivec2 corner) {
         const glm::vec2 from_centre(2 * glm::clamp(corner, glm::ivec2(0), picture_size) - picture_size);
-        return (glm::ivec2(turn * from_centre) + image_size) / 2;
+        return (glm::ivec2(pre_transform * from_centre) + image_size) / 2;
     };
     const glm::ivec2 first = place(from);
     const glm::ivec2 second = place(glm::max(from, to));
     const glm::ivec2 corner = glm::min(first, second);
     const glm::uvec2 size(glm::abs(second - first));
-    return {{corner.x, corner.y}, {size.x, size.y}};
+    return {.offset = {.x = corner.x, .y = corner.y}, .extent = {.width = size.x, .height = size.y}};
 }
 
 }  // namespace gsplay::vulkan

@@ -2,9 +2,8 @@
 
 #include <glm/mat2x2.hpp>
 #include <vector>
-#include <vulkan/vulkan.hpp>
 
-#include "common/plan/presenter.hpp"
+#include "vk/enums.hpp"
 
 /// What a swapchain takes of all that a surface offers. Nothing here touches a device.
 namespace gsplay::vulkan {
@@ -51,7 +50,7 @@ struct Orientation {
     /// The image's pixels for the picture's rectangle from `from` up to `to`, cut to the image.
     [[nodiscard]] vk::Rect2D in_image(glm::ivec2 from, glm::ivec2 to) const;
 
-    glm::mat2 turn;  ///< From the picture's normalised device coordinates to the image's.
+    glm::mat2 pre_transform;  ///< From the picture's normalised device coordinates to the image's.
     glm::ivec2 image_size;
     glm::ivec2 picture_size;
 };

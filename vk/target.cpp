@@ -1,9 +1,12 @@
+// OpenGL draws into a texture and reads it back with glReadPixels. A Vulkan image must declare each such use
+// when it is made, and the CPU cannot read it: a command copies it to a buffer, and a fence says when that is
+// done.
+
 #include "vk/target.hpp"
 
 #include <glm/gtc/packing.hpp>
 
 #include "common/plan/renderer.hpp"
-#include "vk/frames.hpp"
 #include "vk/texture.hpp"
 
 namespace gsplay::vulkan {
@@ -19,12 +22,13 @@ vk::ImageUsageFlags target_usage(Format format) {
 }
 
 vk::ImageSubresourceRange whole_range(const TextureShape& shape) {
-    return {aspects_of(shape.format), 0, 1, 0, static_cast<std::uint32_t>(shape.layers)};
+    return {.aspectMask = aspects_of(shape.format), .levelCount = 1, .layerCount = u32(shape.layers)};
 }
 
 vk::ImageCopy whole_copy(const TextureShape& shape) {
-    const vk::ImageSubresourceLayers layers(aspects_of(shape.format), 0, 0, shape.layers);
-    return {layers, {}, layers, {}, vk::Extent3D(shape.width, shape.height, 1)};
+    const vk::ImageSubresourceLayers layers{.aspectMask = aspects_of(shape.format),
+                                            .layerCount = u32(shape.layers)};
+    return {.srcSubresource = layers, .dstSubresource = layers, .extent = extent_of(shape)};
 }
 
 }  // namespace
@@ -45,24 +49,20 @@ Target::Target(Device& device, const gsplay::Target& description)
       device_(device),
       image_(make_image(device, shape, 1, samples, target_usage(shape.format))),
       sampled_view_(make_sampled_view(device, image(), shape)),
-      attachment_view_(device.handle.createImageView(
-          {{},
-           image(),
-           shape.layers > 1 ? vk::ImageViewType::e2DArray : vk::ImageViewType::e2D,
-           format_of(shape.format),
-           {},
-           whole_range(shape)})) {}
+      attachment_view_(make_view(device, image(),
+                                 shape.layers > 1 ? vk::ImageViewType::e2DArray : vk::ImageViewType::e2D,
+                                 to_vulkan(shape.format), aspects_of(shape.format))) {}
 
-void Target::wipe(const vk::raii::CommandBuffer& commands) {
+void Target::clear(const vk::raii::CommandBuffer& commands) {
     transition(commands, image(), aspects_of(shape.format), vk::ImageLayout::eUndefined, layout);
     if (is_depth(shape.format))
-        commands.clearDepthStencilImage(image(), layout, {1, 0}, whole_range(shape));
+        commands.clearDepthStencilImage(image(), layout, {.depth = 1}, whole_range(shape));
     else
         commands.clearColorImage(image(), layout, vk::ClearColorValue(), whole_range(shape));
     top_first = false;
 }
 
-void Target::turn(const vk::raii::CommandBuffer& commands, bool wanted_top_first) {
+void Target::set_row_order(const vk::raii::CommandBuffer& commands, bool wanted_top_first) {
     if (std::exchange(top_first, wanted_top_first) == wanted_top_first) return;
     if (!*spare_.handle) spare_ = make_image(device_, shape, 1, samples, target_usage(shape.format));
     // Row by row, since a blit takes neither multisampled images nor every format.
@@ -85,9 +85,10 @@ void Target::copy_from(const vk::raii::CommandBuffer& commands, const Target& so
     if (source.samples == samples)
         commands.copyImage(source.image(), layout, image(), layout, whole);
     else
-        commands.resolveImage(
-            source.image(), layout, image(), layout,
-            vk::ImageResolve(whole.srcSubresource, {}, whole.dstSubresource, {}, whole.extent));
+        commands.resolveImage(source.image(), layout, image(), layout,
+                              vk::ImageResolve{.srcSubresource = whole.srcSubresource,
+                                               .dstSubresource = whole.dstSubresource,
+                                               .extent = whole.extent});
     top_first = source.top_first;
 }
 
@@ -96,12 +97,13 @@ void Target::start_read() {
         readback_layout(shape).row_bytes() * shape.height / (shape.format == Format::rgba16f ? 2 : 1);
     if (!readback_) readback_ = std::make_shared<Readback>(device_, layer_bytes * shape.layers);
     readback_->top_first = top_first;
-    std::vector<vk::BufferImageCopy> layers;
-    layers.reserve(shape.layers);
+    std::vector<vk::BufferImageCopy> layers(shape.layers);
     for (int layer = 0; layer < shape.layers; ++layer)
-        layers.emplace_back((top_first ? shape.layers - 1 - layer : layer) * layer_bytes, 0, 0,
-                            vk::ImageSubresourceLayers(main_aspect(shape.format), 0, layer, 1),
-                            vk::Offset3D{}, whole_copy(shape).extent);
+        layers[layer] = {.bufferOffset = (top_first ? shape.layers - 1 - layer : layer) * layer_bytes,
+                         .imageSubresource = {.aspectMask = main_aspect(shape.format),
+                                              .baseArrayLayer = u32(layer),
+                                              .layerCount = 1},
+                         .imageExtent = extent_of(shape)};
     const vk::raii::CommandBuffer& commands = readback_->copy.begin();
     commands.copyImageToBuffer(image(), layout, *readback_->buffer.handle, layers);
     full_barrier(commands);

@@ -18,9 +18,9 @@ public:
     [[nodiscard]] vk::ImageView attachment_view() const { return *attachment_view_; }
 
     /// Sets colour to zero and depth to 1, whatever layout the image was in.
-    void wipe(const vk::raii::CommandBuffer& commands);
+    void clear(const vk::raii::CommandBuffer& commands);
     /// Stores the rows in the other order, where they are not already in the wanted one.
-    void turn(const vk::raii::CommandBuffer& commands, bool wanted_top_first);
+    void set_row_order(const vk::raii::CommandBuffer& commands, bool wanted_top_first);
     /// Copies or resolves all of `source`.
     void copy_from(const vk::raii::CommandBuffer& commands, const Target& source);
 
@@ -36,7 +36,7 @@ private:
     struct Readback;
     Device& device_;
     DeviceImage image_;
-    DeviceImage spare_;  ///< For `turn`, made when first needed.
+    DeviceImage spare_;  ///< For `set_row_order`, made when first needed.
     vk::raii::ImageView sampled_view_{nullptr};
     vk::raii::ImageView attachment_view_{nullptr};
     std::shared_ptr<Readback> readback_;

@@ -63,10 +63,10 @@ Pacing pacing_of(const Options& options) {
 struct Display::Vulkan {
     Vulkan(const WindowSystem& windowing, const Window& window, const Options& options)
         : instance(options.device.validate, surface_extensions()), surface(make_surface(instance, window)) {
-        const auto peer = [&] {
+        const auto find_opengl = [&] {
             return options.present ? opengl_window_device(windowing) : gl::headless_device(options.device);
         };
-        device = std::make_unique<vulkan::Device>(instance, options.device, peer, *surface);
+        device = std::make_unique<vulkan::Device>(instance, options.device, find_opengl, *surface);
         presenter = vulkan::make_presenter(*device, *surface, window.shape().framebuffer, pacing_of(options),
                                            options.device.frames_in_flight);
     }

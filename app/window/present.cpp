@@ -68,8 +68,8 @@ Json format_json(vk::SurfaceFormatKHR format) {
 }
 
 std::string mode_name(vk::PresentModeKHR mode) {
-    return mode <= vk::PresentModeKHR::eFifoRelaxed ? std::string(name_of(static_cast<PresentMode>(mode)))
-                                                    : vk::to_string(mode);
+    const std::optional<PresentMode> named = vulkan::from_vulkan(mode);
+    return named ? std::string(name_of(*named)) : vk::to_string(mode);
 }
 
 Json offer_json(const vulkan::SurfaceOffer& offer, const Pacing& pacing) {

@@ -16,6 +16,15 @@ std::vector<std::string> gallery_names() {
     return names;
 }
 
+void expect_within_tolerance(const Pictures& pictures, double time) {
+    // An example's own tolerance is for a GPU.
+    const Tolerance allowed =
+        session().vk()->device().software ? Tolerance{} : pictures.loaded.plan->tolerance;
+    const Difference found =
+        difference(pictures.gl.view(), pictures.vk.view(), {allowed.max_delta.value_or(1)});
+    EXPECT_LE(found.beyond_tolerance, allowed.max_pixels) << "at " << time;
+}
+
 class Gallery : public testing::TestWithParam<std::string> {};
 
 TEST_P(Gallery, IsWithinTheDefaultToleranceAtThreeTimesAndIsDocumented) {
@@ -27,12 +36,7 @@ TEST_P(Gallery, IsWithinTheDefaultToleranceAtThreeTimesAndIsDocumented) {
         const Pictures pictures = draw_file(source_folder() / "examples" / (name + ".toml"), how);
         const Plan& plan = *pictures.loaded.plan;
         EXPECT_EQ(to_text(pictures.loaded.diagnostics), "");
-        // An example's own tolerance is for a GPU.
-        const Tolerance allowed = session().vk()->device().software ? Tolerance{} : plan.tolerance;
-        EXPECT_LE(difference(pictures.gl.view(), pictures.vk.view(), {allowed.max_delta.value_or(1)})
-                      .beyond_tolerance,
-                  allowed.max_pixels)
-            << "at " << time;
+        expect_within_tolerance(pictures, time);
         EXPECT_EQ(pictures.count(pictures.at(0, 0)) == 240 * 180, plan.draws.empty());
         EXPECT_NE(pictures.loaded.scene->description, "");
         EXPECT_NE(pictures.loaded.scene->exercise, "");
@@ -44,6 +48,15 @@ TEST_P(Gallery, IsWithinTheDefaultToleranceAtThreeTimesAndIsDocumented) {
             << "run docs/gallery/make";
     }
     EXPECT_TRUE(std::filesystem::exists(source_folder() / "docs/gallery" / (name + ".png")));
+}
+
+TEST_P(Gallery, IsWithinItsToleranceAtItsRealSize) {
+    const Pictures pictures = draw_file(source_folder() / "examples" / (GetParam() + ".toml"));
+    const Plan& plan = *pictures.loaded.plan;
+    expect_within_tolerance(pictures, 0);
+    EXPECT_GE(pictures.gl.width * pictures.gl.height, 800 * 600);
+    EXPECT_EQ(pictures.count(pictures.at(0, 0)) == pictures.gl.width * pictures.gl.height,
+              plan.draws.empty());
 }
 
 INSTANTIATE_TEST_SUITE_P(Example, Gallery, testing::ValuesIn(gallery_names()), [](const auto& example) {

@@ -9,19 +9,18 @@
 namespace gsplay::test::small {
 namespace {
 
-/// Both APIs, on a Vulkan device from which a test takes features away before it loads a scene.
+/// A Vulkan device from which a test takes features away before it loads a scene.
 struct LesserDevice : testing::Test {
     Loaded load(const Files& files) {
         for (const auto& [name, text] : files) folder.write(name, text);
-        return both.load({SceneRef::Kind::scene_file, "scene", {folder / "scene.toml"}}, {});
+        return lesser.load({SceneRef::Kind::scene_file, "scene", {folder / "scene.toml"}}, {});
     }
 
     Pictures drawn(const Files& files, const DrawOptions& how = {}) {
         Loaded loaded = load(files);
         if (loaded.diagnostics.failed()) throw std::runtime_error(to_text(loaded.diagnostics));
-        both.draw_frame({}, how);
-        Pictures pictures{loaded, both.read(Api::gl, loaded.plan->screen),
-                          both.read(Api::vk, loaded.plan->screen)};
+        lesser.draw_frame({}, how);
+        Pictures pictures{loaded, draw(files).gl, lesser.read(Api::vk, loaded.plan->screen)};
         EXPECT_THAT(instance.take_validation_messages(), testing::IsEmpty());
         return pictures;
     }
@@ -30,7 +29,7 @@ struct LesserDevice : testing::Test {
     const DeviceOptions options{.software = std::getenv("GSPLAY_TEST_GPU") == nullptr};
     vulkan::Instance instance{true};
     vulkan::Device device{instance, options};
-    Session both{{.device = options, .vk_device = &device}};
+    Session lesser{{.device = options, .gl = false, .vk_device = &device}};
 };
 
 TEST_F(LesserDevice, WithNoRectangularLinesDrawsMultisampledOnesInItsDefaultMode) {
@@ -40,6 +39,29 @@ TEST_F(LesserDevice, WithNoRectangularLinesDrawsMultisampledOnesInItsDefaultMode
         "uniforms.box = [-1, 0.0625, 1, 1]\n"));
     EXPECT_EQ(pictures.count(white), 16);
     EXPECT_EQ(pictures.differing(), 0);
+}
+
+TEST_F(LesserDevice, WithNoDepthClipControlKeepsOpenGlsRangeOfDepth) {
+    device.features.depth_clip_control = false;
+    // z runs from -2 to 2 across the picture, so only its middle half lies in clip space.
+    const std::string corner =
+        "vec4 corner(int i) { vec2 p = vec2(i & 1, i >> 1) * 2.0 - 1.0; return vec4(p, 2.0 * p.x, 1) * 3.0; "
+        "}";
+    const Files files{
+        {"slope.vert", glsl(corner + "void main() { gl_Position = corner(gl_VertexID); }")},
+        {"slope.geom",
+         glsl("layout(points) in; layout(triangle_strip, max_vertices = 4) out;" + corner +
+              "void main() { for (int i = 0; i < 4; ++i) { gl_Position = corner(i); EmitVertex(); } }")},
+        {"depth.frag",
+         glsl("out vec4 color; void main() { color = vec4(gl_FragCoord.z * 240.0 / 255.0, 1, 0, 1); }")}};
+    for (const std::string draw : {"'depth.frag']\ntopology = 'triangle_strip'\ncount = 4",
+                                   "'slope.geom', 'depth.frag']\ncount = 1"}) {
+        const Pictures pictures = drawn(small_scene("[[draw]]\nshaders = ['slope.vert', " + draw, files));
+        for (int x = 0; x < 16; ++x)
+            EXPECT_EQ(pixel(pictures.vk, x, 5), (x < 4 || x > 11 ? black : Rgb{15 + 30 * (x - 4), 255, 0}))
+                << draw << x;
+        EXPECT_EQ(pictures.differing(), 0);
+    }
 }
 
 TEST_F(LesserDevice, RefusesMoreLayersThanItsFramebuffersHave) {
@@ -54,10 +76,10 @@ TEST_F(LesserDevice, RefusesMoreLayersThanItsFramebuffersHave) {
 
 TEST_F(LesserDevice, WithNoClockGivesNoTime) {
     drawn(small_scene(box("")), {.timed = true});
-    EXPECT_TRUE(both.vk()->finish().gpu_seconds);
+    EXPECT_TRUE(lesser.vk()->finish().gpu_seconds);
     device.features.timestamp_bits = 0;
     drawn(small_scene(box("")), {.timed = true});
-    EXPECT_FALSE(both.vk()->finish().gpu_seconds);
+    EXPECT_FALSE(lesser.vk()->finish().gpu_seconds);
 }
 
 }  // namespace

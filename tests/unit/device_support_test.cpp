@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <spirv/unified1/spirv.hpp>
+
 #include "vk/support.hpp"
 
 namespace gsplay::vulkan {
@@ -9,9 +11,12 @@ namespace {
 struct DeviceSupport : testing::Test {
     /// The cause of the refusal, or nothing.
     std::string refusal() {
-        key.program = std::make_shared<glsl::Compiled>(compiled);
+        route.program = std::make_shared<glsl::Compiled>(compiled);
+        const Draw draw{.bindings = {std::make_shared<Program>(program)}, .state = state};
+        const PipelineDescription pipeline =
+            describe_pipeline({.targets = {{"screen"}}}, {.colors = {0}}, draw, route, features);
         try {
-            check_support(features, limits, {.bindings = {std::make_shared<Program>(program)}}, key);
+            check_support(features, limits, draw, route, pipeline);
             return {};
         } catch (const Refusal& refused) {
             EXPECT_EQ(refused.diagnostic.id, device_lacks);
@@ -24,7 +29,8 @@ struct DeviceSupport : testing::Test {
     vk::PhysicalDeviceLimits limits;
     Program program;
     glsl::Compiled compiled;
-    PipelineKey key;
+    DrawState state;
+    Route route;
 };
 
 TEST_F(DeviceSupport, PlainTrianglesNeedNoExtension) {
@@ -32,11 +38,11 @@ TEST_F(DeviceSupport, PlainTrianglesNeedNoExtension) {
 }
 
 TEST_F(DeviceSupport, LinesNeedTheLineRuleUnlessItIsOff) {
-    key.rasterised = Primitive::lines;
+    route.rasterised = Primitive::lines;
     EXPECT_TRUE(refuses("VK_EXT_line_rasterization"));
-    key.conventions = Conventions().without(Convention::line_rule);
+    route.conventions = Conventions().without(Convention::line_rule);
     EXPECT_EQ(refusal(), "");
-    key.state.line_width = 2;
+    state.line_width = 2;
     EXPECT_TRUE(refuses("wideLines"));
 }
 

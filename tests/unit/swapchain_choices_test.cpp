@@ -11,8 +11,12 @@ constexpr auto srgb_space = vk::ColorSpaceKHR::eSrgbNonlinear;
 
 /// A surface that leaves its size open between 16 and 4096 by 2048.
 vk::SurfaceCapabilitiesKHR open_surface() {
-    return vk::SurfaceCapabilitiesKHR(2, 0, {UINT32_MAX, UINT32_MAX}, {16, 16}, {4096, 2048}, 1,
-                                      Turned::eIdentity, Turned::eIdentity);
+    return {.minImageCount = 2,
+            .currentExtent = {UINT32_MAX, UINT32_MAX},
+            .minImageExtent = {16, 16},
+            .maxImageExtent = {4096, 2048},
+            .supportedTransforms = Turned::eIdentity,
+            .currentTransform = Turned::eIdentity};
 }
 
 using Offered = vk::SurfaceCapabilitiesKHR;
@@ -25,10 +29,10 @@ Offered surface_with(Field Offered::*field, const std::type_identity_t<Field>& v
 }
 
 TEST(SwapchainChoices, TheFormatIsRgbaUnormThenAnotherUnormThenTheFirst) {
-    const vk::SurfaceFormatKHR encoding(vk::Format::eB8G8R8A8Srgb, srgb_space);
-    const vk::SurfaceFormatKHR wide(vk::Format::eR8G8B8A8Unorm, vk::ColorSpaceKHR::eDisplayP3NonlinearEXT);
-    const vk::SurfaceFormatKHR bgra(vk::Format::eB8G8R8A8Unorm, srgb_space);
-    const vk::SurfaceFormatKHR rgba(vk::Format::eR8G8B8A8Unorm, srgb_space);
+    const vk::SurfaceFormatKHR encoding{vk::Format::eB8G8R8A8Srgb, srgb_space};
+    const vk::SurfaceFormatKHR wide{vk::Format::eR8G8B8A8Unorm, vk::ColorSpaceKHR::eDisplayP3NonlinearEXT};
+    const vk::SurfaceFormatKHR bgra{vk::Format::eB8G8R8A8Unorm, srgb_space};
+    const vk::SurfaceFormatKHR rgba{vk::Format::eR8G8B8A8Unorm, srgb_space};
     EXPECT_TRUE(choose_format({encoding, wide, bgra, rgba}) == rgba);
     EXPECT_TRUE(choose_format({encoding, wide, bgra}) == bgra);
     EXPECT_TRUE(choose_format({encoding, wide}) == encoding);
@@ -55,12 +59,12 @@ TEST(SwapchainChoices, ThePresentModeIsTheOneAskedForThenMailboxThenFifo) {
 }
 
 TEST(SwapchainChoices, TheExtentIsTheSurfacesOwnOrElseTheFramebuffersClamped) {
-    EXPECT_TRUE(choose_extent(open_surface(), {800, 600}) == vk::Extent2D(800, 600));
-    EXPECT_TRUE(choose_extent(open_surface(), {5, 9000}) == vk::Extent2D(16, 2048));
+    EXPECT_TRUE(choose_extent(open_surface(), {800, 600}) == (vk::Extent2D{800, 600}));
+    EXPECT_TRUE(choose_extent(open_surface(), {5, 9000}) == (vk::Extent2D{16, 2048}));
     EXPECT_TRUE(choose_extent(surface_with(&Offered::currentExtent, {640, 480}), {800, 600}) ==
-                vk::Extent2D(640, 480));
+                (vk::Extent2D{640, 480}));
     EXPECT_TRUE(choose_extent(surface_with(&Offered::currentExtent, {0, 0}), {800, 600}) ==
-                vk::Extent2D(0, 0));
+                (vk::Extent2D{0, 0}));
 }
 
 TEST(SwapchainChoices, ThereIsOneImageMoreThanTheLeastWithinTheMost) {
@@ -90,7 +94,7 @@ TEST(SwapchainChoices, ASurfaceWithNoIdentityKeepsItsTransformAndItsImagesLieOnT
     EXPECT_EQ(choose_transform(surface), Turned::eIdentity);
     surface.supportedTransforms = Turned::eRotate90 | Turned::eRotate180;
     EXPECT_EQ(choose_transform(surface), Turned::eRotate90);
-    EXPECT_TRUE(choose_extent(surface, {800, 600}) == vk::Extent2D(600, 800));
+    EXPECT_TRUE(choose_extent(surface, {800, 600}) == (vk::Extent2D{600, 800}));
     EXPECT_TRUE(Orientation(Turned::eRotate90, {600, 800}).picture_size == glm::ivec2(800, 600));
 }
 

@@ -1,26 +1,20 @@
 #pragma once
 
-#include <set>
-
-#include "common/plan/plan.hpp"
-#include "glsl/compiler.hpp"
 #include "tools/json.hpp"
+#include "vk/state.hpp"
 
+/// Vulkan's structures as JSON, by the names of their own members and constants.
 namespace gsplay::inspection {
 
-/// What a draw asks of a Vulkan device beyond version 1.2.
-struct DeviceNeeds {
-    std::set<std::string> extensions{};
-    std::set<std::string> features{};
-};
+/// "VK_COMPARE_OP_LESS_OR_EQUAL" from "VK_COMPARE_OP" and Vulkan-Hpp's "LessOrEqual".
+std::string constant_name(std::string_view prefix, std::string_view value);
 
-/// The state under which Vulkan draws as OpenGL does, by the names of Vulkan's own members and constants.
-/// Adds what that state needs to `needs`.
-Json pipeline_state(const Plan& plan, std::size_t draw, const glsl::Compiled& compiled,
-                    Conventions conventions, DeviceNeeds& needs);
+template <typename Enum>
+std::string constant(std::string_view prefix, Enum value) {
+    return constant_name(prefix, vk::to_string(value));
+}
 
-Json sampler_state(const Sampling& sampling);
-
-std::string_view vulkan_name(Format format);
+Json pipeline_json(const vulkan::PipelineDescription& pipeline, const vk::Viewport& viewport);
+Json sampler_json(const vk::SamplerCreateInfo& sampler);
 
 }  // namespace gsplay::inspection

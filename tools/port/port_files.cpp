@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <set>
 
 #include "common/base/letter_case.hpp"
 #include "glsl/decompile.hpp"
 #include "tools/compare/vertices.hpp"
 #include "tools/port/pipeline_state.hpp"
+#include "vk/support.hpp"
 
 namespace gsplay::inspection {
 namespace {
@@ -60,23 +62,11 @@ Json block_json(const glsl::BlockLayout& block) {
 }
 
 Json sampler_binding_json(const glsl::SamplerLayout& sampler) {
-    constexpr std::array types{"COMBINED_IMAGE_SAMPLER", "SAMPLED_IMAGE", "SAMPLER", "UNIFORM_TEXEL_BUFFER"};
     return {{"name", sampler.name},
             {"set", sampler.set},
             {"binding", sampler.binding},
             {"element", sampler.element},
-            {"type",
-             fmt::format("VK_DESCRIPTOR_TYPE_{}", types.at(static_cast<std::size_t>(sampler.descriptor)))}};
-}
-
-/// The format of one location of a vertex input.
-std::string vertex_format(const ValueType& type) {
-    std::string format = "VK_FORMAT_";
-    for (int row = 0; row < type.rows; ++row)
-        format += fmt::format("{}{}", "RGBA"[row], type.scalar == Scalar::real64 ? 64 : 32);
-    return format + (type.scalar == Scalar::integer            ? "_SINT"
-                     : type.scalar == Scalar::unsigned_integer ? "_UINT"
-                                                               : "_SFLOAT");
+            {"type", constant("VK_DESCRIPTOR_TYPE", vulkan::to_vulkan(sampler.descriptor))}};
 }
 
 Json location_json(const glsl::LocationLayout& variable) {
@@ -94,7 +84,7 @@ Json interface_json(const glsl::Compiled& compiled) {
         json["descriptor_bindings"].push_back(sampler_binding_json(sampler));
     for (const glsl::LocationLayout& input : compiled.inputs) {
         json["vertex_inputs"].push_back(location_json(input));
-        json["vertex_inputs"].back()["format"] = vertex_format(input.type);
+        json["vertex_inputs"].back()["format"] = constant("VK_FORMAT", vulkan::attribute_format(input.type));
     }
     for (const glsl::LocationLayout& output : compiled.outputs)
         json["fragment_outputs"].push_back(location_json(output));
@@ -106,18 +96,21 @@ Json bound_values_json(const Plan& plan, const Bindings& bindings, const Frame& 
     for (const UniformSlot& slot : bindings.uniforms)
         json["uniforms"][slot.name] = numbers_json(slot.type, &frame.words[slot.offset]);
     for (const AttributeBinding& input : bindings.attributes)
-        json["attributes"][input.name] = {{"source", input.note},
-                                          {"format", vertex_format(input.type)},
-                                          {"inputRate", input.per_instance ? "VK_VERTEX_INPUT_RATE_INSTANCE"
-                                                                           : "VK_VERTEX_INPUT_RATE_VERTEX"}};
+        json["attributes"][input.name] = {
+            {"source", input.note},
+            {"format", constant("VK_FORMAT", vulkan::attribute_format(input.type))},
+            {"inputRate",
+             input.per_instance ? "VK_VERTEX_INPUT_RATE_INSTANCE" : "VK_VERTEX_INPUT_RATE_VERTEX"}};
     for (const TextureBinding& texture : bindings.textures) {
         const std::size_t* const target = std::get_if<std::size_t>(&texture.source);
         const TextureShape& shape =
             target != nullptr ? plan.targets[*target].shape : std::get<0>(texture.source)->shape;
-        json["textures"][texture.name] = {{"source", texture.note},
-                                          {"format", vulkan_name(shape.format)},
-                                          {"size", {shape.width, shape.height, shape.layers}},
-                                          {"sampler", sampler_state(texture.sampling)}};
+        json["textures"][texture.name] = {
+            {"source", texture.note},
+            {"format", constant("VK_FORMAT", vulkan::to_vulkan(shape.format))},
+            {"size", {shape.width, shape.height, shape.layers}},
+            {"sampler",
+             sampler_json(vulkan::describe_sampler(fitted_sampling(texture.sampling, shape), shape.format))}};
     }
     return json;
 }
@@ -129,7 +122,7 @@ Json attachments_json(const Plan& plan, const Pass& pass) {
     for (const std::size_t index : targets) {
         const Target& target = plan.targets[index];
         list.push_back({{"name", target.name},
-                        {"format", vulkan_name(target.shape.format)},
+                        {"format", constant("VK_FORMAT", vulkan::to_vulkan(target.shape.format))},
                         {"size", {target.shape.width, target.shape.height, target.shape.layers}},
                         {"samples", target.samples}});
     }
@@ -147,19 +140,32 @@ std::string stem_of(const Program& program) {
     return stem.empty() || shader->file.string().starts_with('<') ? "program" : stem;
 }
 
+/// A port is for any device that has the extensions which it lists, and keeps its tables in its shaders.
+vulkan::Features features_for_ports(const Session& session) {
+    vulkan::Features features = session.vk() != nullptr ? session.vk()->features() : vulkan::Features{};
+    features.depth_clip_control = features.provoking_vertex_last = features.rectangular_lines = true;
+    features.workarounds.tables_as_uniforms = false;
+    return features;
+}
+
+std::string bytes_of(std::span<const std::uint32_t> words) {
+    return {reinterpret_cast<const char*>(words.data()), words.size_bytes()};
+}
+
 class PortWriter {
 public:
     explicit PortWriter(const InspectedFrame& subject)
-        : subject_(subject),
-          plan_(*subject.plan),
-          frame_(Experiment(subject).frame_at(subject.input.index)) {}
+        : plan_(*subject.plan),
+          frame_(Experiment(subject).frame_at(subject.input.index)),
+          features_(features_for_ports(subject.session)),
+          router_(plan_, subject.conventions, features_, subject.session.compiler()) {}
 
     PortFiles run() {
         Json draws = Json::array();
         for (std::size_t draw = 0; draw < plan_.draws.size(); ++draw) draws.push_back(add_draw(draw));
         const Json description{{"vulkan", "1.2"},
-                               {"extensions", needs_.extensions},
-                               {"features", needs_.features},
+                               {"extensions", extensions_},
+                               {"features", feature_names_},
                                {"programs", std::move(programs_json_)},
                                {"draws", std::move(draws)}};
         files_.contents["pipeline.json"] = json_text(description);
@@ -168,9 +174,8 @@ public:
 
 private:
     struct Written {
-        const Program* program;
-        glsl::Options options;
         std::string name;
+        const ProgramSource* source;
         std::shared_ptr<const glsl::Compiled> compiled;
         std::vector<std::filesystem::path> shaders{};
     };
@@ -178,35 +183,54 @@ private:
     Json add_draw(std::size_t index) {
         const Draw& draw = plan_.draws[index];
         const Pass& pass = pass_of(plan_, index);
-        const Conventions conventions = conventions_of(draw, subject_.conventions);
-        const vulkan::Renderer* const vk = subject_.session.vk();
-        glsl::Options options = vulkan::compile_options(plan_, draw, pass, conventions,
-                                                        vk != nullptr ? vk->features() : vulkan::Features{});
-        options.workarounds.tables_as_uniforms = false;  // A port would have to fill them.
-        const Written& program = written(*draw.vulkan_bindings().program, options);
-        Json json{
-            {"name", draw.name},
-            {"program", program.name},
-            {"count", draw.count_from ? Json() : Json(draw.count)},
-            {"instances", draw.instances},
-            {"indexed", draw.indices != nullptr},
-            {"attachments", attachments_json(plan_, pass)},
-            {"pipeline", pipeline_state(plan_, index, *program.compiled, subject_.conventions, needs_)}};
+        const vulkan::Route route = router_.route(draw, pass);
+        const Written& program = written(*draw.vulkan_bindings().program, route.program);
+        const vulkan::DrawCall& call = route.call;
+        Json json{{"name", draw.name},           {"program", program.name},
+                  {"first", call.first},         {"count", call.count_from ? Json() : Json(call.count)},
+                  {"instances", call.instances}, {"indexed", call.indices != nullptr}};
+        if (call.indices) {
+            const std::string file = fmt::format("draw-{}.indices", index + 1);
+            files_.contents[file] = bytes_of(std::span(*call.indices).first(call.count));
+            json["indices"] = file;
+        }
+        json.update(
+            {{"attachments", attachments_json(plan_, pass)}, {"pipeline", add_pipeline(draw, pass, route)}});
         json.update(bound_values_json(plan_, draw.vulkan_bindings(), frame_));
-        files_.entries.emplace_back(
-            PortEntry{program.shaders, conventions, json["pipeline"]["viewport"]["height"] < 0});
+        files_.entries.emplace_back(PortEntry{program.shaders, route.conventions, route.flipped_viewport});
         return json;
     }
 
-    const Written& written(const Program& program, const glsl::Options& options) {
+    Json add_pipeline(const Draw& draw, const Pass& pass, const vulkan::Route& route) {
+        vulkan::PipelineDescription pipeline = describe_pipeline(plan_, pass, draw, route, features_);
+        const std::vector<vulkan::Need> needs = needs_of(features_, draw, route, pipeline);
+        for (const vulkan::Need& need : needs) {
+            if (!need.feature.empty()) feature_names_.insert(need.feature);
+            if (!need.extension.empty()) extensions_.insert(need.extension);
+        }
+        // The renderer takes the last vertex wherever it can. A port is asked to only where it must.
+        if (std::ranges::count(needs, "provokingVertexLast", &vulkan::Need::feature) == 0)
+            pipeline.provoking_vertex = vk::ProvokingVertexModeEXT::eFirstVertex;
+
+        const TextureShape& shape = first_attachment(plan_, pass).shape;
+        const vk::Extent2D extent{.width = vulkan::u32(shape.width), .height = vulkan::u32(shape.height)};
+        Json json = pipeline_json(pipeline, vulkan::describe_viewport(extent, route.flipped_viewport));
+        if (route.call.indices != draw.indices)
+            json["inputAssembly"]["note"] = "The indices list the draw's primitives in OpenGL's order.";
+        if (route.conventions.has(Convention::row_order))
+            json["viewport"]["note"] = "Row 0 is the picture's bottom: flip when presenting or reading back.";
+        return json;
+    }
+
+    const Written& written(const Program& program, const std::shared_ptr<const glsl::Compiled>& compiled) {
+        const auto same_code = [](const glsl::Module& a, const glsl::Module& b) {
+            return a.spirv == b.spirv;
+        };
         for (const Written& known : programs_)
-            if (known.options == options &&
-                (known.program == &program || known.program->source == program.source))
+            if (*known.source == program.source &&
+                std::ranges::equal(known.compiled->modules, compiled->modules, same_code))
                 return known;
-        Diagnostics refusals;
-        Written made{&program, options, free_name(stem_of(program)),
-                     subject_.session.compiler().compile(program.source, options, refusals)};
-        if (!made.compiled) throw Refusal(refusals.all().back());
+        Written made{free_name(stem_of(program)), &program.source, compiled};
 
         Json json{{"name", made.name}, {"stages", Json::array()}};
         for (const glsl::Module& module : made.compiled->modules)
@@ -219,15 +243,11 @@ private:
 
     Json add_stage(const glsl::Module& module, Written& program) {
         constexpr std::array endings{".vert", ".tesc", ".tese", ".geom", ".frag"};
-        constexpr std::array bits{"VERTEX", "TESSELLATION_CONTROL", "TESSELLATION_EVALUATION", "GEOMETRY",
-                                  "FRAGMENT"};
-        const auto stage = static_cast<std::size_t>(module.stage);
-        const std::string file = program.name + endings.at(stage);
+        const std::string file = program.name + endings.at(static_cast<std::size_t>(module.stage));
         files_.contents[file] = glsl::to_vulkan_glsl(module);
-        files_.contents[file + ".spv"].assign(reinterpret_cast<const char*>(module.spirv.data()),
-                                              module.spirv.size() * sizeof(std::uint32_t));
+        files_.contents[file + ".spv"] = bytes_of(module.spirv);
         program.shaders.emplace_back(file);
-        return {{"stage", fmt::format("VK_SHADER_STAGE_{}_BIT", bits.at(stage))},
+        return {{"stage", constant("VK_SHADER_STAGE", vulkan::to_vulkan(module.stage)) + "_BIT"},
                 {"glsl", file},
                 {"spirv", file + ".spv"},
                 {"entry_point", module.entry_point}};
@@ -242,11 +262,13 @@ private:
         return name;
     }
 
-    const InspectedFrame& subject_;
     const Plan& plan_;
     Frame frame_;
+    vulkan::Features features_;
+    vulkan::Router router_;
     PortFiles files_;
-    DeviceNeeds needs_;
+    std::set<std::string_view> extensions_;
+    std::set<std::string_view> feature_names_;
     std::vector<Written> programs_;
     Json programs_json_ = Json::array();
 };

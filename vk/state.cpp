@@ -1,0 +1,152 @@
+// OpenGL's state is set call by call, and the driver works out what it means at each draw. Vulkan wants all
+// of it beforehand, in structures. This fills them from a draw, with no device.
+
+#include "vk/state.hpp"
+
+#include <algorithm>
+
+namespace gsplay::vulkan {
+namespace {
+
+/// `glVertexAttribPointer` and `glVertexAttribDivisor`, but for the buffer, which is bound at each draw.
+void describe_vertices(const Route& route, PipelineDescription& pipeline) {
+    for (std::uint32_t number = 0; number < route.attributes.size(); ++number) {
+        const AttributeBinding& attribute = route.attributes[number];
+        const ValueType& type = attribute.type;
+        pipeline.vertex_buffers.push_back({.binding = number,
+                                           .stride = u32(attribute.stride * sizeof(std::uint32_t)),
+                                           .inputRate = attribute.per_instance
+                                                            ? vk::VertexInputRate::eInstance
+                                                            : vk::VertexInputRate::eVertex});
+        for (int column = 0; column < type.columns * type.elements(); ++column)
+            pipeline.attributes.push_back(
+                {.location = route.program->inputs[number].location + column,
+                 .binding = number,
+                 .format = attribute_format(type),
+                 .offset = u32((offset_in_vertex(attribute) + column * type.rows) * sizeof(std::uint32_t))});
+    }
+}
+
+vk::PipelineRasterizationStateCreateInfo rasteriser_state(const DrawState& state, const Route& route) {
+    // In OpenGL's row order Vulkan sees the picture upside down, and so every triangle wound the other way.
+    const bool clockwise = state.front_is_clockwise != route.conventions.has(Convention::row_order);
+    return {.depthClampEnable = state.depth_clamp,
+            .rasterizerDiscardEnable = state.discard,
+            .polygonMode = to_vulkan(state.polygon_mode),
+            .cullMode = to_vulkan(state.cull),
+            .frontFace = clockwise ? vk::FrontFace::eClockwise : vk::FrontFace::eCounterClockwise,
+            .depthBiasEnable = state.offset_factor != 0 || state.offset_units != 0,
+            .depthBiasConstantFactor = state.offset_units,
+            .depthBiasSlopeFactor = state.offset_factor,
+            .lineWidth = route.rasterised == Primitive::lines ? state.line_width : 1};
+}
+
+vk::StencilOpState stencil_state(const StencilFace& face) {
+    return {.failOp = to_vulkan(face.fail),
+            .passOp = to_vulkan(face.pass),
+            .depthFailOp = to_vulkan(face.depth_fail),
+            .compareOp = to_vulkan(face.test),
+            .compareMask = face.read_mask,
+            .writeMask = face.write_mask,
+            .reference = face.reference};
+}
+
+vk::PipelineDepthStencilStateCreateInfo depth_stencil_state(const DrawState& state) {
+    const Stencil stencil = state.stencil.value_or(Stencil{});
+    return {.depthTestEnable = state.depth_test,
+            .depthWriteEnable = state.depth_test && state.depth_write,
+            .depthCompareOp = to_vulkan(state.depth_function),
+            .stencilTestEnable = state.stencil.has_value(),
+            .front = stencil_state(stencil.front),
+            .back = stencil_state(stencil.back)};
+}
+
+bool writes_color(const glsl::Compiled& program, std::size_t color) {
+    return std::ranges::any_of(program.outputs, [&](const glsl::LocationLayout& output) {
+        return color >= output.location && color < output.location + output.type.elements();
+    });
+}
+
+}  // namespace
+
+PipelineDescription describe_pipeline(const Plan& plan, const Pass& pass, const Draw& draw,
+                                      const Route& route, const Features& features) {
+    const int samples = first_attachment(plan, pass).samples;
+    PipelineDescription pipeline{
+        .program = route.program,
+        .assembly = {.topology = to_vulkan(route.call.topology),
+                     .primitiveRestartEnable = route.call.restart},
+        .patch_vertices = route.call.topology == Topology::patches ? u32(draw.patch_vertices) : 0,
+        .rasteriser = rasteriser_state(draw.state, route),
+        .samples = static_cast<vk::SampleCountFlagBits>(samples),
+        .depth_stencil = depth_stencil_state(draw.state)};
+    describe_vertices(route, pipeline);
+    if (pass.depth) pipeline.depth = to_vulkan(plan.targets[*pass.depth].shape.format);
+    for (const std::size_t color : pass.colors) {
+        const Format format = plan.targets[color].shape.format;
+        // A colour that no output feeds would get undefined values, so none of its channels is written.
+        pipeline.blends.push_back(writes_color(*route.program, pipeline.colors.size())
+                                      ? describe_blend(draw.state, format)
+                                      : vk::PipelineColorBlendAttachmentState{});
+        pipeline.colors.push_back(to_vulkan(format));
+    }
+
+    const Conventions conventions = route.conventions;
+    pipeline.negative_one_to_one = conventions.has(Convention::depth_range) && features.depth_clip_control;
+    if (conventions.has(Convention::provoking_vertex) && features.provoking_vertex_last)
+        pipeline.provoking_vertex = vk::ProvokingVertexModeEXT::eLastVertex;
+    if (conventions.has(Convention::tess_origin))
+        pipeline.domain_origin = vk::TessellationDomainOrigin::eLowerLeft;
+    if (conventions.has(Convention::line_rule) && route.rasterised == Primitive::lines &&
+        !draw.state.discard) {
+        // Multisampled, the default mode draws rectangles too, or parallelograms that are close to them.
+        if (samples == 1)
+            pipeline.line_mode = vk::LineRasterizationModeEXT::eBresenham;
+        else if (features.rectangular_lines)
+            pipeline.line_mode = vk::LineRasterizationModeEXT::eRectangular;
+    }
+    return pipeline;
+}
+
+vk::PipelineColorBlendAttachmentState describe_blend(const DrawState& state, Format format) {
+    using enum vk::ColorComponentFlagBits;
+    const auto channel = [](bool on, vk::ColorComponentFlags bit) {
+        return on ? bit : vk::ColorComponentFlags();
+    };
+    const auto [red, green, blue, alpha] = state.color_mask;
+    const Blend blend = state.blend.value_or(Blend{});
+    return {.blendEnable = state.blend && !is_integer(format),
+            .srcColorBlendFactor = to_vulkan(blend.source),
+            .dstColorBlendFactor = to_vulkan(blend.destination),
+            .colorBlendOp = to_vulkan(blend.op),
+            .srcAlphaBlendFactor = to_vulkan(blend.source_alpha),
+            .dstAlphaBlendFactor = to_vulkan(blend.destination_alpha),
+            .alphaBlendOp = to_vulkan(blend.op),
+            .colorWriteMask = channel(red, eR) | channel(green, eG) | channel(blue, eB) | channel(alpha, eA)};
+}
+
+vk::Viewport describe_viewport(vk::Extent2D target, bool flipped) {
+    const auto height = static_cast<float>(target.height);
+    return {.y = flipped ? height : 0,
+            .width = static_cast<float>(target.width),
+            .height = flipped ? -height : height,
+            .maxDepth = 1};
+}
+
+vk::SamplerCreateInfo describe_sampler(const Sampling& sampling, Format format) {
+    const vk::Filter filter = sampling.filter == Filter::linear ? vk::Filter::eLinear : vk::Filter::eNearest;
+    return {.magFilter = filter,
+            .minFilter = filter,
+            .mipmapMode = sampling.mip_filter == Filter::linear ? vk::SamplerMipmapMode::eLinear
+                                                                : vk::SamplerMipmapMode::eNearest,
+            .addressModeU = to_vulkan(sampling.wrap),
+            .addressModeV = to_vulkan(sampling.wrap),
+            .addressModeW = to_vulkan(sampling.wrap),
+            .compareEnable = sampling.compare.has_value(),
+            .compareOp = to_vulkan(sampling.compare.value_or(Comparison::never)),
+            // Vulkan has no filter without mipmaps. Its spec gives this clamp as the equal of OpenGL's.
+            .maxLod = sampling.mip_filter ? VK_LOD_CLAMP_NONE : 0.25F,
+            .borderColor = to_vulkan(sampling.border, format)};
+}
+
+}  // namespace gsplay::vulkan

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "vk/enums.hpp"
+#include "vk/route.hpp"
+
+namespace gsplay::vulkan {
+
+/// All that a pipeline is made of, as plain data: no `pNext` is set. The renderer makes a `Pipeline` of it,
+/// and `export` writes it out.
+struct PipelineDescription {
+    std::shared_ptr<const glsl::Compiled> program{};
+    std::vector<vk::VertexInputBindingDescription> vertex_buffers{};
+    std::vector<vk::VertexInputAttributeDescription> attributes{};
+    vk::PipelineInputAssemblyStateCreateInfo assembly{.topology = vk::PrimitiveTopology::eTriangleList};
+    std::uint32_t patch_vertices = 0;  ///< 0 without tessellation.
+    vk::PipelineRasterizationStateCreateInfo rasteriser{.lineWidth = 1};
+    vk::SampleCountFlagBits samples = vk::SampleCountFlagBits::e1;
+    vk::PipelineDepthStencilStateCreateInfo depth_stencil{};
+    std::vector<vk::PipelineColorBlendAttachmentState> blends{};  ///< One for each of `colors`.
+    std::vector<vk::Format> colors{};
+    vk::Format depth = vk::Format::eUndefined;
+
+    // The conventions that are state. The defaults are Vulkan's own, and need no extension.
+    bool negative_one_to_one = false;
+    vk::ProvokingVertexModeEXT provoking_vertex = vk::ProvokingVertexModeEXT::eFirstVertex;
+    vk::LineRasterizationModeEXT line_mode = vk::LineRasterizationModeEXT::eDefault;
+    vk::TessellationDomainOrigin domain_origin = vk::TessellationDomainOrigin::eUpperLeft;
+
+    bool operator==(const PipelineDescription&) const = default;
+};
+
+PipelineDescription describe_pipeline(const Plan& plan, const Pass& pass, const Draw& draw,
+                                      const Route& route, const Features& features);
+
+/// For one colour attachment of this format.
+vk::PipelineColorBlendAttachmentState describe_blend(const DrawState& state, Format format);
+
+/// All of a target. A `flipped` one has a negative height, which is the textbook cure for Vulkan's y.
+vk::Viewport describe_viewport(vk::Extent2D target, bool flipped);
+
+/// For a texture of this format, after `fitted_sampling`.
+vk::SamplerCreateInfo describe_sampler(const Sampling& sampling, Format format);
+
+/// The words of an attribute's offset that lie within one vertex. They go into the pipeline and the rest into
+/// the buffer's binding, so that the last vertex lies whole inside the buffer.
+inline int offset_in_vertex(const AttributeBinding& attribute) {
+    return attribute.stride > 0 ? attribute.offset % attribute.stride : 0;
+}
+
+}  // namespace gsplay::vulkan
