@@ -155,29 +155,29 @@ bench::Budget budget_for(const Options& options, const Progress& progress) {
 
 }  // namespace
 
-Reply time_scene(Studio& studio, const Job& job, const Progress& progress) {
-    require_apis(studio);
+Reply time_scene(Renderers& renderers, const Job& job, const Progress& progress) {
+    renderers.require_apis();
     Reply reply;
     SceneResult& result = reply.result;
     Loaded loaded;
     if (job.house_scene) {
-        result = {.verdict = Verdict::passed, .devices = studio.devices()};
-        loaded.plan = bench::plan_houses(*job.house_scene, data_folder() / "shaders", studio.session());
-        studio.session().load(loaded.plan, {}, loaded.diagnostics);
-        add_diagnostics(result, loaded.diagnostics);
+        result = {.verdict = Verdict::passed, .devices = renderers.devices()};
+        loaded.plan = bench::plan_houses(*job.house_scene, data_folder() / "shaders", renderers.session());
+        renderers.session().load(loaded.plan, {}, loaded.diagnostics);
+        result.add(loaded.diagnostics);
     } else {
-        result = studio.load(job.scene, loaded);
+        result = renderers.load(job.scene, loaded);
     }
     if (result.verdict == Verdict::passed && !loaded.plan)
         result.fail({"nothing-to-draw", {job.scene.files.front()}, "this test draws nothing to time"});
     if (result.verdict != Verdict::passed) return reply;
 
     Json rows;
-    for (const Api api : studio.apis())
-        rows.push_back(timing_json(api, bench::time_frames(studio.session().require(api), *loaded.plan,
+    for (const Api api : renderers.apis())
+        rows.push_back(timing_json(api, bench::time_frames(renderers.session().require(api), *loaded.plan,
                                                            budget_for(job.options, progress))));
     reply.text = compact_json(rows);
-    studio.add_validation(result);
+    renderers.add_validation(result);
     return reply;
 }
 

@@ -89,12 +89,12 @@ void print_value_sources(const std::vector<ValueSource>& sources) {
 
 }  // namespace
 
-SceneResult check_scene(Studio& studio, const SceneRef& ref) {
+SceneResult check_scene(Renderers& renderers, const SceneRef& ref) {
     Loaded loaded;
-    SceneResult result = studio.load(ref, loaded);
-    if (loaded.plan) describe_draws(*loaded.plan, studio.options().conventions, result);
-    studio.add_validation(result);
-    const Diagnostics missing = studio.missing_apis();
+    SceneResult result = renderers.load(ref, loaded);
+    if (loaded.plan) describe_draws(*loaded.plan, renderers.options().conventions, result);
+    renderers.add_validation(result);
+    const Diagnostics missing = renderers.missing_apis();
     for (const Diagnostic& error : missing.all()) result.fail(error);
     if (result.verdict == Verdict::error && std::ranges::all_of(result.diagnostics.all(), is_fault_in_a_file))
         result.verdict = Verdict::wrong;
@@ -116,10 +116,7 @@ Exit check(const Options& options) {
     const std::vector<SceneResult> results =
         run_batch(jobs_for(Task::check, options, scenes), make_work(), print_result);
 
-    if (options.json)
-        fmt::print("{}", batch_json(results));
-    else if (results.size() > 1)
-        fmt::print("{}\n", summary_text(results));
+    printer.print_summary(results);
     return exit_code(results, options);
 }
 

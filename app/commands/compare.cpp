@@ -2,7 +2,6 @@
 
 #include <fstream>
 
-#include "app/batch/picture_names.hpp"
 #include "app/commands/commands.hpp"
 #include "app/commands/tasks.hpp"
 #include "app/options/scenes.hpp"
@@ -13,6 +12,7 @@
 #include "common/base/files.hpp"
 #include "common/base/letter_case.hpp"
 #include "tools/compare/comparison.hpp"
+#include "tools/compare/picture_names.hpp"
 #include "tools/inspect/stage_outputs.hpp"
 
 namespace gsplay::commands {
@@ -44,10 +44,10 @@ void prepare_report_places(const std::vector<SceneRef>& scenes, const Options& o
                "--junit takes the XML file to write, and this looks like a source file");
 }
 
-CompareOptions compare_options(const Studio& studio, const Plan& plan, const PictureNames& names) {
-    const Options& options = studio.options();
+CompareOptions compare_options(const Renderers& renderers, const Plan& plan, const PictureNames& names) {
+    const Options& options = renderers.options();
     CompareOptions how{.tolerance = tolerance_with_options(plan.tolerance, options),
-                       .alpha = studio.alpha(),
+                       .alpha = renderers.alpha(),
                        .update = options.update};
     if (!options.golden.empty()) how.golden = options.golden / (names.golden + ".png");
     if (!options.out.empty())
@@ -59,39 +59,39 @@ CompareOptions compare_options(const Studio& studio, const Plan& plan, const Pic
     return how;
 }
 
-void explain_lone_pixels(Studio& studio, const std::shared_ptr<const Plan>& plan, SceneResult& result) {
+void explain_lone_pixels(Renderers& renderers, const std::shared_ptr<const Plan>& plan, SceneResult& result) {
     if (inspection::vertices_agree(
-            {studio.session(), plan, studio.frame_input(), studio.options().conventions}))
+            {renderers.session(), plan, renderers.frame_input(), renderers.options().conventions}))
         result.reason += std::string(result.reason.empty() ? "" : "; ") +
                          "the vertices agree and only lone pixels differ, so this looks like rounding";
     // What the layers say of instrumented shaders is no part of a verdict.
     Diagnostics of_experiments;
-    studio.session().collect_validation(of_experiments);
+    renderers.session().collect_validation(of_experiments);
 }
 
 }  // namespace
 
-SceneResult compare_scene(Studio& studio, const Job& job) {
+SceneResult compare_scene(Renderers& renderers, const Job& job) {
     SceneResult result;
-    add_diagnostics(result, studio.missing_apis());
+    result.add(renderers.missing_apis());
     if (result.diagnostics.failed()) return result;
     Loaded loaded;
-    result = studio.load(job.scene, loaded);
+    result = renderers.load(job.scene, loaded);
     Symptom symptom = Symptom::none;
     if (result.verdict == Verdict::passed && loaded.plan && !loaded.scene->only_links) {
         const Plan& plan = *loaded.plan;
-        const Diagnostics unseen_draws = studio.draw(plan, {plan.screen}, result);
-        symptom = compare_drawn_frame(studio.session(), plan, studio.picture(Api::gl, plan, plan.screen),
-                                      studio.picture(Api::vk, plan, plan.screen),
-                                      compare_options(studio, plan, job.names), result);
+        const Diagnostics unseen_draws = renderers.draw(plan, result);
+        symptom = compare_drawn_frame(renderers.session(), plan, renderers.screen(Api::gl, plan),
+                                      renderers.screen(Api::vk, plan),
+                                      compare_options(renderers, plan, job.names), result);
         if (symptom == Symptom::blank)
-            explain_blank(studio, loaded.plan, result);
+            renderers.explain_blank(loaded.plan, result);
         else
             result.diagnostics.add(unseen_draws);
     }
-    studio.add_validation(result);
+    renderers.add_validation(result);
     if (symptom == Symptom::lone_pixels && result.verdict != Verdict::error)
-        explain_lone_pixels(studio, loaded.plan, result);
+        explain_lone_pixels(renderers, loaded.plan, result);
     if (result.verdict == Verdict::error && result.golden == "updated") {
         result.golden.clear();
         result.pictures.pop_back();
@@ -115,10 +115,7 @@ Exit compare(const Options& options) {
         printer.print_line(result, name_of(result.verdict), result_text(result));
     });
 
-    if (options.json)
-        fmt::print("{}", batch_json(results));
-    else if (results.size() > 1)
-        fmt::print("{}\n", summary_text(results));
+    printer.print_summary(results);
     if (!options.junit.empty()) write_file(options.junit, junit_report(results, options));
     if (!options.out.empty()) {
         const std::filesystem::path page = options.out / "report.html";

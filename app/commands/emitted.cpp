@@ -117,16 +117,16 @@ void send_listing(const Options& options, const Plan& plan, const std::vector<Em
 
 }  // namespace
 
-Reply list_emitted(Studio& studio, const Job& job, const Progress& progress) {
+Reply list_emitted(Renderers& renderers, const Job& job, const Progress& progress) {
     const Options& options = job.options;
-    require_apis(studio);
+    renderers.require_apis();
     Reply reply;
-    Loaded loaded = load_frame(studio, job.scene, reply.result);
+    Loaded loaded = renderers.load_frame(job.scene, reply.result);
     if (reply.result.verdict == Verdict::error) return reply;
 
     const Plan& plan = *loaded.plan;
     const std::vector<EmittedDraw> draws =
-        capture_validated(studio.session(), studio.apis().front(), loaded, studio.frame_input(),
+        capture_validated(renderers.session(), renderers.apis().front(), loaded, renderers.frame_input(),
                           emitted_options(options, plan));
     if (options.primitive) check_chosen_primitive(*options.primitive, draws);
     send_listing(options, plan, draws, reply, progress);
@@ -143,7 +143,7 @@ Reply list_emitted(Studio& studio, const Job& job, const Progress& progress) {
                     plan.draws[draw.draw].name, counted(draw.outputs.vertices(), "vertex", "vertices"),
                     options.limit == std::size_t{0} ? "" : "--limit 0 lists all that can be held, and "));
     }
-    add_diagnostics(reply.result, loaded.diagnostics);
+    reply.result.add(loaded.diagnostics);
     return reply;
 }
 

@@ -6,21 +6,21 @@
 
 namespace gsplay::commands {
 
-Reply explain_scene(Studio& studio, const Job& job) {
+Reply explain_scene(Renderers& renderers, const Job& job) {
     const Options& options = job.options;
-    require_apis(studio);
+    renderers.require_apis();
     Reply reply;
-    const Loaded loaded = load_frame(studio, job.scene, reply.result);
+    const Loaded loaded = renderers.load_frame(job.scene, reply.result);
     if (reply.result.verdict == Verdict::error) return reply;
-    if (!studio.session().same_device()) print_note("OpenGL and Vulkan run on different devices");
+    if (!renderers.session().same_device()) print_note("OpenGL and Vulkan run on different devices");
 
     const inspection::Explanation explanation =
-        inspection::explain({studio.session(), loaded.plan, studio.frame_input(), options.conventions},
-                            studio.alpha(), tolerance_with_options(loaded.plan->tolerance, options));
+        inspection::explain({renderers.session(), loaded.plan, renderers.frame_input(), options.conventions},
+                            renderers.alpha(), tolerance_with_options(loaded.plan->tolerance, options));
     const auto write = options.json ? inspection::explanation_json : inspection::explanation_text;
     reply.text = write(job.scene.name, *loaded.plan, explanation);
     reply.result.verdict = explanation.verdict;
-    add_diagnostics(reply.result, explanation.validation);
+    reply.result.add(explanation.validation);
     return reply;
 }
 

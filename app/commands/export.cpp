@@ -5,15 +5,15 @@
 
 namespace gsplay::commands {
 
-Reply port_scene(Studio& studio, const Job& job) {
+Reply port_scene(Renderers& renderers, const Job& job) {
     const Options& options = job.options;
-    Session& session = studio.session();
+    Session& session = renderers.session();
     Reply reply;
-    Loaded loaded = load_frame(studio, job.scene, reply.result);
+    Loaded loaded = renderers.load_frame(job.scene, reply.result);
     if (reply.result.verdict == Verdict::error) return reply;
 
     inspection::PortFiles port =
-        inspection::port_files_of({session, loaded.plan, studio.frame_input(), options.conventions});
+        inspection::port_files_of({session, loaded.plan, renderers.frame_input(), options.conventions});
     const Inspect inspect = [&session](ProgramSource& source, Diagnostics& diagnostics) {
         return session.inspect(source, diagnostics);
     };
@@ -21,7 +21,7 @@ Reply port_scene(Studio& studio, const Job& job) {
         port.contents.merge(copy_scene(job.scene, options.scene, inspect, session.assets(), loaded.files,
                                        loaded.diagnostics, {"opengl", port.entries}));
     reply.files = std::move(port.contents);
-    add_diagnostics(reply.result, loaded.diagnostics);
+    reply.result.add(loaded.diagnostics);
     return reply;
 }
 

@@ -69,17 +69,17 @@ void print_api(Api api, const Json& described) {
 
 }  // namespace
 
-Reply describe_devices(Studio& studio) {
-    const Session& session = studio.session();
+Reply describe_devices(Renderers& renderers) {
+    const Session& session = renderers.session();
     Json described{{"version", version()}, {"data", data_folder().string()}};
     described["gl"] = describe_api(session, Api::gl);
     described["vk"] = describe_api(session, Api::vk);
-    described["same_device"] = studio.apis().size() == 2 ? Json(session.same_device()) : Json();
-    described["surface"] = window::describe_surface(studio.options());
+    described["same_device"] = renderers.apis().size() == 2 ? Json(session.same_device()) : Json();
+    described["surface"] = window::describe_surface(renderers.options());
 
     Reply reply{.result = {.verdict = Verdict::passed}, .text = json_text(described)};
-    studio.add_validation(reply.result);
-    if (studio.apis().empty())
+    renderers.add_validation(reply.result);
+    if (renderers.apis().empty())
         reply.result.fail({"no-device",
                            {},
                            "neither API is available",

@@ -124,13 +124,13 @@ std::vector<std::string> ffmpeg_options(FilmKind kind) {
 }
 
 /// The APIs' pictures, side by side.
-Image read_side_by_side(Studio& studio, const Plan& plan) {
-    const std::vector<Api> apis = studio.apis();
+Image read_side_by_side(Renderers& renderers, const Plan& plan) {
+    const std::vector<Api> apis = renderers.apis();
     const TextureShape& shape = plan.targets[plan.screen].shape;
     Image whole(ImageLayout{shape.width * static_cast<int>(apis.size()), shape.height});
-    for (const Api api : apis) studio.session().require(api).start_read(plan.screen);
+    for (const Api api : apis) renderers.session().require(api).start_read(plan.screen);
     for (std::size_t side = 0; side < apis.size(); ++side) {
-        const ImageView view = studio.session().require(apis[side]).finish_read(plan.screen);
+        const ImageView view = renderers.session().require(apis[side]).finish_read(plan.screen);
         for (int y = 0; y < view.height; ++y)
             std::memcpy(whole.row(y) + side * view.row_bytes(), view.row(y), view.row_bytes());
     }
@@ -195,10 +195,10 @@ private:
 
 }  // namespace
 
-Reply shoot_film(Studio& studio, const Job& job, const Progress& progress) {
-    require_apis(studio);
+Reply shoot_film(Renderers& renderers, const Job& job, const Progress& progress) {
+    renderers.require_apis();
     Reply reply;
-    const Loaded loaded = load_frame(studio, job.scene, reply.result);
+    const Loaded loaded = renderers.load_frame(job.scene, reply.result);
     if (reply.result.verdict == Verdict::error) return reply;
     const Plan& plan = *loaded.plan;
     if (!plan.animated && !plan.has_history)
@@ -206,7 +206,7 @@ Reply shoot_film(Studio& studio, const Job& job, const Progress& progress) {
 
     const auto draw = [&](const FrameInput& input) {
         const Frame frame = evaluate(plan, input);
-        studio.session().for_each([&](Api, Renderer& renderer) { renderer.draw(frame, {}); });
+        renderers.session().for_each([&](Api, Renderer& renderer) { renderer.draw(frame, {}); });
     };
     const Film film = film_for(job.options);
     const double start = job.options.time.value_or(0);
@@ -218,7 +218,7 @@ Reply shoot_film(Studio& studio, const Job& job, const Progress& progress) {
         // A plan with history also draws the frames of the fixed rate between.
         for (; plan.has_history && step <= index; ++step)
             draw({.time = start + step / fixed_frame_rate, .index = step});
-        const Reply shot{.picture = read_side_by_side(studio, plan)};
+        const Reply shot{.picture = read_side_by_side(renderers, plan)};
         drawn = drawn || count_drawn(shot.picture.view(), plan.clear) > 0;
         progress(shot);
     }
@@ -227,7 +227,7 @@ Reply shoot_film(Studio& studio, const Job& job, const Progress& progress) {
         reply.result.diagnostics.warning("blank", {job.scene.files.front()}, "nothing was drawn in any frame",
                                          "`gsplay emitted` says why.");
     }
-    studio.add_validation(reply.result);
+    renderers.add_validation(reply.result);
     return reply;
 }
 

@@ -6,17 +6,17 @@ namespace gsplay::commands {
 
 /// The files go back before each step that may crash or hang, so that they are watched even then. Faults of
 /// the scene are left for the window's own load to report.
-void try_scene(Studio& studio, const Job& job, const Progress& progress) {
+void try_scene(Renderers& renderers, const Job& job, const Progress& progress) {
     Reply seen;
     Diagnostics ignored;
     read_scene(job.scene, job.options.scene, seen.inputs, ignored);
     progress(seen);
-    const Loaded loaded = studio.session().load(job.scene, job.options.scene, job.options.conventions);
+    const Loaded loaded = renderers.session().load(job.scene, job.options.scene, job.options.conventions);
     seen.inputs = loaded.files;
     progress(seen);
     if (!loaded.plan || loaded.diagnostics.failed()) return;
     const Frame frame = evaluate(*loaded.plan, job.frame);
-    studio.session().for_each([&](Api, Renderer& renderer) {
+    renderers.session().for_each([&](Api, Renderer& renderer) {
         renderer.rewind();
         renderer.draw(frame, {});
         renderer.finish();

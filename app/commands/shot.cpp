@@ -14,13 +14,14 @@
 namespace gsplay::commands {
 namespace {
 
-void take_picture(Studio& studio, Api api, const Loaded& loaded, SceneResult& result) {
+void take_picture(Renderers& renderers, Api api, const Loaded& loaded, SceneResult& result) {
     const Plan& plan = *loaded.plan;
-    const std::filesystem::path& file = studio.options().out;
-    const Diagnostics unseen_draws = studio.draw(plan, {plan.screen}, result);
-    const ImageView picture = studio.picture(api, plan, plan.screen);
-    result.pictures.push_back({file, encode_png(picture, studio.alpha()), "", api == Api::gl ? "gl" : "vk"});
-    result.drawn = count_drawn(picture, plan.clear, studio.alpha());
+    const std::filesystem::path& file = renderers.options().out;
+    const Diagnostics unseen_draws = renderers.draw(plan, result);
+    const ImageView picture = renderers.screen(api, plan);
+    result.pictures.push_back(
+        {file, encode_png(picture, renderers.alpha()), "", api == Api::gl ? "gl" : "vk"});
+    result.drawn = count_drawn(picture, plan.clear, renderers.alpha());
 
     // A shot is often of a scene that options have changed on purpose, so a probe only warns.
     for (const Probe& probe : plan.probes)
@@ -29,25 +30,25 @@ void take_picture(Studio& studio, Api api, const Loaded& loaded, SceneResult& re
                 result.diagnostics.warning(failure->id, failure->where, failure->cause);
 
     if (result.drawn == std::size_t{0} && should_draw_something(plan))
-        explain_blank(studio, loaded.plan, result);
+        renderers.explain_blank(loaded.plan, result);
     else
         result.diagnostics.add(unseen_draws);
 }
 
 }  // namespace
 
-SceneResult shoot_scene(Studio& studio, const SceneRef& ref) {
-    require_apis(studio);
+SceneResult shoot_scene(Renderers& renderers, const SceneRef& ref) {
+    renderers.require_apis();
     Loaded loaded;
-    SceneResult result = studio.load(ref, loaded);
+    SceneResult result = renderers.load(ref, loaded);
     if (result.verdict == Verdict::skipped)
         result.fail({device_lacks, {ref.files.front()}, result.reason});
     else if (result.verdict == Verdict::passed && !loaded.plan)
         result.fail(
             {"no-picture", {ref.files.front()}, "this test expects a link error, so it has no picture"});
     else if (result.verdict == Verdict::passed)
-        take_picture(studio, studio.apis().front(), loaded, result);
-    studio.add_validation(result);
+        take_picture(renderers, renderers.apis().front(), loaded, result);
+    renderers.add_validation(result);
     return result;
 }
 

@@ -8,69 +8,48 @@
 #include "app/report/outputs.hpp"
 #include "app/report/results.hpp"
 #include "tools/bench/timing.hpp"
-#include "tools/inspect/experiment.hpp"
 #include "tools/json.hpp"
 
 namespace gsplay::commands {
 namespace {
 
-Reply do_task(Studio& studio, const Job& job, const Progress& progress) {
+Reply do_task(Renderers& renderers, const Job& job, const Progress& progress) {
     switch (job.task) {
         case Task::info:
-            return describe_devices(studio);
+            return describe_devices(renderers);
         case Task::trial:
-            try_scene(studio, job, progress);
+            try_scene(renderers, job, progress);
             break;
         case Task::shot:
-            return {.result = shoot_scene(studio, job.scene)};
+            return {.result = shoot_scene(renderers, job.scene)};
         case Task::compare:
-            return {.result = compare_scene(studio, job)};
+            return {.result = compare_scene(renderers, job)};
         case Task::check:
-            return {.result = check_scene(studio, job.scene)};
+            return {.result = check_scene(renderers, job.scene)};
         case Task::explain:
-            return explain_scene(studio, job);
+            return explain_scene(renderers, job);
         case Task::emitted:
-            return list_emitted(studio, job, progress);
+            return list_emitted(renderers, job, progress);
         case Task::export_port:
-            return port_scene(studio, job);
+            return port_scene(renderers, job);
         case Task::record:
-            return shoot_film(studio, job, progress);
+            return shoot_film(renderers, job, progress);
         case Task::bench:
-            return time_scene(studio, job, progress);
+            return time_scene(renderers, job, progress);
     }
     return {};
 }
 
-/// The devices of a worker, and the options of its latest job.
-struct OpenDevices {
-    Options options;
-    std::optional<Studio> studio;
-
-    void open_for(const Job& job, const Progress& progress) {
-        if (options.api != job.options.api ||
-            options.device.frames_in_flight != job.options.device.frames_in_flight)
-            studio.reset();
-        options = job.options;
-        if (studio) return;
-        // For `info`, opening them is the whole work.
-        progress({.grace = job.task == Task::info ? 0 : std::max(grace_to_start - options.timeout, 0.0)});
-        try {
-            studio.emplace(options);
-        } catch (const MachineError& error) {
-            refuse("no-device", {}, error.what());
-        }
-        progress({});
-    }
-};
-
 }  // namespace
 
 Work make_work() {
-    return [open = std::make_shared<OpenDevices>()](const Job& job, const Progress& progress) {
-        open->open_for(job, progress);
+    return [renderers = std::make_shared<Renderers>()](const Job& job, const Progress& progress) {
+        // For `info`, opening the devices is the whole work.
+        const double grace = job.task == Task::info ? 0 : std::max(grace_to_start - job.options.timeout, 0.0);
+        renderers->open(job.options, [&] { progress({.grace = grace}); });
+        progress({});
         Reply reply;
-        const double seconds =
-            bench::seconds_of([&] { reply = do_task(open->studio.value(), job, progress); });
+        const double seconds = bench::seconds_of([&] { reply = do_task(*renderers, job, progress); });
         reply.result.seconds = seconds;
         return reply;
     };
@@ -79,25 +58,6 @@ Work make_work() {
 Tolerance tolerance_with_options(Tolerance tolerance, const Options& options) {
     return {options.max_delta ? options.max_delta : tolerance.max_delta,
             options.max_pixels.value_or(tolerance.max_pixels)};
-}
-
-void require_apis(const Studio& studio) {
-    if (const Diagnostics missing = studio.missing_apis(); missing.failed())
-        throw Refusal(missing.all().front());
-}
-
-Loaded load_frame(Studio& studio, const SceneRef& ref, SceneResult& result) {
-    Loaded loaded = studio.session().load(ref, studio.options().scene, studio.options().conventions);
-    if (inspection::has_frame(loaded, ref)) result.verdict = Verdict::passed;
-    add_diagnostics(result, loaded.diagnostics);
-    return loaded;
-}
-
-void add_diagnostics(SceneResult& result, const Diagnostics& diagnostics) {
-    for (const Diagnostic& diagnostic : diagnostics.all()) {
-        result.diagnostics.add(diagnostic);
-        if (diagnostic.severity == Severity::error) result.fail(diagnostic);
-    }
 }
 
 Exit print_reply(const Reply& reply, const Options& options) {

@@ -150,6 +150,13 @@ void ResultPrinter::print_line(const SceneResult& result, std::string_view verdi
     std::fflush(stdout);
 }
 
+void ResultPrinter::print_summary(const std::vector<SceneResult>& results) const {
+    if (quiet_)
+        fmt::print("{}", batch_json(results));
+    else if (results.size() > 1)
+        fmt::print("{}\n", summary_text(results));
+}
+
 std::string result_json(const SceneResult& result) {
     return json_text(scene_json(result));
 }

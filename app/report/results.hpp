@@ -25,6 +25,8 @@ public:
     ResultPrinter(const std::vector<SceneRef>& scenes, const Options& options);
     void print_diagnostics(const SceneResult& result);
     void print_line(const SceneResult& result, std::string_view verdict, std::string_view detail) const;
+    /// After the last: the totals, or for `--json` everything.
+    void print_summary(const std::vector<SceneResult>& results) const;
 
 private:
     bool quiet_;

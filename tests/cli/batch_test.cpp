@@ -4,10 +4,10 @@
 
 #include <set>
 
-#include "app/batch/picture_names.hpp"
 #include "common/base/letter_case.hpp"
 #include "common/base/text.hpp"
 #include "tests/support/command_scenes.hpp"
+#include "tools/compare/picture_names.hpp"
 
 namespace gsplay::test {
 namespace {

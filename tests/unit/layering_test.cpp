@@ -25,7 +25,7 @@ const Names folder_order{
     "vk",
     "tools", "tools/compare", "tools/inspect", "tools/port", "tools/bench",
     "app/system", "app/options", "app/report", "app/worker", "app/window/state", "app/window/ui", "app/window",
-    "app/batch", "app/commands", "app",
+    "app/commands", "app",
 };
 // clang-format on
 

@@ -22,4 +22,10 @@ void SceneResult::fail(const Diagnostic& error) {
     diagnostics.add(error);
 }
 
+void SceneResult::add(const Diagnostics& found) {
+    diagnostics.add(found);
+    for (const Diagnostic& diagnostic : found.all())
+        if (diagnostic.severity == Severity::error) fail(diagnostic);
+}
+
 }  // namespace gsplay

@@ -62,6 +62,8 @@ struct SceneResult {
     void worsen(Verdict worse, std::string why);
     /// Makes this an `error`.
     void fail(const Diagnostic& error);
+    /// Takes warnings as they are, and fails by each error.
+    void add(const Diagnostics& found);
 };
 
 }  // namespace gsplay

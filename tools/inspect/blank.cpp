@@ -1,6 +1,7 @@
 #include "tools/inspect/blank.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "tools/inspect/emitted.hpp"
 #include "tools/inspect/experiment.hpp"
@@ -123,6 +124,29 @@ Diagnostics why_blank(Session& session, const std::shared_ptr<const Plan>& plan,
     }
     inspected.restore();
     return reasons;
+}
+
+Diagnostics warn_of_unseen_draws(const Plan& plan, const Frame& frame,
+                                 const std::array<FrameStats, 2>& stats) {
+    std::map<std::pair<std::string, int>, const Draw*> unseen;
+    for (std::size_t index = 0; index < plan.draws.size(); ++index) {
+        const Draw& draw = plan.draws[index];
+        if (draw.state.discard || (index < frame.culled.size() && frame.culled[index])) continue;
+        const auto shows = [&](const FrameStats& api) {
+            return index < api.samples.size() && api.samples[index] > 0;
+        };
+        const auto entry = unseen.try_emplace({draw.where.file.string(), draw.where.line}, &draw).first;
+        if (std::ranges::any_of(stats, shows)) entry->second = nullptr;
+    }
+    Diagnostics warnings;
+    for (const auto& [place, draw] : unseen)
+        if (draw != nullptr)
+            warnings.warning(
+                "no-samples", draw->where,
+                fmt::format("{} leaves no sample", draw->name.substr(0, draw->name.find(','))),
+                "It is empty, outside the view, culled, hidden or discarded. `gsplay emitted` shows its "
+                "primitives.");
+    return warnings;
 }
 
 }  // namespace gsplay::inspection

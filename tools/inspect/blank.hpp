@@ -10,4 +10,10 @@ namespace gsplay::inspection {
 Diagnostics why_blank(Session& session, const std::shared_ptr<const Plan>& plan, const FrameInput& input,
                       Conventions conventions = {});
 
+/// A warning for each draw that left no sample on either API. A draw of several objects or meshes is several
+/// draws of the plan at one place, and some of those may well be hidden. The warning is for a place where
+/// none shows.
+Diagnostics warn_of_unseen_draws(const Plan& plan, const Frame& frame,
+                                 const std::array<FrameStats, 2>& stats);
+
 }  // namespace gsplay::inspection

@@ -1,4 +1,4 @@
-#include "app/batch/picture_names.hpp"
+#include "tools/compare/picture_names.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
