@@ -134,15 +134,12 @@ bool link(const ProgramObject& program, const std::vector<std::string>& captured
 }
 
 LinkedProgram::LinkedProgram(const ProgramSource& source) {
-    if (!GLAD_GL_ARB_program_interface_query)
-        refuse(device_lacks, {},
-               "the OpenGL device cannot list a program's outputs (GL_ARB_program_interface_query)");
     for (const ShaderSource& shader : source.shaders) compile_into(*program_, shader);
     if (!link(program_, source.captured))
         throw Refusal(read_link_log(info_log(*program_, glGetProgramiv, glGetProgramInfoLog), source));
 
     if (std::ranges::count(source.shaders, Stage::fragment, &ShaderSource::stage) > 0)
-        outputs = active_varyings(*program_, GL_PROGRAM_OUTPUT);
+        outputs = active_outputs(*program_, source);
     list_uniforms();
     glUseProgram(*program_);
     for (std::size_t unit = 0; unit < samplers.size(); ++unit)
@@ -156,9 +153,16 @@ LinkedProgram::LinkedProgram(const ProgramSource& source) {
 }
 
 void LinkedProgram::list_uniforms() {
-    for (const ActiveVariable& variable : active_variables(*program_, GL_UNIFORM)) {
+    const std::vector<ActiveVariable> variables = active_uniforms(*program_);
+    for (GLuint index = 0; index < variables.size(); ++index) {
+        const ActiveVariable& variable = variables[index];
+        const auto property = [&](GLenum name) {
+            GLint value = 0;
+            glGetActiveUniformsiv(*program_, 1, &index, name, &value);
+            return value;
+        };
         const auto bytes = [&](GLenum name) {
-            return static_cast<std::uint32_t>(std::max(variable.property(name), 0));
+            return static_cast<std::uint32_t>(std::max(property(name), 0));
         };
         if (variable.name.starts_with("gl_")) continue;
         if (std::optional<Sampler> sampler = sampler_of(variable)) {
@@ -171,10 +175,10 @@ void LinkedProgram::list_uniforms() {
         } else if (const std::optional<ValueType> type = value_type_of(variable)) {
             ActiveUniform& uniform = uniforms[variable.name];
             uniform = {*type,
-                       variable.property(GL_LOCATION),
-                       variable.property(GL_BLOCK_INDEX),
-                       {bytes(GL_OFFSET), bytes(GL_ARRAY_STRIDE), bytes(GL_MATRIX_STRIDE),
-                        bytes(GL_IS_ROW_MAJOR) != 0},
+                       glGetUniformLocation(*program_, variable.name.c_str()),
+                       property(GL_UNIFORM_BLOCK_INDEX),
+                       {bytes(GL_UNIFORM_OFFSET), bytes(GL_UNIFORM_ARRAY_STRIDE),
+                        bytes(GL_UNIFORM_MATRIX_STRIDE), bytes(GL_UNIFORM_IS_ROW_MAJOR) != 0},
                        sender_of(*type)};
             if (uniform.block < 0)
                 uniform.current = uniform.initial = held_words(*program_, variable.name, *type);

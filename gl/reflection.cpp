@@ -94,13 +94,11 @@ std::map<std::string, bool> ask_for_macros(const ShaderSource& shader,
                                            const std::vector<std::string>& extensions) {
     std::map<std::string, bool> macros;
     std::string version;
-    for (const LogicalLine& line : logical_lines(shader.text, shader.file)) {
+    const std::vector<LogicalLine> lines = logical_lines(shader.text, shader.file);
+    for (const std::string& name : names_in(lines))
+        if (name.starts_with("GL_") || name.starts_with("__")) macros.emplace(name, false);
+    for (const LogicalLine& line : lines) {
         if (line.directive == "version" && version.empty()) version = "#version " + line.code;
-        for (std::string_view rest = line.code; !rest.empty();) {
-            const std::string_view name = leading_name(rest);
-            if (name.starts_with("GL_") || name.starts_with("__")) macros.emplace(name, false);
-            rest.remove_prefix(std::max<std::size_t>(name.size(), 1));
-        }
         if (line.code.find("##") == std::string::npos) continue;
         for (const std::string& name : extensions)
             if (shader.text.find(name.substr(name.rfind('_') + 1)) != std::string::npos)
@@ -124,7 +122,7 @@ ProgramInterface reflect(const LinkedProgram& program, const ProgramSource& sour
         if (interface.find(shader.stage) == nullptr) interface.stages.push_back({shader.stage});
     std::ranges::sort(interface.stages, {}, &StageInterface::stage);
     if (interface.find(Stage::vertex) != nullptr)
-        interface.stages.front().inputs = without_built_ins(active_varyings(*program, GL_PROGRAM_INPUT));
+        interface.stages.front().inputs = without_built_ins(active_inputs(*program));
     if (interface.find(Stage::fragment) != nullptr)
         interface.stages.back().outputs = without_built_ins(program.outputs);
     if (interface.find(Stage::geometry) != nullptr)

@@ -1,7 +1,13 @@
 #include "gl/variables.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
+#include <functional>
+#include <set>
+
+#include "common/shader/lines.hpp"
 
 namespace gsplay::gl {
 namespace {
@@ -12,6 +18,54 @@ std::optional<int> place_in(const std::array<GLenum, N>& list, GLenum value) {
     return found == list.end() ? std::nullopt : std::optional(static_cast<int>(found - list.begin()));
 }
 
+using Describe = void(GLuint index, GLsizei room, GLint* size, GLenum* type, char* name);
+
+std::vector<ActiveVariable> listed(GLint count, GLint longest_name, const std::function<Describe>& describe) {
+    std::vector<ActiveVariable> variables(count);
+    std::vector<char> name(longest_name + 1);
+    for (GLuint index = 0; index < variables.size(); ++index) {
+        ActiveVariable& variable = variables[index];
+        GLint size = 0;
+        describe(index, longest_name + 1, &size, &variable.type, name.data());
+        variable.name = name.data();
+        const bool indexed = variable.name.ends_with("[0]");
+        if (indexed) variable.name.resize(variable.name.size() - 3);
+        if (indexed || size > 1) variable.array_size = size;
+    }
+    return variables;
+}
+
+std::vector<Varying> located(const std::vector<ActiveVariable>& variables, GLuint program,
+                             PFNGLGETATTRIBLOCATIONPROC location_of) {
+    std::vector<Varying> varyings;
+    for (const ActiveVariable& variable : variables) {
+        const ValueType untold{.rows = 0, .array_size = variable.array_size};
+        Varying& varying =
+            varyings.emplace_back(Varying{variable.name, value_type_of(variable).value_or(untold)});
+        if (!variable.name.starts_with("gl_")) varying.location = location_of(program, variable.name.c_str());
+    }
+    return varyings;
+}
+
+/// OpenGL 3.3 cannot list outputs, but it says for any name whether it is one.
+std::vector<ActiveVariable> outputs_among_names(GLuint program, const ProgramSource& source) {
+    std::set<std::string> names;
+    for (const ShaderSource& shader : source.shaders)
+        if (shader.stage == Stage::fragment) names.merge(names_in(logical_lines(shader.text, shader.file)));
+    const auto is_output = [&](const std::string& name) {
+        return glGetFragDataLocation(program, name.c_str()) >= 0;
+    };
+    std::vector<ActiveVariable> outputs;
+    for (const std::string& name : names) {
+        if (name.starts_with("gl_") || !is_output(name)) continue;
+        int& size = outputs.emplace_back(ActiveVariable{name}).array_size;
+        while (size < integer(GL_MAX_DRAW_BUFFERS) && is_output(fmt::format("{}[{}]", name, size))) ++size;
+    }
+    for (const char* built_in : {"gl_FragColor", "gl_FragData"})
+        if (outputs.empty() && names.contains(built_in)) outputs.push_back({built_in});
+    return outputs;
+}
+
 }  // namespace
 
 GLint program_value(GLuint program, GLenum name) {
@@ -20,43 +74,43 @@ GLint program_value(GLuint program, GLenum name) {
     return value;
 }
 
-GLint ActiveVariable::property(GLenum which) const {
-    GLint value = 0;
-    glGetProgramResourceiv(program, list, index, 1, &which, 1, nullptr, &value);
-    return value;
+std::vector<ActiveVariable> active_uniforms(GLuint program) {
+    return listed(program_value(program, GL_ACTIVE_UNIFORMS),
+                  program_value(program, GL_ACTIVE_UNIFORM_MAX_LENGTH),
+                  [&](GLuint index, GLsizei room, auto... results) {
+                      glGetActiveUniform(program, index, room, nullptr, results...);
+                  });
 }
 
-std::vector<ActiveVariable> active_variables(GLuint program, GLenum list) {
+std::vector<Varying> active_inputs(GLuint program) {
+    const auto describe = [&](GLuint index, GLsizei room, auto... results) {
+        glGetActiveAttrib(program, index, room, nullptr, results...);
+    };
+    return located(listed(program_value(program, GL_ACTIVE_ATTRIBUTES),
+                          program_value(program, GL_ACTIVE_ATTRIBUTE_MAX_LENGTH), describe),
+                   program, glGetAttribLocation);
+}
+
+std::vector<Varying> active_outputs(GLuint program, const ProgramSource& source) {
+    if (!GLAD_GL_ARB_program_interface_query)
+        return located(outputs_among_names(program, source), program, glGetFragDataLocation);
     GLint count = 0;
-    glGetProgramInterfaceiv(program, list, GL_ACTIVE_RESOURCES, &count);
-    std::vector<ActiveVariable> variables;
-    for (GLint index = 0; index < count; ++index) {
-        ActiveVariable& variable =
-            variables.emplace_back(ActiveVariable{program, list, static_cast<GLuint>(index)});
-        std::vector<char> name(variable.property(GL_NAME_LENGTH) + 1);
-        glGetProgramResourceName(program, list, index, static_cast<GLsizei>(name.size()), nullptr,
-                                 name.data());
-        variable.name = name.data();
-        const bool indexed = variable.name.ends_with("[0]");
-        if (indexed) variable.name.resize(variable.name.size() - 3);
-        if (const GLint size = variable.property(GL_ARRAY_SIZE); indexed || size > 1)
-            variable.array_size = size;
-    }
-    return variables;
-}
-
-std::vector<Varying> active_varyings(GLuint program, GLenum list) {
-    std::vector<Varying> varyings;
-    for (const ActiveVariable& variable : active_variables(program, list)) {
-        Varying& varying =
-            varyings.emplace_back(Varying{variable.name, value_type_of(variable).value_or(ValueType{})});
-        if (!variable.name.starts_with("gl_")) varying.location = variable.property(GL_LOCATION);
-    }
-    return varyings;
+    GLint longest_name = 0;
+    glGetProgramInterfaceiv(program, GL_PROGRAM_OUTPUT, GL_ACTIVE_RESOURCES, &count);
+    glGetProgramInterfaceiv(program, GL_PROGRAM_OUTPUT, GL_MAX_NAME_LENGTH, &longest_name);
+    const auto describe = [&](GLuint index, GLsizei room, GLint* size, GLenum* type, char* name) {
+        const auto fetch = [&](GLenum property, GLint* value) {
+            glGetProgramResourceiv(program, GL_PROGRAM_OUTPUT, index, 1, &property, 1, nullptr, value);
+        };
+        fetch(GL_ARRAY_SIZE, size);
+        fetch(GL_TYPE, reinterpret_cast<GLint*>(type));
+        glGetProgramResourceName(program, GL_PROGRAM_OUTPUT, index, room, nullptr, name);
+    };
+    return located(listed(count, longest_name, describe), program, glGetFragDataLocation);
 }
 
 std::optional<ValueType> value_type_of(const ActiveVariable& variable) {
-    const GLenum type = variable.property(GL_TYPE);
+    const GLenum type = variable.type;
 #define GSPLAY_VECTORS(scalar)                              \
     std::array<GLenum, 4> {                                 \
         scalar, scalar##_VEC2, scalar##_VEC3, scalar##_VEC4 \
@@ -104,7 +158,7 @@ std::optional<Sampler> sampler_of(const ActiveVariable& variable) {
     constexpr std::array<Scalar, 4> scalars{Scalar::real, Scalar::integer, Scalar::unsigned_integer,
                                             Scalar::real};
     for (const Family& family : families)
-        if (const auto at = place_in(family.types, variable.property(GL_TYPE)))
+        if (const auto at = place_in(family.types, variable.type))
             return Sampler{"", family.kind, scalars.at(*at), *at == 3, family.multisampled};
     return std::nullopt;
 }

@@ -9,19 +9,18 @@ GLint program_value(GLuint program, GLenum name);
 
 /// A uniform, input or output that the driver kept when it linked a program.
 struct ActiveVariable {
-    GLuint program = 0;
-    GLenum list = 0;  ///< `GL_UNIFORM`, `GL_PROGRAM_INPUT` or `GL_PROGRAM_OUTPUT`.
-    GLuint index = 0;
     std::string name{};  ///< With no "[0]" at the end.
+    GLenum type = GL_NONE;
     int array_size = 0;
-
-    /// `GL_LOCATION` and the like.
-    [[nodiscard]] GLint property(GLenum which) const;
 };
 
-std::vector<ActiveVariable> active_variables(GLuint program, GLenum list);
-/// The inputs of the program's first stage or the outputs of its last. A built-in one has no location.
-std::vector<Varying> active_varyings(GLuint program, GLenum list);
+/// Each one's place in the list is its index to OpenGL.
+std::vector<ActiveVariable> active_uniforms(GLuint program);
+/// Those of the vertex shader. A built-in one has no location.
+std::vector<Varying> active_inputs(GLuint program);
+/// Those of the fragment shader. A built-in one has no location. Plain OpenGL 3.3 does not tell an output's
+/// type, which then has no rows.
+std::vector<Varying> active_outputs(GLuint program, const ProgramSource& source);
 
 std::optional<ValueType> value_type_of(const ActiveVariable& variable);
 /// A nameless sampler of the variable's type.

@@ -131,4 +131,15 @@ std::string_view leading_name(std::string_view text) {
         0, text.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"));
 }
 
+std::set<std::string> names_in(const std::vector<LogicalLine>& lines) {
+    std::set<std::string> names;
+    for (const LogicalLine& line : lines)
+        for (std::string_view rest = line.code; !rest.empty();) {
+            const std::string_view name = leading_name(rest);
+            if (!name.empty()) names.emplace(name);
+            rest.remove_prefix(std::max<std::size_t>(name.size(), 1));
+        }
+    return names;
+}
+
 }  // namespace gsplay

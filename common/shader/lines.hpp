@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,5 +30,7 @@ std::vector<LogicalLine> logical_lines(std::string_view text, const std::filesys
 std::string_view trimmed(std::string_view text);
 /// The letters, digits and underscores that `text` starts with.
 std::string_view leading_name(std::string_view text);
+/// Every run of those, outside comments.
+std::set<std::string> names_in(const std::vector<LogicalLine>& lines);
 
 }  // namespace gsplay

@@ -32,7 +32,7 @@ std::string described(const Uniform& uniform) {
 }
 
 std::string described(const Varying& varying) {
-    return name_of(varying.type);
+    return varying.type.rows == 0 ? "active" : name_of(varying.type);
 }
 
 std::string described(const Sampler& sampler) {
@@ -79,6 +79,7 @@ public:
         });
     }
 
+    /// A type with no rows is one that the driver does not tell.
     void varyings(std::vector<Varying>& ours, const std::vector<Varying>& drivers, const char* kind,
                   Stage stage) {
         match(ours, drivers, kind, stage, [&](Varying& declared, const Varying& active) {
@@ -86,7 +87,7 @@ public:
             if (declared.location)
                 agree(declared.where, fmt::format("the location of '{}'", declared.name),
                       active.location.value_or(-1), *declared.location);
-            return fits(active.type, declared.type);
+            return active.type.rows == 0 || fits(active.type, declared.type);
         });
     }
 

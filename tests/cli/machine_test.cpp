@@ -128,6 +128,26 @@ TEST(BareMachine, WithAnOpenGlThatHasNoGeometryShadersNamesTheVersion) {
     expect_one_api_left(with_variables(shop, {{"MESA_GL_VERSION_OVERRIDE", "3.1"}}), "vk", "3.3");
 }
 
+TEST(BareMachine, WithPlainOpenGl33SendsEachOutputToItsTarget) {
+    const Workshop shop;
+    shop.write("many.frag",
+               "#version 330 core\nlayout(location = 1) out ivec4 ids[2];\nout vec4 color;\n"
+               "void main() { color = vec4(0, 1, 0, 1); ids[0] = ivec4(3); ids[1] = ivec4(4); }");
+    shop.write("old.frag", "#version 140\nvoid main() { gl_FragColor = vec4(0, 0, 1, 1); }");
+    const std::string fill = "topology = 'triangles'\nattributes.position = [[-1, -1], [3, -1], [-1, 3]]\n";
+    shop.write(
+        "a.toml",
+        "size = [8, 8]\ntargets = { a = {}, b.format = 'rgba32i', c.format = 'rgba32i' }\n"
+        "probe = [{ at = [1, 1], color = [0, 0, 1] }, { at = [1, 1], target = 'a', color = [0, 1, 0] }]\n"
+        "[[draw]]\nshaders = ['fill.vert', 'many.frag']\ntarget = ['a', 'b', 'c']\n" +
+            fill + "[[draw]]\nshaders = ['fill.vert', 'old.frag']\n" + fill);
+    const Finished result =
+        run_gsplay({"compare", "a.toml", "9", "--software", "--validate", "--json"},
+                   with_variables(shop, {{"MESA_GL_VERSION_OVERRIDE", "3.3"},
+                                         {"MESA_EXTENSION_OVERRIDE", "-GL_ARB_program_interface_query"}}));
+    EXPECT_EQ(verdicts_of(result), std::vector<std::string>(2, "identical")) << result;
+}
+
 TEST(BareMachine, WithNoValidationLayerNeverClaimsToHaveValidated) {
     const Workshop shop;
     const Finished result = run_gsplay({"compare", "2", "--software", "--validate"},

@@ -225,7 +225,7 @@ void check_outputs(const scene::Description& scene, const scene::DrawEntry& draw
     for (std::size_t i = 0; i < locations.size(); ++i) {
         const Varying& output = fragment->outputs[i];
         const int end = std::min(locations[i] + output.type.elements(), static_cast<int>(draw.colors.size()));
-        for (int location = locations[i]; output.used && location < end; ++location) {
+        for (int location = locations[i]; output.used && output.type.rows > 0 && location < end; ++location) {
             const scene::TargetEntry& target = scene.targets[draw.colors[location]];
             if (output.type.scalar != scalar_of(target.shape.format))
                 refuse(
