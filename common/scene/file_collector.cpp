@@ -29,9 +29,9 @@ FileCollector::FileCollector(fs::path subfolder, std::vector<fs::path> include_f
 }
 
 /// The number goes in front, since the end of a name says the stage. Names that differ only in letter case
-/// would clash on other systems.
+/// would clash on other systems, and a scene may not read a hidden file.
 fs::path FileCollector::free_name(const std::string& name) {
-    std::string chosen = name;
+    std::string chosen = name.starts_with('.') ? "dot" + name : name;
     for (int number = 2; !taken_names_.insert(lower_case(chosen)).second; ++number)
         chosen = fmt::format("{}-{}", number, name);
     return subfolder_ / chosen;

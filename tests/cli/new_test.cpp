@@ -30,6 +30,15 @@ TEST(NewCommand, KeepsEditsUnlessForced) {
     EXPECT_THAT(contents(mine), HasSubstr("[[draw]]"));
 }
 
+TEST(NewCommand, GivesAHiddenShaderANameThatASceneMayRead) {
+    const Scratch folder;
+    folder.write(".a.frag", "#version 330 core\nout vec4 c;\nvoid main() { c = vec4(1); }\n");
+    const Launch here{.folder = folder.path()};
+    ASSERT_EQ(run_gsplay({"new", "copy", "--from", ".a.frag"}, here).exit_code, 0);
+    const Finished compared = run_gsplay({"compare", "copy", "--software"}, here);
+    EXPECT_EQ(compared.exit_code, 0) << compared;
+}
+
 TEST(NewCommand, WritesNothingFromAShaderThatDoesNotCompile) {
     const Scratch folder;
     folder.write("a.frag", "#version 330 core\nvoid main() { oops; }\n");
