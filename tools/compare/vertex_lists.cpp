@@ -68,7 +68,8 @@ PrimitiveComparison compare_turned(const Primitives& gl, const Primitives& vk, s
                 values.expected = {at.x, at.y, at.z, at.w};
             }
             const Likeness likeness =
-                likeness_of(values.scalar, mapped ? values.expected : values.gl, values.vk, rules.rounding);
+                likeness_of(values.scalar, mapped ? values.expected : values.gl, values.vk,
+                            position ? std::min(rules.rounding, float_rounding) : rules.rounding);
             worst = std::max(worst, likeness);
             if (likeness != Likeness::different) continue;
             result.faults += position ? pairs.size() : 1;

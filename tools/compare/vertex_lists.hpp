@@ -34,8 +34,9 @@ struct ListComparison {
 inline constexpr double stage_rounding = 1e-5;
 
 struct ListRules {
-    ClipSpace space{};                 ///< Of Vulkan's `gl_Position`.
-    double rounding = stage_rounding;  ///< As a share of a vector's largest component.
+    ClipSpace space{};  ///< Of Vulkan's `gl_Position`.
+    /// As a share of a vector's largest component. A position never gets more than `float_rounding`.
+    double rounding = stage_rounding;
 };
 
 /// A triangle may start at any corner, since the APIs take strips apart in different ways.

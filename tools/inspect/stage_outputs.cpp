@@ -243,10 +243,11 @@ OutputComparison compare_stage_outputs(const InspectedFrame& inspected, std::siz
 
 bool vertices_agree(const InspectedFrame& inspected) {
     constexpr std::size_t most_draws = 512;
+    constexpr double quarter_of_a_shade = 0.25 / 255;
     bool agree = inspected.plan->draws.size() <= most_draws;
     for (std::size_t draw = 0; agree && draw < inspected.plan->draws.size(); ++draw) {
-        // A geometry stage can magnify the rounding of its input.
-        const OutputComparison outputs = compare_stage_outputs(inspected, draw, float_rounding);
+        // A geometry stage can magnify the rounding of its input, as in the area of a thin triangle.
+        const OutputComparison outputs = compare_stage_outputs(inspected, draw, quarter_of_a_shade);
         agree = outputs.whole && !outputs.fault && !outputs.flip_fault;
     }
     inspected.restore();
