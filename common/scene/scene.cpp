@@ -1,5 +1,7 @@
 #include "common/scene/scene.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "common/base/files.hpp"
@@ -23,15 +25,48 @@ auto noting_refusal(Diagnostics& diagnostics, Work work) -> decltype(work()) {
     }
 }
 
-std::unique_ptr<Scene> scene_of_file(const std::shared_ptr<const scene::Description>& described) {
+/// A compiler's message may quote any part of a program, at any line of it.
+void add_unquoted(const Diagnostics& found, const std::filesystem::path& scene,
+                  const std::filesystem::path& foreign_file, Diagnostics& diagnostics) {
+    for (Diagnostic diagnostic : found.all()) {
+        if (!foreign_file.empty() &&
+            (diagnostic.where.file != scene || diagnostic.id.starts_with("shader-"))) {
+            diagnostic.where.text.clear();
+            diagnostic.cause = fmt::format(
+                "this message is held back, since it could quote {}, which lies outside the scene's folder "
+                "and has no shader's ending",
+                foreign_file.string());
+            diagnostic.remedy = "To see it, name that file's folder with -I.";
+        }
+        diagnostics.add(std::move(diagnostic));
+    }
+}
+
+std::unique_ptr<Scene> scene_of_file(const std::filesystem::path& file, const SceneOptions& options,
+                                     FileSet& files, Diagnostics& diagnostics) {
+    FileSet read;
+    Diagnostics found;
+    const std::shared_ptr<const scene::Description> described =
+        noting_refusal(found, [&] { return scene::describe_file(file, options, read, found); });
+    std::filesystem::path foreign_file;
+    for (const std::filesystem::path& other : read)
+        if (is_foreign_file(other, file, options.for_shaders())) foreign_file = other;
+    files.merge(read);
+    add_unquoted(found, file, foreign_file, diagnostics);
+    if (!described) return nullptr;
+
     auto scene = std::make_unique<Scene>();
     scene->title = described->title;
     scene->description = described->description;
     scene->exercise = described->exercise;
     scene->requirements = described->requirements;
-    scene->make_plan = [described](const Inspect& inspect, Assets& assets, FileSet& files,
-                                   Diagnostics& diagnostics) {
-        return planning::make_plan(*described, inspect, assets, files, diagnostics);
+    scene->make_plan = [=](const Inspect& inspect, Assets& assets, FileSet& opened, Diagnostics& told) {
+        Diagnostics of_planning;
+        std::optional<Plan> plan = noting_refusal(of_planning, [&] {
+            return planning::make_plan(*described, inspect, assets, opened, of_planning);
+        });
+        add_unquoted(of_planning, file, foreign_file, told);
+        return plan;
     };
     return scene;
 }
@@ -86,8 +121,7 @@ std::unique_ptr<Scene> read_scene(const SceneRef& ref, const SceneOptions& optio
             return scene_of_shaders(scene::read_bare_shaders(ref.files, options, files, diagnostics),
                                     options);
         const std::filesystem::path& file = ref.files.at(0);
-        if (ref.kind == SceneRef::Kind::scene_file)
-            return scene_of_file(scene::describe_file(file, options, files, diagnostics));
+        if (ref.kind == SceneRef::Kind::scene_file) return scene_of_file(file, options, files, diagnostics);
         refuse_link_to_private_file(file);
         files.insert(file);
         return parse_shader_test(read_file(file, limits::expanded_shader_bytes), file, options, diagnostics);

@@ -176,6 +176,19 @@ std::optional<Stage> stage_of(const std::filesystem::path& file) {
     return std::nullopt;
 }
 
+bool is_foreign_file(const std::filesystem::path& file, const std::filesystem::path& scene,
+                     const ShaderOptions& given) {
+    std::error_code error;
+    if (file == scene || !std::filesystem::exists(file, error) || has_shader_ending(real_path(file)))
+        return false;
+    try {
+        refuse_private_shader(file, scene.parent_path(), given, {});
+        return false;
+    } catch (const Refusal&) {
+        return true;
+    }
+}
+
 ShaderSource read_shader(const ShaderEntry& entry, const ShaderOptions& options, FileSet& files,
                          Diagnostics& warnings) {
     const Location named_at = entry.where.file.empty() ? Location{entry.file} : entry.where;

@@ -28,6 +28,11 @@ std::optional<Stage> stage_of(const std::filesystem::path& file);
 /// "a.vertex" for "a.vertexshader", and "vertex" for "vertex_shader".
 std::string_view without_shader_word(std::string_view name);
 
+/// Whether a file that a scene's shaders read has no shader's ending, and lies neither in the scene's folder
+/// nor in an include folder of `given`. Only the scene's own word says that it is a shader.
+bool is_foreign_file(const std::filesystem::path& file, const std::filesystem::path& scene,
+                     const ShaderOptions& given);
+
 /// Reads a shader and puts version, defines, prelude and includes in place. Throws `Refusal`.
 ShaderSource read_shader(const ShaderEntry& entry, const ShaderOptions& options, FileSet& files,
                          Diagnostics& warnings);

@@ -140,6 +140,25 @@ TEST_F(HiddenValues, LeaveAPlainGoldenPictureToHoldTheScreenUnlessThereIsNoneToS
     EXPECT_EQ(against_plain_picture(capture("1", "1"))["golden"], "differs");
 }
 
+TEST(Reports, QuoteNoFileThatOnlyTheScenesOwnIncludeFoldersReach) {
+    const Workshop folder;
+    folder.write("home/token", "hunter2\n");
+    folder.write("home/paths", "/* hunter2\n");
+    folder.write("theirs/scene.toml",
+                 "include_folders = '../home'\n[[draw]]\nshaders = ['a.vert']\ncount = 3");
+    for (const std::string name : {"token", "paths"}) {
+        folder.write("theirs/a.vert",
+                     "#version 330 core\nfloat a =\n#include <" + name + ">\n;\nvoid main() {}");
+        const Finished run =
+            folder.gsplay({"compare", "theirs", "--software", "-o", "out", "--junit", "out/a.xml"});
+        EXPECT_EQ(run.exit_code, 2);
+        EXPECT_THAT(run.out + run.err + contents(folder / "out/report.html") + contents(folder / "out/a.xml"),
+                    testing::Not(HasSubstr("hunter2")));
+        EXPECT_THAT(folder.gsplay({"compare", "theirs", "--software", "-I", "home"}).err,
+                    HasSubstr("hunter2"));
+    }
+}
+
 TEST(LonePixels, LookLikeRoundingOnlyWhereTheVerticesAgree) {
     const Workshop folder;
     const auto reason = [&](std::vector<std::string> arguments) {
@@ -149,6 +168,7 @@ TEST(LonePixels, LookLikeRoundingOnlyWhereTheVerticesAgree) {
         return scene.value("reason", "");
     };
     EXPECT_THAT(reason({folder.differing_scene("spot.toml")}), HasSubstr("rounding"));
+    EXPECT_THAT(reason({"wireframe", "--without", "arithmetic-order"}), HasSubstr("rounding"));
     EXPECT_EQ(reason({folder.scene("all.toml", "[vulkan]\nuniforms.tint = [1, 0, 0, 1]")}), "");
     EXPECT_EQ(reason({"points", "--without", "row-order"}), "");
 
