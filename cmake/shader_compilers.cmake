@@ -11,7 +11,7 @@ find_library(shaderc_LIBRARY NAMES shaderc_combined shaderc_shared shaderc
 set(libraries ${shaderc_LIBRARY} ${glslang_LIBRARY})
 # Newer versions of glslang have fewer parts.
 foreach(name MachineIndependent GenericCodeGen OSDependent OGLCompiler SPIRV HLSL
-        glslang-default-resource-limits SPIRV-Tools-opt SPIRV-Tools)
+        glslang-default-resource-limits SPIRV-Tools-link SPIRV-Tools-opt SPIRV-Tools)
     find_library(${name}_LIBRARY ${name} PATHS ${glslang_folder} NO_DEFAULT_PATH)
     if(${name}_LIBRARY)
         list(APPEND libraries ${${name}_LIBRARY})

@@ -32,6 +32,9 @@ GLenum shader_type_of(Stage stage) {
             return GL_GEOMETRY_SHADER;
         case Stage::fragment:
             return GL_FRAGMENT_SHADER;
+        case Stage::mesh:
+        case Stage::compute:
+            break;
     }
     return GL_NONE;
 }

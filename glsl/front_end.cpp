@@ -76,6 +76,10 @@ std::pair<EShLanguage, shaderc_shader_kind> compilers_stage(Stage stage) {
             return {EShLangTessEvaluation, shaderc_tess_evaluation_shader};
         case Stage::geometry:
             return {EShLangGeometry, shaderc_geometry_shader};
+        case Stage::mesh:
+            return {EShLangMesh, shaderc_mesh_shader};
+        case Stage::compute:
+            return {EShLangCompute, shaderc_compute_shader};
         case Stage::fragment:
             break;
     }

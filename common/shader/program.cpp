@@ -6,8 +6,9 @@
 namespace gsplay {
 
 std::string_view name_of(Stage stage) {
-    constexpr std::array<std::string_view, 5> names{"vertex", "tessellation control",
-                                                    "tessellation evaluation", "geometry", "fragment"};
+    constexpr std::array<std::string_view, 7> names{
+        "vertex", "tessellation control", "tessellation evaluation", "geometry", "fragment", "mesh",
+        "compute"};
     return names.at(static_cast<std::size_t>(stage));
 }
 

@@ -15,7 +15,9 @@
 
 namespace gsplay {
 
-enum class Stage { vertex, tess_control, tess_evaluation, geometry, fragment };
+/// A user's program has the first five, in this order. The last two run a geometry shader in its stage's
+/// place.
+enum class Stage { vertex, tess_control, tess_evaluation, geometry, fragment, mesh, compute };
 
 /// "vertex", "tessellation control" and so on.
 std::string_view name_of(Stage stage);

@@ -54,14 +54,6 @@ void apply_lines(std::vector<Instruction>& list) {
     std::erase_if(list, [](const Instruction& i) { return i.op == spv::OpLine || i.op == spv::OpNoLine; });
 }
 
-Operands with_string(Operands operands, std::string_view text) {
-    const std::size_t first = operands.size();
-    operands.resize(first + text.size() / 4 + 1);
-    for (std::size_t i = 0; i < text.size(); ++i)
-        operands[first + i / 4] |= std::uint32_t{static_cast<unsigned char>(text[i])} << (i % 4 * 8);
-    return operands;
-}
-
 void write_instruction(std::vector<std::uint32_t>& words, const Instruction& instruction) {
     const std::size_t start = words.size();
     words.push_back(instruction.op);
@@ -79,6 +71,14 @@ Operands operands_for(std::pair<Id, int> target) {
 }
 
 }  // namespace
+
+Operands with_string(Operands operands, std::string_view text) {
+    const std::size_t first = operands.size();
+    operands.resize(first + text.size() / 4 + 1);
+    for (std::size_t i = 0; i < text.size(); ++i)
+        operands[first + i / 4] |= std::uint32_t{static_cast<unsigned char>(text[i])} << (i % 4 * 8);
+    return operands;
+}
 
 std::string string_at(const Operands& operands, std::size_t first) {
     std::string text;

@@ -147,6 +147,8 @@ private:
     std::vector<Instruction> debug_info_;                  ///< Global, and may name variables.
 };
 
+/// The operands, with a text after them.
+Operands with_string(Operands operands, std::string_view text);
 /// The text that starts at an operand.
 std::string string_at(const Operands& operands, std::size_t first);
 

@@ -47,6 +47,10 @@ constexpr spv::ExecutionModel model_of(Stage stage) {
             return spv::ExecutionModelTessellationEvaluation;
         case Stage::geometry:
             return spv::ExecutionModelGeometry;
+        case Stage::mesh:
+            return spv::ExecutionModelMeshEXT;
+        case Stage::compute:
+            return spv::ExecutionModelGLCompute;
         case Stage::fragment:
             break;
     }
