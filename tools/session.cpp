@@ -113,8 +113,10 @@ Loaded Session::prepare(const SceneRef& ref, const SceneOptions& options) {
         return Session::inspect(source, found);
     };
     if (std::optional<Plan> plan = loaded.scene->plan(inspect, assets(), loaded.files, diagnostics);
-        plan && !diagnostics.failed())
+        plan && !diagnostics.failed()) {
+        plan->via = options.via;
         loaded.plan = std::make_shared<Plan>(std::move(*plan));
+    }
     return loaded;
 }
 

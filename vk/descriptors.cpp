@@ -136,10 +136,11 @@ void Descriptors::write(const Frame& frame, std::size_t slot) {
     std::ranges::copy(blocks_, uniforms_.mapped + slot * blocks_.size());
 }
 
-void Descriptors::bind(const vk::raii::CommandBuffer& commands, std::size_t draw, std::size_t slot) const {
+void Descriptors::bind(const vk::raii::CommandBuffer& commands, std::size_t draw, std::size_t slot,
+                       vk::PipelineBindPoint point) const {
     const DrawEntry& entry = draws_[draw];
     if (entry.set_count > 0)
-        commands.bindDescriptorSets(vk::PipelineBindPoint::eGraphics, entry.layout, 0,
+        commands.bindDescriptorSets(point, entry.layout, 0,
                                     {entry.set_count, &sets_[slot * set_layouts_.size() + entry.first_set]},
                                     {});
     if (entry.push.size > 0)

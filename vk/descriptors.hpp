@@ -31,7 +31,8 @@ public:
 
     /// Stores the values for the frame in flight that is being recorded.
     void write(const Frame& frame, std::size_t slot);
-    void bind(const vk::raii::CommandBuffer& commands, std::size_t draw, std::size_t slot) const;
+    void bind(const vk::raii::CommandBuffer& commands, std::size_t draw, std::size_t slot,
+              vk::PipelineBindPoint point = vk::PipelineBindPoint::eGraphics) const;
 
 private:
     struct Descriptor {

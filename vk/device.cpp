@@ -73,7 +73,8 @@ Candidate describe_candidate(vk::raii::PhysicalDevice physical, vk::SurfaceKHR s
     // One family that does both spares the swapchain's images a change of owner.
     const std::vector<vk::QueueFamilyProperties> families = candidate.physical.getQueueFamilyProperties();
     for (std::uint32_t family = 0; family < families.size(); ++family) {
-        const bool draws = static_cast<bool>(families[family].queueFlags & vk::QueueFlagBits::eGraphics);
+        constexpr vk::QueueFlags wanted = vk::QueueFlagBits::eGraphics | vk::QueueFlagBits::eCompute;
+        const bool draws = (families[family].queueFlags & wanted) == wanted;
         const bool presents =
             surface ? has_swapchains && candidate.physical.getSurfaceSupportKHR(family, surface) == VK_TRUE
                     : draws;
@@ -90,7 +91,7 @@ std::string why_unusable(const Candidate& candidate, const DeviceOptions& option
         return fmt::format("is not named '{}'", options.name);
     if (options.software && !candidate.info.software) return "is not a software device";
     if (candidate.info.version < 12) return "is older than Vulkan 1.2";
-    if (!candidate.physical.getFeatures().geometryShader) return "has no geometry shaders (geometryShader)";
+
     if (!candidate.graphics_family) return "has no graphics queue";
     return candidate.present_family ? "" : "cannot present to this window";
 }
@@ -138,6 +139,8 @@ struct FeatureChain {
         link(provoking, VK_EXT_PROVOKING_VERTEX_EXTENSION_NAME);
         link(lines, VK_EXT_LINE_RASTERIZATION_EXTENSION_NAME);
         link(feedback, VK_EXT_TRANSFORM_FEEDBACK_EXTENSION_NAME);
+        link(mesh, VK_EXT_MESH_SHADER_EXTENSION_NAME);
+        link(subset, VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME);
         // What GLSL's extensions become. Most have no features of their own.
         link(clock, VK_KHR_SHADER_CLOCK_EXTENSION_NAME);
         link(demote, VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME);
@@ -149,6 +152,7 @@ struct FeatureChain {
         candidate.physical.getDispatcher()->vkGetPhysicalDeviceFeatures2(
             *candidate.physical, reinterpret_cast<VkPhysicalDeviceFeatures2*>(&head));
         if (!feedback.transformFeedback) provoking.transformFeedbackPreservesProvokingVertex = VK_FALSE;
+        mesh = {.pNext = mesh.pNext, .meshShader = mesh.meshShader};
     }
 
     std::vector<const char*> extensions;
@@ -159,9 +163,32 @@ struct FeatureChain {
     vk::PhysicalDeviceProvokingVertexFeaturesEXT provoking;
     vk::PhysicalDeviceLineRasterizationFeaturesEXT lines;
     vk::PhysicalDeviceTransformFeedbackFeaturesEXT feedback;
+    vk::PhysicalDeviceMeshShaderFeaturesEXT mesh;
+    vk::PhysicalDevicePortabilitySubsetFeaturesKHR subset;
     vk::PhysicalDeviceShaderClockFeaturesKHR clock;
     vk::PhysicalDeviceShaderDemoteToHelperInvocationFeaturesEXT demote;
 };
+
+Portability portability_of(const vk::PhysicalDevicePortabilitySubsetFeaturesKHR& subset) {
+    return {.triangle_fans = subset.triangleFans == VK_TRUE,
+            .point_polygons = subset.pointPolygons == VK_TRUE,
+            .separate_stencil_masks = subset.separateStencilMaskRef == VK_TRUE,
+            .attributes_beyond_stride = subset.vertexAttributeAccessBeyondStride == VK_TRUE,
+            .comparison_samplers = subset.mutableComparisonSamplers == VK_TRUE,
+            .interpolation_functions = subset.shaderSampleRateInterpolationFunctions == VK_TRUE,
+            .tessellated_lines_and_points = subset.tessellationIsolines && subset.tessellationPointMode};
+}
+
+glsl::MeshLimits mesh_limits_of(const vk::raii::PhysicalDevice& physical) {
+    const auto mesh =
+        physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceMeshShaderPropertiesEXT>()
+            .get<vk::PhysicalDeviceMeshShaderPropertiesEXT>();
+    return {.vertices = mesh.maxMeshOutputVertices,
+            .primitives = mesh.maxMeshOutputPrimitives,
+            .output_bytes = mesh.maxMeshOutputMemorySize,
+            .granularity =
+                std::max({mesh.meshOutputPerVertexGranularity, mesh.meshOutputPerPrimitiveGranularity, 1U})};
+}
 
 }  // namespace
 
@@ -189,6 +216,14 @@ Device::Device(Instance& instance, const DeviceOptions& options, const FindOpenG
                 .driver = chosen.driver,
                 .arithmetic = arithmetic_of(info.driver)};
     for (const Workaround& each : workarounds_for(features.driver)) features.workarounds.*each.pass = true;
+    if (features.extensions.contains(VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME))
+        features.portable = portability_of(chain.subset);
+    if (chain.mesh.meshShader) features.mesh_shaders = mesh_limits_of(physical);
+    // Of the routes with no geometry stage, only `compute` runs every shader.
+    if (features.core.geometryShader) info.routes.push_back(Via::geometry);
+    info.routes.insert(info.routes.end(), {Via::compute, Via::vertex});
+    if (features.mesh_shaders) info.routes.push_back(Via::mesh);
+    features.best_route = info.routes.front();
     if (features.transform_feedback) {
         const auto feedback = physical
                                   .getProperties2<vk::PhysicalDeviceProperties2,

@@ -14,7 +14,7 @@ namespace gsplay::vulkan {
 /// when there is a choice of devices, so that the two APIs can start side by side.
 using FindOpenGlDevice = std::function<std::optional<DeviceInfo>()>;
 
-/// A device with geometry shaders, and its queues.
+/// A device and its queues.
 class Device {
 public:
     /// Takes the device that `options` name, else OpenGL's, else the fastest kind. With a surface it can

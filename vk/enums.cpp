@@ -14,6 +14,8 @@ vk::ShaderStageFlagBits to_vulkan(Stage stage) {
         case Stage::tess_evaluation: return eTessellationEvaluation;
         case Stage::geometry: return eGeometry;
         case Stage::fragment: return eFragment;
+        case Stage::mesh: return eMeshEXT;
+        case Stage::compute: return eCompute;
     }
     return {};
 }

@@ -3,9 +3,21 @@
 #include <set>
 #include <string>
 
+#include "glsl/lower/lower.hpp"
 #include "vk/drivers.hpp"
 
 namespace gsplay::vulkan {
+
+/// What all devices can do but those that stand on Metal and the like (VK_KHR_portability_subset).
+struct Portability {
+    bool triangle_fans = true;
+    bool point_polygons = true;
+    bool separate_stencil_masks = true;
+    bool attributes_beyond_stride = true;
+    bool comparison_samplers = true;
+    bool interpolation_functions = true;
+    bool tessellated_lines_and_points = true;
+};
 
 /// What a device offers of the optional features that we use, and whose drivers are at work, as plain data.
 struct Features {
@@ -18,6 +30,9 @@ struct Features {
     bool transform_feedback = false;
     bool transform_feedback_draw = false;
     bool draw_parameters = false;
+    std::optional<glsl::MeshLimits> mesh_shaders{};
+    Portability portable{};
+    Via best_route = Via::geometry;
     std::uint32_t timestamp_bits = 0;  ///< Of the graphics queue's clock. With none it has no clock.
 
     VkDriverId driver{};

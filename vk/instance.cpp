@@ -58,6 +58,13 @@ Instance::Instance(bool validate, const std::vector<const char*>& extensions) : 
         .pApplicationName = "gsplay", .pEngineName = "gsplay", .apiVersion = VK_API_VERSION_1_2};
     vk::InstanceCreateInfo info{.pApplicationInfo = &application};
     std::vector<const char*> names = extensions;
+    // The loader hides devices that have only a subset of Vulkan from programs that do not ask for them.
+    for (const vk::ExtensionProperties& offered : context_.enumerateInstanceExtensionProperties()) {
+        if (std::string_view(offered.extensionName.data()) != VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME)
+            continue;
+        names.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+        info.flags = vk::InstanceCreateFlagBits::eEnumeratePortabilityKHR;
+    }
     constexpr auto synchronisation = vk::ValidationFeatureEnableEXT::eSynchronizationValidation;
     const auto checks = vk::ValidationFeaturesEXT().setEnabledValidationFeatures(synchronisation);
     if (validate) {

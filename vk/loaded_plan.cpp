@@ -12,6 +12,7 @@ namespace gsplay::vulkan {
 
 void Caches::sweep() {
     pipelines.sweep(program_idle_loads);
+    lowered->sweep(program_idle_loads);
     textures.sweep();
     buffers.sweep();
 }
@@ -19,6 +20,7 @@ void Caches::sweep() {
 LoadedPlan::LoadedPlan(std::shared_ptr<const Plan> plan, Conventions conventions, const LoadContext& context,
                        const LoadedPlan* previous)
     : plan_(std::move(plan)),
+      route_buffers_(context.device),
       passes_(plan_->steps.size()),
       draws_(plan_->draws.size()),
       descriptors_(context.device, context.frames_in_flight),
@@ -32,33 +34,41 @@ LoadedPlan::LoadedPlan(std::shared_ptr<const Plan> plan, Conventions conventions
     }
     for (const FeedbackBuffer& buffer : plan_->buffers) feedback.emplace_back(context.device, buffer);
 
-    Router router(*plan_, conventions, context.device.features, context.compiler, context.rotation);
+    Router router(*plan_, conventions, context.device.features, context.compiler, context.rotation,
+                  context.caches.lowered);
     for (std::size_t step = 0; step < plan_->steps.size(); ++step) {
         const auto* const pass = std::get_if<Pass>(&plan_->steps[step]);
         if (pass == nullptr) continue;
-        const RenderPass& render_pass = passes_[step].emplace(context.device, *pass, targets);
+        RenderPass& render_pass = passes_[step].emplace(context.device, *pass, targets);
         const LoadedDraw* before = nullptr;
         for (const std::size_t index : pass->draws) {
             LoadedDraw& draw = draws_[index].emplace(load_draw(
                 plan_->draws[index], *pass, render_pass, router.route(plan_->draws[index], *pass), context));
             // A barrier, which a capture needs on both sides, cannot stand inside a render pass. Nor can a
             // change of row order, or on some devices of the provoking vertex.
-            draw.continues = before != nullptr && !before->captures && !draw.captures &&
+            draw.continues = before != nullptr && !before->capture && !draw.capture &&
                              before->conventions == draw.conventions &&
                              before->flipped_viewport == draw.flipped_viewport;
-            draw.same_buffers = draw.continues && draw.input.binds_like(before->input);
+            const auto* const input = std::get_if<VertexInput>(&draw.input);
+            const auto* const input_before =
+                draw.continues ? std::get_if<VertexInput>(&before->input) : nullptr;
+            draw.same_buffers =
+                input != nullptr && input_before != nullptr && input->binds_like(*input_before);
             before = &draw;
             repeats_ = repeats_ && draw.conventions.has(Convention::row_order);
         }
     }
     vertices_.upload_shared(context.device);
+    route_buffers_.build();
+    for (const std::optional<LoadedDraw>& draw : draws_)
+        if (const auto* lowered = draw ? std::get_if<LoweredDraw>(&draw->input) : nullptr)
+            lowered->check_ranges(context.device.limits);
     descriptors_.build();
     repeats_ = repeats_ && feedback.empty() && !descriptors_.has_push_constants();
 }
 
-LoadedPlan::LoadedDraw LoadedPlan::load_draw(const Draw& draw, const Pass& pass,
-                                             const RenderPass& render_pass, const Route& route,
-                                             const LoadContext& context) {
+LoadedPlan::LoadedDraw LoadedPlan::load_draw(const Draw& draw, const Pass& pass, RenderPass& render_pass,
+                                             const Route& route, const LoadContext& context) {
     Device& device = context.device;
     const Bindings& bindings = draw.vulkan_bindings();
     const PipelineDescription description = describe_pipeline(*plan_, pass, draw, route, device.features);
@@ -67,13 +77,19 @@ LoadedPlan::LoadedDraw LoadedPlan::load_draw(const Draw& draw, const Pass& pass,
         return std::make_shared<Pipeline>(device, description, render_pass.handle());
     };
 
-    LoadedDraw loaded{context.caches.pipelines.get(description, make_pipeline),
-                      VertexInput(device, route, vertices_, context.caches.buffers)};
+    const std::shared_ptr<Pipeline> pipeline = context.caches.pipelines.get(description, make_pipeline);
+    BufferCache& buffers = context.caches.buffers;
+    LoadedDraw loaded = route.lowered
+                            ? LoadedDraw{pipeline, LoweredDraw(device, route, !draw.state.discard, *pipeline,
+                                                               vertices_, buffers, route_buffers_, feedback)}
+                            : LoadedDraw{pipeline, VertexInput(device, route, vertices_, buffers)};
+    if (route.lowered && route.lowered->one_layer_at_a_time) render_pass.add_layer_framebuffers(device);
+    if (route.via == Via::vertex || route.via == Via::mesh) counts_primitives_ = false;
     loaded.descriptors =
         descriptors_.add(bindings, *route.program, *loaded.pipeline, targets, context.caches.textures);
     loaded.conventions = route.conventions;
     loaded.flipped_viewport = route.flipped_viewport;
-    loaded.captures = draw.capture.has_value();
+    loaded.capture = draw.capture;
     for (const TextureBinding& texture : bindings.textures)
         if (const auto* target = std::get_if<std::size_t>(&texture.source))
             loaded.sampled.push_back(targets[*target].get());
@@ -101,7 +117,9 @@ struct LoadedPlan::Recording {
 void LoadedPlan::record(const vk::raii::CommandBuffer& commands, std::size_t slot, const Frame& frame,
                         const DrawOptions& options, Queries& queries) {
     recorded_[slot].reset();
-    queries.begin_frame(commands, options, draws_.size());
+    DrawOptions counted = options;
+    counted.count_primitives &= counts_primitives_;
+    queries.begin_frame(commands, counted, draws_.size());
     for (const std::size_t step : steps_to_run(*plan_, options.last_draw)) {
         // A render pass has dependencies of its own on both sides, which cover its targets.
         if (const auto* copy = std::get_if<Copy>(&plan_->steps[step])) {
@@ -121,7 +139,8 @@ void LoadedPlan::record(const vk::raii::CommandBuffer& commands, std::size_t slo
 
 void LoadedPlan::record_pass(const Recording& recording, const Pass& pass, const RenderPass& render_pass) {
     const vk::raii::CommandBuffer& commands = recording.commands;
-    bool begun = false;
+    bool cleared = false;
+    bool open = false;
     bool continues = false;
     bool buffers_are_bound = false;
     const Pipeline* bound = nullptr;
@@ -135,27 +154,63 @@ void LoadedPlan::record_pass(const Recording& recording, const Pass& pass, const
         // Every target that a draw touches has the row order that it would have in that draw's own engine.
         const bool top_first = !draw.conventions.has(Convention::row_order);
         const auto in_other_order = [&](const Target* target) { return target->top_first != top_first; };
-        if (!std::exchange(continues, true) || std::ranges::any_of(draw.sampled, in_other_order)) {
-            if (begun) {
-                commands.endRenderPass();
-                full_barrier(commands);
-            }
+        const auto* const lowered = std::get_if<LoweredDraw>(&draw.input);
+        const bool apart = lowered != nullptr && (lowered->computes() || lowered->one_layer_at_a_time);
+        if (apart || !continues || std::ranges::any_of(draw.sampled, in_other_order)) {
+            if (open) commands.endRenderPass();
+            if (cleared) full_barrier(commands);
             for (Target* target : render_pass.attachments) target->set_row_order(commands, top_first);
             for (Target* target : draw.sampled) target->set_row_order(commands, top_first);
-            render_pass.begin(commands, !std::exchange(begun, true));
+            continues = open = !apart;
+            if (open) render_pass.begin(commands, !cleared);
             set_viewport_and_scissor(commands, render_pass.extent, draw.flipped_viewport);
             bound = nullptr;
         }
         if (std::exchange(bound, draw.pipeline.get()) != draw.pipeline.get())
             commands.bindPipeline(vk::PipelineBindPoint::eGraphics, *draw.pipeline->handle);
-        if (!std::exchange(buffers_are_bound, true)) draw.input.bind(commands, feedback);
         descriptors_.bind(commands, draw.descriptors, recording.slot);
         recording.queries.begin_draw(commands, index);
-        draw.input.draw(commands, feedback);
+        if (apart) {
+            record_apart(recording, draw, render_pass, !cleared);
+        } else if (lowered != nullptr) {
+            for (std::uint32_t batch = 0; batch < lowered->batches(); ++batch) lowered->draw(commands, batch);
+        } else {
+            const auto& input = std::get<VertexInput>(draw.input);
+            if (!std::exchange(buffers_are_bound, true)) input.bind(commands, feedback);
+            input.draw(commands, feedback);
+        }
         recording.queries.end_draw(commands, index);
+        cleared = true;
     }
-    if (!begun) render_pass.begin(commands, true);
-    commands.endRenderPass();
+    if (!cleared) render_pass.begin(commands, true);
+    if (open || !cleared) commands.endRenderPass();
+}
+
+/// A draw with render passes of its own: a compute shader cannot run inside one, and each layer is another.
+void LoadedPlan::record_apart(const Recording& recording, const LoadedDraw& draw,
+                              const RenderPass& render_pass, bool clear) {
+    const vk::raii::CommandBuffer& commands = recording.commands;
+    const auto& lowered = std::get<LoweredDraw>(draw.input);
+    const auto layers = u32(lowered.one_layer_at_a_time ? render_pass.attachments.front()->shape.layers : 1);
+    if (clear && (lowered.one_layer_at_a_time || lowered.batches() == 0 || !lowered.rasterises)) {
+        render_pass.begin(commands, std::exchange(clear, false));
+        commands.endRenderPass();
+    }
+    if (draw.capture) feedback[*draw.capture].empty_back(commands);
+    if (lowered.computes())
+        descriptors_.bind(commands, draw.descriptors, recording.slot, vk::PipelineBindPoint::eCompute);
+    for (std::uint32_t batch = 0; batch < lowered.batches(); ++batch) {
+        if (lowered.computes()) lowered.compute(commands, batch);
+        for (std::uint32_t layer = 0; lowered.rasterises && layer < layers; ++layer) {
+            if (lowered.one_layer_at_a_time)
+                render_pass.resume_in_layer(commands, layer);
+            else
+                render_pass.begin(commands, std::exchange(clear, false));
+            lowered.draw(commands, batch, layer);
+            commands.endRenderPass();
+        }
+    }
+    if (draw.capture) feedback[*draw.capture].swap();
 }
 
 }  // namespace gsplay::vulkan

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "vk/descriptors.hpp"
-#include "vk/mesh.hpp"
+#include "vk/lowered_draw.hpp"
 #include "vk/queries.hpp"
 #include "vk/render_pass.hpp"
 
@@ -10,6 +10,7 @@ namespace gsplay::vulkan {
 /// What outlives a plan, so that a reload makes only what changed.
 struct Caches {
     Cache<PipelineDescription, Pipeline, PipelineHash> pipelines;
+    std::shared_ptr<LoweringCache> lowered = std::make_shared<LoweringCache>();
     TextureCache textures;
     BufferCache buffers;
 
@@ -46,11 +47,11 @@ public:
 private:
     struct LoadedDraw {
         std::shared_ptr<Pipeline> pipeline;
-        VertexInput input;
+        std::variant<VertexInput, LoweredDraw> input;
         std::size_t descriptors = 0;
         Conventions conventions{};
         bool flipped_viewport = false;
-        bool captures = false;
+        std::optional<std::size_t> capture{};
         std::vector<Target*> sampled{};
         /// Whether it can go on in the render pass of the draw before it, and with that draw's buffers.
         bool continues = false;
@@ -63,17 +64,23 @@ private:
         DrawOptions options;
     };
 
-    LoadedDraw load_draw(const Draw& draw, const Pass& pass, const RenderPass& render_pass,
-                         const Route& route, const LoadContext& context);
+    LoadedDraw load_draw(const Draw& draw, const Pass& pass, RenderPass& render_pass, const Route& route,
+                         const LoadContext& context);
     void record_pass(const Recording& recording, const Pass& pass, const RenderPass& render_pass);
+
+    void record_apart(const Recording& recording, const LoadedDraw& draw, const RenderPass& render_pass,
+                      bool clear);
 
     std::shared_ptr<const Plan> plan_;
     VertexStore vertices_;
+    RouteBuffers route_buffers_;
     std::vector<std::optional<RenderPass>> passes_;  ///< By step.
     std::vector<std::optional<LoadedDraw>> draws_;
     Descriptors descriptors_;
     /// False where commands hold values, swap feedback buffers or change a target's row order.
     bool repeats_ = true;
+    /// The vertex route also draws primitives that are not there, and a mesh shader allows no count.
+    bool counts_primitives_ = true;
     std::vector<std::optional<Recorded>> recorded_;  ///< By frame in flight.
 };
 

@@ -15,77 +15,80 @@ namespace {
 using Usage = vk::BufferUsageFlagBits;
 
 constexpr std::uint32_t word_bytes = sizeof(std::uint32_t);
-constexpr vk::BufferUsageFlags vertex_usage = Usage::eVertexBuffer | Usage::eIndexBuffer;
+constexpr vk::BufferUsageFlags vertex_usage =
+    Usage::eVertexBuffer | Usage::eIndexBuffer | Usage::eStorageBuffer;
 constexpr std::size_t most_shared_words = 16384;
 
 }  // namespace
 
 Feedback::Feedback(Device& device, const FeedbackBuffer& description)
-    : device_(&device), stride_(description.stride * word_bytes) {
-    if (!device.features.transform_feedback)
-        refuse(device_lacks, {}, "the Vulkan device cannot capture vertices (VK_EXT_transform_feedback)");
-    if (stride_ > device.info.limits.at("maxTransformFeedbackBufferDataStride"))
-        refuse(device_lacks, {},
-               "a captured vertex is larger than the Vulkan device's maxTransformFeedbackBufferDataStride");
+    : counter_offset(description.capacity * description.stride * word_bytes),
+      device_(&device),
+      stride_(description.stride * word_bytes) {
     // OpenGL's usual limit, past which lavapipe 22 writes outside its memory.
     constexpr int most_components = 64;
     if (description.stride > most_components)
         refuse("past-limit", {},
                "a vertex of the buffer '" + description.name + "' has more than 64 components");
-    const vk::BufferUsageFlags copied = Usage::eTransferSrc | Usage::eTransferDst;
-    const vk::DeviceSize bytes = description.capacity * stride_;
-    if (bytes > static_cast<vk::DeviceSize>(device.info.limits.at("maxTransformFeedbackBufferSize")))
-        refuse(device_lacks, {},
-               "the buffer '" + description.name +
-                   "' is past the Vulkan device's maxTransformFeedbackBufferSize");
-    for (Buffer& half : halves_)
-        half = Buffer(device, bytes, copied | Usage::eVertexBuffer | Usage::eTransformFeedbackBufferEXT,
-                      Access::device);
-    for (Buffer& counter : counters_)
-        counter = Buffer(device, word_bytes,
-                         copied | Usage::eIndirectBuffer | Usage::eTransformFeedbackCounterBufferEXT,
-                         Access::device);
+    vk::BufferUsageFlags usage =
+        vertex_usage | Usage::eTransferSrc | Usage::eTransferDst | Usage::eIndirectBuffer;
+    if (device.features.transform_feedback) {
+        usage |= Usage::eTransformFeedbackBufferEXT | Usage::eTransformFeedbackCounterBufferEXT;
+        for (const auto& [bytes, limit] :
+             {std::pair(vk::DeviceSize{stride_}, "maxTransformFeedbackBufferDataStride"),
+              std::pair(counter_offset, "maxTransformFeedbackBufferSize")})
+            if (bytes > static_cast<vk::DeviceSize>(device.info.limits.at(limit)))
+                refuse(device_lacks, {},
+                       "the buffer '" + description.name + "' is past the Vulkan device's " + limit);
+    }
+    for (Buffer& half : halves_) half = Buffer(device, counter_offset + word_bytes, usage, Access::device);
     if (description.initial) {
         const auto initial = std::as_bytes(std::span(*description.initial));
-        initial_ =
-            upload(device, initial.first(std::min<std::size_t>(initial.size(), bytes)), Usage::eTransferSrc);
+        initial_ = upload(device, initial.first(std::min<std::size_t>(initial.size(), counter_offset)),
+                          Usage::eTransferSrc);
     }
 }
 
 void Feedback::rewind(const vk::raii::CommandBuffer& commands) {
     if (initial_.size > 0)
-        commands.copyBuffer(*initial_.handle, front(), vk::BufferCopy{.size = initial_.size});
-    commands.fillBuffer(*counters_.at(front_).handle, 0, word_bytes, u32(initial_.size));
+        commands.copyBuffer(*initial_.handle, *front().handle, vk::BufferCopy{.size = initial_.size});
+    commands.fillBuffer(*front().handle, counter_offset, word_bytes, u32(initial_.size));
 }
 
 void Feedback::begin(const vk::raii::CommandBuffer& commands) const {
-    const Buffer& back = halves_.at(1 - front_);
-    commands.bindTransformFeedbackBuffersEXT(0, *back.handle, vk::DeviceSize{0}, back.size);
+    commands.bindTransformFeedbackBuffersEXT(0, *back().handle, vk::DeviceSize{0}, counter_offset);
     commands.beginTransformFeedbackEXT(0, {}, {});
 }
 
 void Feedback::end(const vk::raii::CommandBuffer& commands) {
-    front_ = 1 - front_;
-    commands.endTransformFeedbackEXT(0, *counters_.at(front_).handle, vk::DeviceSize{0});
+    commands.endTransformFeedbackEXT(0, *back().handle, counter_offset);
+    swap();
+}
+
+void Feedback::empty_back(const vk::raii::CommandBuffer& commands) const {
+    full_barrier(commands);
+    commands.fillBuffer(*back().handle, counter_offset, word_bytes, 0);
+    full_barrier(commands);
 }
 
 void Feedback::draw(const vk::raii::CommandBuffer& commands, std::uint32_t instances) const {
-    commands.drawIndirectByteCountEXT(instances, 0, *counters_.at(front_).handle, 0, 0, stride_);
+    commands.drawIndirectByteCountEXT(instances, 0, *front().handle, counter_offset, 0, stride_);
 }
 
 std::vector<std::uint32_t> Feedback::read() const {
-    const auto download = [&](vk::Buffer source, vk::DeviceSize bytes) {
+    const auto download = [&](vk::DeviceSize offset, vk::DeviceSize bytes) {
         std::vector<std::uint32_t> words(bytes / word_bytes);
         if (words.empty()) return words;
         const Buffer copy(*device_, bytes, Usage::eTransferDst, Access::download);
         run_once(*device_, [&](const vk::raii::CommandBuffer& commands) {
-            commands.copyBuffer(source, *copy.handle, vk::BufferCopy{.size = bytes});
+            commands.copyBuffer(*front().handle, *copy.handle,
+                                vk::BufferCopy{.srcOffset = offset, .size = bytes});
         });
         std::memcpy(words.data(), copy.read(*device_), words.size() * word_bytes);
         return words;
     };
-    const vk::DeviceSize written = download(*counters_.at(front_).handle, word_bytes).front();
-    return download(front(), std::min(written, halves_.at(front_).size));
+    return download(0,
+                    std::min<vk::DeviceSize>(download(counter_offset, word_bytes).front(), counter_offset));
 }
 
 VertexStore::Place VertexStore::place(Device& device, const Words& words, BufferCache& cache) {
@@ -129,7 +132,8 @@ void VertexInput::bind(const vk::raii::CommandBuffer& commands, const std::vecto
     std::uint32_t number = 0;
     for (const Source& source : sources_)
         commands.bindVertexBuffers(
-            number++, source.feedback ? feedback[*source.feedback].front() : *source.place.buffer->handle,
+            number++,
+            source.feedback ? *feedback[*source.feedback].front().handle : *source.place.buffer->handle,
             source.place.offset);
     if (indices_.buffer != nullptr)
         commands.bindIndexBuffer(*indices_.buffer->handle, indices_.offset, vk::IndexType::eUint32);

@@ -8,7 +8,8 @@
 
 namespace gsplay::vulkan {
 
-/// The two halves of a `FeedbackBuffer`. Each has a counter of its bytes, which only the GPU needs to read.
+/// The two halves of a `FeedbackBuffer`. Each ends in a counter of its bytes, which only the GPU needs to
+/// read.
 class Feedback {
 public:
     Feedback(Device& device, const FeedbackBuffer& description);
@@ -18,15 +19,22 @@ public:
     void begin(const vk::raii::CommandBuffer& commands) const;
     void end(const vk::raii::CommandBuffer& commands);
 
-    [[nodiscard]] vk::Buffer front() const { return *halves_.at(front_).handle; }
+    /// For a capture by shaders: the half that they fill starts empty, and is then what it holds.
+    void empty_back(const vk::raii::CommandBuffer& commands) const;
+    void swap() { front_ = 1 - front_; }
+
+    [[nodiscard]] const Buffer& front() const { return halves_.at(front_); }
+    [[nodiscard]] const Buffer& back() const { return halves_.at(1 - front_); }
     void draw(const vk::raii::CommandBuffer& commands, std::uint32_t instances) const;
     [[nodiscard]] std::vector<std::uint32_t> read() const;
+
+    const vk::DeviceSize counter_offset;
 
 private:
     Device* device_;
     std::uint32_t stride_;
     std::array<Buffer, 2> halves_;
-    std::array<Buffer, 2> counters_;
+
     Buffer initial_;
     std::size_t front_ = 0;
 };

@@ -46,6 +46,17 @@ SetBindings bindings_of(const glsl::Compiled& program) {
     return sets;
 }
 
+/// The storage buffers of lowered shaders.
+std::vector<vk::DescriptorSetLayoutBinding> route_bindings(vk::ShaderStageFlags stages) {
+    std::vector<vk::DescriptorSetLayoutBinding> bindings;
+    for (std::uint32_t binding = 0; binding < glsl::route_buffer_count; ++binding)
+        bindings.push_back({.binding = binding,
+                            .descriptorType = vk::DescriptorType::eStorageBuffer,
+                            .descriptorCount = 1,
+                            .stageFlags = stages & ~vk::ShaderStageFlagBits::eFragment});
+    return bindings;
+}
+
 vk::raii::Pipeline make_pipeline(const Device& device, const PipelineDescription& wanted,
                                  const std::vector<vk::PipelineShaderStageCreateInfo>& shaders,
                                  vk::PipelineLayout layout, vk::RenderPass pass) {
@@ -117,20 +128,29 @@ Pipeline::Pipeline(const Device& device, const PipelineDescription& description,
         stages |= to_vulkan(module.stage);
     }
 
-    const SetBindings sets = bindings_of(program);
+    SetBindings sets = bindings_of(program);
+    if (description.lowered) sets.push_back(route_bindings(stages));
     check_bindings(device.limits, sets);
     for (const auto& bindings : sets) {
         owned_set_layouts.push_back(device.handle.createDescriptorSetLayout(
             vk::DescriptorSetLayoutCreateInfo().setBindings(bindings)));
         set_layouts.push_back(*owned_set_layouts.back());
     }
-    vk::PushConstantRange pushed{.stageFlags = stages};
+    vk::PushConstantRange pushed{.stageFlags = stages,
+                                 .size = description.lowered ? description.lowered->pushed_bytes : 0};
     for (const glsl::BlockLayout& block : program.blocks)
         if (block.push_constant) pushed.size = std::max(pushed.size, u32(block.defaults.size()));
     layout = device.handle.createPipelineLayout({.setLayoutCount = u32(set_layouts.size()),
                                                  .pSetLayouts = set_layouts.data(),
                                                  .pushConstantRangeCount = pushed.size > 0 ? 1U : 0U,
                                                  .pPushConstantRanges = &pushed});
+    if (description.lowered) {
+        route_set_layout = std::move(owned_set_layouts.back());
+        set_layouts.pop_back();
+    }
+    for (; shaders.front().stage == vk::ShaderStageFlagBits::eCompute; shaders.erase(shaders.begin()))
+        kernels.push_back(
+            device.handle.createComputePipeline(nullptr, {.stage = shaders.front(), .layout = *layout}));
     handle = make_pipeline(device, description, shaders, *layout, pass);
 }
 

@@ -15,9 +15,12 @@ struct Pipeline {
 
     std::vector<vk::raii::DescriptorSetLayout> owned_set_layouts;
     std::vector<vk::DescriptorSetLayout> set_layouts;  ///< The same, as the plain handles that calls take.
+    vk::raii::DescriptorSetLayout route_set_layout{nullptr};  ///< Of lowered shaders, after those.
     vk::raii::PipelineLayout layout{nullptr};
     vk::ShaderStageFlags stages;
     vk::raii::Pipeline handle{nullptr};
+    std::vector<vk::raii::Pipeline>
+        kernels;  ///< The compute shaders that run before it, with the same layout.
 };
 
 /// Sets the two things that our pipelines leave open, so that one serves targets of any size.

@@ -94,6 +94,34 @@ RenderPass::RenderPass(const Device& device, const Pass& pass,
                                                        .setAttachments(views));
 }
 
+void RenderPass::add_layer_framebuffers(const Device& device) {
+    for (auto layer = u32(layer_framebuffers_.size()); layer < u32(attachments.front()->shape.layers);
+         ++layer) {
+        std::vector<vk::ImageView> views;
+        for (const Target* target : attachments) {
+            layer_views_.push_back(device.handle.createImageView(
+                {.image = target->image(),
+                 .viewType = vk::ImageViewType::e2D,
+                 .format = to_vulkan(target->shape.format),
+                 .subresourceRange = {.aspectMask = aspects_of(target->shape.format),
+                                      .levelCount = 1,
+                                      .baseArrayLayer = layer,
+                                      .layerCount = 1}}));
+            views.push_back(*layer_views_.back());
+        }
+        layer_framebuffers_.push_back(device.handle.createFramebuffer(vk::FramebufferCreateInfo{
+            .renderPass = *resuming_, .width = extent.width, .height = extent.height, .layers = 1}
+                                                                          .setAttachments(views)));
+    }
+}
+
+void RenderPass::resume_in_layer(const vk::raii::CommandBuffer& commands, std::uint32_t layer) const {
+    commands.beginRenderPass({.renderPass = *resuming_,
+                              .framebuffer = *layer_framebuffers_.at(layer),
+                              .renderArea = {.extent = extent}},
+                             vk::SubpassContents::eInline);
+}
+
 void RenderPass::begin(const vk::raii::CommandBuffer& commands, bool clear) const {
     vk::RenderPassBeginInfo info{.renderPass = clear ? *clearing_ : *resuming_,
                                  .framebuffer = *framebuffer_,

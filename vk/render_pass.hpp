@@ -16,6 +16,10 @@ public:
 
     /// Begins it with the pass's clears, or, to go on after a break, with none.
     void begin(const vk::raii::CommandBuffer& commands, bool clear) const;
+    /// For a device whose vertex stage cannot choose a layer: makes a framebuffer of each, and goes on in
+    /// one.
+    void add_layer_framebuffers(const Device& device);
+    void resume_in_layer(const vk::raii::CommandBuffer& commands, std::uint32_t layer) const;
     [[nodiscard]] vk::RenderPass handle() const { return *clearing_; }
 
     std::vector<Target*> attachments;  ///< The colours, then the depth.
@@ -25,6 +29,8 @@ private:
     vk::raii::RenderPass clearing_{nullptr};
     vk::raii::RenderPass resuming_{nullptr};
     vk::raii::Framebuffer framebuffer_{nullptr};
+    std::vector<vk::raii::ImageView> layer_views_;
+    std::vector<vk::raii::Framebuffer> layer_framebuffers_;
     std::vector<vk::ClearValue> clear_values_;
 };
 

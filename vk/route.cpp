@@ -1,12 +1,15 @@
 // OpenGL takes any draw as it is. Vulkan lacks some of its topologies and keeps some of its state in the
 // shaders, so each draw is first given a route: the program, compiled for that state, and a draw call that
-// Vulkan has.
+// Vulkan has. A device with no geometry stage, or no transform feedback, gets shaders that stand in for it.
 
 #include "vk/route.hpp"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 
 #include "common/plan/primitives.hpp"
+#include "vk/enums.hpp"
 
 namespace gsplay::vulkan {
 namespace {
@@ -20,8 +23,19 @@ bool needs_list(const Draw& draw, bool order_matters) {
            draw.topology != Topology::line_strip_adjacency;
 }
 
+Via via_for(const Draw& draw, Via wanted, const Features& features) {
+    const ProgramInterface& interface = draw.vulkan_bindings().program->interface;
+    const bool lowers =
+        wanted != Via::geometry && (interface.geometry || (draw.capture && !interface.tessellated));
+    if (draw.capture && (lowers || !features.transform_feedback)) return Via::compute;
+    if (lowers) return wanted;
+    if (!draw.count_from || features.transform_feedback_draw) return Via::geometry;
+    return interface.geometry ? Via::compute : Via::vertex;
+}
+
 /// The draw as it is, or else as a list of indices in OpenGL's order.
-DrawCall call_for(const Draw& draw, Conventions conventions, const Rotation& rotation_of) {
+DrawCall call_for(const Draw& draw, const Route& route, const Features& features,
+                  const Rotation& rotation_of) {
     DrawCall call{.topology = draw.topology,
                   .restart = draw.restart && draw.indices,
                   .first = draw.indices ? 0 : draw.first,
@@ -31,15 +45,20 @@ DrawCall call_for(const Draw& draw, Conventions conventions, const Rotation& rot
                   .count_from = draw.count_from,
                   .capture = draw.capture};
     const Primitive input = assembled_primitive(draw.topology);
-    const bool follows = conventions.has(Convention::provoking_vertex);
+    const bool lowered = route.via != Via::geometry;
+    const bool follows = route.conventions.has(Convention::provoking_vertex);
     const bool sees_triangles = draw.vulkan_bindings().program->interface.geometry &&
                                 (input == Primitive::triangles || input == Primitive::triangles_adjacency);
-    const int rotation = follows && sees_triangles && rotation_of ? rotation_of(input) : 0;
-    if (rotation == 0 && !needs_list(draw, follows && (sees_triangles || draw.capture))) return call;
+    const int rotation = follows && sees_triangles && !lowered && rotation_of ? rotation_of(input) : 0;
+    const bool lacks_topology =
+        lowered ? draw.topology != list_topology(draw.topology)
+                : draw.topology == Topology::triangle_fan && !features.portable.triangle_fans;
+    if (rotation == 0 && !lacks_topology && !needs_list(draw, follows && (sees_triangles || draw.capture)))
+        return call;
     if (draw.count_from)
         refuse(device_lacks, draw.where,
                "the device rotates gl_in, which cannot be undone for captured triangles");
-    const Words list = std::make_shared<std::vector<std::uint32_t>>(list_indices(draw, rotation));
+    const Words list = std::make_shared<std::vector<std::uint32_t>>(list_indices(draw, rotation, !follows));
     return {.topology = list_topology(draw.topology),
             .count = static_cast<std::uint32_t>(list->size()),
             .instances = draw.instances,
@@ -84,13 +103,84 @@ Route Router::route(const Draw& draw, const Pass& pass) {
         refuse("shader-link", draw.where, "the program has no vertex shader");
     for (const glsl::LocationLayout& input : route.program->inputs)
         route.attributes.push_back(attribute_for(draw, input));
-    route.call = call_for(draw, conventions, rotation_);
+    route.via = via_for(draw, plan_.via.value_or(features_.best_route), features_);
+    route.call = call_for(draw, route, features_, rotation_);
+    // Such a draw leaves nothing behind, and SwiftShader never finishes one.
+    if (draw.state.discard && !draw.capture) route.call.instances = 0;
+    if (route.via != Via::geometry) lower(draw, pass, route);
 
     // Without `row-order`, our own draws take the textbook way. So does a port that relied on it.
     const bool flips =
         !draw.port || draw.port->flipped_viewport || draw.port->conventions.has(Convention::row_order);
     route.flipped_viewport = flips && !conventions.has(Convention::row_order);
     return route;
+}
+
+void Router::lower(const Draw& draw, const Pass& pass, Route& route) {
+    if (draw.vulkan_bindings().program->interface.tessellated)
+        refuse(
+            device_lacks, draw.where,
+            fmt::format("{} has tessellation, which the {} route cannot follow", draw.name,
+                        name_of(route.via)),
+            "It needs a device with geometryShader, and VK_EXT_transform_feedback to capture, and no --via.");
+    DrawCall& call = route.call;
+    const bool writes_layers =
+        route.via == Via::mesh || features_.extensions.contains("VK_EXT_shader_viewport_index_layer");
+    glsl::Lowering how{.via = route.via,
+                       .input = assembled_primitive(call.topology),
+                       .indexed = call.indices != nullptr,
+                       .instanced = call.instances > 1,
+                       .first_vertex_provokes = !route.conventions.has(Convention::provoking_vertex),
+                       .layering = first_attachment(plan_, pass).shape.layers == 1 ? glsl::Layering::none
+                                   : writes_layers                                 ? glsl::Layering::written
+                                                   : glsl::Layering::one_at_a_time,
+                       .mesh_limits = features_.mesh_shaders.value_or(glsl::MeshLimits{})};
+    if (call.count_from) {
+        call.count = u32(plan_.buffers[*call.count_from].capacity);
+        how.counted_stride = plan_.buffers[*call.count_from].stride;
+    }
+    for (std::uint32_t array = 0; array < route.attributes.size(); ++array) {
+        const AttributeBinding& attribute = route.attributes[array];
+        for (int column = 0; column < attribute.type.columns * attribute.type.elements(); ++column)
+            how.attributes.push_back({.location = route.program->inputs[array].location + column,
+                                      .components = u32(attribute.type.rows),
+                                      .integer = attribute.type.scalar != Scalar::real,
+                                      .per_instance = attribute.per_instance,
+                                      .from_feedback = attribute.feedback.has_value(),
+                                      .array = array,
+                                      .offset = u32(column * attribute.type.rows),
+                                      .stride = u32(attribute.stride)});
+    }
+    join_arrays(route.attributes);
+    try {
+        route.lowered = lowered_->get({route.program, how}, [&] {
+            return std::make_shared<const glsl::Lowered>(glsl::lower(*route.program, how));
+        });
+    } catch (Refusal& refusal) {
+        refusal.diagnostic.where = draw.where;
+        throw;
+    }
+    route.program = {route.lowered, &route.lowered->program};
+}
+
+/// A stage is sure of only a few storage buffers, so all of a draw's arrays go into one.
+void Router::join_arrays(std::vector<AttributeBinding>& attributes) {
+    std::vector<Words> arrays;
+    std::map<Words, int> starts;
+    for (int words = 0; const AttributeBinding& attribute : attributes) {
+        if (!attribute.words || !starts.emplace(attribute.words, words).second) continue;
+        arrays.push_back(attribute.words);
+        words += static_cast<int>(attribute.words->size());
+    }
+    if (arrays.size() < 2) return;
+    Words& joined = joined_[arrays];
+    if (!joined) {
+        const auto words = std::make_shared<std::vector<std::uint32_t>>();
+        for (const Words& array : arrays) words->insert(words->end(), array->begin(), array->end());
+        joined = words;
+    }
+    for (AttributeBinding& attribute : attributes)
+        if (attribute.words) attribute.offset += starts[std::exchange(attribute.words, joined)];
 }
 
 std::shared_ptr<const glsl::Compiled> Router::compile(const Program& program, const glsl::Options& options) {

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "common/base/cache.hpp"
 #include "common/plan/plan.hpp"
 #include "vk/features.hpp"
 
@@ -22,6 +23,8 @@ struct DrawCall {
 /// How one draw of a plan is put to Vulkan.
 struct Route {
     Conventions conventions{};  ///< Those that this draw follows.
+    Via via = Via::geometry;    ///< That also stands for a draw that needs no stand-in for any stage.
+    std::shared_ptr<const glsl::Lowered> lowered{};  ///< For any other. `call` is then what its shaders read.
     std::shared_ptr<const glsl::Compiled> program{};
     std::vector<AttributeBinding> attributes{};  ///< What feeds each of the program's `inputs`.
     DrawCall call{};
@@ -32,18 +35,25 @@ struct Route {
 /// The corner of a listed triangle, with or without adjacency, at which the device starts `gl_in`.
 using Rotation = std::function<int(Primitive)>;
 
+using LoweringKey = std::pair<std::shared_ptr<const glsl::Compiled>, glsl::Lowering>;
+struct LoweringHash {
+    std::size_t operator()(const LoweringKey& key) const { return std::hash<const void*>()(key.first.get()); }
+};
+using LoweringCache = Cache<LoweringKey, const glsl::Lowered, LoweringHash>;
+
 /// Chooses the routes of one plan's draws, with no device. The plan and the compiler outlive it.
 class Router {
 public:
     /// `allowed` are the conventions that are not switched off. With no `rotation`, `gl_in` starts at corner
     /// 0.
     Router(const Plan& plan, Conventions allowed, const Features& features, glsl::Compiler& compiler,
-           Rotation rotation = {})
+           Rotation rotation = {}, std::shared_ptr<LoweringCache> lowered = std::make_shared<LoweringCache>())
         : plan_(plan),
           allowed_(allowed),
           features_(features),
           compiler_(compiler),
-          rotation_(std::move(rotation)) {}
+          rotation_(std::move(rotation)),
+          lowered_(std::move(lowered)) {}
 
     /// Throws `Refusal` where the draw has none.
     Route route(const Draw& draw, const Pass& pass);
@@ -51,11 +61,16 @@ public:
 private:
     std::shared_ptr<const glsl::Compiled> compile(const Program& program, const glsl::Options& options);
 
+    void lower(const Draw& draw, const Pass& pass, Route& route);
+    void join_arrays(std::vector<AttributeBinding>& attributes);
+
     const Plan& plan_;
     Conventions allowed_;
     Features features_;
     glsl::Compiler& compiler_;
     Rotation rotation_;
+    std::shared_ptr<LoweringCache> lowered_;
+    std::map<std::vector<Words>, Words> joined_;
 
     /// The last program that was compiled, which the next draw most often wants too.
     struct {

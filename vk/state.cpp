@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "common/plan/primitives.hpp"
+
 namespace gsplay::vulkan {
 namespace {
 
@@ -74,13 +76,18 @@ PipelineDescription describe_pipeline(const Plan& plan, const Pass& pass, const 
     const int samples = first_attachment(plan, pass).samples;
     PipelineDescription pipeline{
         .program = route.program,
+        .lowered = route.lowered,
         .assembly = {.topology = to_vulkan(route.call.topology),
                      .primitiveRestartEnable = route.call.restart},
         .patch_vertices = route.call.topology == Topology::patches ? u32(draw.patch_vertices) : 0,
         .rasteriser = rasteriser_state(draw.state, route),
         .samples = static_cast<vk::SampleCountFlagBits>(samples),
         .depth_stencil = depth_stencil_state(draw.state)};
-    describe_vertices(route, pipeline);
+    if (route.lowered)
+        pipeline.assembly.topology =
+            to_vulkan(list_of(final_primitive(draw.topology, draw.vulkan_bindings().program->interface)));
+    else
+        describe_vertices(route, pipeline);
     if (pass.depth) pipeline.depth = to_vulkan(plan.targets[*pass.depth].shape.format);
     for (const std::size_t color : pass.colors) {
         const Format format = plan.targets[color].shape.format;

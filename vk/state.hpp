@@ -9,6 +9,7 @@ namespace gsplay::vulkan {
 /// and `export` writes it out.
 struct PipelineDescription {
     std::shared_ptr<const glsl::Compiled> program{};
+    std::shared_ptr<const glsl::Lowered> lowered{};
     std::vector<vk::VertexInputBindingDescription> vertex_buffers{};
     std::vector<vk::VertexInputAttributeDescription> attributes{};
     vk::PipelineInputAssemblyStateCreateInfo assembly{.topology = vk::PrimitiveTopology::eTriangleList};

@@ -48,6 +48,7 @@ std::optional<Need> need_of(spv::Capability capability, const Features& features
             return GSPLAY_FEATURE(sampleRateShading, shaders);
         case spv::CapabilityTransformFeedback: case spv::CapabilityGeometryStreams:
             return Need{"transformFeedback", shaders, features.transform_feedback, "VK_EXT_transform_feedback"};
+        case spv::CapabilityMeshShadingEXT: return Need{"meshShader", "the mesh route", features.mesh_shaders.has_value(), "VK_EXT_mesh_shader"};
         case spv::CapabilityDrawParameters: return Need{"shaderDrawParameters", shaders, features.draw_parameters};
         case spv::CapabilityShaderViewportIndexLayerEXT: return extension("VK_EXT_shader_viewport_index_layer");
         case spv::CapabilityStencilExportEXT: return extension("VK_EXT_shader_stencil_export");
@@ -119,6 +120,9 @@ void check_stage(const vk::PhysicalDeviceLimits& limits, const Draw& draw, const
             return check_geometry(limits, program.interface, module);
         case Stage::fragment:
             return inputs(GSPLAY_DEVICE_LIMIT(maxFragmentInputComponents));
+        case Stage::mesh:
+        case Stage::compute:
+            return;
     }
 }
 
@@ -140,6 +144,11 @@ void check_resources(const vk::PhysicalDeviceLimits& limits, const Location& whe
     const auto check_set = [&](std::size_t set) {
         within(where, "the number of descriptor sets", set + 1, GSPLAY_DEVICE_LIMIT(maxBoundDescriptorSets));
     };
+    if (pipeline.lowered) {
+        check_set(pipeline.lowered->set);
+        within(where, "the size of the route's push constants", pipeline.lowered->pushed_bytes,
+               GSPLAY_DEVICE_LIMIT(maxPushConstantsSize));
+    }
     for (const glsl::SamplerLayout& sampler : pipeline.program->samplers) check_set(sampler.set);
     for (const glsl::BlockLayout& block : pipeline.program->blocks) {
         check_set(block.set);
@@ -147,6 +156,28 @@ void check_resources(const vk::PhysicalDeviceLimits& limits, const Location& whe
                block.push_constant ? GSPLAY_DEVICE_LIMIT(maxPushConstantsSize)
                                    : GSPLAY_DEVICE_LIMIT(maxUniformBufferRange));
     }
+}
+
+/// These are only missing from a device that says so, and no port need switch them on elsewhere.
+void add_portability_needs(const Portability& portable, const Draw& draw, const PipelineDescription& pipeline,
+                           std::vector<Need>& needs) {
+    const Bindings& bindings = draw.vulkan_bindings();
+    if (draw.state.polygon_mode == PolygonMode::point)
+        needs.push_back({"pointPolygons", "its polygon mode", portable.point_polygons});
+    if (pipeline.depth_stencil.front.reference != pipeline.depth_stencil.back.reference)
+        needs.push_back({"separateStencilMaskRef", "its stencil state", portable.separate_stencil_masks});
+    if (std::ranges::count(pipeline.vertex_buffers, 0U, &vk::VertexInputBindingDescription::stride) > 0)
+        needs.push_back({"vertexAttributeAccessBeyondStride", "an input with one value",
+                         portable.attributes_beyond_stride});
+    if (std::ranges::any_of(bindings.textures,
+                            [](const auto& texture) { return texture.sampling.compare.has_value(); }))
+        needs.push_back({"mutableComparisonSamplers", "its shadow sampler", portable.comparison_samplers});
+    if (std::ranges::count(pipeline.program->capabilities, spv::CapabilityInterpolationFunction) > 0)
+        needs.push_back(
+            {"shaderSampleRateInterpolationFunctions", "its shaders", portable.interpolation_functions});
+    if (bindings.program->interface.tessellated.value_or(Primitive::triangles) != Primitive::triangles)
+        needs.push_back({"tessellationIsolines and tessellationPointMode", "its shaders",
+                         portable.tessellated_lines_and_points});
 }
 
 }  // namespace
@@ -178,7 +209,7 @@ std::vector<Need> needs_of(const Features& features, const Draw& draw, const Rou
     // corners.
     if (route.conventions.has(Convention::provoking_vertex) &&
         ((route.program->has_flat_varyings && route.rasterised != Primitive::points) ||
-         (draw.capture && features.provoking_vertex_last)))
+         (draw.capture && !route.lowered && features.provoking_vertex_last)))
         needs.push_back({"provokingVertexLast", "provoking-vertex", features.provoking_vertex_last,
                          "VK_EXT_provoking_vertex"});
     // A port's shaders run as they are, so no remapping can stand in for the extension.
@@ -192,9 +223,7 @@ std::vector<Need> needs_of(const Features& features, const Draw& draw, const Rou
 void check_support(const Features& features, const vk::PhysicalDeviceLimits& limits, const Draw& draw,
                    const Route& route, const PipelineDescription& pipeline) {
     std::vector<Need> needs = needs_of(features, draw, route, pipeline);
-    // This one is a property of the device, which nobody switches on.
-    if (route.call.count_from)
-        needs.push_back({"transformFeedbackDraw", "its captured vertices", features.transform_feedback_draw});
+    add_portability_needs(features.portable, draw, pipeline, needs);
     for (const Need& need : needs)
         if (!need.offered)
             refuse(device_lacks, draw.where,
@@ -215,8 +244,8 @@ void check_framebuffer(const vk::PhysicalDeviceLimits& limits, const Pass& pass,
 
 void check_bindings(const vk::PhysicalDeviceLimits& limits, const SetBindings& sets) {
     using enum vk::DescriptorType;
-    for (const Stage stage :
-         {Stage::vertex, Stage::tess_control, Stage::tess_evaluation, Stage::geometry, Stage::fragment}) {
+    for (const Stage stage : {Stage::vertex, Stage::tess_control, Stage::tess_evaluation, Stage::geometry,
+                              Stage::fragment, Stage::mesh, Stage::compute}) {
         std::map<vk::DescriptorType, std::size_t> counts;
         for (const auto& set : sets)
             for (const vk::DescriptorSetLayoutBinding& binding : set)
@@ -224,6 +253,8 @@ void check_bindings(const vk::PhysicalDeviceLimits& limits, const SetBindings& s
                     counts[binding.descriptorType] += binding.descriptorCount;
         within({}, "the number of one stage's uniform blocks, with one for loose uniforms,",
                counts[eUniformBuffer], GSPLAY_DEVICE_LIMIT(maxPerStageDescriptorUniformBuffers));
+        within({}, "the number of one stage's storage buffers", counts[eStorageBuffer],
+               GSPLAY_DEVICE_LIMIT(maxPerStageDescriptorStorageBuffers));
         within({}, "the number of one stage's samplers", counts[eCombinedImageSampler] + counts[eSampler],
                GSPLAY_DEVICE_LIMIT(maxPerStageDescriptorSamplers));
         within({}, "the number of one stage's textures",

@@ -73,11 +73,27 @@ public:
             Json row = facts;
             row["name"] = result.name;
             row.update(timing);
+            if (result.devices.via && timing["api"] == "vk") row["via"] = name_of(*result.devices.via);
             json_["results"].push_back(std::move(row));
             say(timing_line(result.name, timing));
         }
         exit_ = std::max(exit_, report(result.diagnostics, options_));
         diagnostics_.add(result.diagnostics);
+    }
+
+    /// Gives each row of the routes' study its frame time as a ratio to the geometry stage's.
+    void add_route_ratios() {
+        std::map<std::string, double> reference;
+        std::string text;
+        for (Json& row : json_["results"]) {
+            const double time = row["frame_ms"];
+            if (row["via"] == "geometry") reference[row["scene"]] = time;
+            if (row["via"] == "geometry" || !reference.contains(row["scene"])) continue;
+            row["ratio"] = time / reference[row["scene"]];
+            text +=
+                fmt::format("{:<36} {:6.2f}\n", row["name"].get<std::string>(), row["ratio"].get<double>());
+        }
+        if (!text.empty()) say("\nframe time as a ratio to the geometry stage's\n" + text);
     }
 
     [[nodiscard]] Exit finish() {
@@ -140,6 +156,29 @@ void study_frames_in_flight(BenchTable& table, Options options, const std::vecto
     }
 }
 
+/// With the scenes named, or else with four that ask different things of a route.
+void study_routes(BenchTable& table, Options options, std::vector<SceneRef> scenes) {
+    table.set_heading("routes");
+    options.api = Api::vk;
+    if (scenes.empty())
+        for (const std::string name : {"houses", "cubes", "grass", "sparse"})
+            scenes.push_back(
+                {.name = name, .files = {data_folder() / "shaders/bench/routes" / (name + ".toml")}});
+    const std::optional<Via> only = options.scene.via;
+    for (const SceneRef& scene : scenes) {
+        for (const Via via : all_vias) {
+            if (via != Via::geometry && only.value_or(via) != via) continue;
+            options.scene.via = via;
+            // As for an example, a route that the device lacks is skipped.
+            table.add({Task::bench,
+                       options,
+                       {scene.kind, fmt::format("{} via {}", scene.name, name_of(via)), scene.files, true}},
+                      {{"study", "routes"}, {"scene", scene.name}});
+        }
+    }
+    table.add_route_ratios();
+}
+
 /// A message for each of many quick frames would show in their times.
 bench::Budget budget_for(const Options& options, const Progress& progress) {
     const auto tell = [&, told_at = std::chrono::steady_clock::time_point(),
@@ -162,7 +201,9 @@ Reply time_scene(Renderers& renderers, const Job& job, const Progress& progress)
     Loaded loaded;
     if (job.house_scene) {
         result = {.verdict = Verdict::passed, .devices = renderers.devices()};
-        loaded.plan = bench::plan_houses(*job.house_scene, data_folder() / "shaders", renderers.session());
+        Plan houses = *bench::plan_houses(*job.house_scene, data_folder() / "shaders", renderers.session());
+        houses.via = job.options.scene.via;
+        loaded.plan = std::make_shared<const Plan>(std::move(houses));
         renderers.session().load(loaded.plan, {}, loaded.diagnostics);
         result.add(loaded.diagnostics);
     } else {
@@ -186,6 +227,8 @@ Exit bench(const Options& options) {
         refuse("bad-usage", {}, "--study houses draws its own scenes", "Leave out the SCENE.");
     if (options.study == "frames-in-flight" && options.api == Api::gl)
         refuse("bad-usage", {}, "only Vulkan has frames in flight to choose", "Leave out --api gl.");
+    if (options.study == "routes" && options.api == Api::gl)
+        refuse("bad-usage", {}, "only Vulkan has routes to choose", "Leave out --api gl.");
     const std::vector<SceneRef> scenes = find_scenes(options.arguments);
     const bool both_studies = options.study.empty() && scenes.empty();
     BenchTable table(options);
@@ -196,6 +239,7 @@ Exit bench(const Options& options) {
     if (options.study == "houses" || both_studies) study_houses(table, options);
     if (options.study == "frames-in-flight" || (both_studies && options.api != Api::gl))
         study_frames_in_flight(table, options, scenes);
+    if (options.study == "routes") study_routes(table, options, scenes);
     return table.finish();
 }
 

@@ -4,6 +4,8 @@
 #include "app/report/console.hpp"
 #include "app/report/explanation.hpp"
 
+#include "tools/json.hpp"
+
 namespace gsplay::commands {
 
 Reply explain_scene(Renderers& renderers, const Job& job) {
@@ -19,6 +21,11 @@ Reply explain_scene(Renderers& renderers, const Job& job) {
                             renderers.alpha(), tolerance_with_options(loaded.plan->tolerance, options));
     const auto write = options.json ? inspection::explanation_json : inspection::explanation_text;
     reply.text = write(job.scene.name, *loaded.plan, explanation);
+    if (options.json) {
+        Json json = Json::parse(reply.text);
+        json["via"] = name_of(renderers.devices().via.value_or(Via::geometry));
+        reply.text = json_text(json);
+    }
     reply.result.verdict = explanation.verdict;
     reply.result.add(explanation.validation);
     return reply;

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 
@@ -38,6 +38,8 @@ Json describe_api(const Session& session, Api api) {
     if (api == Api::gl) described["glsl"] = device.glsl_version;
     if (api == Api::vk) {
         const vulkan::Features& features = session.vk()->features();
+        described["via"] = name_of(features.best_route);
+        for (const Via via : device.routes) described["routes"].push_back(name_of(via));
         described["arithmetic"] = arithmetic_name(features.arithmetic);
         described["workarounds"] = Json::array();
         for (const vulkan::Workaround& each : vulkan::workarounds_for(features.driver))
@@ -57,6 +59,8 @@ void print_api(Api api, const Json& described) {
                        value.is_string() ? value.get<std::string>() : value.dump());
     }
     if (described.contains("workarounds")) {
+        fmt::print("  {:<12} {}\n", "routes",
+                   fmt::join(described["routes"].get<std::vector<std::string>>(), ", "));
         fmt::print("  workarounds{}\n", described["workarounds"].empty() ? "  none" : "");
         for (const Json& each : described["workarounds"])
             fmt::print("    {:<20} {}\n", each["name"].get<std::string>(), each["reason"].get<std::string>());

@@ -51,6 +51,8 @@ Devices Renderers::devices() const {
     Devices devices{.same = session_->same_device()};
     for (const Api api : apis())
         (api == Api::gl ? devices.gl : devices.vk) = session_->require(api).device().name;
+    if (session_->vk() != nullptr)
+        devices.via = options_.scene.via.value_or(session_->vk()->features().best_route);
     return devices;
 }
 

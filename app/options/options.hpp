@@ -59,7 +59,7 @@ struct Options {
     std::optional<int> frames{};
     std::optional<double> duration{};
     std::optional<double> fps{};
-    std::string study{};  ///< "frames-in-flight" or "houses".
+    std::string study{};  ///< "frames-in-flight", "houses" or "routes".
 };
 
 }  // namespace gsplay

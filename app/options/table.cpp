@@ -83,6 +83,11 @@ std::vector<OptionUsage> describe_options() {
          [](Options& o, Text v) { o.frame = number_option(v, 0, most_frames); }},
         {"without", 0, convention_choices(), "Switch off a convention on Vulkan; may be repeated",
          [](Options& o, Text v) { o.conventions = o.conventions.without(convention_named(v).value()); }},
+        {"via", 0, "geometry|vertex|compute|mesh",
+         "How Vulkan runs a geometry shader; by default in the geometry stage, where the device has one",
+         [](Options& o, Text v) {
+             o.scene.via = *std::ranges::find_if(all_vias, [&](Via via) { return name_of(via) == v; });
+         }},
 
         {"device", 0, "NAME", "Use the device that has this in its name",
          [](Options& o, Text v) { o.device.name = v; }},
@@ -138,7 +143,7 @@ std::vector<OptionUsage> describe_options() {
          [](Options& o, Text v) { o.duration = number_option(v, 0.001, 86400.0); }},
         {"fps", 0, "N", "Frames a second",
          [](Options& o, Text v) { o.fps = number_option(v, 0.01, 1000.0); }},
-        {"study", 0, "frames-in-flight|houses", "Measure one of the two set questions",
+        {"study", 0, "frames-in-flight|houses|routes", "Measure one of the set questions",
          [](Options& o, Text v) { o.study = v; }},
     };
 }

@@ -45,6 +45,7 @@ Json scene_json(const SceneResult& result) {
     add_counts(object, total);
     if (result.drawn) object["drawn"] = *result.drawn;
     if (result.drawn) object["culled"] = result.culled;
+    if (result.devices.via) object["via"] = name_of(*result.devices.via);
     if (!result.title.empty()) object["title"] = result.title;
     if (!result.reason.empty()) object["reason"] = result.reason;
     if (!result.golden.empty()) object["golden"] = result.golden;
@@ -171,6 +172,7 @@ std::string batch_json(const std::vector<SceneResult>& results) {
     const auto name_or_null = [](const std::string& name) { return name.empty() ? Json() : Json(name); };
     object["devices"] = {
         {"gl", name_or_null(devices.gl)}, {"vk", name_or_null(devices.vk)}, {"same", devices.same}};
+    if (devices.via) object["via"] = name_of(*devices.via);
     return json_text(object);
 }
 

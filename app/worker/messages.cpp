@@ -61,7 +61,7 @@ GSPLAY_MEMBERS(gsplay::Difference, differing, beyond_tolerance, max_delta, worst
 GSPLAY_MEMBERS(gsplay::TargetResult, name, difference)
 GSPLAY_MEMBERS(gsplay::PictureFile, file, bytes, target, role)
 GSPLAY_MEMBERS(gsplay::ValueSource, draw, kind, type, name, source)
-GSPLAY_MEMBERS(gsplay::Devices, gl, vk, same)
+GSPLAY_MEMBERS(gsplay::Devices, gl, vk, same, via)
 GSPLAY_MEMBERS(gsplay::SceneResult, name, title, verdict, reason, diagnostics, notes, targets, drawn, culled,
                golden, pictures, sources, devices, seconds)
 GSPLAY_MEMBERS(gsplay::Reply, state, grace, result, text, files, picture, inputs)
@@ -69,7 +69,7 @@ GSPLAY_MEMBERS(gsplay::Reply, state, grace, result, text, files, picture, inputs
 GSPLAY_MEMBERS(gsplay::DeviceOptions, name, software, validate, frames_in_flight, for_timing)
 GSPLAY_MEMBERS(gsplay::SceneRef, kind, name, files, shipped)
 GSPLAY_MEMBERS(gsplay::SceneOptions, size, sets, defines, include_folders, mesh, textures,
-               without_geometry_stage)
+               without_geometry_stage, via)
 GSPLAY_MEMBERS(gsplay::Options, arguments, scene, device, api, conventions, time, frame, out, json, strict,
                alpha, force, present, present_mode, vsync, exit_after, window_size, ui_scale, max_delta,
                max_pixels, jobs, timeout, junit, golden, update, no_skips, from, draw, primitive, limit, csv,

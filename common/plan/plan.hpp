@@ -11,6 +11,7 @@
 #include "common/plan/camera.hpp"
 #include "common/plan/conventions.hpp"
 #include "common/plan/state.hpp"
+#include "common/plan/via.hpp"
 #include "common/shader/program.hpp"
 
 namespace gsplay {
@@ -158,6 +159,7 @@ struct Plan {
     std::vector<std::uint32_t> uniform_words{};  ///< `Frame::words` before the rules apply.
     std::shared_ptr<const FrameRules> rules{};   ///< Null where there are none.
     Camera camera{};
+    std::optional<Via> via{};  ///< With none, the Vulkan device takes its best route.
     bool animated = false;     ///< The picture depends on the time or the frame's number.
     bool has_history = false;  ///< A frame reads what the one before it left.
 

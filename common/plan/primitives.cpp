@@ -13,11 +13,17 @@ std::size_t vertices_in_primitive(const Draw& draw) {
 }
 
 /// Appends the primitives of one run of vertices, as section 2.6.1 of the OpenGL 3.3 spec has them.
-void append_primitives(const Draw& draw, std::span<const std::uint32_t> run,
+void append_primitives(const Draw& draw, std::span<const std::uint32_t> run, bool first_provokes,
                        std::vector<std::uint32_t>& list) {
     const std::size_t count = run.size();
     const auto add = [&](std::initializer_list<std::size_t> corners) {
         for (const std::size_t corner : corners) list.push_back(run[corner]);
+    };
+    const auto add_triangle = [&](bool starts_elsewhere, std::initializer_list<std::size_t> corners) {
+        add(corners);
+        const auto start = list.end() - std::ssize(corners);
+        if (first_provokes && starts_elsewhere)
+            std::rotate(start, start + std::ssize(corners) / 3, list.end());
     };
     switch (draw.topology) {
         case Topology::line_strip:
@@ -29,10 +35,11 @@ void append_primitives(const Draw& draw, std::span<const std::uint32_t> run,
             for (std::size_t i = 0; i + 3 < count; ++i) add({i, i + 1, i + 2, i + 3});
             return;
         case Topology::triangle_strip:
-            for (std::size_t i = 0; i + 2 < count; ++i) add({i + i % 2, i + 1 - i % 2, i + 2});
+            for (std::size_t i = 0; i + 2 < count; ++i)
+                add_triangle(i % 2 == 1, {i + i % 2, i + 1 - i % 2, i + 2});
             return;
         case Topology::triangle_fan:
-            for (std::size_t i = 0; i + 2 < count; ++i) add({0, i + 1, i + 2});
+            for (std::size_t i = 0; i + 2 < count; ++i) add_triangle(true, {0, i + 1, i + 2});
             return;
         case Topology::triangle_strip_adjacency:
             for (std::size_t i = 0; i + 5 < count; i += 2) {
@@ -41,7 +48,7 @@ void append_primitives(const Draw& draw, std::span<const std::uint32_t> run,
                 if (i % 4 == 0)
                     add({i, behind, i + 2, ahead, i + 4, i + 3});
                 else
-                    add({i + 2, behind, i, i + 3, i + 4, ahead});
+                    add_triangle(true, {i + 2, behind, i, i + 3, i + 4, ahead});
             }
             return;
         default:
@@ -66,7 +73,7 @@ Primitive rasterised_primitive(const Draw& draw, const ProgramInterface& interfa
     return draw.state.polygon_mode == PolygonMode::line ? Primitive::lines : Primitive::points;
 }
 
-std::vector<std::uint32_t> list_indices(const Draw& draw, int rotation) {
+std::vector<std::uint32_t> list_indices(const Draw& draw, int rotation, bool first_vertex_provokes) {
     std::vector<std::uint32_t> vertices(draw.count);
     if (draw.indices)
         std::copy_n(draw.indices->begin(), draw.count, vertices.begin());
@@ -76,7 +83,7 @@ std::vector<std::uint32_t> list_indices(const Draw& draw, int rotation) {
     std::vector<std::uint32_t> list;
     for (auto start = vertices.begin(); start != vertices.end();) {
         const auto end = draw.restart ? std::find(start, vertices.end(), restart_index) : vertices.end();
-        append_primitives(draw, {start, end}, list);
+        append_primitives(draw, {start, end}, first_vertex_provokes, list);
         start = end == vertices.end() ? end : end + 1;
     }
     const auto size = static_cast<std::ptrdiff_t>(vertices_in_primitive(draw));

@@ -11,7 +11,8 @@ Primitive rasterised_primitive(const Draw& draw, const ProgramInterface& interfa
 
 /// The indices of a draw as a list, with each primitive's vertices in OpenGL's order. Restarts and
 /// unfinished primitives are gone. Where a device starts a triangle's `gl_in` at its corner `rotation`, each
-/// is turned back by as much.
-std::vector<std::uint32_t> list_indices(const Draw& draw, int rotation = 0);
+/// is turned back by as much. With `first_vertex_provokes`, a triangle starts at that vertex.
+std::vector<std::uint32_t> list_indices(const Draw& draw, int rotation = 0,
+                                        bool first_vertex_provokes = false);
 
 }  // namespace gsplay

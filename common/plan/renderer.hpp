@@ -36,6 +36,7 @@ struct DeviceInfo {
     bool software = false;
     std::optional<DeviceUuid> uuid{};
     std::vector<std::string> extensions{};
+    std::vector<Via> routes{};  ///< Vulkan only: those that it can run, the best first.
     /// By the API's own names: "GL_MAX_GEOMETRY_OUTPUT_VERTICES", "maxGeometryOutputVertices".
     std::map<std::string, std::int64_t> limits{};
 };

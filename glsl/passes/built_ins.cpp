@@ -134,8 +134,13 @@ void write_point_size(Spirv& module, float size) {
     if (module.entry.model == spv::ExecutionModelGeometry) module.require(spv::CapabilityGeometryPointSize);
     if (module.entry.model == spv::ExecutionModelTessellationEvaluation)
         module.require(spv::CapabilityTessellationPointSize);
-    before_outputs_are_taken(
-        module, [&](Code& code) { code.store(output->path(code), module.float_constant(size)); });
+    bool written = false;
+    const auto write = [&](Code& code) {
+        code.store(output->path(code), module.float_constant(size));
+        written = true;
+    };
+    before_outputs_are_taken(module, write);
+    if (!written) at_start(module, write);  // Vulkan asks it even of a shader that emits nothing.
 }
 
 /// Vulkan clips by every distance that a shader declares.

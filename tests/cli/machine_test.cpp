@@ -56,13 +56,6 @@ TEST(BareMachine, WithNoVulkanLoaderStillStarts) {
     expect_one_api_left(with_vulkan_loader(shop, ""), "gl", "libvulkan1");
 }
 
-TEST(BareMachine, WithADeviceThatHasNoGeometryShadersSaysSo) {
-    const Workshop shop;
-    const Launch launch = with_vulkan_fault(shop, "no-geometry-shader");
-    expect_one_api_left(launch, "gl", "geometryShader");
-    EXPECT_THAT(run_gsplay({"compare", "2"}, launch).err, HasSubstr("mesa-vulkan-drivers"));
-}
-
 TEST(BareMachine, ALostDeviceCostsOnlyThatScene) {
     const Workshop shop;
     const Finished result = run_gsplay(

@@ -6,7 +6,6 @@
 #include <vulkan/vulkan.h>
 
 static PFN_vkGetDeviceProcAddr real_device_function;
-static PFN_vkGetPhysicalDeviceFeatures real_features;
 static PFN_vkGetPhysicalDeviceProperties real_properties;
 static PFN_vkCmdDraw real_draw;
 static PFN_vkQueueSubmit real_submit;
@@ -23,11 +22,6 @@ static bool same(const char* a, const char* b) {
 
 static bool has_fault(const char* fault) {
     return same(getenv("GSPLAY_TEST_FAULT"), fault);
-}
-
-static void features_without_geometry_shader(VkPhysicalDevice device, VkPhysicalDeviceFeatures* features) {
-    real_features(device, features);
-    features->geometryShader = VK_FALSE;
 }
 
 static void properties_of_a_gpu(VkPhysicalDevice device, VkPhysicalDeviceProperties* properties) {
@@ -105,8 +99,6 @@ static PFN_vkVoidFunction device_function(VkDevice device, const char* name) {
 PFN_vkVoidFunction vkGetInstanceProcAddr(VkInstance instance, const char* name) {
     void* const real = dlsym(dlopen(GSPLAY_REAL_LOADER, RTLD_NOW | RTLD_LOCAL), "vkGetInstanceProcAddr");
     const PFN_vkVoidFunction found = ((PFN_vkGetInstanceProcAddr)real)(instance, name);
-    if (has_fault("no-geometry-shader"))
-        STAND_IN(vkGetPhysicalDeviceFeatures, real_features, features_without_geometry_shader);
     if (has_fault("another-device"))
         STAND_IN(vkGetPhysicalDeviceProperties, real_properties, properties_of_a_gpu);
     if (has_fault("full-heap")) STAND_IN(vkGetPhysicalDeviceMemoryProperties, real_memory, two_memory_types);

@@ -5,6 +5,7 @@
 #include "tests/render/small_scene.hpp"
 #include "tests/support/places.hpp"
 #include "vk/device.hpp"
+#include "vk/route.hpp"
 
 namespace gsplay::test::small {
 namespace {
@@ -62,6 +63,56 @@ TEST_F(LesserDevice, WithNoDepthClipControlKeepsOpenGlsRangeOfDepth) {
                 << draw << x;
         EXPECT_EQ(pictures.differing(), 0);
     }
+}
+
+TEST_F(LesserDevice, WithNoLayerFromTheVertexStageDrawsEachLayerApart) {
+    device.features.extensions.erase("VK_EXT_shader_viewport_index_layer");
+    // One strip, whose two triangles go to different layers.
+    const Files files{{"split.geom", glsl(R"(layout(points) in; layout(triangle_strip, max_vertices = 4) out;
+            void main() { for (int i = 0; i < 4; ++i) {
+                gl_Layer = i / 3; gl_Position = vec4(vec2(i & 1, i >> 1) * 2.0 - 1.0, 0, 1); EmitVertex(); } })")},
+                      {"show.frag", glsl(R"(uniform sampler2DArray layers; in vec2 uv; out vec4 c;
+            void main() { c = vec4(texture(layers, vec3(uv, 0)).r, texture(layers, vec3(uv, 1)).r, 0, 1); })")}};
+    for (const Via via : {Via::vertex, Via::compute}) {
+        device.features.best_route = via;
+        const Pictures pictures = drawn(small_scene(
+            "targets.layers = { kind = 'array', layers = 2 }\n[[draw]]\ntarget = 'layers'\ncount = 1\n"
+            "shaders = ['box.vert', 'split.geom', 'paint.frag']\n" +
+                box("textures.layers = '@layers'", "'show.frag'"),
+            files));
+        EXPECT_EQ(pixel(pictures.vk, 2, 13), red) << name_of(via);
+        EXPECT_EQ(pixel(pictures.vk, 13, 2), green) << name_of(via);
+        EXPECT_EQ(pixel(pictures.vk, 2, 13)[1] + pixel(pictures.vk, 13, 2)[0], 0);
+    }
+}
+
+TEST_F(LesserDevice, WithNoTransformFeedbackCapturesAndDrawsVerticesAllTheSame) {
+    device.features.transform_feedback = device.features.transform_feedback_draw = false;
+    const Pictures pictures = drawn(small_scene(
+        "[buffers.kept]\noutputs = ['gl_Position']\n" +
+            box("capture = 'kept'\ndiscard = true\nuniforms.box = [-1, -1, 0, 1]") +
+            "[[draw]]\nshaders = ['kept.vert', 'number.frag']\nfrom = 'kept'\n",
+        {{"kept.vert", glsl("in vec4 position; void main() { gl_Position = position; }")},
+         {"number.frag",
+          glsl("out vec4 c; void main() { c = vec4(gl_PrimitiveID == 0, gl_PrimitiveID == 1, 0, 1); }")}}));
+    EXPECT_EQ(pictures.count(red), 64);
+    EXPECT_EQ(pictures.count(green), 64);
+    EXPECT_EQ(pictures.differing(), 0);
+    EXPECT_EQ(lesser.vk()->read_buffer(0), session().gl()->read_buffer(0));
+}
+
+TEST_F(LesserDevice, WithThePortabilitySubsetGetsNoFanAndRefusesWhatItLacksByName) {
+    device.features.portable = {.triangle_fans = false, .point_polygons = false};
+    const std::string fan =
+        "[[draw]]\nshaders = ['box.vert', 'paint.frag']\ntopology = 'triangle_fan'\nindices = [0, 1, 3, 2]\n";
+    const Pictures pictures = drawn(small_scene(fan));
+    EXPECT_EQ(pictures.count(white), 256);
+    EXPECT_EQ(pictures.differing(), 0);
+    const Plan& plan = *pictures.loaded.plan;
+    vulkan::Router router(plan, {}, device.features, lesser.compiler());
+    EXPECT_EQ(router.route(plan.draws[0], std::get<Pass>(plan.steps[0])).call.topology, Topology::triangles);
+    EXPECT_THAT(to_text(load(small_scene(fan + "polygon_mode = 'point'")).diagnostics),
+                testing::HasSubstr("pointPolygons"));
 }
 
 TEST_F(LesserDevice, RefusesMoreLayersThanItsFramebuffersHave) {

@@ -36,6 +36,7 @@ struct Devices {
     std::string gl{};  ///< Empty for an API that is not open.
     std::string vk{};
     bool same = true;
+    std::optional<Via> via{};  ///< How Vulkan runs geometry shaders.
 };
 
 /// All that became of one scene.

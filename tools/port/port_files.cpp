@@ -143,6 +143,8 @@ std::string stem_of(const Program& program) {
 /// A port is for any device that has the extensions which it lists, and keeps its tables in its shaders.
 vulkan::Features features_for_ports(const Session& session) {
     vulkan::Features features = session.vk() != nullptr ? session.vk()->features() : vulkan::Features{};
+    features.best_route = Via::geometry;
+    features.transform_feedback = features.transform_feedback_draw = true;
     features.depth_clip_control = features.provoking_vertex_last = features.rectangular_lines = true;
     features.workarounds.tables_as_uniforms = false;
     return features;

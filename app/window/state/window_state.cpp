@@ -242,6 +242,12 @@ void WindowState::toggle_convention(Convention convention) {
     scene.vary(std::move(request));
 }
 
+void WindowState::choose_route(Via via) {
+    SceneRequest request = scene.request();
+    request.options.via = via;
+    scene.vary(std::move(request));
+}
+
 void WindowState::restart_time() {
     controls.clock.elapsed = 0;
 }

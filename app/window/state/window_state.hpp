@@ -81,6 +81,7 @@ public:
     void jump_to_next_difference();
     void toggle_geometry_stage();
     void toggle_convention(Convention convention);
+    void choose_route(Via via);
     void restart_time();
     void save_screenshots();
     /// To the clipboard and to standard output.

@@ -112,7 +112,12 @@ std::string milliseconds_text(double seconds) {
 void show_device(const WindowState& state, Api api, float name_width) {
     const Renderer* renderer = state.session.renderer(api);
     if (!renderer && state.options.api) return;
-    label(name_of(api), renderer ? color_of(api) : color::dim, Font::small);
+    std::string name(name_of(api));
+    if (renderer && api == Api::vk)
+        if (const Via via = state.scene.request().options.via.value_or(renderer->device().routes.front());
+            via != Via::geometry)
+            name += fmt::format(" via {}", name_of(via));
+    label(name, renderer ? color_of(api) : color::dim, Font::small);
     ImGui::SameLine();
     if (!renderer) {
         label(shortened(state.why_one_api, name_width + px(120), Font::small), color::caution, Font::small);

@@ -20,6 +20,26 @@ bool show_switch(const char* text, const char* key, bool on) {
     return clicked;
 }
 
+void show_routes(WindowState& state) {
+    if (state.session.vk() == nullptr) return;
+    heading("Vulkan's route");
+    const std::vector<Via>& offered = state.session.vk()->device().routes;
+    const Via chosen = state.scene.request().options.via.value_or(offered.front());
+    std::vector<Segment> segments;
+    for (const Via via : all_vias) {
+        const bool usable = std::ranges::count(offered, via) > 0;
+        segments.push_back({std::string(name_of(via)),
+                            usable ? fmt::format("Run the geometry shader in the {} stage", name_of(via))
+                                   : fmt::format("This device has no {} shaders", name_of(via)),
+                            usable});
+    }
+    ImGui::PushFont(font(Font::small));
+    const auto clicked = segmented("route", segments, std::ranges::find(all_vias, chosen) - all_vias.begin(),
+                                   ImGui::GetContentRegionAvail().x);
+    ImGui::PopFont();
+    if (clicked) state.choose_route(all_vias.at(*clicked));
+}
+
 void show_counts(const WindowState& state) {
     heading("Primitives in and out");
     if (!state.captured_for) {
@@ -107,6 +127,7 @@ void show_geometry(WindowState& state) {
         state.toggle_geometry_stage();
     ImGui::EndDisabled();
 
+    show_routes(state);
     show_counts(state);
     if (state.pick && state.captured_for)
         show_pick(state, *state.pick);

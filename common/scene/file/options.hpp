@@ -2,6 +2,7 @@
 
 #include <glm/vec2.hpp>
 
+#include "common/plan/via.hpp"
 #include "common/shader/source.hpp"
 
 namespace gsplay {
@@ -15,6 +16,7 @@ struct SceneOptions {
     std::string mesh{};                   ///< A file or a built-in shape.
     std::vector<std::string> textures{};  ///< NAME=FILE
     bool without_geometry_stage = false;
+    std::optional<Via> via{};
 
     [[nodiscard]] ShaderOptions for_shaders() const { return {defines, include_folders}; }
 };
