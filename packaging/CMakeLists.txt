@@ -2,7 +2,7 @@
 set(data ${CMAKE_INSTALL_DATADIR}/gsplay)
 install(TARGETS gsplay)
 install(DIRECTORY ../examples ../shaders ../docs DESTINATION ${data} PATTERN ".*" EXCLUDE)
-install(FILES ../README.md ../LICENSE scene.schema.json DESTINATION ${data})
+install(FILES ../README.md ../CHANGELOG.md ../LICENSE scene.schema.json DESTINATION ${data})
 install(FILES ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 
 # The program prints its own man page and completions.
