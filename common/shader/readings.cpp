@@ -154,8 +154,13 @@ private:
             if (active.type.array_size > 0) part += fmt::format("[{}]", i / per_element);
             if (active.type.columns > 1) part += fmt::format("[{}]", i % per_element / active.type.rows);
             if (active.type.rows > 1) part += fmt::format("[{}]", i % active.type.rows);
-            diagnostics_.add(disagreement(declared.where, fmt::format("the initial value of '{}'", part),
-                                          fmt::format("{:.10g}", drivers), fmt::format("{:.10g}", ours)));
+            Diagnostic error = disagreement(declared.where, fmt::format("the initial value of '{}'", part),
+                                            fmt::format("{:.10g}", drivers), fmt::format("{:.10g}", ours));
+            if (drivers == 0)
+                error.remedy =
+                    "NVIDIA's OpenGL leaves a uniform at zero if it cannot work out its initialiser. Write "
+                    "the value as numbers, or make it a const. --api gl draws by the driver's reading.";
+            diagnostics_.add(std::move(error));
         }
     }
 

@@ -149,7 +149,8 @@ TEST(Reference, ADisagreementNamesTheVariableAndBothReadings) {
                 says("'a[1][0]'", "29", "28"));
     EXPECT_THAT(vertex("uniform float a = 2900.0;", "uniform float a = 2899.0;", "a"),
                 says("'a'", "2900", "2899"));
-    EXPECT_THAT(vertex("uniform int a;", "uniform int a = 1;", "a"), says("'a'", "0", "1"));
+    EXPECT_THAT(vertex("uniform int a;", "uniform int a = 1;", "a"),
+                AllOf(says("'a'", "0", "1"), HasSubstr("NVIDIA")));
     EXPECT_THAT(vertex("uniform int a = 100000001;", "uniform int a = 100000000;", "a"),
                 says("'a'", "100000001", "100000000"));
     EXPECT_THAT(vertex("uniform isampler2D map;", "uniform sampler3D map;", "textureSize(map, 0).x"),
