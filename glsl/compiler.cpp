@@ -8,6 +8,7 @@
 #include "glsl/lru_cache.hpp"
 #include "glsl/program.hpp"
 #include "glsl/reflect/checks.hpp"
+#include "glsl/reflect/specialisation.hpp"
 
 namespace gsplay::glsl {
 namespace {
@@ -55,7 +56,7 @@ struct Compiler::State {
     std::mutex mutex;
     SharedDriver driver = std::make_shared<OpenGlDriver>();
     LruCache<Sources, Unit> stages{64};
-    LruCache<Sources, Linked> programs{32};
+    LruCache<std::pair<ProgramSource, SharedDriver>, Linked> programs{32};
     LruCache<Variant, Compiled> variants{32};
 
     SharedDriver current_driver() {
@@ -70,7 +71,7 @@ struct Compiler::State {
                 std::optional<Unit> unit = ported ? read_ported_stage(files, diagnostics)
                                                   : read_opengl_stage(files, *reference, diagnostics);
                 if (!unit) return nullptr;
-                check_features(*unit);
+                check_features(*unit, ported);
                 return std::make_shared<Unit>(std::move(*unit));
             });
         });
@@ -78,8 +79,10 @@ struct Compiler::State {
 
     std::shared_ptr<const Linked> program(const ProgramSource& source, Diagnostics& diagnostics) {
         const SharedDriver reference = current_driver();
+        ProgramSource uncaptured = source;
+        uncaptured.captured.clear();
         return programs.find_or_make(
-            {source.shaders, source.ported, reference}, [&]() -> std::shared_ptr<const Linked> {
+            {std::move(uncaptured), reference}, [&]() -> std::shared_ptr<const Linked> {
                 std::map<Stage, std::vector<ShaderSource>> by_stage;
                 for (const ShaderSource& shader : source.shaders) by_stage[shader.stage].push_back(shader);
                 if (by_stage.empty()) refuse("shader-link", {}, "the program has no shaders");
@@ -88,6 +91,9 @@ struct Compiler::State {
                     if (const auto unit = stage(files.second, source.ported, reference, diagnostics))
                         units.push_back(*unit);
                 if (units.size() < by_stage.size()) return nullptr;
+                for (Unit& unit : units)
+                    if (source.ported)
+                        in_file(unit.text->files[0], [&] { specialise_port(unit.module, source); });
                 return std::make_shared<Linked>(link(std::move(units), source.ported));
             });
     }

@@ -52,6 +52,47 @@ std::size_t Descriptors::add(const Bindings& bindings, const glsl::Compiled& pro
     return draws_.size() - 1;
 }
 
+void Descriptors::add_storage(const Bindings& bindings, const glsl::Compiled& program, const Plan& plan,
+                              BufferCache& cache) {
+    DrawEntry& draw = draws_.back();
+    for (const glsl::StorageLayout& block : program.storage) {
+        const auto bound = std::ranges::find_if(bindings.storage, [&](const StorageBinding& each) {
+            return each.set == block.set && each.binding == block.binding;
+        });
+        if (bound == bindings.storage.end())
+            refuse("unfed-storage", {}, "the storage block '" + block.name + "' has no data");
+        const auto make = [&] {
+            return std::make_shared<Buffer>(
+                upload(device_, std::as_bytes(std::span(*bound->words)),
+                       vk::BufferUsageFlagBits::eStorageBuffer | vk::BufferUsageFlagBits::eTransferDst));
+        };
+        const vk::Buffer buffer = *storage_.emplace_back(cache.get(bound->words, make))->handle;
+        descriptors_.push_back({u32(draw.first_set + block.set),
+                                {.dstBinding = block.binding,
+                                 .descriptorCount = 1,
+                                 .descriptorType = vk::DescriptorType::eStorageBuffer},
+                                {.buffer = buffer, .range = VK_WHOLE_SIZE}});
+        if (!bound->feedback) continue;
+        constexpr vk::DeviceSize word = sizeof(std::uint32_t);
+        const FeedbackBuffer& captured = plan.buffers[*bound->feedback];
+        Gather& gather = draw.gathers.emplace_back(Gather{*bound->feedback, buffer});
+        for (vk::DeviceSize vertex = 0; vertex < captured.capacity; ++vertex)
+            for (const StorageBinding::Move& move : bound->moves)
+                gather.regions.push_back({.srcOffset = (vertex * captured.stride + move.from) * word,
+                                          .dstOffset = (vertex * bound->stride + move.to) * word,
+                                          .size = move.words * word});
+    }
+}
+
+void Descriptors::gather(const vk::raii::CommandBuffer& commands, std::size_t draw,
+                         const std::vector<Feedback>& feedback) const {
+    if (!gathers(draw)) return;
+    full_barrier(commands);
+    for (const Gather& each : draws_[draw].gathers)
+        commands.copyBuffer(*feedback[each.feedback].front().handle, each.to, each.regions);
+    full_barrier(commands);
+}
+
 void Descriptors::add_block(const glsl::BlockLayout& block, const Bindings& bindings, DrawEntry& draw) {
     std::size_t start = 0;
     if (block.push_constant) {
@@ -116,8 +157,10 @@ void Descriptors::build() {
         const std::vector<vk::DescriptorSet> sets = allocate_sets(device_, *pool_, set_layouts_);
         sets_.insert(sets_.end(), sets.begin(), sets.end());
         for (Descriptor descriptor : descriptors_) {
-            descriptor.buffer.buffer = *uniforms_.handle;
-            descriptor.buffer.offset += slot * blocks_.size();
+            if (descriptor.write.descriptorType == vk::DescriptorType::eUniformBuffer) {
+                descriptor.buffer.buffer = *uniforms_.handle;
+                descriptor.buffer.offset += slot * blocks_.size();
+            }
             descriptor.write.setDstSet(sets[descriptor.set])
                 .setPBufferInfo(&descriptor.buffer)
                 .setPImageInfo(&descriptor.image)

@@ -3,6 +3,7 @@
 #include "common/base/cache.hpp"
 #include "common/plan/renderer.hpp"
 #include "common/plan/uniform_blocks.hpp"
+#include "vk/mesh.hpp"
 #include "vk/pipeline.hpp"
 #include "vk/target.hpp"
 #include "vk/texture.hpp"
@@ -15,8 +16,8 @@ using TextureCache = Cache<std::shared_ptr<const Texture>, DeviceTexture>;
 std::vector<vk::DescriptorSet> allocate_sets(const Device& device, vk::DescriptorPool pool,
                                              const std::vector<vk::DescriptorSetLayout>& layouts);
 
-/// The uniforms and textures of every draw of a plan. Each frame in flight has its own copy of the uniforms
-/// and its own descriptor sets, so the CPU never writes what the GPU may be reading.
+/// The uniforms, textures and storage blocks of every draw of a plan. Each frame in flight has its own copy
+/// of the uniforms and its own descriptor sets, so the CPU never writes what the GPU may be reading.
 class Descriptors {
 public:
     Descriptors(Device& device, std::size_t frames) : device_(device), frames_(frames) {}
@@ -24,10 +25,19 @@ public:
     /// Notes what a draw binds, and returns the number that `bind` takes. The pipeline outlives this.
     std::size_t add(const Bindings& bindings, const glsl::Compiled& program, const Pipeline& pipeline,
                     const std::vector<std::shared_ptr<Target>>& targets, TextureCache& cache);
+    /// Adds the storage blocks of the draw that was added last.
+    void add_storage(const Bindings& bindings, const glsl::Compiled& program, const Plan& plan,
+                     BufferCache& cache);
     /// Makes the buffer and the sets, after the last `add`.
     void build();
 
     [[nodiscard]] bool has_push_constants() const { return !pushed_.empty(); }
+
+    /// Whether a draw's storage blocks hold captured vertices, which `gather` copies there outside a render
+    /// pass.
+    [[nodiscard]] bool gathers(std::size_t draw) const { return !draws_[draw].gathers.empty(); }
+    void gather(const vk::raii::CommandBuffer& commands, std::size_t draw,
+                const std::vector<Feedback>& feedback) const;
 
     /// Stores the values for the frame in flight that is being recorded.
     void write(const Frame& frame, std::size_t slot);
@@ -46,12 +56,18 @@ private:
         std::size_t start = 0;
         std::uint32_t size = 0;
     };
+    struct Gather {
+        std::size_t feedback = 0;
+        vk::Buffer to;
+        std::vector<vk::BufferCopy> regions{};
+    };
     struct DrawEntry {
         vk::PipelineLayout layout;
         vk::ShaderStageFlags stages;
         std::size_t first_set = 0;
         std::uint32_t set_count = 0;
         PushRange push{};
+        std::vector<Gather> gathers{};
     };
     struct SharedSampler {
         Sampling sampling;
@@ -72,6 +88,7 @@ private:
     std::vector<std::uint8_t> pushed_;
     BlockWriter push_writer_;
     std::vector<std::shared_ptr<DeviceTexture>> textures_;
+    std::vector<std::shared_ptr<Buffer>> storage_;
     std::vector<SharedSampler> samplers_;
     Buffer uniforms_;
     vk::raii::DescriptorPool pool_{nullptr};

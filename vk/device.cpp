@@ -135,6 +135,7 @@ struct FeatureChain {
         };
         head.pNext = &draw_parameters;
         draw_parameters.pNext = &block_layout;
+        block_layout.pNext = &multiview;
         link(depth_clip, VK_EXT_DEPTH_CLIP_CONTROL_EXTENSION_NAME);
         link(provoking, VK_EXT_PROVOKING_VERTEX_EXTENSION_NAME);
         link(lines, VK_EXT_LINE_RASTERIZATION_EXTENSION_NAME);
@@ -159,6 +160,7 @@ struct FeatureChain {
     vk::PhysicalDeviceFeatures2 head;
     vk::PhysicalDeviceShaderDrawParametersFeatures draw_parameters;
     vk::PhysicalDeviceUniformBufferStandardLayoutFeatures block_layout;
+    vk::PhysicalDeviceMultiviewFeatures multiview;
     vk::PhysicalDeviceDepthClipControlFeaturesEXT depth_clip;
     vk::PhysicalDeviceProvokingVertexFeaturesEXT provoking;
     vk::PhysicalDeviceLineRasterizationFeaturesEXT lines;
@@ -204,17 +206,23 @@ Device::Device(Instance& instance, const DeviceOptions& options, const FindOpenG
     limits = physical.getProperties().limits;
     graphics_family = chosen.graphics_family.value();
     present_family = chosen.present_family.value();
-    features = {.core = chain.head.features,
-                .extensions = {chain.extensions.begin(), chain.extensions.end()},
-                .depth_clip_control = chain.depth_clip.depthClipControl == VK_TRUE,
-                .provoking_vertex_last = chain.provoking.provokingVertexLast == VK_TRUE,
-                .bresenham_lines = chain.lines.bresenhamLines == VK_TRUE,
-                .rectangular_lines = chain.lines.rectangularLines == VK_TRUE,
-                .transform_feedback = chain.feedback.transformFeedback == VK_TRUE,
-                .draw_parameters = chain.draw_parameters.shaderDrawParameters == VK_TRUE,
-                .timestamp_bits = physical.getQueueFamilyProperties()[graphics_family].timestampValidBits,
-                .driver = chosen.driver,
-                .arithmetic = arithmetic_of(info.driver)};
+    features = {
+        .core = chain.head.features,
+        .extensions = {chain.extensions.begin(), chain.extensions.end()},
+        .depth_clip_control = chain.depth_clip.depthClipControl == VK_TRUE,
+        .provoking_vertex_last = chain.provoking.provokingVertexLast == VK_TRUE,
+        .bresenham_lines = chain.lines.bresenhamLines == VK_TRUE,
+        .rectangular_lines = chain.lines.rectangularLines == VK_TRUE,
+        .transform_feedback = chain.feedback.transformFeedback == VK_TRUE,
+        .draw_parameters = chain.draw_parameters.shaderDrawParameters == VK_TRUE,
+        .multiview = chain.multiview,
+        .most_views =
+            physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceMultiviewProperties>()
+                .get<vk::PhysicalDeviceMultiviewProperties>()
+                .maxMultiviewViewCount,
+        .timestamp_bits = physical.getQueueFamilyProperties()[graphics_family].timestampValidBits,
+        .driver = chosen.driver,
+        .arithmetic = arithmetic_of(info.driver)};
     for (const Workaround& each : workarounds_for(features.driver)) features.workarounds.*each.pass = true;
     if (features.extensions.contains(VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME))
         features.portable = portability_of(chain.subset);

@@ -30,6 +30,8 @@ struct Features {
     bool transform_feedback = false;
     bool transform_feedback_draw = false;
     bool draw_parameters = false;
+    VkPhysicalDeviceMultiviewFeatures multiview{};
+    std::uint32_t most_views = 0;
     std::optional<glsl::MeshLimits> mesh_shaders{};
     Portability portable{};
     Via best_route = Via::geometry;

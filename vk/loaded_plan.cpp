@@ -46,7 +46,8 @@ LoadedPlan::LoadedPlan(std::shared_ptr<const Plan> plan, Conventions conventions
                 plan_->draws[index], *pass, render_pass, router.route(plan_->draws[index], *pass), context));
             // A barrier, which a capture needs on both sides, cannot stand inside a render pass. Nor can a
             // change of row order, or on some devices of the provoking vertex.
-            draw.continues = before != nullptr && !before->capture && !draw.capture &&
+            draw.continues = before != nullptr && !before->capture && !draw.capture && before->views == 0 &&
+                             !descriptors_.gathers(draw.descriptors) &&
                              before->conventions == draw.conventions &&
                              before->flipped_viewport == draw.flipped_viewport;
             const auto* const input = std::get_if<VertexInput>(&draw.input);
@@ -73,9 +74,9 @@ LoadedPlan::LoadedDraw LoadedPlan::load_draw(const Draw& draw, const Pass& pass,
     const Bindings& bindings = draw.vulkan_bindings();
     const PipelineDescription description = describe_pipeline(*plan_, pass, draw, route, device.features);
     check_support(device.features, device.limits, draw, route, description);
-    const auto make_pipeline = [&] {
-        return std::make_shared<Pipeline>(device, description, render_pass.handle());
-    };
+    const vk::RenderPass handle =
+        description.views > 0 ? render_pass.with_views(device, description.views) : render_pass.handle();
+    const auto make_pipeline = [&] { return std::make_shared<Pipeline>(device, description, handle); };
 
     const std::shared_ptr<Pipeline> pipeline = context.caches.pipelines.get(description, make_pipeline);
     BufferCache& buffers = context.caches.buffers;
@@ -87,6 +88,8 @@ LoadedPlan::LoadedDraw LoadedPlan::load_draw(const Draw& draw, const Pass& pass,
     if (route.via == Via::vertex || route.via == Via::mesh) counts_primitives_ = false;
     loaded.descriptors =
         descriptors_.add(bindings, *route.program, *loaded.pipeline, targets, context.caches.textures);
+    descriptors_.add_storage(bindings, *route.program, *plan_, buffers);
+    loaded.views = description.views;
     loaded.conventions = route.conventions;
     loaded.flipped_viewport = route.flipped_viewport;
     loaded.capture = draw.capture;
@@ -155,12 +158,14 @@ void LoadedPlan::record_pass(const Recording& recording, const Pass& pass, const
         const bool top_first = !draw.conventions.has(Convention::row_order);
         const auto in_other_order = [&](const Target* target) { return target->top_first != top_first; };
         const auto* const lowered = std::get_if<LoweredDraw>(&draw.input);
-        const bool apart = lowered != nullptr && (lowered->computes() || lowered->one_layer_at_a_time);
+        const bool apart =
+            draw.views > 0 || (lowered != nullptr && (lowered->computes() || lowered->one_layer_at_a_time));
         if (apart || !continues || std::ranges::any_of(draw.sampled, in_other_order)) {
             if (open) commands.endRenderPass();
             if (cleared) full_barrier(commands);
             for (Target* target : render_pass.attachments) target->set_row_order(commands, top_first);
             for (Target* target : draw.sampled) target->set_row_order(commands, top_first);
+            descriptors_.gather(commands, draw.descriptors, feedback);
             continues = open = !apart;
             if (open) render_pass.begin(commands, !cleared);
             set_viewport_and_scissor(commands, render_pass.extent, draw.flipped_viewport);
@@ -170,7 +175,9 @@ void LoadedPlan::record_pass(const Recording& recording, const Pass& pass, const
             commands.bindPipeline(vk::PipelineBindPoint::eGraphics, *draw.pipeline->handle);
         descriptors_.bind(commands, draw.descriptors, recording.slot);
         recording.queries.begin_draw(commands, index);
-        if (apart) {
+        if (draw.views > 0) {
+            record_views(recording, draw, render_pass, !cleared);
+        } else if (apart) {
             record_apart(recording, draw, render_pass, !cleared);
         } else if (lowered != nullptr) {
             for (std::uint32_t batch = 0; batch < lowered->batches(); ++batch) lowered->draw(commands, batch);
@@ -184,6 +191,24 @@ void LoadedPlan::record_pass(const Recording& recording, const Pass& pass, const
     }
     if (!cleared) render_pass.begin(commands, true);
     if (open || !cleared) commands.endRenderPass();
+}
+
+/// A render pass with multiview would clear only its views' layers, and give each view a query of its own. It
+/// starts with nothing bound.
+void LoadedPlan::record_views(const Recording& recording, const LoadedDraw& draw,
+                              const RenderPass& render_pass, bool clear) {
+    const vk::raii::CommandBuffer& commands = recording.commands;
+    if (clear) {
+        render_pass.begin(commands, true);
+        commands.endRenderPass();
+    }
+    render_pass.resume_with_views(commands, draw.views);
+    set_viewport_and_scissor(commands, render_pass.extent, draw.flipped_viewport);
+    commands.bindPipeline(vk::PipelineBindPoint::eGraphics, *draw.pipeline->handle);
+    descriptors_.bind(commands, draw.descriptors, recording.slot);
+    std::get<VertexInput>(draw.input).bind(commands, feedback);
+    std::get<VertexInput>(draw.input).draw(commands, feedback);
+    commands.endRenderPass();
 }
 
 /// A draw with render passes of its own: a compute shader cannot run inside one, and each layer is another.

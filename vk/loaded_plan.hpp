@@ -52,6 +52,7 @@ private:
         Conventions conventions{};
         bool flipped_viewport = false;
         std::optional<std::size_t> capture{};
+        std::uint32_t views = 0;
         std::vector<Target*> sampled{};
         /// Whether it can go on in the render pass of the draw before it, and with that draw's buffers.
         bool continues = false;
@@ -68,6 +69,8 @@ private:
                          const LoadContext& context);
     void record_pass(const Recording& recording, const Pass& pass, const RenderPass& render_pass);
 
+    void record_views(const Recording& recording, const LoadedDraw& draw, const RenderPass& render_pass,
+                      bool clear);
     void record_apart(const Recording& recording, const LoadedDraw& draw, const RenderPass& render_pass,
                       bool clear);
 

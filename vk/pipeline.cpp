@@ -29,7 +29,7 @@ vk::ShaderStageFlags stages_using(const glsl::Compiled& program, std::uint32_t b
 /// What OpenGL's linker finds out for itself: the type of each binding, set by set.
 SetBindings bindings_of(const glsl::Compiled& program) {
     SetBindings sets;
-    const auto declare = [&](const auto& resource, vk::DescriptorType type) {
+    const auto declare = [&](const auto& resource, std::uint32_t element, vk::DescriptorType type) {
         if (resource.set >= sets.size()) sets.resize(resource.set + 1);
         auto& set = sets[resource.set];
         auto found = std::ranges::find(set, resource.binding, &vk::DescriptorSetLayoutBinding::binding);
@@ -37,12 +37,14 @@ SetBindings bindings_of(const glsl::Compiled& program) {
             found = set.insert(found, {.binding = resource.binding,
                                        .descriptorType = type,
                                        .stageFlags = stages_using(program, resource.binding)});
-        found->descriptorCount = std::max(found->descriptorCount, resource.element + 1);
+        found->descriptorCount = std::max(found->descriptorCount, element + 1);
     };
     for (const glsl::BlockLayout& block : program.blocks)
-        if (!block.push_constant) declare(block, vk::DescriptorType::eUniformBuffer);
+        if (!block.push_constant) declare(block, block.element, vk::DescriptorType::eUniformBuffer);
     for (const glsl::SamplerLayout& sampler : program.samplers)
-        declare(sampler, to_vulkan(sampler.descriptor));
+        declare(sampler, sampler.element, to_vulkan(sampler.descriptor));
+    for (const glsl::StorageLayout& block : program.storage)
+        declare(block, 0, vk::DescriptorType::eStorageBuffer);
     return sets;
 }
 

@@ -4,6 +4,8 @@
 
 #include "vk/render_pass.hpp"
 
+#include <algorithm>
+
 #include "vk/support.hpp"
 #include "vk/texture.hpp"
 
@@ -44,7 +46,7 @@ vk::ClearValue clear_value(const Pass& pass, Format format) {
 
 vk::raii::RenderPass make_render_pass(const Device& device,
                                       const std::vector<vk::AttachmentDescription>& attachments,
-                                      bool last_is_depth) {
+                                      bool last_is_depth, std::uint32_t views) {
     std::vector<vk::AttachmentReference> colors;
     while (colors.size() < attachments.size() - (last_is_depth ? 1 : 0))
         colors.push_back(
@@ -69,7 +71,9 @@ vk::raii::RenderPass make_render_pass(const Device& device,
                                                               .dstStageMask = eAllCommands,
                                                               .srcAccessMask = writes,
                                                               .dstAccessMask = any_access}}};
-    return device.handle.createRenderPass(vk::RenderPassCreateInfo()
+    const auto view_mask = static_cast<std::uint32_t>((std::uint64_t{1} << views) - 1);
+    const vk::RenderPassMultiviewCreateInfo multiview{.subpassCount = 1, .pViewMasks = &view_mask};
+    return device.handle.createRenderPass(vk::RenderPassCreateInfo{.pNext = views > 0 ? &multiview : nullptr}
                                               .setAttachments(attachments)
                                               .setSubpasses(subpass)
                                               .setDependencies(dependencies));
@@ -92,6 +96,27 @@ RenderPass::RenderPass(const Device& device, const Pass& pass,
     framebuffer_ = device.handle.createFramebuffer(vk::FramebufferCreateInfo{
         .renderPass = *clearing_, .width = extent.width, .height = extent.height, .layers = u32(shape.layers)}
                                                        .setAttachments(views));
+}
+
+vk::RenderPass RenderPass::with_views(const Device& device, std::uint32_t views) {
+    if (!by_views_.contains(views)) {
+        std::vector<vk::ImageView> images(attachments.size());
+        std::ranges::transform(attachments, images.begin(), &Target::attachment_view);
+        vk::raii::RenderPass pass = make_render_pass(device, describe_attachments(attachments, {}),
+                                                     is_depth(attachments.back()->shape.format), views);
+        vk::raii::Framebuffer framebuffer = device.handle.createFramebuffer(vk::FramebufferCreateInfo{
+            .renderPass = *pass, .width = extent.width, .height = extent.height, .layers = 1}
+                                                                                .setAttachments(images));
+        by_views_.try_emplace(views, std::move(pass), std::move(framebuffer));
+    }
+    return *by_views_.at(views).first;
+}
+
+void RenderPass::resume_with_views(const vk::raii::CommandBuffer& commands, std::uint32_t views) const {
+    const auto& [pass, framebuffer] = by_views_.at(views);
+    commands.beginRenderPass(
+        {.renderPass = *pass, .framebuffer = *framebuffer, .renderArea = {.extent = extent}},
+        vk::SubpassContents::eInline);
 }
 
 void RenderPass::add_layer_framebuffers(const Device& device) {

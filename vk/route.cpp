@@ -81,6 +81,7 @@ AttributeBinding attribute_for(const Draw& draw, const glsl::LocationLayout& inp
 }  // namespace
 
 Route Router::route(const Draw& draw, const Pass& pass) {
+    if (draw.port && draw.port->call) return route(with_port_call(draw), pass);
     const Program& program = *draw.vulkan_bindings().program;
     const Conventions conventions = conventions_of(draw, allowed_);
     Route route{.conventions = conventions, .rasterised = rasterised_primitive(draw, program.interface)};
@@ -123,6 +124,10 @@ void Router::lower(const Draw& draw, const Pass& pass, Route& route) {
             fmt::format("{} has tessellation, which the {} route cannot follow", draw.name,
                         name_of(route.via)),
             "It needs a device with geometryShader, and VK_EXT_transform_feedback to capture, and no --via.");
+    if (draw.port && draw.port->views > 0)
+        refuse(
+            device_lacks, draw.where,
+            fmt::format("{} has multiview, which the {} route cannot follow", draw.name, name_of(route.via)));
     DrawCall& call = route.call;
     const bool writes_layers =
         route.via == Via::mesh || features_.extensions.contains("VK_EXT_shader_viewport_index_layer");

@@ -84,10 +84,11 @@ PipelineDescription describe_pipeline(const Plan& plan, const Pass& pass, const 
         .samples = static_cast<vk::SampleCountFlagBits>(samples),
         .depth_stencil = depth_stencil_state(draw.state)};
     if (route.lowered)
-        pipeline.assembly.topology =
-            to_vulkan(list_of(final_primitive(draw.topology, draw.vulkan_bindings().program->interface)));
+        pipeline.assembly.topology = to_vulkan(
+            list_of(final_primitive(route.call.topology, draw.vulkan_bindings().program->interface)));
     else
         describe_vertices(route, pipeline);
+    if (draw.port) pipeline.views = draw.port->views;
     if (pass.depth) pipeline.depth = to_vulkan(plan.targets[*pass.depth].shape.format);
     for (const std::size_t color : pass.colors) {
         const Format format = plan.targets[color].shape.format;

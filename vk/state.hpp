@@ -20,6 +20,7 @@ struct PipelineDescription {
     std::vector<vk::PipelineColorBlendAttachmentState> blends{};  ///< One for each of `colors`.
     std::vector<vk::Format> colors{};
     vk::Format depth = vk::Format::eUndefined;
+    std::uint32_t views = 0;  ///< Of its render pass, with multiview.
 
     // The conventions that are state. The defaults are Vulkan's own, and need no extension.
     bool negative_one_to_one = false;

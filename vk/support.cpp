@@ -49,6 +49,7 @@ std::optional<Need> need_of(spv::Capability capability, const Features& features
         case spv::CapabilityTransformFeedback: case spv::CapabilityGeometryStreams:
             return Need{"transformFeedback", shaders, features.transform_feedback, "VK_EXT_transform_feedback"};
         case spv::CapabilityMeshShadingEXT: return Need{"meshShader", "the mesh route", features.mesh_shaders.has_value(), "VK_EXT_mesh_shader"};
+        case spv::CapabilityMultiView: return Need{"multiview", shaders, features.multiview.multiview == VK_TRUE};
         case spv::CapabilityDrawParameters: return Need{"shaderDrawParameters", shaders, features.draw_parameters};
         case spv::CapabilityShaderViewportIndexLayerEXT: return extension("VK_EXT_shader_viewport_index_layer");
         case spv::CapabilityStencilExportEXT: return extension("VK_EXT_shader_stencil_export");
@@ -150,6 +151,7 @@ void check_resources(const vk::PhysicalDeviceLimits& limits, const Location& whe
                GSPLAY_DEVICE_LIMIT(maxPushConstantsSize));
     }
     for (const glsl::SamplerLayout& sampler : pipeline.program->samplers) check_set(sampler.set);
+    for (const glsl::StorageLayout& block : pipeline.program->storage) check_set(block.set);
     for (const glsl::BlockLayout& block : pipeline.program->blocks) {
         check_set(block.set);
         within(where, fmt::format("the size of the uniform block '{}'", block.name), block.defaults.size(),
@@ -188,6 +190,18 @@ std::vector<Need> needs_of(const Features& features, const Draw& draw, const Rou
     for (const std::uint32_t capability : route.program->capabilities)
         if (const auto need = need_of(static_cast<spv::Capability>(capability), features, draw))
             needs.push_back(*need);
+
+    if (pipeline.views > 0) {
+        const ProgramInterface& interface = draw.vulkan_bindings().program->interface;
+        const VkPhysicalDeviceMultiviewFeatures& offered = features.multiview;
+        needs.push_back({"multiview", "its views", offered.multiview == VK_TRUE});
+        if (interface.geometry)
+            needs.push_back(
+                {"multiviewGeometryShader", "its views", offered.multiviewGeometryShader == VK_TRUE});
+        if (interface.tessellated)
+            needs.push_back(
+                {"multiviewTessellationShader", "its views", offered.multiviewTessellationShader == VK_TRUE});
+    }
 
     const DrawState& state = draw.state;
     if (state.polygon_mode != PolygonMode::fill)
@@ -231,6 +245,10 @@ void check_support(const Features& features, const vk::PhysicalDeviceLimits& lim
                                need.extension.empty() ? need.feature : need.extension, need.purpose));
     for (const glsl::Module& module : route.program->modules) check_stage(limits, draw, module);
     check_resources(limits, draw.where, pipeline);
+    within(draw.where, "the number of views", pipeline.views, {"maxMultiviewViewCount", features.most_views});
+    for (const StorageBinding& block : draw.vulkan_bindings().storage)
+        within(draw.where, fmt::format("the size of the storage block '{}'", block.name),
+               block.words->size() * sizeof(std::uint32_t), GSPLAY_DEVICE_LIMIT(maxStorageBufferRange));
 }
 
 void check_framebuffer(const vk::PhysicalDeviceLimits& limits, const Pass& pass, const TextureShape& shape) {

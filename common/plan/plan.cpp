@@ -5,6 +5,19 @@
 
 namespace gsplay {
 
+Draw with_port_call(Draw draw) {
+    if (!draw.port || !draw.port->call) return draw;
+    const PortCall call = *draw.port->call;
+    draw.port->call.reset();
+    draw.topology = call.topology;
+    draw.first = call.first;
+    draw.count = call.count;
+    draw.instances = call.instances;
+    draw.indices = call.indices;
+    draw.count_from = call.count_from;
+    return draw;
+}
+
 Conventions conventions_of(const Draw& draw, Conventions allowed) {
     if (draw.state.first_vertex_provokes) allowed = allowed.without(Convention::provoking_vertex);
     return draw.port ? draw.port->conventions & allowed : allowed;

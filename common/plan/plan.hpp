@@ -70,12 +70,41 @@ struct TextureBinding {
     bool operator==(const TextureBinding&) const = default;
 };
 
+/// What a port's storage block holds.
+struct StorageBinding {
+    std::string name;
+    std::uint32_t set = 0;
+    std::uint32_t binding = 0;
+    Words words{};  ///< Laid out as the block declares.
+    /// Index in `Plan::buffers`. Before the draw, each of its vertices is copied over `stride` of the words.
+    std::optional<std::size_t> feedback{};
+    struct Move {
+        std::uint32_t from = 0;
+        std::uint32_t to = 0;
+        std::uint32_t words = 1;
+    };
+    std::vector<Move> moves{};  ///< For one vertex.
+    std::uint32_t stride = 0;
+    std::string note{};
+};
+
 /// A program with a value for every uniform, and for every input and sampler that it reads.
 struct Bindings {
     std::shared_ptr<const Program> program{};
     std::vector<UniformSlot> uniforms{};  ///< In the order of the interface's uniforms.
     std::vector<AttributeBinding> attributes{};
     std::vector<TextureBinding> textures{};
+    std::vector<StorageBinding> storage{};
+};
+
+/// A port's own draw call. The fields replace those of `Draw`.
+struct PortCall {
+    Topology topology = Topology::triangles;
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+    std::uint32_t instances = 1;
+    Words indices{};
+    std::optional<std::size_t> count_from{};
 };
 
 /// What the Vulkan side draws where the scene has `vk_shaders` or a `[vulkan]` table.
@@ -83,6 +112,8 @@ struct Port {
     Bindings bindings{};
     Conventions conventions = Conventions::none();
     bool flipped_viewport = false;  ///< A negative viewport height. It has no meaning under `row-order`.
+    std::optional<PortCall> call{};
+    std::uint32_t views = 0;  ///< With multiview: it draws once into each of so many layers.
 };
 
 struct Draw {
@@ -162,11 +193,16 @@ struct Plan {
     std::optional<Via> via{};  ///< With none, the Vulkan device takes its best route.
     bool animated = false;     ///< The picture depends on the time or the frame's number.
     bool has_history = false;  ///< A frame reads what the one before it left.
+    std::optional<Location>
+        vulkan_only{};  ///< A draw that has no OpenGL shaders. Only Vulkan takes the plan.
 
     std::array<float, 4> clear{0, 0, 0, 1};  ///< The screen's clear colour.
     std::vector<Probe> probes{};
     Tolerance tolerance{};
 };
+
+/// The draw as Vulkan makes it: with its port's own call, if any, in place of the original's.
+Draw with_port_call(Draw draw);
 
 /// Those of the allowed conventions that Vulkan follows in a draw. A first vertex provokes there by default.
 Conventions conventions_of(const Draw& draw, Conventions allowed);

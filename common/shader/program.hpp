@@ -54,6 +54,10 @@ struct ProgramSource {
     std::vector<std::string> captured{};
     /// Vulkan GLSL or SPIR-V from `vk_shaders`, which runs unrewritten.
     bool ported = false;
+    /// Values for a port's specialisation constants, by `SpecialisationConstant::name`.
+    std::map<std::string, double> constants{};
+    /// Gives a port's `gl_ViewIndex` this value, since multiview cannot be recorded.
+    std::optional<std::uint32_t> view{};
 
     bool operator==(const ProgramSource&) const = default;
 };
@@ -104,10 +108,39 @@ struct GeometryLayout {
     Location output_where{};
 };
 
+/// A port's `buffer` block, which holds one array. Offsets are in words.
+struct StorageBlock {
+    std::string name;  ///< Such as "set0_binding1" in SPIR-V with no names.
+    bool has_name = true;
+    std::uint32_t set = 0;
+    std::uint32_t binding = 0;
+    bool read = true;
+    /// Each of an element's members, or the element itself where it is no struct.
+    struct Member {
+        ValueType type{};
+        std::vector<std::uint32_t> offsets{};  ///< Of each component, within the element.
+    };
+    std::vector<Member> members{};
+    std::uint32_t stride = 0;
+    std::uint32_t length = 0;  ///< 0 for an array with no size.
+    /// The highest element that the vertex shader is sure to read for a vertex and an instance, or -1.
+    std::function<std::int64_t(std::uint32_t, std::uint32_t)> reach{};
+    Location where{};
+};
+
+/// A port's `layout(constant_id = N) const`.
+struct SpecialisationConstant {
+    std::string name;  ///< Its id, in SPIR-V with no names.
+    std::uint32_t id = 0;
+    Scalar scalar = Scalar::real;
+};
+
 /// What a linked program declares.
 struct ProgramInterface {
     std::vector<Uniform> uniforms{};
     std::vector<Sampler> samplers{};
+    std::vector<StorageBlock> storage{};  ///< Stage by stage, so a binding may come more than once.
+    std::vector<SpecialisationConstant> constants{};
     std::vector<StageInterface> stages{};  ///< In pipeline order.
     std::optional<GeometryLayout> geometry{};
     std::optional<Primitive> tessellated{};  ///< What the tessellation stages make.

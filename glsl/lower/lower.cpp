@@ -82,6 +82,8 @@ public:
         for (const BlockLayout& block : program.blocks) lowered_.set = std::max(lowered_.set, block.set + 1);
         for (const SamplerLayout& sampler : program.samplers)
             lowered_.set = std::max(lowered_.set, sampler.set + 1);
+        for (const StorageLayout& block : program.storage)
+            lowered_.set = std::max(lowered_.set, block.set + 1);
         describe_runs();
         describe_primitive_values();
     }

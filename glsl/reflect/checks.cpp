@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "glsl/reflect/interface.hpp"
+#include "glsl/reflect/storage.hpp"
 #include "glsl/text/limits.hpp"
 
 namespace gsplay::glsl {
@@ -24,8 +25,7 @@ void check_variable(const Unit& unit, Id variable) {
         refuse("shader-unsupported", unit.where(name),
                fmt::format("{} are not supported, and '{}' is one", kind, name), std::move(remedy));
     };
-    if (module.storage_of(variable) == spv::StorageClassStorageBuffer ||
-        module.decoration(type.id, spv::DecorationBufferBlock))
+    if (is_storage_block(module, variable))
         refuse_kind("storage buffers", module.name(type.id),
                     "Use a uniform block, a texture or captured vertices.");
     if (module.storage_of(variable) == spv::StorageClassUniform && module.type_in(variable) != type.id &&
@@ -176,8 +176,9 @@ void check_shared_uniforms(const Units& units) {
 
 }  // namespace
 
-void check_features(const Unit& unit) {
-    for (const auto& variable : unit.module.variables) check_variable(unit, variable.first);
+void check_features(const Unit& unit, bool ported) {
+    for (const auto& variable : unit.module.variables)
+        if (!ported || !is_storage_block(unit.module, variable.first)) check_variable(unit, variable.first);
     for (const Function& function : unit.module.functions)
         for (const Instruction& instruction : function.body) check_instruction(unit, instruction);
     if (unit.stage == Stage::fragment) check_color_outputs(unit);

@@ -9,7 +9,7 @@
 namespace gsplay::glsl {
 
 /// Refuses, by name, what a stage uses that a scene cannot feed, and code that is past the limits.
-void check_features(const Unit& unit);
+void check_features(const Unit& unit, bool ported);
 
 /// Refuses stages that do not fit together. Qualifiers that differ are left for the OpenGL driver to judge,
 /// since drivers differ on them.

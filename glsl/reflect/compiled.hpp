@@ -50,6 +50,13 @@ struct SamplerLayout {
     enum class Descriptor { combined, image, sampler, texel_buffer } descriptor = Descriptor::combined;
 };
 
+/// A port's storage block that the modules read.
+struct StorageLayout {
+    std::string name;
+    std::uint32_t set = 0;
+    std::uint32_t binding = 0;
+};
+
 /// A vertex input or fragment output that the modules declare. Its columns and elements follow `location`.
 struct LocationLayout {
     std::string name;
@@ -67,6 +74,7 @@ struct Compiled {
     /// The SPIR-V capabilities of all modules, which the device's features must cover.
     std::vector<spv::Capability> capabilities{};
     bool has_flat_varyings = false;
+    std::vector<StorageLayout> storage{};
 };
 
 }  // namespace gsplay::glsl

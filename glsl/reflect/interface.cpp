@@ -6,6 +6,8 @@
 #include <tuple>
 
 #include "glsl/reflect/resources.hpp"
+#include "glsl/reflect/specialisation.hpp"
+#include "glsl/reflect/storage.hpp"
 
 namespace gsplay::glsl {
 namespace {
@@ -177,6 +179,8 @@ ProgramInterface interface_of(const Units& units, bool ported) {
     for (const Unit& unit : units) {
         in_file(unit.text->files[0], [&] {
             uniforms.add(unit);
+            std::ranges::move(storage_blocks_of(unit), std::back_inserter(interface.storage));
+            std::ranges::move(constants_of(unit.module), std::back_inserter(interface.constants));
             interface.stages.push_back({unit.stage, varyings_of(unit, spv::StorageClassInput),
                                         varyings_of(unit, spv::StorageClassOutput)});
         });

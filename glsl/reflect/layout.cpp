@@ -54,6 +54,18 @@ public:
         }
     }
 
+    /// After all modules.
+    void add(const StorageBlock& block) {
+        if (kinds_.contains({block.set, block.binding}))
+            refuse("shader-link", block.where,
+                   fmt::format("'{}' shares binding {} of set {} with something of another kind", block.name,
+                               block.binding, block.set));
+        if (std::ranges::none_of(compiled_.storage, [&](const StorageLayout& other) {
+                return other.set == block.set && other.binding == block.binding;
+            }))
+            compiled_.storage.push_back({block.name, block.set, block.binding});
+    }
+
 private:
     /// Stages of a port may put anything at a binding, but Vulkan takes one kind of descriptor for each.
     /// A block has no `kind`.
@@ -186,6 +198,8 @@ Compiled layout_of(const Units& units, const ProgramInterface& interface) {
             });
         });
     }
+    for (const StorageBlock& block : interface.storage)
+        if (block.read) descriptors.add(block);
     compiled.capabilities.assign(capabilities.begin(), capabilities.end());
     return compiled;
 }

@@ -6,6 +6,7 @@
 #include <bit>
 #include <charconv>
 
+#include "glsl/reflect/storage.hpp"
 #include "glsl/spirv/code.hpp"
 #include "glsl/text/limits.hpp"
 
@@ -143,6 +144,7 @@ std::vector<Resource> resources_of(const Spirv& module) {
     std::vector<Resource> list;
     for (const auto& variable : module.variables) {
         const Id id = variable.first;
+        if (is_storage_block(module, id)) continue;
         const spv::StorageClass storage = module.storage_of(id);
         const Resource start{.variable = id,
                              .set = module.decoration(id, spv::DecorationDescriptorSet).value_or(0),

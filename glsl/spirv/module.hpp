@@ -82,6 +82,8 @@ public:
     [[nodiscard]] const std::vector<Instruction>& definitions() const { return definitions_; }
     /// The reference holds until the next definition is added.
     [[nodiscard]] const Instruction& definition(Id id) const { return definitions_.at(index_.at(id)); }
+    /// Only for one that `intern` never gives, such as a specialisation constant.
+    Instruction& edit_definition(Id id) { return definitions_.at(index_.at(id)); }
     [[nodiscard]] bool defines(Id id) const { return index_.contains(id); }
     /// Always makes a new one, as a struct or an array with a stride needs.
     Id define(spv::Op op, Id type, Operands operands);

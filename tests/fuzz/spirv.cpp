@@ -28,7 +28,7 @@ void run_passes(const std::vector<std::uint32_t>& words, Stage stage, bool porte
     const auto text = std::make_shared<StageText>(StageText{{{.stage = stage, .spirv = words}}});
     const Unit unit{stage, Spirv(words, model_of(stage)), text};
     if (validation_fault(unit.module.words())) return;
-    check_features(unit);
+    check_features(unit, true);
     compile_for_draw(link({unit}, ported),
                      {.remap_depth = true,
                       .draws_points = true,

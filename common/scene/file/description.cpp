@@ -377,7 +377,14 @@ std::unique_ptr<Description> describe_scene(std::shared_ptr<const Document> docu
     for (const Value& list : named_tables(root, "objects"))
         scene.object_lists.push_back(read_object_list(list, scene));
     for (const Value& table : named_tables(root, "buffers")) scene.buffers.push_back(read_buffer(table));
-    if (const Value* table = root.find("vulkan")) scene.vulkan = read_vulkan(*table, scene);
+    if (const Value* table = root.find("vulkan")) {
+        scene.vulkan = read_vulkan(*table, scene);
+        for (const std::string_view key : keys::port_call)
+            if (const Value* value = table->find(key))
+                refuse("unknown-key", value->where(),
+                       fmt::format("'{}' is for one draw, not for the scene", key),
+                       "Move it to [draw.vulkan].");
+    }
     read_key(root, "compare", scene.tolerance, read_tolerance);
     if (const Value* tables = root.find("probe")) read_probes(*tables, has_own_size, scene, warnings);
     if (const Value* tables = root.find("draw")) read_draws(*tables, reading);

@@ -80,6 +80,17 @@ struct VulkanTable {
     Settings settings{};
 };
 
+/// What `[draw.vulkan]` says of a port's own draw call.
+struct PortCallEntry {
+    std::optional<Topology> topology{};
+    std::optional<std::uint32_t> count{};
+    std::optional<std::uint32_t> instances{};
+    std::span<const Value> per_instance{};  ///< Names of attributes.
+    std::span<const Value> storage{};       ///< Under each block's name, one or more names of attributes.
+    std::span<const Value> constants{};
+    std::uint32_t views = 0;
+};
+
 struct Clears {
     std::optional<std::array<float, 4>> color{};
     std::optional<float> depth{};
@@ -94,9 +105,10 @@ struct FrustumCull {
 /// Names in it are resolved to indices in the description's lists.
 struct DrawEntry : Object {
     std::string name{};
-    std::vector<std::size_t> shaders{};
+    std::vector<std::size_t> shaders{};  ///< None in a draw for Vulkan alone.
     std::vector<std::size_t> vk_shaders{};
     std::optional<VulkanTable> vulkan{};
+    PortCallEntry port_call{};
 
     std::optional<Topology> topology{};
     std::optional<int> patch_vertices{};
@@ -126,6 +138,11 @@ struct DrawEntry : Object {
     [[nodiscard]] Location where(std::string_view key = {}) const {
         const Value* value = table->find(key);
         return (value != nullptr ? value : table)->where();
+    }
+    /// The same for a key of its `vulkan` table, but for a draw with none it is `vk_shaders`.
+    [[nodiscard]] Location port_where(std::string_view key) const {
+        const Value* own = table->find("vulkan");
+        return own != nullptr && own->find(key) != nullptr ? own->find(key)->where() : where("vk_shaders");
     }
 };
 

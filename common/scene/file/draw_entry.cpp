@@ -235,6 +235,47 @@ std::optional<FrustumCull> read_frustum_cull(const Value& value, const Descripti
     return cull;
 }
 
+void read_views(const Value& views, DrawEntry& draw, const Description& scene) {
+    const TargetEntry& target = scene.targets[draw.first_target()];
+    draw.port_call.views = static_cast<std::uint32_t>(as_whole(views, 1, 32));
+    if (static_cast<int>(draw.port_call.views) > target.shape.layers)
+        refuse("too-few-layers", views.where(),
+               fmt::format("each of the {} views needs a layer, but {}", draw.port_call.views,
+                           shape_in_words(target)),
+               "Draw into a target with kind = \"array\" or \"cube\".");
+    if (draw.capture)
+        refuse("conflicting-keys", views.where(), "Vulkan cannot capture vertices with multiview");
+}
+
+void read_port_call(const Value& table, DrawEntry& draw, const Description& scene) {
+    PortCallEntry& call = draw.port_call;
+    if (const Value* word = table.find("topology")) call.topology = as_enum<Topology>(*word, words::topology);
+    if (const Value* count = table.find("count"))
+        call.count = static_cast<std::uint32_t>(as_count(*count, 0, limits::vertices));
+    if (const Value* count = table.find("instances"))
+        call.instances = static_cast<std::uint32_t>(as_count(*count, 0, limits::instances));
+    read_key(table, "per_instance", call.per_instance, one_or_more);
+    if (const Value* blocks = table.find("storage")) call.storage = as_table(*blocks);
+    if (const Value* constants = table.find("constants")) call.constants = as_table(*constants);
+    if (const Value* views = table.find("views")) read_views(*views, draw, scene);
+    for (const Value& name : call.per_instance) as_text(name);
+    for (const Value& names : call.storage) {
+        if (one_or_more(names).empty()) refuse_kind(names, "an attribute's name, or a list of them");
+        for (const Value& name : one_or_more(names)) as_text(name);
+    }
+}
+
+/// With no original, the port's call may be the only one that the draw describes.
+void stand_in_for_original(DrawEntry& draw) {
+    if (!draw.port_call.count) {
+        if (draw.port_call.topology && !draw.topology) draw.topology = draw.port_call.topology;
+    } else if (!draw.mesh && !draw.objects && !draw.from) {
+        if (!draw.count && !draw.indices && !draw.vertex_count) draw.count = 0;
+        if (!draw.topology && !draw.port_call.topology) draw.port_call.topology = Topology::triangles;
+        if (!draw.topology) draw.topology = Topology::points;
+    }
+}
+
 bool draws_a_mesh(const DrawEntry& draw, const Description& scene) {
     return draw.mesh || (draw.objects && scene.object_lists[*draw.objects].has_meshes);
 }
@@ -285,7 +326,11 @@ DrawEntry read_draw(const Value& table, Reading& reading) {
         draw.viewpoint = index_named(*name, scene.viewpoints, "light");
     if (const Value* cull = table.find("frustum_cull")) draw.frustum_cull = read_frustum_cull(*cull, scene);
     if (const Value* vulkan = table.find("vulkan")) draw.vulkan = read_vulkan(*vulkan, scene);
-    draw.shaders = read_shaders(required(table, "shaders"), false, reading);
+    if (const Value* vulkan = table.find("vulkan")) read_port_call(*vulkan, draw, scene);
+    if (table.find("shaders") == nullptr && table.find("vk_shaders") != nullptr)
+        stand_in_for_original(draw);
+    else
+        draw.shaders = read_shaders(required(table, "shaders"), false, reading);
     if (const Value* ported = table.find("vk_shaders"))
         draw.vk_shaders = read_shaders(*ported, true, reading);
     return draw;

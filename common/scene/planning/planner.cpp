@@ -7,6 +7,7 @@
 #include "common/base/limits.hpp"
 #include "common/scene/file/vocabulary.hpp"
 #include "common/scene/planning/framing.hpp"
+#include "common/scene/planning/port_call.hpp"
 #include "common/scene/planning/ports.hpp"
 #include "common/scene/planning/textures.hpp"
 #include "common/scene/planning/uniforms.hpp"
@@ -85,7 +86,9 @@ private:
         bool all_compile = true;
         for (const scene::DrawEntry& entry : scene_.draws) {
             EntryPrograms& found = entry_programs_.emplace_back();
-            if (const KnownProgram* whole = programs_.find(entry.shaders, false, entry.where("shaders"))) {
+            if (const KnownProgram* whole =
+                    entry.shaders.empty() ? nullptr
+                                          : programs_.find(entry.shaders, false, entry.where("shaders"))) {
                 found.wanted = topology_wanted(whole->interface());
                 found.original =
                     programs_.find(stages_to_run(entry, entry.shaders), false, entry.where("shaders"));
@@ -93,6 +96,14 @@ private:
             if (!entry.vk_shaders.empty())
                 found.port =
                     programs_.find(stages_to_run(entry, entry.vk_shaders), true, entry.where("vk_shaders"));
+            if (found.port != nullptr)
+                found.port =
+                    programs_.specialised(*found.port, port_constants(entry, found.port->interface()));
+            if (entry.shaders.empty() && found.port != nullptr) {
+                found.original = found.port;
+                found.wanted = topology_wanted(found.port->interface());
+                if (!builder_.plan.vulkan_only) builder_.plan.vulkan_only = entry.where("vk_shaders");
+            }
             all_compile = all_compile && found.original != nullptr &&
                           (entry.vk_shaders.empty() || found.port != nullptr);
             has_ports_ = has_ports_ || !entry.vk_shaders.empty();
@@ -134,7 +145,8 @@ private:
         const EntryPrograms& found = entry_programs_[index];
         for (const KnownProgram* program : {found.original, found.port}) {
             if (program == nullptr) continue;
-            if (const std::optional<Topology> topology = entry.topology ? entry.topology : found.wanted)
+            const std::optional<Topology> topology = entry.topology ? entry.topology : found.wanted;
+            if (topology && (program != found.port || !entry.port_call.topology))
                 check_topology(*topology, program->interface(),
                                entry.where(program == found.port ? "vk_shaders" : "topology"));
             check_outputs(scene_, entry, program->interface());
@@ -202,13 +214,11 @@ private:
         note_framing_and_culling(item, scope, uniforms.follows);
 
         std::vector<const scene::VulkanTable*> tables = vulkan_tables(scene_, entry, has_ports_);
-        if (found.port != nullptr)
-            check_topology(draw.topology, found.port->interface(), entry.where("vk_shaders"));
         if (found.port != nullptr || !tables.empty())
-            draw.port = plan_port(
-                builder_, item,
-                {program, found.port != nullptr ? *found.port : program, draw.bindings, std::move(tables)},
-                buffers_, passes_);
+            draw.port =
+                plan_port(builder_, item,
+                          {program, found.port != nullptr ? *found.port : program, draw, std::move(tables)},
+                          buffers_, passes_);
         passes_.add(builder_.plan.draws.size());
         builder_.plan.draws.push_back(std::move(draw));
         entry_of_draw_.push_back(item.entry_index);

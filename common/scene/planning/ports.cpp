@@ -4,7 +4,10 @@
 
 #include <algorithm>
 
+#include "common/scene/file/vocabulary.hpp"
+#include "common/scene/planning/port_call.hpp"
 #include "common/scene/planning/port_matching.hpp"
+#include "common/scene/planning/storage.hpp"
 #include "common/scene/planning/textures.hpp"
 #include "common/scene/planning/uniforms.hpp"
 #include "common/scene/planning/vertices.hpp"
@@ -41,7 +44,7 @@ OriginalSlots original_slots(PlanBuilder& builder, const DrawItem& item, const P
     OriginalSlots original{.own_levels = own_levels};
     for (std::size_t i = 0; i < uniforms.size(); ++i) {
         const std::optional<std::size_t> pair = pairs[i];
-        original.slots.push_back(pair ? &ported.original_bindings.uniforms[*pair] : nullptr);
+        original.slots.push_back(pair ? &ported.draw.bindings.uniforms[*pair] : nullptr);
         original.names.push_back(pair ? original.slots.back()->name : uniforms[i].name);
     }
     return original;
@@ -116,6 +119,11 @@ Port plan_port(PlanBuilder& builder, DrawItem item, const PortedDraw& ported,
             item.levels.insert(item.levels.begin() + own_levels++, &table->settings);
     }
     item.is_port = true;
+    for (const std::string_view key : scene::keys::port_call)
+        if (item.entry.vulkan && item.entry.vk_shaders.empty() &&
+            item.entry.table->find("vulkan")->find(key) != nullptr)
+            refuse("missing-key", item.entry.port_where(key),
+                   fmt::format("'{}' describes a port, and {} has no 'vk_shaders'", key, item.entry.name));
 
     Port port{.flipped_viewport = flipped.value_or(false)};
     const Conventions unlisted = ported.port.program->source.ported
@@ -131,9 +139,14 @@ Port plan_port(PlanBuilder& builder, DrawItem item, const PortedDraw& ported,
     const OriginalSlots original = original_slots(builder, item, ported, own_levels);
     BoundUniforms uniforms = bind_uniforms(builder, item, ported.port, scope, &original);
     if ((uniforms.follows & Formula::clock) != 0) builder.plan.animated = true;
+    const std::vector<WantedInput> inputs = ported_inputs(ported);
     port.bindings = {ported.port.program, std::move(uniforms.slots),
-                     bind_attributes(builder, item, ported_inputs(ported), buffers),
-                     bind_textures(builder, item, ported_samplers(ported), passes)};
+                     bind_attributes(builder, item, inputs, buffers),
+                     bind_textures(builder, item, ported_samplers(ported), passes),
+                     bind_storage(builder, item, ported.original, ported.port, ported.draw, buffers)};
+    plan_port_call(builder, item, inputs, ported.draw, buffers, port);
+    check_topology(port.call ? port.call->topology : ported.draw.topology, ported.port.interface(),
+                   item.entry.port_where("topology"));
     return port;
 }
 

@@ -18,7 +18,7 @@ std::vector<const scene::VulkanTable*> vulkan_tables(const scene::Description& s
 struct PortedDraw {
     const KnownProgram& original;
     const KnownProgram& port;  ///< The original again, for a draw with a table alone.
-    const Bindings& original_bindings;
+    const Draw& draw;          ///< The original's.
     std::vector<const scene::VulkanTable*> tables{};
 };
 

@@ -100,6 +100,16 @@ const KnownProgram* Programs::capturing(const KnownProgram& known, const std::ve
     return entry->second = add(std::move(source), {});
 }
 
+const KnownProgram* Programs::specialised(const KnownProgram& known,
+                                          const std::map<std::string, double>& constants) {
+    if (constants.empty()) return &known;
+    const auto [entry, is_new] = by_constants_.try_emplace({&known, constants}, nullptr);
+    if (!is_new) return entry->second;
+    ProgramSource source = known.program->source;
+    source.constants = constants;
+    return entry->second = add(std::move(source), {});
+}
+
 std::optional<Topology> topology_wanted(const ProgramInterface& program) {
     if (program.find(Stage::tess_evaluation) != nullptr) return Topology::patches;
     if (program.geometry) return list_of(program.geometry->input);

@@ -33,6 +33,10 @@ public:
     /// The same program, recording these outputs. Null after an error.
     const KnownProgram* capturing(const KnownProgram& known, const std::vector<std::string>& outputs);
 
+    /// The same port, with these values for its constants. Null after an error.
+    const KnownProgram* specialised(const KnownProgram& known,
+                                    const std::map<std::string, double>& constants);
+
     [[nodiscard]] const std::deque<KnownProgram>& all() const { return programs_; }
 
 private:
@@ -44,6 +48,8 @@ private:
     std::deque<KnownProgram> programs_;
     std::map<std::vector<std::size_t>, const KnownProgram*> by_shaders_;
     std::map<std::pair<const KnownProgram*, std::vector<std::string>>, const KnownProgram*> by_outputs_;
+    std::map<std::pair<const KnownProgram*, std::map<std::string, double>>, const KnownProgram*>
+        by_constants_;
 };
 
 /// The topology that a program's stages ask for, if any.

@@ -186,27 +186,6 @@ AttributeBinding from_name(PlanBuilder& builder, const DrawItem& item, const Val
     return from_field(builder, item, *field, input);
 }
 
-std::optional<AttributeBinding> feed_input(PlanBuilder& builder, const DrawItem& item,
-                                           const WantedInput& wanted,
-                                           const std::vector<BufferLayout>& buffers) {
-    const scene::DrawEntry& entry = item.entry;
-    const Varying& input = wanted.input;
-    if (const Value* list = attribute_named(entry.instance_attributes, wanted))
-        return from_list(builder, *list, input, true);
-    if (const Value* given = attribute_named(entry.attributes, wanted))
-        return given->is(Value::Kind::list) ? from_list(builder, *given, input, false)
-                                            : from_name(builder, item, *given, input, buffers);
-    if (item.mesh && wanted.stream) {
-        note_implied(builder, item, "attributes", input.name,
-                     scene::text_value(std::string(scene::word_for(*wanted.stream, scene::words::stream))));
-        return from_stream(builder, item, *wanted.stream, input);
-    }
-    const BufferLayout::Field* field = entry.from ? field_for(buffers[*entry.from], wanted) : nullptr;
-    if (field == nullptr) return std::nullopt;
-    note_implied(builder, item, "attributes", input.name, scene::text_value(field->name));
-    return from_field(builder, item, *field, input);
-}
-
 bool are_aliases(const Varying& a, const Varying& b) {
     return a.location && a.location == b.location && a.type.scalar == b.type.scalar &&
            a.type.columns == b.type.columns && a.type.array_size == b.type.array_size;
@@ -246,6 +225,27 @@ bool choose_vertices(PlanBuilder& builder, const DrawItem& item, std::optional<T
     note_implied(builder, item, "", "topology",
                  scene::text_value(std::string(scene::word_for(draw.topology, scene::words::topology))));
     return true;
+}
+
+std::optional<AttributeBinding> feed_input(PlanBuilder& builder, const DrawItem& item,
+                                           const WantedInput& wanted,
+                                           const std::vector<BufferLayout>& buffers) {
+    const scene::DrawEntry& entry = item.entry;
+    const Varying& input = wanted.input;
+    if (const Value* list = attribute_named(entry.instance_attributes, wanted))
+        return from_list(builder, *list, input, true);
+    if (const Value* given = attribute_named(entry.attributes, wanted))
+        return given->is(Value::Kind::list) ? from_list(builder, *given, input, false)
+                                            : from_name(builder, item, *given, input, buffers);
+    if (item.mesh && wanted.stream) {
+        note_implied(builder, item, "attributes", input.name,
+                     scene::text_value(std::string(scene::word_for(*wanted.stream, scene::words::stream))));
+        return from_stream(builder, item, *wanted.stream, input);
+    }
+    const BufferLayout::Field* field = entry.from ? field_for(buffers[*entry.from], wanted) : nullptr;
+    if (field == nullptr) return std::nullopt;
+    note_implied(builder, item, "attributes", input.name, scene::text_value(field->name));
+    return from_field(builder, item, *field, input);
 }
 
 std::vector<AttributeBinding> bind_attributes(PlanBuilder& builder, const DrawItem& item,

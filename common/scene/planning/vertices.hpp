@@ -17,6 +17,11 @@ struct WantedInput {
     std::optional<Stream> stream{};
 };
 
+/// What the draw has for one input, if anything.
+std::optional<AttributeBinding> feed_input(PlanBuilder& builder, const DrawItem& item,
+                                           const WantedInput& wanted,
+                                           const std::vector<BufferLayout>& buffers);
+
 /// Feeds the inputs that are read.
 std::vector<AttributeBinding> bind_attributes(PlanBuilder& builder, const DrawItem& item,
                                               const std::vector<WantedInput>& inputs,

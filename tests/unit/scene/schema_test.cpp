@@ -45,7 +45,7 @@ std::vector<SchemaTable> schema_tables() {
             {"buffer", keys::buffer, "/buffers/sparks"},
             {"probe", keys::probe, "/probe/0"},
             {"compare", keys::compare, "/compare"},
-            {"vulkan", keys::vulkan, "/vulkan"}};
+            {"vulkan", keys::vulkan, "/draw/0/vulkan"}};
 }
 
 const json& definition_of(const SchemaTable& table) {
