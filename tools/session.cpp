@@ -122,6 +122,13 @@ Loaded Session::prepare(const SceneRef& ref, const SceneOptions& options) {
 
 bool Session::load(const std::shared_ptr<const Plan>& plan, Conventions conventions,
                    Diagnostics& diagnostics) {
+    if (plan->vulkan_only && gl() != nullptr) {
+        diagnostics.error(
+            vulkan_only, *plan->vulkan_only,
+            "this draw has only 'vk_shaders', so OpenGL has nothing to draw or to compare with",
+            "Give it 'shaders'. Without them it takes --api vk, `shot`, `check` and `compare --golden`.");
+        return false;
+    }
     std::array<Diagnostics, 2> found;
     const auto found_by = [&](Api api) -> Diagnostics& { return found.at(static_cast<std::size_t>(api)); };
     for_each([&](Api api, Renderer& renderer) { renderer.load(plan, conventions, found_by(api)); });

@@ -22,6 +22,9 @@ struct SessionOptions {
     vulkan::Device* vk_device = nullptr;
 };
 
+/// The id of the error for a plan with `Plan::vulkan_only`, where OpenGL is open.
+inline constexpr const char* vulkan_only = "vulkan-only";
+
 /// What came of loading a scene.
 struct Loaded {
     std::shared_ptr<const Scene> scene{};  ///< Null where it could not be read.

@@ -40,6 +40,13 @@ void list_value_sources(const std::string& draw, const Bindings& bindings,
     }
     for (const TextureBinding& texture : bindings.textures)
         sources.push_back({draw, "uniform", "sampler", texture.name, texture.note});
+    for (const StorageBinding& block : bindings.storage)
+        sources.push_back({draw, "buffer", "block", block.name, block.note});
+    for (const auto& [name, value] : bindings.program->source.constants) {
+        const auto constant = std::ranges::find(interface.constants, name, &SpecialisationConstant::name);
+        sources.push_back(
+            {draw, "const", name_of(ValueType{constant->scalar}), name, fmt::format("{}", value)});
+    }
 }
 
 /// What a convention makes up for is no fault while that convention is on.
@@ -58,9 +65,11 @@ void describe_draws(const Plan& plan, Conventions conventions, SceneResult& resu
     for (const Draw& draw : plan.draws) {
         // One draw of the scene may be thousands of objects in the plan. The first stands for them.
         if (!described.emplace(draw.where.line, draw.bindings.program.get()).second) continue;
-        list_value_sources(draw.name, draw.bindings, result.sources);
-        add_findings(*draw.bindings.program, conventions, result);
-        if (!draw.port || draw.port->bindings.program == draw.bindings.program) continue;
+        if (!draw.bindings.program->source.ported) {
+            list_value_sources(draw.name, draw.bindings, result.sources);
+            add_findings(*draw.bindings.program, conventions, result);
+        }
+        if (!draw.vulkan_bindings().program->source.ported) continue;
         list_value_sources(draw.name + ", on Vulkan", draw.port->bindings, result.sources);
         add_findings(*draw.port->bindings.program, draw.port->conventions & conventions, result);
     }
@@ -91,7 +100,7 @@ void print_value_sources(const std::vector<ValueSource>& sources) {
 
 SceneResult check_scene(Renderers& renderers, const SceneRef& ref) {
     Loaded loaded;
-    SceneResult result = renderers.load(ref, loaded);
+    SceneResult result = renderers.load_on_either(ref, loaded);
     if (loaded.plan) describe_draws(*loaded.plan, renderers.options().conventions, result);
     renderers.add_validation(result);
     const Diagnostics missing = renderers.missing_apis();

@@ -76,14 +76,15 @@ SceneResult compare_scene(Renderers& renderers, const Job& job) {
     result.add(renderers.missing_apis());
     if (result.diagnostics.failed()) return result;
     Loaded loaded;
-    result = renderers.load(job.scene, loaded);
+    result = job.options.golden.empty() ? renderers.load(job.scene, loaded)
+                                        : renderers.load_on_either(job.scene, loaded);
     Symptom symptom = Symptom::none;
     if (result.verdict == Verdict::passed && loaded.plan && !loaded.scene->only_links) {
         const Plan& plan = *loaded.plan;
         const Diagnostics unseen_draws = renderers.draw(plan, result);
-        symptom = compare_drawn_frame(renderers.session(), plan, renderers.screen(Api::gl, plan),
-                                      renderers.screen(Api::vk, plan),
-                                      compare_options(renderers, plan, job.names), result);
+        symptom = compare_drawn_frame(
+            renderers.session(), plan, renderers.screen(renderers.apis().front(), plan),
+            renderers.screen(Api::vk, plan), compare_options(renderers, plan, job.names), result);
         if (symptom == Symptom::blank)
             renderers.explain_blank(loaded.plan, result);
         else

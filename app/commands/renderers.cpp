@@ -86,6 +86,16 @@ SceneResult Renderers::load(const SceneRef& ref, Loaded& loaded) {
     return result;
 }
 
+SceneResult Renderers::load_on_either(const SceneRef& ref, Loaded& loaded) {
+    SceneResult result = load(ref, loaded);
+    if (options_.api || !loaded.diagnostics.has(vulkan_only)) return result;
+    Options options = options_;
+    options.api = Api::vk;
+    open(options, [] {});
+    require_apis();
+    return load(ref, loaded);
+}
+
 Loaded Renderers::load_frame(const SceneRef& ref, SceneResult& result) {
     Loaded loaded = session_->load(ref, options_.scene, options_.conventions);
     if (inspection::has_frame(loaded, ref)) result.verdict = Verdict::passed;

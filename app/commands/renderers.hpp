@@ -33,6 +33,9 @@ public:
 
     /// Loads a scene. The verdict is `error`, `skipped`, or `passed` where it loaded.
     SceneResult load(const SceneRef& ref, Loaded& loaded);
+    /// The same, but goes on with Vulkan alone, until the next `open`, where the scene has nothing for
+    /// OpenGL.
+    SceneResult load_on_either(const SceneRef& ref, Loaded& loaded);
     /// Loads one that must have a frame. The verdict is `error` or `passed`.
     Loaded load_frame(const SceneRef& ref, SceneResult& result);
     /// Draws the frame that the options ask for. Adds the count of culled draws to the result, and returns a

@@ -58,7 +58,11 @@ Exit shot(const Options& options) {
     one_api.api = options.api.value_or(Api::gl);
 
     const SceneRef ref = find_scene(options.arguments);
-    const SceneResult result = run_batch({{Task::shot, one_api, ref}}, make_work()).front();
+    SceneResult result = run_batch({{Task::shot, one_api, ref}}, make_work()).front();
+    if (!options.api && result.diagnostics.has(vulkan_only)) {
+        one_api.api = Api::vk;
+        result = run_batch({{Task::shot, one_api, ref}}, make_work()).front();
+    }
 
     ResultPrinter({ref}, options).print_diagnostics(result);
     if (options.json)

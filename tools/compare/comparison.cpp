@@ -72,7 +72,8 @@ private:
         result_.targets.push_back({image.name, found_.images[index]});
         for (const Probe& probe : plan_.probes)
             for (const Api api : {Api::gl, Api::vk}) {
-                if (probe.target != image.target || image.stencil) continue;
+                if (probe.target != image.target || image.stencil || (api == Api::gl && plan_.vulkan_only))
+                    continue;
                 std::optional<Diagnostic> failure =
                     check_probe(probe, (api == Api::gl ? gl_ : vk_).images[index].view());
                 if (!failure) continue;
@@ -103,7 +104,8 @@ private:
                 "Store it again with --update.");
         result_.golden = "matches";
         for (const Api api : {Api::gl, Api::vk}) {
-            if (api == Api::vk && (found_.fails() || found_.differing() == 0)) return;
+            if (api == Api::gl && plan_.vulkan_only) continue;
+            if (api == Api::vk && !plan_.vulkan_only && (found_.fails() || found_.differing() == 0)) return;
             const FrameOutput& drawn = api == Api::gl ? gl_ : vk_;
             const FrameDifference found = compare_frames(plan_, images_, golden.frame, drawn);
             const std::string place = place_of(found);
@@ -158,7 +160,7 @@ Symptom compare_drawn_frame(Session& session, const Plan& plan, const ImageView&
         (api == Api::gl ? gl : vk) =
             read_output(session, api, plan, images, api == Api::gl ? gl_screen : vk_screen);
     });
-    return SceneComparison(plan, images, gl, vk, options, result).run();
+    return SceneComparison(plan, images, plan.vulkan_only ? vk : gl, vk, options, result).run();
 }
 
 }  // namespace gsplay
