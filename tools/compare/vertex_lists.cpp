@@ -86,11 +86,12 @@ PrimitiveComparison compare_turned(const Primitives& gl, const Primitives& vk, s
 ListComparison compare_lists(const Primitives& gl, const Primitives& vk, const std::vector<ColumnPair>& pairs,
                              const ListRules& rules) {
     ListComparison total;
-    const int turns = gl.kind == Primitive::triangles ? 3 : 1;
+    const int turns = gl.kind != Primitive::triangles ? 1 : rules.either_winding ? 6 : 3;
     for (std::size_t primitive = 0; primitive < std::min(gl.size(), vk.size()); ++primitive) {
         PrimitiveComparison best = compare_turned(gl, vk, primitive, 0, Winding::same, pairs, rules);
         for (int turn = 1; turn < turns && best.faults > 0; ++turn) {
-            PrimitiveComparison turned = compare_turned(gl, vk, primitive, turn, Winding::same, pairs, rules);
+            const Winding winding = turn < 3 ? Winding::same : Winding::opposite;
+            PrimitiveComparison turned = compare_turned(gl, vk, primitive, turn, winding, pairs, rules);
             if (turned.faults < best.faults) best = std::move(turned);
         }
         total.differing += best.differing;

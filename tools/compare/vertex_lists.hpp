@@ -37,6 +37,7 @@ struct ListRules {
     ClipSpace space{};  ///< Of Vulkan's `gl_Position`.
     /// As a share of a vector's largest component. A position never gets more than `float_rounding`.
     double rounding = stage_rounding;
+    bool either_winding = false;  ///< A triangle's corners may come in the opposite order.
 };
 
 /// A triangle may start at any corner, since the APIs take strips apart in different ways.

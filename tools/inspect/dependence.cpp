@@ -44,8 +44,9 @@ Diagnostics reliance_in_source(const Plan& plan, std::size_t index, Convention c
     const Draw& draw = plan.draws[index];
     const ProgramInterface& interface = draw.vulkan_bindings().program->interface;
     Diagnostics found;
-    if (convention == Convention::point_size && (draw.state.discard || interface.writes_point_size ||
-                                                 rasterised_primitive(draw, interface) != Primitive::points))
+    if (convention == Convention::point_size &&
+        (draw.state.discard || interface.writes_point_size ||
+         rasterised_primitive(with_port_call(draw), interface) != Primitive::points))
         return found;
 
     for (const ProgramInterface::Finding& finding : interface.findings)

@@ -151,6 +151,14 @@ CoverageDifference coverage_difference(const InspectedFrame& inspected, std::siz
     return difference;
 }
 
+/// Primitives that are cut otherwise but cover the same pixels cannot be paired, and are no fault.
+OutputComparison outputs_of(const InspectedFrame& inspected, std::size_t draw) {
+    const OutputComparison outputs = compare_stage_outputs(inspected, draw);
+    const bool recut = outputs.may_be_recut && !inspected.draw(draw).state.discard &&
+                       coverage_difference(inspected, draw, Tests::off).pixels() == 0;
+    return recut ? OutputComparison{.whole = false} : outputs;
+}
+
 void blame_output(const OutputFault& fault, Divergence& divergence) {
     divergence.phase = fault.stage == Stage::vertex     ? Phase::vertex_output
                        : fault.stage == Stage::geometry ? Phase::geometry_output
@@ -202,7 +210,7 @@ void blame_depth_or_stencil(const InspectedFrame& inspected, const std::string& 
         const bool writes = !state.discard && ((state.depth_test && state.depth_write) || state.stencil);
         if (!writes || pass_of(*inspected.plan, found.draw).depth != depth) continue;
         ++looked_at;
-        if (!blame_shape(inspected, compare_stage_outputs(inspected, found.draw), true, found)) continue;
+        if (!blame_shape(inspected, outputs_of(inspected, found.draw), true, found)) continue;
         found.rounding.reset();
         found.detail +=
             fmt::format("; it shows in {}, through depth or stencil", inspected.draw(shown_by).name);
@@ -224,7 +232,7 @@ bool agrees_without_depth_test(const InspectedFrame& inspected, const ComparedIm
 void find_phase(const InspectedFrame& inspected, const ComparedImages& images,
                 const FrameDifference& difference, Divergence& found) {
     const Draw& draw = inspected.draw(found.draw);
-    const OutputComparison outputs = compare_stage_outputs(inspected, found.draw);
+    const OutputComparison outputs = outputs_of(inspected, found.draw);
     if (!outputs.fault) found.rounding = outputs.rounding;
     if (!found.region && !outputs.fault) {
         const Stage last = draw.bindings.program->interface.last_vertex_stage()->stage;

@@ -41,12 +41,56 @@ Primitives slice(const Primitives& all, std::uint64_t first, std::uint64_t count
     return {all.kind, all.corners, all.columns, all.stride, {start, start + count * size}};
 }
 
+Draw draw_in_view(Api api, const Draw& whole, std::optional<std::uint32_t> view) {
+    Draw draw = draw_on(api, whole);
+    if (!view) return draw;
+    Program program = *draw.vulkan_bindings().program;
+    program.source.view = view;
+    draw.port->bindings.program = std::make_shared<const Program>(std::move(program));
+    return draw;
+}
+
+/// What the views of a multiview draw put out, input by input, with each one's layer as `gl_Layer`.
+EmittedDraw joined_views(const std::vector<EmittedDraw>& views) {
+    EmittedDraw all = views.front();
+    Primitives& list = all.outputs;
+    list.columns.push_back({"gl_Layer", {Scalar::integer}, list.stride++});
+    list.words.clear();
+    all.made_by.clear();
+    all.primitives_out = 0;
+    std::vector<std::array<std::uint64_t, 3>> order;
+    for (std::size_t view = 0; view < views.size(); ++view) {
+        all.primitives_out += views[view].primitives_out;
+        all.cut = all.cut || views[view].cut;
+        for (std::size_t i = 0; i < views[view].outputs.size(); ++i)
+            order.push_back({views[view].grouped ? views[view].made_by[i] : 0, view, i});
+    }
+    std::ranges::sort(order);
+    for (const auto& [input, view, primitive] : order) {
+        const Primitives& from = views[view].outputs;
+        if (all.grouped) all.made_by.push_back(input);
+        for (int corner = 0; corner < from.corners; ++corner) {
+            const std::uint32_t* const vertex =
+                &from.words[(primitive * from.corners + corner) * from.stride];
+            list.words.insert(list.words.end(), vertex, vertex + from.stride);
+            list.words.push_back(static_cast<std::uint32_t>(view));
+        }
+    }
+    // That one view sees nothing is no fault.
+    all.notices = {};
+    for (const Diagnostic& notice : views.front().notices.all())
+        if (std::ranges::all_of(views, [&](const EmittedDraw& view) { return view.notices.has(notice.id); }))
+            all.notices.add(notice);
+    return all;
+}
+
 /// Captures one draw in two rounds of requests, which it shares with other draws: one counts, and one
 /// records.
 class DrawCapture {
 public:
-    DrawCapture(const InspectedFrame& inspected, Api api, std::size_t index, const EmittedOptions& options)
-        : draw_(inspected.draw(index)),
+    DrawCapture(const InspectedFrame& inspected, Api api, std::size_t index, const EmittedOptions& options,
+                std::optional<std::uint32_t> view = {})
+        : draw_(draw_in_view(api, inspected.draw(index), view)),
           program_(*bindings_on(api, draw_).program),
           geometry_(program_.interface.geometry),
           options_(options),
@@ -256,7 +300,7 @@ private:
         result_.cut = result_.outputs.size() < count;
     }
 
-    const Draw& draw_;
+    Draw draw_;
     const Program& program_;
     const std::optional<GeometryLayout>& geometry_;
     const EmittedOptions& options_;
@@ -283,6 +327,15 @@ void capture_together(const InspectedFrame& inspected, Api api, std::vector<Draw
     captures.clear();
 }
 
+EmittedDraw capture_views(const InspectedFrame& inspected, std::size_t draw, const EmittedOptions& options) {
+    std::vector<DrawCapture> captures;
+    for (std::uint32_t view = 0; view < inspected.draw(draw).port->views; ++view)
+        captures.emplace_back(inspected, Api::vk, draw, options, view);
+    std::vector<EmittedDraw> views;
+    capture_together(inspected, Api::vk, captures, views);
+    return joined_views(views);
+}
+
 /// Roughly how many words a draw puts out, to keep large ones apart.
 double weight_of(const Draw& draw) {
     const std::optional<GeometryLayout>& geometry = draw.bindings.program->interface.geometry;
@@ -300,8 +353,13 @@ std::vector<EmittedDraw> capture_emitted(Session& session, Api api, const std::s
     double weight = 0;
     for (std::size_t draw = 0; draw < plan->draws.size(); ++draw) {
         if (options.draw && (draw < *options.draw || draw > *options.draw + options.more_draws)) continue;
+        if (api == Api::vk && plan->draws[draw].port && plan->draws[draw].port->views > 0) {
+            capture_together(inspected, api, captures, results);
+            results.push_back(capture_views(inspected, draw, options));
+            continue;
+        }
         captures.emplace_back(inspected, api, draw, options);
-        weight += weight_of(plan->draws[draw]);
+        weight += weight_of(draw_on(api, plan->draws[draw]));
         if (weight < surveyed_words && captures.size() < most_draws_at_once) continue;
         capture_together(inspected, api, captures, results);
         weight = 0;

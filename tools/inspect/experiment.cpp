@@ -10,13 +10,14 @@ bool reads_earlier_work(const Draw& draw) {
     const auto from_target = [](const TextureBinding& texture) {
         return std::holds_alternative<std::size_t>(texture.source);
     };
-    const auto from_buffer = [](const AttributeBinding& input) { return input.feedback.has_value(); };
+    const auto from_buffer = [](const auto& input) { return input.feedback.has_value(); };
     return draw.count_from || std::ranges::any_of(draw.bindings.textures, from_target) ||
-           std::ranges::any_of(draw.bindings.attributes, from_buffer);
+           std::ranges::any_of(draw.bindings.attributes, from_buffer) ||
+           std::ranges::any_of(draw.bindings.storage, from_buffer);
 }
 
 Bindings rebound(const Bindings& original, const std::shared_ptr<const Program>& program) {
-    Bindings bindings{.program = program, .attributes = original.attributes};
+    Bindings bindings{.program = program, .attributes = original.attributes, .storage = original.storage};
     for (const Uniform& uniform : program->interface.uniforms) {
         const auto slot = std::ranges::find(original.uniforms, uniform.name, &UniformSlot::name);
         if (slot == original.uniforms.end()) throw std::logic_error("no value for " + uniform.name);
@@ -134,6 +135,10 @@ const Bindings& bindings_on(Api api, const Draw& draw) {
     return api == Api::vk ? draw.vulkan_bindings() : draw.bindings;
 }
 
+Draw draw_on(Api api, const Draw& draw) {
+    return api == Api::vk ? with_port_call(draw) : draw;
+}
+
 std::optional<Draw> Variants::of(const Draw& draw, const ProgramSource& source, Diagnostics& diagnostics) {
     auto known =
         std::ranges::find_if(programs_, [&](const auto& program) { return program->source == source; });
@@ -143,7 +148,7 @@ std::optional<Draw> Variants::of(const Draw& draw, const ProgramSource& source, 
         known =
             programs_.insert(known, std::make_shared<const Program>(Program{source, std::move(*interface)}));
     }
-    Draw variant = draw;
+    Draw variant = draw_on(api_, draw);
     variant.bindings = rebound(bindings_on(api_, draw), *known);
     if (variant.port) variant.port->bindings = variant.bindings;
     variant.capture.reset();

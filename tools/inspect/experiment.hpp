@@ -65,6 +65,8 @@ struct DrawNumber {
 std::vector<DrawNumber> draw_numbers(const Plan& plan);
 
 const Bindings& bindings_on(Api api, const Draw& draw);
+/// With the call that this API makes.
+Draw draw_on(Api api, const Draw& draw);
 
 /// Makes variants of draws that run other shaders. Equal sources share one `Program`.
 class Variants {

@@ -111,7 +111,8 @@ void main() {
 }  // namespace
 
 ProgramSource up_to(const ProgramSource& source, Stage last) {
-    ProgramSource shorter{.shaders = source.shaders, .ported = source.ported};
+    ProgramSource shorter = source;
+    shorter.captured.clear();
     std::erase_if(shorter.shaders, [last](const ShaderSource& shader) { return shader.stage > last; });
     return shorter;
 }

@@ -155,6 +155,7 @@ private:
                        .discard = true};
         // A device with no depth clip control has z remapped in the shader, which is not what the user wrote.
         if (!draw->port) draw->port = Port{.bindings = draw->bindings, .conventions = {}};
+        draw->port->views = 0;
         draw->port->conventions = draw->port->conventions.without(Convention::depth_range);
         return draw;
     }
@@ -227,7 +228,7 @@ void add_built_in_outputs(Stage stage, const Program& program, ColumnGroup& outp
     if (interface.clip_distances > 0)
         outputs.add({"gl_ClipDistance", {.array_size = interface.clip_distances}});
     for (const char* const name : outputs_found_in_text)
-        if (stage == Stage::geometry && mentions(program.source, stage, name))
+        if ((stage == Stage::geometry || program.source.ported) && mentions(program.source, stage, name))
             outputs.add({name, {Scalar::integer}});
 }
 

@@ -3,6 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/vector_relational.hpp>
+#include <numeric>
 
 #include "common/base/text.hpp"
 #include "common/scene/planning/port_matching.hpp"
@@ -36,13 +40,72 @@ struct StageOutput {
     std::uint64_t count = 0;  ///< Of primitives, however many the list holds.
     std::vector<std::uint64_t> made_by{};
     bool whole = false;
+    std::vector<std::size_t> numbers{};  ///< After `keep`: the place that each primitive had.
+
+    [[nodiscard]] std::size_t number_of(std::size_t primitive) const {
+        return numbers.empty() ? primitive : numbers[primitive];
+    }
+
+    void keep(std::vector<std::size_t> chosen) {
+        const std::size_t size = static_cast<std::size_t>(list.corners) * list.stride;
+        std::vector<std::uint32_t> words;
+        for (std::size_t& primitive : chosen) {
+            words.insert(words.end(), &list.words[primitive * size],
+                         list.words.data() + (primitive + 1) * size);
+            primitive = number_of(primitive);
+        }
+        count -= list.size() - chosen.size();
+        list.words = std::move(words);
+        numbers = std::move(chosen);
+    }
 };
+
+/// A stage with a fixed number of vertices drops a primitive by collapsing it, by moving it out of sight, or
+/// with a NaN.
+bool is_dropped(const Primitives& list, std::size_t primitive) {
+    const auto at = [&](int corner) {
+        return list.position(primitive * list.corners + corner % list.corners);
+    };
+    std::array<int, 5> outside{};
+    for (int corner = 0; corner < list.corners; ++corner) {
+        const glm::vec4 p = at(corner);
+        if (glm::any(glm::isnan(p)) || (list.corners > 1 && p == at(corner + 1))) return true;
+        const std::array beyond{p.x > p.w, p.x<-p.w, p.y> p.w, p.y<-p.w, p.z> p.w};
+        std::ranges::transform(outside, beyond, outside.begin(), std::plus());
+    }
+    return std::ranges::count(outside, list.corners) > 0;
+}
+
+/// Leaves what decides the picture: the primitives of each layer in their order, and with `sift` only those
+/// that are not dropped.
+void put_in_drawing_order(StageOutput& output, bool sift, bool by_layer) {
+    const Primitives& list = output.list;
+    std::vector<std::size_t> order(list.size());
+    std::iota(order.begin(), order.end(), 0);
+    if (sift) std::erase_if(order, [&](std::size_t primitive) { return is_dropped(list, primitive); });
+    const auto layer = std::ranges::find(list.columns, "gl_Layer", &Column::name);
+    if (by_layer)
+        std::ranges::stable_sort(order, {}, [&](std::size_t primitive) {
+            return list.words[primitive * list.corners * list.stride + layer->offset];
+        });
+    output.keep(std::move(order));
+}
+
+Stage last_stage_on(Api api, const Draw& draw) {
+    return bindings_on(api, draw).program->interface.last_vertex_stage()->stage;
+}
+
+/// Whether a port makes its primitives in its own way, so that only they can be paired with the original's.
+bool is_reshaped(const Draw& draw) {
+    return last_stage_on(Api::gl, draw) != last_stage_on(Api::vk, draw) ||
+           (draw.port && (draw.port->call || draw.port->views > 0));
+}
 
 StageOutput output_after(const InspectedFrame& inspected, Api api, std::size_t index, Stage stage) {
     const Draw& draw = inspected.draw(index);
     CaptureRequest request =
         request_after(stage, index, *bindings_on(api, draw).program, most_compared_words);
-    if (stage == Stage::geometry) {
+    if (stage == Stage::geometry || is_reshaped(draw)) {
         const EmittedOptions options{
             .draw = index, .max_vertices = request.most, .conventions = inspected.conventions};
         EmittedDraw emitted = std::move(
@@ -57,15 +120,27 @@ StageOutput output_after(const InspectedFrame& inspected, Api api, std::size_t i
     return {std::move(recording.primitives), count, {}, recording.complete};
 }
 
-/// Compares the output of one stage that both programs have.
+/// Compares the output of one stage that both programs have, or of the last of each where the port is
+/// reshaped.
 class StageComparison {
 public:
     StageComparison(const InspectedFrame& inspected, std::size_t index, Stage stage)
         : draw_(inspected.draw(index)),
+          reshaped_(is_reshaped(draw_)),
           stage_(stage),
+          vk_stage_(reshaped_ ? last_stage_on(Api::vk, draw_) : stage),
           gl_(output_after(inspected, Api::gl, index, stage)),
-          vk_(output_after(inspected, Api::vk, index, stage)),
+          vk_(output_after(inspected, Api::vk, index, vk_stage_)),
           wanted_(draw_.port ? clip_space_of(Api::vk, draw_, {}) : ClipSpace{}) {
+        if (reshaped_) {
+            const auto has_layers = [](const StageOutput& output) {
+                return std::ranges::count(output.list.columns, "gl_Layer", &Column::name) > 0;
+            };
+            const bool sift = gl_.count != vk_.count;
+            const bool by_layer = has_layers(gl_) && has_layers(vk_);
+            put_in_drawing_order(gl_, sift, by_layer);
+            put_in_drawing_order(vk_, sift, by_layer);
+        }
         pair_columns();
         if (samples_upturned_target(draw_)) find_upturned_columns();
     }
@@ -76,14 +151,17 @@ public:
         if (gl_.list.kind != vk_.list.kind) {
             result.fault = {stage_, fmt::format("it makes {}s on OpenGL and {}s on Vulkan",
                                                 noun_for(gl_.list.kind), noun_for(vk_.list.kind))};
+            result.may_be_recut = reshaped_;
             return result;
         }
         const ClipSpace found = fitting_space(last);
-        const ListComparison values = compare_lists(gl_.list, vk_.list, pairs_, {found, rounding});
+        const ListComparison values = compare(pairs_, found, rounding);
         if (values.differing > 0 && !values.first)
-            result.rounding = fault_at(*compare_lists(gl_.list, vk_.list, pairs_, {found, 0}).first);
-        result.fault = count_fault(values.first, result.whole);
+            result.rounding = fault_at(*compare(pairs_, found, 0).first);
+        result.fault =
+            reshaped_ ? first_unpaired(values.first, result.whole) : count_fault(values.first, result.whole);
         if (!result.fault && values.first) result.fault = fault_at(*values.first);
+        result.may_be_recut = reshaped_ && result.fault && (!values.first || moves_outline(*values.first));
         if (!result.fault && !unwritten_.empty())
             result.fault = {stage_, fmt::format("the Vulkan side never writes {}", unwritten_)};
         if (result.fault || !last || draw_.state.discard) return result;
@@ -101,6 +179,40 @@ public:
     }
 
 private:
+    /// A port's own triangles may wind either way, where nothing asks which way they face.
+    [[nodiscard]] ListComparison compare(const std::vector<ColumnPair>& pairs, ClipSpace space,
+                                         double rounding = stage_rounding) const {
+        const bool either_winding =
+            reshaped_ && draw_.state.cull == Cull::none && !draw_.state.stencil &&
+            !mentions(draw_.bindings.program->source, Stage::fragment, "gl_FrontFacing");
+        return compare_lists(gl_.list, vk_.list, pairs, {space, rounding, either_winding});
+    }
+
+    static bool moves_outline(const Mismatch& values) {
+        const std::vector<double>& wanted = values.expected.empty() ? values.gl : values.expected;
+        return values.varying == "gl_Position" && !values.reversed &&
+               std::hypot(wanted[0] - values.vk[0], wanted[1] - values.vk[1]) > stage_rounding;
+    }
+
+    /// Where the counts differ: the first value that does too, or else the first primitive that one side
+    /// lacks.
+    [[nodiscard]] std::optional<OutputFault> first_unpaired(const std::optional<Mismatch>& first,
+                                                            bool whole) const {
+        if (!whole || gl_.count == vk_.count) return std::nullopt;
+        const std::string_view noun = noun_for(gl_.list.kind);
+        OutputFault fault{stage_, fmt::format("the port's {} {} has no counterpart", noun,
+                                              vk_.count > gl_.count ? vk_.number_of(gl_.count) : 0)};
+        if (first) {
+            fault = fault_at(*first);
+        } else if (gl_.count > vk_.count) {
+            fault = place_of(vk_.count);
+            fault.text += " is missing from the port";
+        }
+        fault.text +=
+            fmt::format("; {} in sight on OpenGL and {} on Vulkan", counted(gl_.count, noun), vk_.count);
+        return fault;
+    }
+
     void pair_columns() {
         const Program& gl = *draw_.bindings.program;
         const Program& vk = *draw_.vulkan_bindings().program;
@@ -113,7 +225,7 @@ private:
             if (column.name.starts_with("gl_") && mentions(gl.source, stage_, column.name))
                 add(column.name, column.name);
         const std::vector<Varying>& originals = gl.interface.find(stage_)->outputs;
-        const std::vector<Varying>& ports = vk.interface.find(stage_)->outputs;
+        const std::vector<Varying>& ports = vk.interface.find(vk_stage_)->outputs;
         const planning::Matches pairs = planning::match_varyings(originals, ports);
         for (std::size_t i = 0; i < originals.size(); ++i) {
             if (!pairs[i] || !is_consumed(gl, stage_, originals[i])) continue;
@@ -127,9 +239,7 @@ private:
 
     /// Finds the varyings that were changed to read such a target: texture coordinates and clip positions.
     void find_upturned_columns() {
-        const auto fits = [this](const ColumnPair& pair) {
-            return compare_lists(gl_.list, vk_.list, {pair}, {}).beyond_rounding == 0;
-        };
+        const auto fits = [this](const ColumnPair& pair) { return compare({pair}, {}).beyond_rounding == 0; };
         // Turned over twice, it is upside down again.
         const bool last = draw_.bindings.program->interface.last_vertex_stage()->stage == stage_;
         if (last && fitting_space(true).y_down != wanted_.y_down) return;
@@ -147,7 +257,7 @@ private:
         ClipSpace best = last ? wanted_ : ClipSpace{};
         if (!draw_.port || pairs_.empty() || pairs_.front().gl.name != "gl_Position") return best;
         const auto misplaced = [this](ClipSpace space) {
-            return compare_lists(gl_.list, vk_.list, {pairs_.front()}, {space}).beyond_rounding;
+            return compare({pairs_.front()}, space).beyond_rounding;
         };
         std::size_t fewest = misplaced(best);
         for (const ClipSpace space : {ClipSpace{}, {true, false}, {false, true}, {true, true}}) {
@@ -160,7 +270,7 @@ private:
     }
 
     [[nodiscard]] OutputFault space_fault(ClipSpace wanted, std::string_view cause) const {
-        OutputFault fault = fault_at(*compare_lists(gl_.list, vk_.list, {pairs_.front()}, {wanted}).first);
+        OutputFault fault = fault_at(*compare({pairs_.front()}, wanted).first);
         fault.text = fmt::format("{}: {}", cause, fault.text);
         return fault;
     }
@@ -186,26 +296,36 @@ private:
         return fault;
     }
 
-    [[nodiscard]] OutputFault fault_at(const Mismatch& values) const {
-        OutputFault fault{.stage = stage_, .vertex = values.vertex, .values = values};
-        std::string place;
-        if (stage_ != Stage::vertex) {
-            fault.primitive = values.vertex / gl_.list.corners;
-            fault.vertex = values.vertex % gl_.list.corners;
-            if (!gl_.made_by.empty()) {
-                fault.input_primitive = gl_.made_by[*fault.primitive];
-                *fault.primitive -=
-                    std::ranges::lower_bound(gl_.made_by, *fault.input_primitive) - gl_.made_by.begin();
-                place = fmt::format("input primitive {}, ", *fault.input_primitive);
-            }
-            place += fmt::format("{} {}, ", noun_for(gl_.list.kind), *fault.primitive);
+    /// Names one of OpenGL's primitives by the input that made it.
+    [[nodiscard]] OutputFault place_of(std::size_t primitive) const {
+        OutputFault fault{.stage = stage_, .primitive = gl_.number_of(primitive)};
+        if (!gl_.made_by.empty() && stage_ == Stage::geometry) {
+            fault.input_primitive = gl_.made_by[*fault.primitive];
+            *fault.primitive -=
+                std::ranges::lower_bound(gl_.made_by, *fault.input_primitive) - gl_.made_by.begin();
+            fault.text = fmt::format("input primitive {}, ", *fault.input_primitive);
         }
-        fault.text = fmt::format("{}vertex {}: {}", place, *fault.vertex, text_of(values));
+        fault.text += fmt::format("{} {}", noun_for(gl_.list.kind), *fault.primitive);
+        return fault;
+    }
+
+    [[nodiscard]] OutputFault fault_at(const Mismatch& values) const {
+        const std::size_t primitive = values.vertex / gl_.list.corners;
+        const bool assembled = stage_ != Stage::vertex || reshaped_;
+        OutputFault fault = assembled ? place_of(primitive) : OutputFault{stage_};
+        fault.vertex = assembled ? values.vertex % gl_.list.corners : values.vertex;
+        fault.values = values;
+        fault.text += fmt::format("{}vertex {}: {}", assembled ? ", " : "", *fault.vertex, text_of(values));
+        if (reshaped_)
+            fault.text += fmt::format(" (the port's {} {}, from its {} shader)", noun_for(vk_.list.kind),
+                                      vk_.number_of(primitive), name_of(vk_stage_));
         return fault;
     }
 
     const Draw& draw_;
+    bool reshaped_;
     Stage stage_;
+    Stage vk_stage_;
     StageOutput gl_;
     StageOutput vk_;
     ClipSpace wanted_;
@@ -226,10 +346,8 @@ OutputComparison compare_stage_outputs(const InspectedFrame& inspected, std::siz
     const ProgramInterface& gl = inspected.draw(index).bindings.program->interface;
     const ProgramInterface& vk = inspected.draw(index).vulkan_bindings().program->interface;
     const Stage last = gl.last_vertex_stage()->stage;
-    if (last != vk.last_vertex_stage()->stage) return {.whole = false};
-
     OutputComparison result = StageComparison(inspected, index, last).run(true, rounding);
-    if (!result.fault && !result.rounding) return result;
+    if ((!result.fault && !result.rounding) || is_reshaped(inspected.draw(index))) return result;
     for (const Stage stage : {Stage::vertex, Stage::tess_evaluation}) {
         if (stage == last || gl.find(stage) == nullptr || vk.find(stage) == nullptr) continue;
         OutputComparison earlier = StageComparison(inspected, index, stage).run(false, rounding);

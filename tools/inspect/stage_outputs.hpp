@@ -26,6 +26,9 @@ struct OutputComparison {
     std::optional<OutputFault> depth_fault{};
     /// Where there is no fault: the first value that differs by rounding, in the first stage that has one.
     std::optional<OutputFault> rounding{};
+    /// The fault is in the number or outline of primitives that a port makes in its own way. It may be
+    /// another way to cut the same shape.
+    bool may_be_recut = false;
     bool whole = true;  ///< All of the output was captured and compared.
 };
 
