@@ -153,7 +153,7 @@ struct FeatureChain {
         candidate.physical.getDispatcher()->vkGetPhysicalDeviceFeatures2(
             *candidate.physical, reinterpret_cast<VkPhysicalDeviceFeatures2*>(&head));
         if (!feedback.transformFeedback) provoking.transformFeedbackPreservesProvokingVertex = VK_FALSE;
-        mesh = {.pNext = mesh.pNext, .meshShader = mesh.meshShader};
+        mesh = vk::PhysicalDeviceMeshShaderFeaturesEXT{.pNext = mesh.pNext, .meshShader = mesh.meshShader};
     }
 
     std::vector<const char*> extensions;

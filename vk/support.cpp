@@ -244,6 +244,11 @@ void check_support(const Features& features, const vk::PhysicalDeviceLimits& lim
                    fmt::format("{} needs {} for {}, and the device lacks it", draw.name,
                                need.extension.empty() ? need.feature : need.extension, need.purpose));
     for (const glsl::Module& module : route.program->modules) check_stage(limits, draw, module);
+    // lavapipe 22 would take minutes to compile a compute shader with more inputs than its geometry stage
+    // has.
+    if (route.via == Via::compute && features.core.geometryShader)
+        within(draw.where, "the number of input components", route.lowered->input_components,
+               GSPLAY_DEVICE_LIMIT(maxGeometryInputComponents));
     check_resources(limits, draw.where, pipeline);
     within(draw.where, "the number of views", pipeline.views, {"maxMultiviewViewCount", features.most_views});
     for (const StorageBinding& block : draw.vulkan_bindings().storage)

@@ -84,6 +84,7 @@ public:
             lowered_.set = std::max(lowered_.set, sampler.set + 1);
         for (const StorageLayout& block : program.storage)
             lowered_.set = std::max(lowered_.set, block.set + 1);
+        if (geometry_) lowered_.input_components = program.modules.at(1).input_components;
         describe_runs();
         describe_primitive_values();
     }

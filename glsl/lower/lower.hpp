@@ -88,6 +88,7 @@ struct Lowered {
     std::uint32_t pushed_bytes = 0;
     Strips strips{};
     std::uint32_t invocations = 1;
+    int input_components = 0;  ///< Of the geometry shader, for one vertex.
     bool one_layer_at_a_time = false;
 
     /// The vertex route: the indices of one run's primitives among its `vertices_per_run`.

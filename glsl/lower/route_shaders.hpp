@@ -68,6 +68,17 @@ void geometry_shader() {
     end_primitive();
 }
 
+void shade_corner(int corner) {
+    uint index = batch.first + primitive_index * IN_CORNERS + corner, instance = instance_index;
+#if INDEXED
+    index = indices[index];
+#endif
+    vertex_index = int(index);
+    PULL_ATTRIBUTES
+    vertex_shader();
+    [[unroll]] for (int i = 0; i < IN_VECTORS; ++i) corners[corner * IN_VECTORS + i] = shaded[i] ^ batch.zero;
+}
+
 void run_shaders(uint run) {
     emitted = in_strip = primitives = 0;
     if (run >= batch.runs) return;
@@ -80,16 +91,12 @@ void run_shaders(uint run) {
     instance_index = int(instance);
     primitive_index = int(primitive);
     invocation_index = int((batch.first_run + run) % INVOCATIONS);
-    [[unroll]] for (int corner = 0; corner < IN_CORNERS; ++corner) {
-        uint index = batch.first + primitive * IN_CORNERS + corner;
-#if INDEXED
-        index = indices[index];
-#endif
-        vertex_index = int(index);
-        PULL_ATTRIBUTES
-        vertex_shader();
-        [[unroll]] for (int i = 0; i < IN_VECTORS; ++i) corners[corner * IN_VECTORS + i] = shaded[i] ^ batch.zero;
-    }
+    // With no loop: a driver may not unroll one whose body has loops, and would then index `corners` slowly.
+    shade_corner(0);
+    if (IN_CORNERS > 1) shade_corner(1);
+    if (IN_CORNERS > 2) shade_corner(2);
+    if (IN_CORNERS > 3) shade_corner(3);
+    if (IN_CORNERS > 4) shade_corner(4), shade_corner(5);
     geometry_shader();
     end_primitive();
 }

@@ -101,7 +101,8 @@ public:
             if (slot.used()) outputs_.emplace_back(slot, make_private(module, slot, slot.name));
         const Usage usage(module);
         for (const Id variable : module.variables_in(spv::StorageClassPrivate))
-            if (usage.writes(variable)) changed_.push_back(variable);
+            if (usage.writes(variable)) start_values_[variable] = take_initialiser(variable);
+        for (const auto& input : inputs_) take_initialiser(input.second);
         for (const spv::StorageClass storage : {spv::StorageClassInput, spv::StorageClassOutput})
             for (const Id variable : module.variables_in(storage)) module.remove_variable(variable);
     }
@@ -110,11 +111,7 @@ public:
 
     /// A stage starts afresh for each vertex or primitive, but a function sees what its last call left.
     void reset(Code& code) const {
-        for (const Id variable : changed_) {
-            const Operands operands = module_.variables.at(variable).operands;
-            code.store({variable},
-                       operands.size() > 1 ? operands[1] : module_.zero(module_.type_in(variable)));
-        }
+        for (const auto& [variable, value] : start_values_) code.store({variable}, value);
     }
 
     void read_built_in(Code& code, spv::BuiltIn which, std::string_view name) const {
@@ -125,7 +122,7 @@ public:
         }
     }
 
-    /// `places` gives each word's place within one of the `vectors` that a vertex takes in `from`.
+    /// `from` has one vertex after another.
     void read_inputs(Code& code, const WordArray& from, const VertexWords& words) const {
         for (const auto& [slot, copy] : inputs_) {
             for (const Component& component : components_in(slot)) {
@@ -148,11 +145,19 @@ public:
     }
 
 private:
+    /// Each call sets the variable itself.
+    Id take_initialiser(Id variable) {
+        Operands& operands = module_.variables.at(variable).operands;
+        const Id value = operands.size() > 1 ? operands[1] : module_.zero(module_.type_in(variable));
+        operands.resize(1);
+        return value;
+    }
+
     Spirv& module_;
     VertexWords written_;
     std::vector<std::pair<Slot, Id>> inputs_;
     std::vector<std::pair<Slot, Id>> outputs_;
-    std::vector<Id> changed_;
+    std::map<Id, Id> start_values_;  ///< Of the variables that it changes.
 };
 
 /// The functions that call one of `called`, however indirectly, and those themselves.

@@ -78,6 +78,19 @@ TEST(EveryRoute, ClipsByDistancesAndSamplesTexturesInBothStages) {
     EXPECT_EQ(cell_of(pictures, 1, 0), small::black);
 }
 
+TEST(EveryRoute, IndexesArraysOfVaryingsAtRunTime) {
+    const Pictures pictures = on_every_route(cells_scene(
+        "count = 6", cells_geometry("triangles_adjacency", R"(in Many { flat int numbers[12]; } many[];
+            void main() { int sum = 0;
+                for (int i = 0; i < 6; ++i) for (int j = i; j < 12; j += 11 - i) sum += many[i].numbers[j] * (i + 1);
+                paint = vec4(sum / 256, sum % 256, 0, 255) / 255.0; cell(0, 0); })"),
+        "",
+        "out Many { flat int numbers[12]; }; void main() { for (int j = 0; j < 12; ++j) numbers[j] = j + "
+        "gl_VertexID; }"));
+    // Vertex i gives (2i + 11 + i) * (i + 1), which sums to 441.
+    EXPECT_EQ(cell_of(pictures, 0, 0), (Rgb{1, 185, 0}));
+}
+
 TEST(EveryRoute, SendsEachPrimitiveToItsLayer) {
     Files files = cells_scene(
         "count = 3\ntarget = 'layers'\n" + small::box("textures.layers = '@layers'", "'show.frag'"),
