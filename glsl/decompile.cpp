@@ -67,20 +67,6 @@ private:
     spvc_compiler compiler_ = nullptr;
 };
 
-/// Words of Vulkan GLSL 450 that OpenGL leaves free for names, and that SPIRV-Cross may not know. A
-/// function's name has its signature after it.
-bool is_vulkan_word(std::string_view name) {
-    name = name.substr(0, name.find('('));
-    if (is_among(name, "length sampler samplerShadow nonprivate pervertexEXT pervertexNV") ||
-        name.ends_with("coherent"))
-        return true;
-    if (name.starts_with('i') || name.starts_with('u')) name.remove_prefix(1);
-    return is_among(
-        name,
-        "subpassInput subpassInputMS texture1D texture1DArray texture2D texture2DArray texture2DRect "
-        "texture2DMS texture2DMSArray texture3D textureCube textureCubeArray textureBuffer");
-}
-
 void escape(Spirv& module, const Spirv::Name& name) {
     module.set_name(name.id, std::string(escape_prefix) + name.text, name.member);
 }
@@ -141,8 +127,10 @@ std::string with_short_floats(std::string text) {
 
 std::string to_vulkan_glsl(const Module& compiled) {
     Spirv module(compiled.spirv, model_of(compiled.stage));
+    // SPIRV-Cross may not know these words. A function's name has its signature after it.
     for (const Spirv::Name& name : module.names())
-        if (is_vulkan_word(name.text) || name.text.starts_with(escape_prefix)) escape(module, name);
+        if (is_vulkan_word(name.text.substr(0, name.text.find('('))) || name.text.starts_with(escape_prefix))
+            escape(module, name);
     mark_nameless_blocks(module);
 
     const CrossCompiler trial(module);
@@ -152,7 +140,12 @@ std::string to_vulkan_glsl(const Module& compiled) {
         escape(module, name);
         escaped = true;
     }
-    const std::string text = without_nameless_marks(escaped ? CrossCompiler(module).text : trial.text);
+    std::string text = without_nameless_marks(escaped ? CrossCompiler(module).text : trial.text);
+    // SPIRV-Cross asks for it only in some of the shaders that need it.
+    const std::string layers = "#extension GL_ARB_shader_viewport_layer_array : require\n";
+    if (compiled.stage < Stage::geometry && text.find(layers) == std::string::npos &&
+        (text.find("gl_Layer") != std::string::npos || text.find("gl_ViewportIndex") != std::string::npos))
+        text.insert(text.find('\n') + 1, layers);
     return with_arguments_in_place(with_short_floats(with_patch_vertices_named(text)));
 }
 

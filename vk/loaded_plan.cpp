@@ -155,8 +155,12 @@ void LoadedPlan::record_pass(const Recording& recording, const Pass& pass, const
         if (index > recording.last_draw || (index < culled.size() && culled[index])) continue;
 
         // Every target that a draw touches has the row order that it would have in that draw's own engine.
+        // No engine would turn over a cube map that it samples, since a direction finds the same texel in
+        // both.
         const bool top_first = !draw.conventions.has(Convention::row_order);
-        const auto in_other_order = [&](const Target* target) { return target->top_first != top_first; };
+        const auto in_other_order = [&](const Target* target) {
+            return target->top_first != top_first && !(top_first && target->shape.kind == TextureKind::cube);
+        };
         const auto* const lowered = std::get_if<LoweredDraw>(&draw.input);
         const bool apart =
             draw.views > 0 || (lowered != nullptr && (lowered->computes() || lowered->one_layer_at_a_time));
@@ -164,7 +168,8 @@ void LoadedPlan::record_pass(const Recording& recording, const Pass& pass, const
             if (open) commands.endRenderPass();
             if (cleared) full_barrier(commands);
             for (Target* target : render_pass.attachments) target->set_row_order(commands, top_first);
-            for (Target* target : draw.sampled) target->set_row_order(commands, top_first);
+            for (Target* target : draw.sampled)
+                if (in_other_order(target)) target->set_row_order(commands, top_first);
             descriptors_.gather(commands, draw.descriptors, feedback);
             continues = open = !apart;
             if (open) render_pass.begin(commands, !cleared);

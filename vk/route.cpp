@@ -23,6 +23,22 @@ bool needs_list(const Draw& draw, bool order_matters) {
            draw.topology != Topology::line_strip_adjacency;
 }
 
+/// For `Port::reorders_indices`.
+DrawCall reordered_call(const Draw& draw) {
+    if (draw.count_from) refuse("unsupported", draw.where, "captured vertices have no indices to reorder");
+    const auto list = std::make_shared<std::vector<std::uint32_t>>(list_indices(draw));
+    const Primitive primitive = assembled_primitive(draw.topology);
+    if (!draw.vulkan_bindings().program->interface.geometry &&
+        (primitive == Primitive::lines || primitive == Primitive::triangles))
+        for (auto at = list->begin(); at != list->end(); at += vertices_of(primitive))
+            std::rotate(at, at + vertices_of(primitive) - 1, at + vertices_of(primitive));
+    return {.topology = list_topology(draw.topology),
+            .count = static_cast<std::uint32_t>(list->size()),
+            .instances = draw.instances,
+            .indices = list,
+            .capture = draw.capture};
+}
+
 Via via_for(const Draw& draw, Via wanted, const Features& features) {
     const ProgramInterface& interface = draw.vulkan_bindings().program->interface;
     const bool lowers =
@@ -36,6 +52,7 @@ Via via_for(const Draw& draw, Via wanted, const Features& features) {
 /// The draw as it is, or else as a list of indices in OpenGL's order.
 DrawCall call_for(const Draw& draw, const Route& route, const Features& features,
                   const Rotation& rotation_of) {
+    if (draw.port && draw.port->reorders_indices) return reordered_call(draw);
     DrawCall call{.topology = draw.topology,
                   .restart = draw.restart && draw.indices,
                   .first = draw.indices ? 0 : draw.first,
@@ -80,26 +97,31 @@ AttributeBinding attribute_for(const Draw& draw, const glsl::LocationLayout& inp
 
 }  // namespace
 
+glsl::Options compile_options(const Plan& plan, const Draw& draw, const Pass& pass, Conventions conventions) {
+    const bool points =
+        rasterised_primitive(draw, draw.vulkan_bindings().program->interface) == Primitive::points;
+    return {.conventions = conventions,
+            .draws_points = points,
+            .point_size = points ? draw.state.point_size : 1,
+            .program_point_size = draw.state.program_point_size,
+            .clip_planes = draw.state.clip_planes,
+            .color_count = static_cast<int>(pass.colors.size()),
+            .target_height = first_attachment(plan, pass).shape.height,
+            .patch_vertices = draw.patch_vertices,
+            .default_levels = draw.default_levels};
+}
+
 Route Router::route(const Draw& draw, const Pass& pass) {
     if (draw.port && draw.port->call) return route(with_port_call(draw), pass);
     const Program& program = *draw.vulkan_bindings().program;
     const Conventions conventions = conventions_of(draw, allowed_);
     Route route{.conventions = conventions, .rasterised = rasterised_primitive(draw, program.interface)};
 
-    const bool points = route.rasterised == Primitive::points;
-    route.program = compile(
-        program, {.conventions = conventions,
-                  .remap_depth = conventions.has(Convention::depth_range) && !features_.depth_clip_control,
-                  .draws_points = points,
-                  .point_size = points ? draw.state.point_size : 1,
-                  .program_point_size = draw.state.program_point_size,
-                  .clip_planes = draw.state.clip_planes,
-                  .color_count = static_cast<int>(pass.colors.size()),
-                  .target_height = first_attachment(plan_, pass).shape.height,
-                  .patch_vertices = draw.patch_vertices,
-                  .default_levels = draw.default_levels,
-                  .arithmetic = features_.arithmetic,
-                  .workarounds = features_.workarounds});
+    glsl::Options options = compile_options(plan_, draw, pass, conventions);
+    options.remap_depth = conventions.has(Convention::depth_range) && !features_.depth_clip_control;
+    options.arithmetic = features_.arithmetic;
+    options.workarounds = features_.workarounds;
+    route.program = compile(program, options);
     if (route.program->modules.front().stage != Stage::vertex)
         refuse("shader-link", draw.where, "the program has no vertex shader");
     for (const glsl::LocationLayout& input : route.program->inputs)

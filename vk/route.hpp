@@ -32,6 +32,9 @@ struct Route {
     bool flipped_viewport = false;
 };
 
+/// What a draw's shaders are compiled for, on any device.
+glsl::Options compile_options(const Plan& plan, const Draw& draw, const Pass& pass, Conventions conventions);
+
 /// The corner of a listed triangle, with or without adjacency, at which the device starts `gl_in`.
 using Rotation = std::function<int(Primitive)>;
 

@@ -1,7 +1,7 @@
+#include "tools/port/export.hpp"
 #include "app/commands/commands.hpp"
 #include "app/commands/tasks.hpp"
 #include "app/options/scenes.hpp"
-#include "tools/port/port_files.hpp"
 
 namespace gsplay::commands {
 
@@ -12,16 +12,17 @@ Reply port_scene(Renderers& renderers, const Job& job) {
     Loaded loaded = renderers.load_frame(job.scene, reply.result);
     if (reply.result.verdict == Verdict::error) return reply;
 
-    inspection::PortFiles port =
-        inspection::port_files_of({session, loaded.plan, renderers.frame_input(), options.conventions});
-    const Inspect inspect = [&session](ProgramSource& source, Diagnostics& diagnostics) {
-        return session.inspect(source, diagnostics);
-    };
-    if (job.scene.kind != SceneRef::Kind::shader_test)
-        port.contents.merge(copy_scene(job.scene, options.scene, inspect, session.assets(), loaded.files,
-                                       loaded.diagnostics, {"opengl", port.entries}));
-    reply.files = std::move(port.contents);
-    reply.result.add(loaded.diagnostics);
+    const port::Flip flip = options.flip == "viewport" ? port::Flip::viewport
+                            : options.flip == "shader" ? port::Flip::shader
+                                                       : port::Flip::none;
+    port::Export made =
+        port::export_scene({session, loaded.plan, renderers.frame_input(), options.conventions},
+                           {job.scene, options.scene, flip}, loaded.files);
+    reply.files = std::move(made.contents);
+    reply.result.notes.add(made.notes);
+    reply.result.diagnostics.add(made.diagnostics);
+    if (made.diagnostics.failed())
+        reply.result.worsen(Verdict::different, made.diagnostics.all().back().cause);
     return reply;
 }
 

@@ -49,6 +49,9 @@ struct Options {
     // `new`.
     std::vector<std::string> from{};
 
+    // `export`.
+    std::string flip = "none";  ///< Or "viewport" or "shader".
+
     // `emitted`. Its `--out` ending in .obj, .csv or .json chooses the format.
     std::optional<std::size_t> draw{};  ///< Counted from 1.
     std::optional<std::size_t> primitive{};

@@ -98,6 +98,9 @@ std::vector<OptionUsage> describe_options() {
         flag("json", "Print the result as JSON", &Options::json),
         flag("alpha", "Keep and compare the fourth channel", &Options::alpha),
         flag("force", "Overwrite files that are there", &Options::force),
+        {"flip", 0, "none|viewport|shader",
+         "Write for an engine with plain Vulkan state, which flips y in this way",
+         [](Options& o, Text v) { o.flip = v; }},
 
         flag("present", "Take the picture from a window's swapchain image or back buffer", &Options::present),
         {"present-mode", 0, "immediate|mailbox|fifo|fifo-relaxed", "Vulkan's present mode",

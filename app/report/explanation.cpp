@@ -111,6 +111,17 @@ std::string divergence_text(std::string_view heading, const Plan& plan, const Di
     return text;
 }
 
+std::string flip_text(const Dependence& dependence) {
+    if (!dependence.with_flipped_viewport) return {};
+    const FrameDifference& left = *dependence.with_flipped_viewport;
+    return wrapped(
+        left.faults() == 0
+            ? "A plain port is upside down. Here it is enough to flip y, in the viewport or the shader."
+            : "A plain port is upside down, and with y flipped there is still a change in " +
+                  change_text(left) + ".",
+        "    ");
+}
+
 std::string dependences_text(const std::vector<Dependence>& dependences) {
     std::string needed;
     std::string rounding;
@@ -122,7 +133,7 @@ std::string dependences_text(const std::vector<Dependence>& dependences) {
                 fmt::format("\n  {}: {}\n", convention.name,
                             changes ? "without it, a change in " + change_text(each.change)
                                     : "0 pixels change on this driver, but the spec does not promise that") +
-                findings_text(each.in_source) + wrapped(convention.reason, "    ") +
+                findings_text(each.in_source) + flip_text(each) + wrapped(convention.reason, "    ") +
                 wrapped(fmt::format("Remedy: {}", convention.remedy), "    ");
         else if (changes)
             rounding += fmt::format("\nWithout {}, only rounding changes, in {}.\n", convention.name,
@@ -221,6 +232,8 @@ std::string explanation_json(const std::string& scene, const Plan& plan, const E
                                        {"reason", convention.reason},
                                        {"remedy", convention.remedy},
                                        {"in_source", json_of(each.in_source)}});
+        if (each.with_flipped_viewport)
+            json["conventions"].back()["with_flipped_viewport"] = each.with_flipped_viewport->faults();
     }
     return json_text(json);
 }

@@ -31,7 +31,8 @@ inline constexpr std::array<ConventionInfo, 9> all_conventions{{
     {Convention::row_order, "row-order",
      "OpenGL counts rows from the bottom and Vulkan from the top. A negative viewport turns the picture "
      "over, but not gl_FragCoord, dFdy, sampled targets or the ties on pixel edges.",
-     "Keep the viewport's height positive, invert frontFace, and flip only when presenting or reading back."},
+     "Keep the viewport's height positive, invert frontFace, and flip only when presenting or reading back. "
+     "Or flip y and mend the rest, as `export --flip` does."},
     {Convention::depth_range, "depth-range",
      "OpenGL clips z to -w..w and Vulkan to 0..w, which cuts off the near half of clip space.",
      "Set negativeOneToOne (VK_EXT_depth_clip_control), or write z = (z + w) / 2 in the last vertex stage."},
@@ -60,7 +61,7 @@ inline constexpr std::array<ConventionInfo, 9> all_conventions{{
     {Convention::arithmetic_order, "arithmetic-order",
      "GLSL leaves the order of sums and products open, and a maker's OpenGL and Vulkan compilers choose "
      "differently. The last bit of a position can move an edge across a pixel.",
-     "Spell out matrix products, dot, normalize and the like in the OpenGL driver's order, as `export` does, "
+     "Spell out matrix products, dot, normalize and the like in the OpenGL driver's order, "
      "or allow a few lone pixels."},
 }};
 

@@ -114,6 +114,9 @@ struct Port {
     bool flipped_viewport = false;  ///< A negative viewport height. It has no meaning under `row-order`.
     std::optional<PortCall> call{};
     std::uint32_t views = 0;  ///< With multiview: it draws once into each of so many layers.
+    /// The engine draws a list of indices in OpenGL's order. With no geometry shader, each primitive's last
+    /// vertex comes first, and so gives the flat varyings.
+    bool reorders_indices = false;
 };
 
 struct Draw {

@@ -49,6 +49,14 @@ void add_port(const PortEntry& port, Value& draw) {
         if (port.conventions.has(entry.convention))
             conventions.items.push_back(scene::text_value(std::string(entry.name)));
     if (port.flipped_viewport) vulkan.set("flip_viewport", {.kind = Value::Kind::boolean, .number = 1});
+    if (port.reorders_indices) vulkan.set("reorder_indices", {.kind = Value::Kind::boolean, .number = 1});
+}
+
+void allow(const Allowance& allowance, Value& compare) {
+    const Value* const earlier = compare.find("reason");
+    std::string reason = (earlier != nullptr ? earlier->text + "; " : "") + allowance.reason;
+    compare.set("max_pixels", scene::number_value(static_cast<double>(allowance.pixels)));
+    compare.set("reason", scene::text_value(std::move(reason)));
 }
 
 std::vector<std::filesystem::path> include_folders_of(const scene::Description& scene,
@@ -88,6 +96,7 @@ public:
                 port && draw.find("vk_shaders") == nullptr && may_get_port(record.entries[i]))
                 add_port(*port, draw);
         }
+        if (how_.allowance.pixels > 0) allow(how_.allowance, table_in(root, "compare"));
         collector_.contents["scene.toml"] = to_toml(root);
         return std::move(collector_.contents);
     }

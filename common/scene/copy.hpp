@@ -15,6 +15,13 @@ struct PortEntry {
     std::vector<std::filesystem::path> vk_shaders{};  ///< Relative to the copy's folder.
     Conventions conventions = Conventions::none();
     bool flipped_viewport = false;
+    bool reorders_indices = false;
+};
+
+/// How many pixels of one picture a copy lets differ, and why. With none, the scene's own tolerance stays.
+struct Allowance {
+    std::size_t pixels = 0;
+    std::string reason{};
 };
 
 struct CopyOptions {
@@ -23,6 +30,7 @@ struct CopyOptions {
     /// By index in `Plan::draws`. The objects of one `[[draw]]` all take the entry of the first. Where there
     /// are any, they replace the scene's own ports.
     std::vector<std::optional<PortEntry>> ports{};
+    Allowance allowance{};
 };
 
 /// A scene that draws the same as `ref` under `options` and needs no file outside its folder. Every input,

@@ -163,7 +163,11 @@ void Includer::include(const LogicalLine& line) {
         if (!headers_.contains(identity))
             headers_[identity] = header_of(
                 logical_lines(plain_text(read_file(file, limits::shader_file_bytes, where), file), file));
-        const Header& header = headers_[identity];
+        Header& header = headers_[identity];
+        if (header.file.empty()) header.file = file;
+        const auto includer = headers_.find(open_.back().identity);
+        inclusions.push_back({includer != headers_.end() ? includer->second.file : where.file,
+                              included_name(line, where), header.file});
         const bool is_open = std::ranges::find(open_, identity, &OpenFile::identity) != open_.end();
         const bool guarded = header.once || (!header.guard.empty() && !undefined_.contains(header.guard));
         if (guarded && (is_open || header.surely_included)) return;

@@ -8,6 +8,7 @@
 
 #include "common/base/files.hpp"
 #include "common/shader/lines.hpp"
+#include "common/shader/program.hpp"
 
 namespace gsplay {
 
@@ -38,6 +39,8 @@ public:
     [[nodiscard]] std::size_t size() const { return placed_.size(); }
     [[nodiscard]] std::vector<PlacedLine> take() { return std::move(placed_); }
 
+    std::vector<ShaderSource::Inclusion> inclusions;
+
 private:
     struct Header {
         std::vector<LogicalLine> lines{};
@@ -45,6 +48,7 @@ private:
         bool once = false;    ///< It has `#pragma once`.
         std::string once_macro{};
         bool surely_included = false;
+        std::filesystem::path file{};  ///< As it was first found.
     };
     struct OpenFile {
         std::shared_ptr<const std::filesystem::path> path;

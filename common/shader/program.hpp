@@ -39,6 +39,16 @@ struct ShaderSource {
         bool operator==(const Span&) const = default;
     };
     std::vector<Span> spans{};
+    /// The defines and the prelude that the scene puts after `#version`.
+    std::string given{};
+    /// The file that an `#include` of `name` finds in the file `from`.
+    struct Inclusion {
+        std::filesystem::path from{};
+        std::string name{};
+        std::filesystem::path file{};
+        bool operator==(const Inclusion&) const = default;
+    };
+    std::vector<Inclusion> inclusions{};
     /// Whether the OpenGL driver defines each reserved name that `text` may test. Empty until it is asked.
     std::map<std::string, bool> driver_macros{};
 

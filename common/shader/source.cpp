@@ -213,11 +213,12 @@ ShaderSource read_shader(const ShaderEntry& entry, const ShaderOptions& options,
     const std::string_view number = trimmed(entry.version);
     const std::string version =
         number.empty() ? "" : fmt::format("{}{}\n", number.starts_with('#') ? "" : "#version ", number);
-    includer.append(given_lines(version + define_lines(entry, options) + entry.prelude, entry.where),
-                    entry.where.file);
+    shader.given = plain_text(define_lines(entry, options) + entry.prelude, entry.where.file);
+    includer.append(given_lines(version + shader.given, entry.where), entry.where.file);
     const auto given = static_cast<std::ptrdiff_t>(includer.size());
     includer.append(logical_lines(text, entry.file), entry.file);
     std::vector<PlacedLine> lines = includer.take();
+    shader.inclusions = std::move(includer.inclusions);
 
     if (std::ranges::any_of(lines, is_version)) {
         put_version_first(lines, given);

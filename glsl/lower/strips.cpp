@@ -1,6 +1,7 @@
 #include "glsl/lower/strips.hpp"
 
 #include <algorithm>
+#include <array>
 #include <tuple>
 #include <utility>
 
@@ -83,8 +84,14 @@ std::optional<std::uint32_t> integer_result(spv::Op op, std::uint32_t a, std::ui
 /// one that does not is soon left, and a branch on data is followed both ways.
 class StripTracer {
 public:
-    StripTracer(const Spirv& module, std::uint32_t limit, bool points)
-        : module_(module), pointers_(trace_pointers(module)), limit_(limit), points_(points) {
+    /// It also keeps apart the first `most_laps` laps of each loop that emits, which takes longer and stays
+    /// exact where a lap may emit nothing.
+    StripTracer(const Spirv& module, std::uint32_t limit, bool points, std::uint32_t most_laps = 0)
+        : module_(module),
+          pointers_(trace_pointers(module)),
+          limit_(limit),
+          points_(points),
+          most_laps_(most_laps) {
         for (const Function& function : module.functions)
             for (const Instruction& each : function.body)
                 if (each.op == spv::OpLabel) blocks_[each.id] = &each;
@@ -123,9 +130,10 @@ private:
         bool in_strip = false;
         std::vector<const Instruction*> calls{};
         const Instruction* next = nullptr;
+        std::map<Id, std::uint32_t> laps{};  ///< By the label after each loop.
         bool operator<(const Place& other) const {
-            return std::tie(emitted, calls, next, in_strip) <
-                   std::tie(other.emitted, other.calls, other.next, other.in_strip);
+            return std::tie(emitted, calls, next, in_strip, laps) <
+                   std::tie(other.emitted, other.calls, other.next, other.in_strip, other.laps);
         }
     };
 
@@ -185,6 +193,7 @@ private:
 
     void branch(Place place, const Values& values, Id label) {
         place.next = blocks_.at(label);
+        place.laps.erase(label);
         arrive(place, values);
     }
 
@@ -219,6 +228,13 @@ private:
         ++place.emitted;
         place.in_strip = true;
         if (points_) end_strip(place);
+    }
+
+    void count_lap(Place& place, Id end) {
+        if (most_laps_ > 0 && std::any_of(place.next, blocks_.at(end), [&](const Instruction& each) {
+                return each.op == spv::OpEmitVertex || (each.op == spv::OpFunctionCall && emits(each[0]));
+            }))
+            place.laps[end] = std::min(place.laps[end] + 1, most_laps_);
     }
 
     void end_strip(Place& place) {
@@ -268,6 +284,9 @@ private:
                     place.next = place.calls.back() + 1;
                     place.calls.pop_back();
                     break;
+                case spv::OpLoopMerge:
+                    count_lap(place, each[0]);
+                    break;
                 case spv::OpEmitVertex:
                     emit(place);
                     break;
@@ -287,6 +306,7 @@ private:
     Pointers pointers_;
     std::uint32_t limit_;
     bool points_;
+    std::uint32_t most_laps_;
     std::unordered_map<Id, const Instruction*> blocks_;
     std::map<Id, bool> emitting_;
     std::set<Id> followed_;
@@ -304,6 +324,14 @@ std::uint32_t Strips::primitives() const {
     std::uint32_t sum = 0;
     for (const std::uint32_t length : lengths) sum += in_strip(length);
     return lengths.empty() ? in_strip(vertices) : sum;
+}
+
+bool may_pass_max_vertices(const Spirv& geometry) {
+    const std::uint32_t limit = geometry.mode(spv::ExecutionModeOutputVertices).value_or(Operands{0}).at(0);
+    return std::ranges::none_of(std::array{0U, 130U}, [&](std::uint32_t most_laps) {
+        StripTracer tracer(geometry, limit + 1, true, most_laps);
+        return tracer.trace() && !tracer.stops.contains(limit + 1);
+    });
 }
 
 Strips strips_of(const Spirv& geometry) {

@@ -23,4 +23,7 @@ struct Strips {
 /// Follows a geometry shader through its loops and calls, knowing only the integers that are constant.
 Strips strips_of(const Spirv& geometry);
 
+/// False where the code shows that no run emits more than `max_vertices`.
+bool may_pass_max_vertices(const Spirv& geometry);
+
 }  // namespace gsplay::glsl

@@ -22,21 +22,6 @@ bool is_compatibility_variable(std::string_view name) {
                     "ClipVertex ClipPlane Point TextureEnvColor");
 }
 
-/// Today's name for a texture function of GLSL 1.20, such as `texture2DProjLod`, or nothing.
-std::string current_texture_call(std::string_view name) {
-    const auto take = [&](std::string_view start) {
-        const bool found = name.starts_with(start);
-        if (found) name.remove_prefix(start.size());
-        return found;
-    };
-    if (!take("texture") && !take("shadow")) return {};
-    if (!take("1D") && !take("2D") && !take("3D") && !take("Cube")) return {};
-    if (!take("Rect")) take("Array");
-    if (name.ends_with("ARB")) name.remove_suffix(3);
-    if (!name.empty() && !is_among(name, "Proj Lod ProjLod Grad ProjGrad")) return {};
-    return "texture" + std::string(name);
-}
-
 bool is_noise_call(std::string_view name) {
     return name.starts_with("noise") && is_among(name, "noise1 noise2 noise3 noise4");
 }
@@ -50,10 +35,7 @@ std::set<std::string> keywords_used_as_names(const Preprocessed& shader) {
         const std::string& text = tokens[i].text;
         if (!tokens[i].is_name() || tokens[i + 1].is_name()) continue;
         const bool is_declared = tokens[i - 1].is_name() && !tokens[i + 1].is("[");
-        if (is_among(text,
-                     "shared buffer sample patch precise subroutine coherent restrict readonly writeonly "
-                     "resource") ||
-            (shader.version < 130 && is_among(text, "flat smooth noperspective")) ||
+        if (is_later_keyword(text) || (shader.version < 130 && is_among(text, "flat smooth noperspective")) ||
             (shader.version < 140 && text == "layout" && !tokens[i + 1].is("(")) ||
             (text.find("samplerCubeArray") <= 1 && is_declared))
             names.insert(text);
@@ -208,6 +190,36 @@ private:
 };
 
 }  // namespace
+
+bool is_vulkan_word(std::string_view name) {
+    if (is_among(name, "length sampler samplerShadow nonprivate pervertexEXT pervertexNV") ||
+        name.ends_with("coherent"))
+        return true;
+    if (name.starts_with('i') || name.starts_with('u')) name.remove_prefix(1);
+    return is_among(
+        name,
+        "subpassInput subpassInputMS texture1D texture1DArray texture2D texture2DArray texture2DRect "
+        "texture2DMS texture2DMSArray texture3D textureCube textureCubeArray textureBuffer");
+}
+
+bool is_later_keyword(std::string_view name) {
+    return is_among(
+        name, "shared buffer sample patch precise subroutine coherent restrict readonly writeonly resource");
+}
+
+std::string current_texture_call(std::string_view name) {
+    const auto take = [&](std::string_view start) {
+        const bool found = name.starts_with(start);
+        if (found) name.remove_prefix(start.size());
+        return found;
+    };
+    if (!take("texture") && !take("shadow")) return {};
+    if (!take("1D") && !take("2D") && !take("3D") && !take("Cube")) return {};
+    if (!take("Rect")) take("Array");
+    if (name.ends_with("ARB")) name.remove_suffix(3);
+    if (!name.empty() && !is_among(name, "Proj Lod ProjLod Grad ProjGrad")) return {};
+    return "texture" + std::string(name);
+}
 
 void refuse_unsupported(const Preprocessed& shader, const Outline& outline) {
     if (shader.profile == "es" || shader.version == 100 || (shader.version >= 300 && shader.version <= 320))

@@ -10,6 +10,13 @@ namespace gsplay::glsl {
 /// shader is SPIR-V.
 inline constexpr std::string_view escape_prefix = "gsplay_";
 
+/// Words of Vulkan GLSL 450 that OpenGL leaves free for names.
+bool is_vulkan_word(std::string_view name);
+/// Words that versions after 3.30 took.
+bool is_later_keyword(std::string_view name);
+/// Today's name for a texture function of GLSL 1.20, such as `texture2DProjLod`, or nothing.
+std::string current_texture_call(std::string_view name);
+
 /// Refuses, by name, GLSL ES and what the core profile or the playground does not have.
 void refuse_unsupported(const Preprocessed& shader, const Outline& outline);
 

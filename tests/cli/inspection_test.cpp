@@ -248,29 +248,5 @@ TEST(ExportCommand, OverwritesNothingUnasked) {
     EXPECT_EQ(contents(folder / "a.geom"), shader);
 }
 
-TEST(ExportCommand, EveryExamplePassesSpirvValAndGlslcAndComesBackTheSame) {
-    const Scratch folder;
-    std::vector<std::string> glslc{"glslc", "--target-env=vulkan1.2", "-c"};
-    std::vector<std::string> compare{"compare", "--validate", "--time", "1.5", "--frame", "3"};
-    for (const auto& example : std::filesystem::directory_iterator(source_folder() / "examples")) {
-        if (example.path().extension() != ".toml") continue;
-        const std::filesystem::path port = folder / example.path().stem();
-        const Finished run = inspect_with({"export", example.path(), "-o", port, "--size", "200x150"});
-        ASSERT_EQ(run.exit_code, 0) << run;
-        compare.push_back(port / "scene.toml");
-        for (std::filesystem::path file : std::filesystem::directory_iterator(port)) {
-            if (file.extension() != ".spv") continue;
-            const Finished checked = run_program({"spirv-val", "--target-env", "vulkan1.2", file});
-            EXPECT_EQ(checked.exit_code, 0) << file << checked;
-            glslc.push_back(file.replace_extension());
-        }
-    }
-    ASSERT_GT(glslc.size(), 20U);
-    const Finished compiled = run_program(glslc, {.folder = folder.path()});
-    EXPECT_EQ(compiled.exit_code, 0) << compiled;
-    const Finished compared = inspect_with(compare);
-    EXPECT_EQ(compared.exit_code, 0) << compared;
-}
-
 }  // namespace
 }  // namespace gsplay::test

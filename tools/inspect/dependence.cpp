@@ -22,6 +22,15 @@ Experiment originals_without(const InspectedFrame& inspected, Convention convent
     return experiment;
 }
 
+/// Without `row-order` our own draws get a negative viewport height, which a plain port lacks.
+Experiment never_flipped(Experiment experiment) {
+    for (Draw& draw : experiment.plan.draws) {
+        if (!draw.port) draw.port = Port{draw.bindings, Conventions()};
+        draw.port->conventions = draw.port->conventions.without(Convention::row_order);
+    }
+    return experiment;
+}
+
 bool reads_flat_varying(const Draw& draw) {
     const StageInterface* const fragment = draw.vulkan_bindings().program->interface.find(Stage::fragment);
     return fragment != nullptr && std::ranges::any_of(fragment->inputs, [](const Varying& input) {
@@ -68,6 +77,12 @@ std::vector<Dependence> find_dependences(const InspectedFrame& inspected, const 
             without.conventions = inspected.conventions.without(entry.convention);
             dependence.change =
                 compare_frames(plan, images, with_all, output_of(inspected, without, Api::vk, images));
+            if (entry.convention == Convention::row_order) {
+                dependence.with_flipped_viewport = dependence.change;
+                const FrameDifference plain = compare_frames(
+                    plan, images, with_all, output_of(inspected, never_flipped(without), Api::vk, images));
+                if (plain.faults() > dependence.change.faults()) dependence.change = plain;
+            }
             dependence.only_rounding = is_rounding(plan, entry.convention, dependence.change);
         }
         for (std::size_t draw = 0; draw < plan.draws.size(); ++draw)

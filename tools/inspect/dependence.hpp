@@ -9,6 +9,8 @@ struct Dependence {
     Convention convention = Convention::row_order;
     FrameDifference change{};  ///< From the Vulkan picture with it on.
     Diagnostics in_source{};   ///< Where a shader relies on it, whatever this driver does.
+    /// For `row-order`: what is left of the change with a negative viewport height.
+    std::optional<FrameDifference> with_flipped_viewport{};
 
     bool only_rounding = true;  ///< The change is such that a port need not chase it.
 

@@ -7,8 +7,6 @@
 #include <cstring>
 #include <set>
 
-#include "common/base/letter_case.hpp"
-#include "glsl/decompile.hpp"
 #include "tools/compare/vertices.hpp"
 #include "tools/port/pipeline_state.hpp"
 #include "vk/support.hpp"
@@ -24,31 +22,26 @@ Json numbers_json(const ValueType& type, const std::uint32_t* words) {
     return list.size() == 1 && type.array_size == 0 ? list[0] : list;
 }
 
-Json default_of(const glsl::BlockLayout& block, const glsl::MemberLayout& member) {
-    const ValueType& type = member.type;
-    const std::size_t scalar_words = ValueType{type.scalar}.words();
-    const std::size_t size = scalar_words * sizeof(std::uint32_t);
-    std::vector<std::uint32_t> words(type.words());
-    for (int i = 0; i < type.components(); ++i) {
-        const int row = i % type.rows;
-        const int column = i / type.rows % type.columns;
-        const std::size_t offset =
-            member.offset + i / (type.rows * type.columns) * member.array_stride +
-            (member.row_major && type.columns > 1 ? row * member.matrix_stride + column * size
-                                                  : column * member.matrix_stride + row * size);
-        std::memcpy(&words[i * scalar_words], &block.defaults.at(offset), size);
-    }
-    return numbers_json(type, words.data());
+/// A block has no initialisers, so this is the original's.
+Json default_of(const ProgramInterface& original, const glsl::MemberLayout& member) {
+    const auto uniform = std::ranges::find(original.uniforms, member.name, &Uniform::name);
+    std::vector<double> values =
+        uniform != original.uniforms.end() ? uniform->initialiser : std::vector<double>();
+    values.resize(member.type.components());
+    Json list = Json::array();
+    for (const double value : values)
+        list.push_back(std::isfinite(value) ? Json::parse(number_text(member.type.scalar, value)) : Json());
+    return list.size() == 1 && member.type.array_size == 0 ? list[0] : list;
 }
 
-Json block_json(const glsl::BlockLayout& block) {
+Json block_json(const glsl::BlockLayout& block, const ProgramInterface& original) {
     Json members = Json::array();
     for (const glsl::MemberLayout& member : block.members) {
         Json json{{"name", member.name}, {"type", name_of(member.type)}, {"offset", member.offset}};
         if (member.type.array_size > 0) json["array_stride"] = member.array_stride;
         if (member.type.columns > 1)
             json.update({{"matrix_stride", member.matrix_stride}, {"row_major", member.row_major}});
-        json["default"] = default_of(block, member);
+        json["default"] = default_of(original, member);
         members.push_back(std::move(json));
     }
     Json json{{"name", block.name}};
@@ -73,13 +66,14 @@ Json location_json(const glsl::LocationLayout& variable) {
     return {{"name", variable.name}, {"type", name_of(variable.type)}, {"location", variable.location}};
 }
 
-Json interface_json(const glsl::Compiled& compiled) {
+Json interface_json(const glsl::Compiled& compiled, const ProgramInterface& original) {
     Json json{{"descriptor_bindings", Json::array()},
               {"push_constants", Json::array()},
               {"vertex_inputs", Json::array()},
               {"fragment_outputs", Json::array()}};
     for (const glsl::BlockLayout& block : compiled.blocks)
-        json[block.push_constant ? "push_constants" : "descriptor_bindings"].push_back(block_json(block));
+        json[block.push_constant ? "push_constants" : "descriptor_bindings"].push_back(
+            block_json(block, original));
     for (const glsl::SamplerLayout& sampler : compiled.samplers)
         json["descriptor_bindings"].push_back(sampler_binding_json(sampler));
     for (const glsl::LocationLayout& input : compiled.inputs) {
@@ -129,17 +123,6 @@ Json attachments_json(const Plan& plan, const Pass& pass) {
     return list;
 }
 
-/// "kite" for kite.geom, kite.geom.glsl and kite_geom.glsl alike: the file of the stage that makes the shape.
-std::string stem_of(const Program& program) {
-    const Stage last = program.interface.last_vertex_stage()->stage;
-    const auto shader = std::ranges::find(program.source.shaders, last, &ShaderSource::stage);
-    std::string stem = shader->file.filename().string();
-    stem.erase(std::min({stem.find('.'), stem.find("(supplied)"), stem.size()}));
-    for (const std::string_view ending : {"_vert", "_geom", "_tese"})
-        if (stem.ends_with(ending)) stem.erase(stem.size() - ending.size());
-    return stem.empty() || shader->file.string().starts_with('<') ? "program" : stem;
-}
-
 /// A port is for any device that has the extensions which it lists, and keeps its tables in its shaders.
 vulkan::Features features_for_ports(const Session& session) {
     vulkan::Features features = session.vk() != nullptr ? session.vk()->features() : vulkan::Features{};
@@ -162,7 +145,7 @@ public:
           features_(features_for_ports(subject.session)),
           router_(plan_, subject.conventions, features_, subject.session.compiler()) {}
 
-    PortFiles run() {
+    FolderContents run() {
         Json draws = Json::array();
         for (std::size_t draw = 0; draw < plan_.draws.size(); ++draw) draws.push_back(add_draw(draw));
         const Json description{{"vulkan", "1.2"},
@@ -170,7 +153,7 @@ public:
                                {"features", feature_names_},
                                {"programs", std::move(programs_json_)},
                                {"draws", std::move(draws)}};
-        files_.contents["pipeline.json"] = json_text(description);
+        files_["pipeline.json"] = json_text(description);
         return std::move(files_);
     }
 
@@ -179,27 +162,25 @@ private:
         std::string name;
         const ProgramSource* source;
         std::shared_ptr<const glsl::Compiled> compiled;
-        std::vector<std::filesystem::path> shaders{};
     };
 
     Json add_draw(std::size_t index) {
         const Draw& draw = plan_.draws[index];
         const Pass& pass = pass_of(plan_, index);
         const vulkan::Route route = router_.route(draw, pass);
-        const Written& program = written(*draw.vulkan_bindings().program, route.program);
+        const Written& program = written(draw, route.program);
         const vulkan::DrawCall& call = route.call;
         Json json{{"name", draw.name},           {"program", program.name},
                   {"first", call.first},         {"count", call.count_from ? Json() : Json(call.count)},
                   {"instances", call.instances}, {"indexed", call.indices != nullptr}};
         if (call.indices) {
             const std::string file = fmt::format("draw-{}.indices", index + 1);
-            files_.contents[file] = bytes_of(std::span(*call.indices).first(call.count));
+            files_[file] = bytes_of(std::span(*call.indices).first(call.count));
             json["indices"] = file;
         }
         json.update(
             {{"attachments", attachments_json(plan_, pass)}, {"pipeline", add_pipeline(draw, pass, route)}});
         json.update(bound_values_json(plan_, draw.vulkan_bindings(), frame_));
-        files_.entries.emplace_back(PortEntry{program.shaders, route.conventions, route.flipped_viewport});
         return json;
     }
 
@@ -224,7 +205,8 @@ private:
         return json;
     }
 
-    const Written& written(const Program& program, const std::shared_ptr<const glsl::Compiled>& compiled) {
+    const Written& written(const Draw& draw, const std::shared_ptr<const glsl::Compiled>& compiled) {
+        const Program& program = *draw.vulkan_bindings().program;
         const auto same_code = [](const glsl::Module& a, const glsl::Module& b) {
             return a.spirv == b.spirv;
         };
@@ -232,43 +214,32 @@ private:
             if (*known.source == program.source &&
                 std::ranges::equal(known.compiled->modules, compiled->modules, same_code))
                 return known;
-        Written made{free_name(stem_of(program)), &program.source, compiled};
+        Written made{program.source.shaders[0].file.stem().string(), &program.source, compiled};
 
         Json json{{"name", made.name}, {"stages", Json::array()}};
         for (const glsl::Module& module : made.compiled->modules)
             json["stages"].push_back(add_stage(module, made));
-        json.update(interface_json(*made.compiled));
+        json.update(interface_json(*made.compiled, draw.bindings.program->interface));
         if (!program.source.captured.empty()) json["captured"] = program.source.captured;
         programs_json_.push_back(std::move(json));
         return programs_.emplace_back(std::move(made));
     }
 
-    Json add_stage(const glsl::Module& module, Written& program) {
+    Json add_stage(const glsl::Module& module, const Written& program) {
         constexpr std::array endings{".vert", ".tesc", ".tese", ".geom", ".frag"};
         const std::string file = program.name + endings.at(static_cast<std::size_t>(module.stage));
-        files_.contents[file] = glsl::to_vulkan_glsl(module);
-        files_.contents[file + ".spv"] = bytes_of(module.spirv);
-        program.shaders.emplace_back(file);
+        files_[file + ".spv"] = bytes_of(module.spirv);
         return {{"stage", constant("VK_SHADER_STAGE", vulkan::to_vulkan(module.stage)) + "_BIT"},
                 {"glsl", file},
                 {"spirv", file + ".spv"},
                 {"entry_point", module.entry_point}};
     }
 
-    /// Some file systems take no notice of letter case.
-    [[nodiscard]] std::string free_name(const std::string& stem) const {
-        std::string name = stem;
-        const auto taken = [&](const Written& other) { return lower_case(other.name) == lower_case(name); };
-        for (int number = 2; std::ranges::any_of(programs_, taken); ++number)
-            name = fmt::format("{}-{}", stem, number);
-        return name;
-    }
-
     const Plan& plan_;
     Frame frame_;
     vulkan::Features features_;
     vulkan::Router router_;
-    PortFiles files_;
+    FolderContents files_;
     std::set<std::string_view> extensions_;
     std::set<std::string_view> feature_names_;
     std::vector<Written> programs_;
@@ -277,7 +248,7 @@ private:
 
 }  // namespace
 
-PortFiles port_files_of(const InspectedFrame& subject) {
+FolderContents port_files_of(const InspectedFrame& subject) {
     return PortWriter(subject).run();
 }
 

@@ -76,6 +76,7 @@ struct Viewpoint {
 
 struct VulkanTable {
     std::optional<bool> flip_viewport{};
+    std::optional<bool> reorder_indices{};
     std::optional<Conventions> conventions{};
     Settings settings{};
 };

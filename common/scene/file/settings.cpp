@@ -225,6 +225,7 @@ VulkanTable read_vulkan(const Value& table, Description& scene) {
     check_keys(table, keys::vulkan);
     VulkanTable vulkan{.settings = read_settings(table, scene)};
     read_key(table, "flip_viewport", vulkan.flip_viewport, as_flag);
+    read_key(table, "reorder_indices", vulkan.reorder_indices, as_flag);
     read_key(table, "conventions", vulkan.conventions, read_conventions);
     return vulkan;
 }

@@ -45,8 +45,8 @@ inline constexpr auto buffer = word_list("capacity", "outputs", "initial", "coun
 inline constexpr auto probe = word_list("at", "color", "size", "target", "tolerance");
 inline constexpr auto compare = word_list("max_delta", "max_pixels", "reason");
 inline constexpr auto vulkan =
-    word_list("flip_viewport", "conventions", "uniforms", "textures", "topology", "count", "instances",
-              "per_instance", "storage", "constants", "views");
+    word_list("flip_viewport", "reorder_indices", "conventions", "uniforms", "textures", "topology", "count",
+              "instances", "per_instance", "storage", "constants", "views");
 /// Those of `vulkan` that only a draw's table has.
 inline constexpr auto port_call =
     word_list("topology", "count", "instances", "per_instance", "storage", "constants", "views");

@@ -110,10 +110,12 @@ std::vector<const scene::VulkanTable*> vulkan_tables(const scene::Description& s
 Port plan_port(PlanBuilder& builder, DrawItem item, const PortedDraw& ported,
                const std::vector<BufferLayout>& buffers, Passes& passes) {
     std::optional<bool> flipped;
+    std::optional<bool> reorders;
     std::optional<Conventions> conventions;
     std::ptrdiff_t own_levels = 0;
     for (const scene::VulkanTable* table : ported.tables) {
         if (!flipped) flipped = table->flip_viewport;
+        if (!reorders) reorders = table->reorder_indices;
         if (!conventions) conventions = table->conventions;
         if (!table->settings.uniforms.empty() || !table->settings.textures.empty())
             item.levels.insert(item.levels.begin() + own_levels++, &table->settings);
@@ -125,7 +127,7 @@ Port plan_port(PlanBuilder& builder, DrawItem item, const PortedDraw& ported,
             refuse("missing-key", item.entry.port_where(key),
                    fmt::format("'{}' describes a port, and {} has no 'vk_shaders'", key, item.entry.name));
 
-    Port port{.flipped_viewport = flipped.value_or(false)};
+    Port port{.flipped_viewport = flipped.value_or(false), .reorders_indices = reorders.value_or(false)};
     const Conventions unlisted = ported.port.program->source.ported
                                      ? Conventions::none()
                                      : Conventions().with(Convention::row_order, !port.flipped_viewport);

@@ -237,7 +237,7 @@ TEST(Explain, NamesNoConventionForASceneThatNeedsNone) {
     const Files square{
         {"scene.toml",
          "size = [16, 16]\n[[draw]]\nshaders = ['a.vert', 'a.frag']\ntopology = 'triangle_strip'\n"
-         "attributes.position = [[0, 0, 0.5], [0.5, 0, 0.5], [0, 0.5, 0.5], [0.5, 0.5, 0.5]]\n"},
+         "attributes.position = [[0, -0.5, 0.5], [0.5, -0.5, 0.5], [0, 0.5, 0.5], [0.5, 0.5, 0.5]]\n"},
         {"a.vert", passing_vertex_shader},
         {"a.frag", green_fragment_shader}};
     const Explanation explanation = explained(plan_of(square));

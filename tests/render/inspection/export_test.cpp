@@ -11,8 +11,8 @@ namespace {
 
 /// A plan whose draws are made of what `pipeline.json` says, for the topologies that these tests meet.
 Plan as_exported(const std::shared_ptr<const Plan>& original) {
-    const inspection::PortFiles port = inspection::port_files_of({session(), original});
-    const Json draws = Json::parse(port.contents.at("pipeline.json")).at("draws");
+    const FolderContents port = inspection::port_files_of({session(), original});
+    const Json draws = Json::parse(port.at("pipeline.json")).at("draws");
     const std::map<std::string, Topology> topologies{
         {"VK_PRIMITIVE_TOPOLOGY_LINE_LIST", Topology::lines},
         {"VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST", Topology::triangles},
@@ -28,7 +28,7 @@ Plan as_exported(const std::shared_ptr<const Plan>& original) {
         draw.instances = json.at("instances");
         draw.indices = nullptr;
         if (!json.at("indexed")) continue;
-        const std::string& bytes = port.contents.at(json.at("indices").get<std::string>());
+        const std::string& bytes = port.at(json.at("indices").get<std::string>());
         std::vector<std::uint32_t> words(bytes.size() / 4);
         std::memcpy(words.data(), bytes.data(), bytes.size());
         draw.indices = std::make_shared<std::vector<std::uint32_t>>(words);

@@ -1,0 +1,280 @@
+#include "tools/port/export.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "common/base/files.hpp"
+#include "common/base/limits.hpp"
+#include "common/plan/primitives.hpp"
+#include "tools/port/port_files.hpp"
+#include "tools/port/shader_folder.hpp"
+#include "tools/port/trial.hpp"
+
+namespace gsplay::port {
+namespace {
+
+namespace fs = std::filesystem;
+using inspection::Experiment;
+using inspection::InspectedFrame;
+
+/// "kite" for kite.geom, kite.geom.glsl and kite_geom.glsl alike: the file of the stage that makes the shape.
+std::string stem_of(const Program& program) {
+    const Stage last = program.interface.last_vertex_stage()->stage;
+    const auto shader = std::ranges::find(program.source.shaders, last, &ShaderSource::stage);
+    std::string stem = shader->file.filename().string();
+    stem.erase(std::min({stem.find('.'), stem.find("(supplied)"), stem.size()}));
+    for (const std::string_view ending : {"_vert", "_geom", "_tese"})
+        if (stem.ends_with(ending)) stem.erase(stem.size() - ending.size());
+    return stem.empty() || shader->file.string().starts_with('<') ? "program" : stem;
+}
+
+std::string pixels_text(std::size_t count) {
+    return count == 1 ? "1 pixel" : fmt::format("{} pixels", count);
+}
+
+/// The files of one try.
+struct Attempt {
+    FolderContents shaders{};
+    std::vector<PortEntry> entries{};  ///< For each draw.
+    Diagnostics notes{};
+};
+
+class Exporter {
+public:
+    Exporter(const InspectedFrame& inspected, const Request& request, FileSet files)
+        : inspected_(inspected),
+          plan_(*inspected.plan),
+          request_(request),
+          files_(std::move(files)),
+          images_(compared_images(plan_, {plan_.tolerance.max_delta})),
+          has_scene_(request.scene.kind != SceneRef::Kind::shader_test) {}
+
+    Export run() {
+        Attempt attempt = faithful_attempt();
+        if (request_.flip != Flip::none) attempt = write(request_.flip);
+        result_.notes = attempt.notes;
+        const Trial trial(inspected_, with_scene(attempt), attempt.entries);
+        const InspectedFrame port{inspected_.session, trial.plan, inspected_.input, {}};
+        Allowance allowance;
+        if (!result_.diagnostics.failed()) allowance = account_for_differences(trial.plan, inspected_.input);
+        // `compare` looks at the first frame unless it is told otherwise.
+        if (!result_.diagnostics.failed() && plan_.animated &&
+            (inspected_.input.time != 0 || inspected_.input.index != 0))
+            allowance =
+                std::ranges::max(allowance, account_for_differences(trial.plan, {}), {}, &Allowance::pixels);
+        result_.contents = with_scene(attempt, allowance);
+        result_.contents.merge(inspection::port_files_of(port));
+        return std::move(result_);
+    }
+
+private:
+    static Experiment with_plain_arithmetic(const InspectedFrame& original) {
+        Experiment plain(original);
+        plain.conventions = original.conventions.without(Convention::arithmetic_order);
+        return plain;
+    }
+
+    /// Edits the text, and decompiles what must be for it to draw as gsplay's own Vulkan does.
+    Attempt faithful_attempt() {
+        const FrameOutput goal = output_of(inspected_, with_plain_arithmetic(inspected_), Api::vk, images_);
+        std::string fault;
+        const auto holds = [&](const Attempt& attempt) {
+            try {
+                const Trial trial(inspected_, with_scene(attempt), attempt.entries);
+                const InspectedFrame port{inspected_.session, trial.plan, inspected_.input, {}};
+                const FrameDifference gap =
+                    compare_frames(plan_, images_, goal, output_of(port, Experiment(port), Api::vk, images_));
+                fault = gap.pixels.beyond_tolerance > 0
+                            ? "changes " + pixels_text(gap.pixels.beyond_tolerance)
+                            : "changes captured vertices";
+                return !gap.fails();
+            } catch (const Refusal& refusal) {
+                fault = fmt::format("is refused: {}", refusal.what());
+                return false;
+            }
+        };
+        Attempt edited = write(Flip::none);
+        if (holds(edited)) return edited;
+
+        const std::string first_fault = fault;
+        for (const Draw& draw : plan_.draws)
+            for (const StageInterface& stage : draw.bindings.program->interface.stages)
+                decompiled_[draw.bindings.program.get()][stage.stage] = "its edited text " + first_fault;
+        if (!holds(write(Flip::none))) {
+            decompiled_.clear();
+            result_.diagnostics.error(
+                "port-differs", {request_.scene.files.at(0)},
+                "against gsplay's own Vulkan picture, the export " + first_fault,
+                "`gsplay check` lists what the shaders leave undefined, and `gsplay explain` "
+                "on the exported scene finds the first difference.");
+            return edited;
+        }
+        for (auto& [program, stages] : decompiled_) {
+            for (const StageInterface& stage : program->interface.stages) {
+                auto entry = stages.extract(stage.stage);
+                if (!holds(write(Flip::none))) stages.insert(std::move(entry));
+            }
+        }
+        return write(Flip::none);
+    }
+
+    Attempt write(Flip flip) {
+        struct Written {
+            const ProgramSource* source;
+            glsl::edit::Wishes wishes;
+            std::vector<std::string> texts;
+            std::vector<fs::path> files;
+        };
+        std::vector<Written> written;
+        ShaderFolder folder(fs::absolute(request_.scene.files.at(0)).lexically_normal().parent_path());
+        Attempt attempt;
+        for (std::size_t index = 0; index < plan_.draws.size(); ++index) {
+            const Program& program = *plan_.draws[index].vulkan_bindings().program;
+            Division division = divide(inspected_, index, flip);
+            glsl::edit::Wishes& wishes = division.shaders;
+            wishes.size_is_supplied = has_scene_;
+            if (decompiled_.contains(&program)) wishes.decompiled = decompiled_.at(&program);
+
+            auto known = std::ranges::find_if(written, [&](const Written& each) {
+                return each.wishes == wishes &&
+                       (each.source == &program.source || *each.source == program.source);
+            });
+            if (known == written.end()) {
+                const std::vector<glsl::edit::EditedStage> stages = edit_program(
+                    program.source, wishes, [&](const fs::path& file) { return bytes_of(file); });
+                Written made{&program.source, wishes, {}, {}};
+                std::ranges::transform(stages, std::back_inserter(made.texts), glsl::edit::whole_text);
+                // Draws that differ only in what the text does not show share it.
+                const auto same = std::ranges::find(written, made.texts, &Written::texts);
+                made.files = same != written.end() ? same->files : folder.add(stem_of(program), stages);
+                if (same == written.end()) note_edits(stages, made.files, attempt.notes);
+                known = written.insert(written.end(), std::move(made));
+            }
+            division.engine.vk_shaders = known->files;
+            attempt.entries.push_back(std::move(division.engine));
+        }
+        attempt.shaders = std::move(folder.contents);
+        return attempt;
+    }
+
+    /// A piglit file holds several shaders, and a supplied one has no file.
+    [[nodiscard]] std::optional<std::string> bytes_of(const fs::path& file) const {
+        if (!has_scene_ || !files_.contains(file)) return std::nullopt;
+        return read_file(file, limits::shader_file_bytes);
+    }
+
+    static void note_edits(const std::vector<glsl::edit::EditedStage>& stages,
+                           const std::vector<fs::path>& names, Diagnostics& notes) {
+        for (std::size_t i = 0; i < stages.size(); ++i) {
+            if (!stages[i].decompiled.empty())
+                notes.warning(
+                    "decompiled", {stages[i].files[0].original},
+                    fmt::format("{} is decompiled, since {}", names[i].string(), stages[i].decompiled));
+            for (const glsl::edit::EditedFile& file : stages[i].files)
+                if (file.before.starts_with("\xef\xbb\xbf"))
+                    notes.warning("byte-order-mark", {file.original},
+                                  "its port has no byte order mark, since glslc refuses one");
+        }
+    }
+
+    FolderContents with_scene(const Attempt& attempt, const Allowance& allowance = {}) {
+        FolderContents contents = attempt.shaders;
+        if (!has_scene_) return contents;
+        const Inspect inspect = [this](ProgramSource& source, Diagnostics& diagnostics) {
+            return inspected_.session.inspect(source, diagnostics);
+        };
+        Diagnostics known;
+        contents.merge(copy_scene(request_.scene, request_.options, inspect, inspected_.session.assets(),
+                                  files_, known,
+                                  {"opengl", {attempt.entries.begin(), attempt.entries.end()}, allowance}));
+        return contents;
+    }
+
+    /// Holds the port to OpenGL's picture, says why they differ, and allows for that where it is slight.
+    Allowance account_for_differences(const std::shared_ptr<const Plan>& ported, const FrameInput& input) {
+        const InspectedFrame original{inspected_.session, inspected_.plan, input, inspected_.conventions};
+        const InspectedFrame port{inspected_.session, ported, input, {}};
+        const Api reference = original.session.gl() != nullptr && !plan_.vulkan_only ? Api::gl : Api::vk;
+        const FrameOutput goal = output_of(original, Experiment(original), reference, images_);
+        const auto gap_of = [&](const InspectedFrame& whose, const Experiment& experiment) {
+            return gap_between(plan_, images_, goal, output_of(whose, experiment, Api::vk, images_));
+        };
+        const Gap gap = gap_of(port, Experiment(port));
+        if (gap.difference.faults() == 0) return {};
+        const Gap own = gap_of(original, Experiment(original));
+        if (own.most_in_one_image > plan_.tolerance.max_pixels ||
+            own.difference.captures.beyond_tolerance > 0) {
+            result_.diagnostics.warning(
+                "port-differs", {request_.scene.files.at(0)},
+                "the scene differs between OpenGL and Vulkan as it is, and so does its port",
+                "`gsplay explain` says why.");
+            return {};
+        }
+
+        std::vector<std::string> causes;
+        const Gap of_arithmetic = gap_of(original, with_plain_arithmetic(original));
+        if (of_arithmetic.difference.faults() > own.difference.faults() || request_.flip == Flip::none)
+            causes.emplace_back("plain arithmetic, whose last bit may not be OpenGL's (arithmetic-order)");
+        bool is_slight = of_arithmetic.is_slight;
+        if (request_.flip != Flip::none) {
+            Experiment ruled(port);
+            for (Draw& draw : ruled.plan.draws)
+                if (draw.port) draw.port->conventions = draw.port->conventions.with(Convention::line_rule);
+            if (gap_of(port, ruled).pixels() != gap.pixels())
+                causes.emplace_back(
+                    "Vulkan's own rule for lines, without VK_EXT_line_rasterization (line-rule)");
+
+            // With the line rule and one sample, only ties are left, so a fault of the flip stands out.
+            Experiment unflipped = with_plain_arithmetic(original);
+            if (std::ranges::any_of(plan_.targets, [](const Target& target) { return target.samples > 1; }))
+                causes.emplace_back(
+                    "the samples of each pixel lie upside down in a flipped picture (row-order)");
+            for (Plan* plan : {&unflipped.plan, &ruled.plan})
+                for (Target& target : plan->targets) target.samples = 1;
+            const ComparedImages images = compared_images(unflipped.plan, {plan_.tolerance.max_delta});
+            const Gap ties =
+                gap_between(unflipped.plan, images, output_of(original, unflipped, Api::vk, images),
+                            output_of(port, ruled, Api::vk, images));
+            if (ties.pixels() > 0 || causes.empty())
+                causes.emplace_back(
+                    "ties on edges, and rounding, fall the other way in a flipped picture (row-order)");
+            is_slight = is_slight && ties.is_slight;
+        }
+        const std::string reason = fmt::format("{}", fmt::join(causes, "; "));
+        if (!is_slight) {
+            result_.diagnostics.add(
+                {"port-differs",
+                 {request_.scene.files.at(0)},
+                 fmt::format("the port differs from OpenGL in {}, and not only along edges",
+                             pixels_text(gap.pixels())),
+                 "`gsplay explain` on the exported scene finds the first difference.",
+                 of_arithmetic.is_slight ? Severity::error : Severity::warning});
+            return {};
+        }
+        const bool allows = has_scene_ && gap.most_in_one_image > plan_.tolerance.max_pixels;
+        result_.notes.warning(
+            "port-differs", {request_.scene.files.at(0)},
+            fmt::format("the port differs from OpenGL in {}{}: {}", pixels_text(gap.pixels()),
+                        has_scene_ ? ", which scene.toml allows" : "", reason));
+        return allows ? Allowance{gap.most_in_one_image, reason} : Allowance();
+    }
+
+    const InspectedFrame& inspected_;
+    const Plan& plan_;
+    const Request& request_;
+    FileSet files_;
+    ComparedImages images_;
+    bool has_scene_;
+    std::map<const Program*, std::map<Stage, std::string>> decompiled_;
+    Export result_;
+};
+
+}  // namespace
+
+Export export_scene(const InspectedFrame& inspected, const Request& request, FileSet files) {
+    (void)inspected.session.require(Api::vk);
+    return Exporter(inspected, request, std::move(files)).run();
+}
+
+}  // namespace gsplay::port
