@@ -80,7 +80,9 @@ void mark_nameless_blocks(Spirv& module) {
             module.decoration(type, spv::DecorationBuiltIn, 0))
             continue;
         module.set_name(variable.first, std::string(nameless_mark) + std::to_string(variable.first));
-        for (const Type& member : describe(module, type).parts) members.insert(member.field);
+        for (int i = 0; i < static_cast<int>(module.length_of(type)); ++i)
+            members.insert(module.name(type, i));
+        members.erase("");
     }
     for (const Spirv::Name& name : module.names())
         if (name.member == no_member && members.contains(name.text))

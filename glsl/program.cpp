@@ -7,7 +7,6 @@
 #include "glsl/reflect/findings.hpp"
 #include "glsl/reflect/interface.hpp"
 #include "glsl/reflect/layout.hpp"
-#include "glsl/reflect/storage.hpp"
 
 namespace gsplay::glsl {
 namespace {
@@ -131,10 +130,10 @@ void check_stages(const Linked& program) {
 
 /// A port's code stays as it is.
 void prepare_port(Units& units, const std::vector<std::string>& captured) {
-    // A block that is not marked as only read needs a feature, and barriers.
-    for (Unit& unit : units)
-        for (const auto& [id, variable] : unit.module.variables)
-            if (is_storage_block(unit.module, id)) unit.module.decorate(id, spv::DecorationNonWritable);
+    for (Unit& unit : units) {
+        use_layer_extension(unit.module);
+        declare_storage_read_only(unit.module);
+    }
     if (units[0].stage == Stage::vertex) {
         Spirv& module = units[0].module;
         const Usage usage(module);

@@ -9,6 +9,7 @@
 #include "glsl/lower/linking.hpp"
 #include "glsl/lower/route_shaders.hpp"
 #include "glsl/lower/stage_functions.hpp"
+#include "glsl/passes/passes.hpp"
 #include "glsl/spirv/slots.hpp"
 #include "glsl/spirv/unit.hpp"
 
@@ -204,13 +205,7 @@ private:
                                              : "#extension GL_ARB_shader_viewport_layer_array : enable\n",
                         macros_, route_shaders::shared, fmt::join(parts, ""));
         Spirv module = link_modules(Spirv(compile_own(stage, text), model_of(stage)), functions);
-        // The renderer switches on the extension, and not the feature of Vulkan 1.2 that glslang asks for.
-        if (std::erase(module.capabilities, spv::CapabilityShaderLayer) > 0) {
-            module.require(spv::CapabilityShaderViewportIndexLayerEXT);
-            module.preamble.insert(
-                module.preamble.begin(),
-                {spv::OpExtension, 0, 0, with_string({}, "SPV_EXT_shader_viewport_index_layer")});
-        }
+        use_layer_extension(module);
         return {.stage = stage, .spirv = checked_words(module)};
     }
 

@@ -68,6 +68,15 @@ void lower_emits(Spirv& module, bool keep_outputs);
 /// invocation can put out. It then runs several times, and each invocation emits its share of the vertices.
 void fit_output_budget(Spirv& module);
 
+// How a port's code is declared, which changes nothing that it does.
+
+/// For `gl_Layer` in the vertex stage, the renderer switches on the extension, and not the feature of
+/// Vulkan 1.2 that glslang asks for.
+void use_layer_extension(Spirv& module);
+/// A storage block that is not marked so needs a feature, and barriers. Those of SPIR-V before 1.3 get the
+/// later form, which a route can link.
+void declare_storage_read_only(Spirv& module);
+
 // Inputs and outputs.
 
 /// Those of the first stage. Inputs that are never read are left out, so that nothing need feed them. Inputs
