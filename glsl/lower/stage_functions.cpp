@@ -48,8 +48,9 @@ std::vector<Component> components_in(const Slot& slot) {
 }
 
 bool belongs_to_primitive(const Slot& slot) {
-    return slot.built_in == spv::BuiltInPrimitiveId || slot.built_in == spv::BuiltInLayer ||
-           slot.built_in == spv::BuiltInViewportIndex;
+    const spv::BuiltIn which = slot.built_in.value_or(spv::BuiltInMax);
+    return which == spv::BuiltInPrimitiveId || which == spv::BuiltInLayer ||
+           which == spv::BuiltInViewportIndex;
 }
 
 /// Where transform feedback would record an output, in bytes.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <compare>
 #include <map>
+#include <utility>
 #include <vector>
 
 #include "glsl/spirv/module.hpp"
@@ -15,7 +15,9 @@ namespace gsplay::glsl {
 struct Word {
     spv::BuiltIn built_in = spv::BuiltInMax;  ///< That for any other variable.
     std::uint32_t number = 0;                 ///< Within the built-in, or four for each location.
-    auto operator<=>(const Word&) const = default;
+    bool operator<(const Word& other) const {
+        return std::pair(built_in, number) < std::pair(other.built_in, other.number);
+    }
 };
 
 /// The words of a vertex, with no gaps between them. `gl_Position` comes first.

@@ -64,8 +64,9 @@ void transform_input(Spirv& module, spv::BuiltIn which, const std::string& name,
 using PerVertexMembers = std::map<spv::BuiltIn, std::uint32_t>;
 
 bool is_per_vertex(const Slot& slot) {
-    return slot.built_in == spv::BuiltInPosition || slot.built_in == spv::BuiltInPointSize ||
-           slot.built_in == spv::BuiltInClipDistance || slot.built_in == spv::BuiltInCullDistance;
+    const spv::BuiltIn which = slot.built_in.value_or(spv::BuiltInMax);
+    return which == spv::BuiltInPosition || which == spv::BuiltInPointSize ||
+           which == spv::BuiltInClipDistance || which == spv::BuiltInCullDistance;
 }
 
 void note_per_vertex_use(const Spirv& module, spv::StorageClass storage, PerVertexMembers& members) {

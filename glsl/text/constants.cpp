@@ -78,11 +78,10 @@ private:
             open_headers_ -= open_headers_ > 0 ? 1 : 0;
         } else if (is_among(peek().text, "if for while switch")) {
             open_header(is_among(take(), "for while"));
-        } else if (take_if("return") || take_if("case")) {
-            sequence();
         } else if (take_if("else") || take_if("do")) {
             return;
-        } else if (peek().is_name() && (peek(1).is_name() || (peek(1).is("[") && type_of(peek().text)))) {
+        } else if (!take_if("return") && !take_if("case") && peek().is_name() &&
+                   (peek(1).is_name() || (peek(1).is("[") && type_of(peek().text)))) {
             declarators(array_of(type_of(take())));
         } else {
             sequence();

@@ -52,7 +52,7 @@ protected:
     }
     /// `explain` must come to the same.
     std::string shared_verdict(const std::string& scene) {
-        const std::string found = verdict(scene);
+        std::string found = verdict(scene);
         EXPECT_EQ(nlohmann::json::parse(folder.gsplay({"explain", "--json", "--software", scene}).out)
                       .at("verdict"),
                   found);

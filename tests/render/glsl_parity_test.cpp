@@ -221,11 +221,12 @@ TEST(Extensions, LetAVertexOrEvaluationShaderChooseTheLayer) {
         return drawn_alike(files).at(0, 0);
     };
     for (const std::string name : {"ARB_shader_viewport_layer_array", "AMD_vertex_shader_layer"})
-        EXPECT_EQ(layered("shaders = ['b.vert', 'b.frag']",
-                          "#version 330\n#extension GL_" + name + " : require\nvoid main() { gl_Layer = 1;" +
-                              cover + "}",
-                          ""),
-                  yes)
+        EXPECT_EQ(
+            layered("shaders = ['b.vert', 'b.frag']",
+                    fmt::format("#version 330\n#extension GL_{} : require\nvoid main() {{ gl_Layer = 1;{}}}",
+                                name, cover),
+                    ""),
+            yes)
             << name;
     EXPECT_EQ(
         layered("shaders = ['b.vert', 'b.tese', 'b.frag']\ntopology = 'patches'",

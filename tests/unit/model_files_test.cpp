@@ -129,7 +129,9 @@ TEST_F(ModelFiles, BinaryPlyHasEitherByteOrderAnyTypesAndItsElementsInAnyOrder) 
 
 TEST_F(ModelFiles, APlyRowThatIsShortOrNoNumberIsRefusedByItsLine) {
     for (const char* row : {"1 2\n", "1 two 3\n"})
-        EXPECT_EQ(refusal("a.ply", quad_header + "end_header\n" + row + quad_rows).where.line, 8) << row;
+        EXPECT_EQ(refusal("a.ply", fmt::format("{}end_header\n{}{}", quad_header, row, quad_rows)).where.line,
+                  8)
+            << row;
 }
 
 TEST_F(ModelFiles, AnStlMayHaveSeveralSolidsOfAnyNameAndNormalsThatAreNoNumbers) {

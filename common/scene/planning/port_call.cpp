@@ -26,6 +26,7 @@ const WantedInput& input_named(const Value& name, const DrawItem& item,
                          (item.entry.from && root_name(wanted.input.name) == root_name(name.text))))
             return wanted;
     std::vector<std::string_view> names;
+    names.reserve(inputs.size());
     for (const WantedInput& wanted : inputs) names.emplace_back(wanted.input.name);
     refuse("unknown-input", name.where(),
            fmt::format("the port's vertex shader has no input for '{}'", name.text),

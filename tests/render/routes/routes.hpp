@@ -16,7 +16,7 @@ inline std::vector<Via> other_routes() {
 
 /// How many pixels differ between two 8-bit pictures, in any channel.
 inline int pixels_apart(const Image& a, const Image& b) {
-    return Pictures{.gl = a, .vk = b}.differing();
+    return Pictures{{}, a, b}.differing();
 }
 
 }  // namespace gsplay::test
