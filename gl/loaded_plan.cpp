@@ -102,7 +102,7 @@ void LoadedPlan::load_pass(const Pass& pass, FramebufferObject& framebuffer, Cac
                             setups_.back().block_offsets.empty() && setups_.back().input.serves(draw);
         if (!shares) add_setup(draw, pass, before, caches);
         const auto first_uniform = static_cast<std::uint32_t>(uniforms_.size());
-        bind_uniforms(draw.bindings, setups_.back());
+        locate_uniforms(draw.bindings, setups_.back());
         draws_[index].emplace(LoadedDraw{&setups_.back(), DrawCall(draw), first_uniform,
                                          static_cast<std::uint32_t>(uniforms_.size() - first_uniform)});
         before = &draw;
@@ -126,7 +126,7 @@ void LoadedPlan::add_setup(const Draw& draw, const Pass& pass, const Draw* befor
     bind_textures(draw.bindings, setup, caches);
 }
 
-void LoadedPlan::bind_uniforms(const Bindings& bindings, const Setup& setup) {
+void LoadedPlan::locate_uniforms(const Bindings& bindings, const Setup& setup) {
     LinkedProgram& program = *setup.program;
     const std::vector<Uniform>& declared = bindings.program->interface.uniforms;
     for (std::size_t index = 0; index < declared.size(); ++index) {

@@ -35,7 +35,7 @@ public:
 private:
     struct LooseUniform {
         ActiveUniform* uniform;
-        std::size_t offset;
+        std::size_t offset;  ///< In `Frame::words`.
     };
     struct BoundTexture {
         GLuint unit;
@@ -65,7 +65,8 @@ private:
 
     void load_pass(const Pass& pass, FramebufferObject& framebuffer, Caches& caches);
     void add_setup(const Draw& draw, const Pass& pass, const Draw* before, Caches& caches);
-    void bind_uniforms(const Bindings& bindings, const Setup& setup);
+    /// Pairs each of the plan's uniforms with the driver's, by name. Their values are sent in each frame.
+    void locate_uniforms(const Bindings& bindings, const Setup& setup);
     void bind_textures(const Bindings& bindings, Setup& setup, Caches& caches);
     GLuint sampler_for(const Sampling& wanted, const TextureShape& shape);
     void clear(const Pass& pass) const;

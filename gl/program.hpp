@@ -17,7 +17,7 @@ struct ActiveUniform {
     GLint location = -1;
     GLint block = -1;
     BlockMemberLayout layout{};
-    Send send = nullptr;
+    Send send = nullptr;                   ///< `glUniform1fv`, or its like for this type.
     std::vector<std::uint32_t> initial{};  ///< What a loose one held once linked,
     std::vector<std::uint32_t> current{};  ///< and what it holds now.
 

@@ -25,10 +25,12 @@ struct FrameInput {
 
 /// What changes from frame to frame. Both renderers get the same one.
 struct Frame {
+    /// The value of every uniform of every draw. A `UniformSlot` says where each stands.
     std::vector<std::uint32_t> words{};
     std::vector<bool> culled{};  ///< By index in `Plan::draws`. Draws past its end are drawn.
 };
 
+/// Starts from `Plan::uniform_words`, and writes over them what follows the clock, the camera or the user.
 Frame evaluate(const Plan& plan, const FrameInput& input);
 
 /// Numbers to and from the words of a uniform or an attribute.

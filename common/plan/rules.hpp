@@ -72,8 +72,9 @@ struct FrameRules {
         FormulaId formula = 0;
         Place place{};
     };
+    /// One for each uniform that is supplied or set to an expression. One that is set to numbers has none.
     std::vector<Write> writes{};
-    std::map<std::string, std::vector<Place>> places_by_name{};
+    std::map<std::string, std::vector<Place>> places_by_name{};  ///< For `FrameInput::uniforms`.
 
     struct Cull {
         std::size_t draw = 0;

@@ -1,3 +1,6 @@
+// Vulkan has no loose uniforms. So `uniform float speed` becomes a member of one std140 block, at the same
+// offset in every stage, and vk/descriptors.cpp finds that member again by its name.
+
 #include <algorithm>
 
 #include "glsl/passes/passes.hpp"

@@ -151,7 +151,7 @@ public:
             leave_unset(uniform, slot);
         for (const auto& [first, formula] : contents.formulas)
             if (uniform.read) follows |= builder_.formulas.follows(formula);
-        slot.offset = place(uniform, contents);
+        slot.offset = store_words(uniform, contents);
         return slot;
     }
 
@@ -238,7 +238,8 @@ private:
                         is_transform ? ", such as @model or @MVP" : ""));
     }
 
-    std::size_t place(const Uniform& uniform, const UniformContents& contents) {
+    /// Appends its numbers to `Plan::uniform_words`, unless an equal uniform has, and returns the offset.
+    std::size_t store_words(const Uniform& uniform, const UniformContents& contents) {
         const std::vector<std::uint32_t> words = to_words(uniform.type.scalar, contents.numbers);
         std::string key = uniform.name + '\0';
         append_bytes(key, &uniform.type);
