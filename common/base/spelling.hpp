@@ -9,11 +9,11 @@ namespace gsplay {
 /// Whether one could be a slip for the other.
 bool is_near(std::string_view typed, std::string_view known);
 
-template <typename Named>
-std::vector<std::string_view> names_of(const std::vector<Named>& things) {
+template <typename List>
+std::vector<std::string_view> names_of(const List& things) {
     std::vector<std::string_view> names;
     names.reserve(things.size());
-    for (const Named& thing : things) names.emplace_back(thing.name);
+    for (const auto& thing : things) names.emplace_back(thing.name);
     return names;
 }
 

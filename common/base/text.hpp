@@ -20,6 +20,9 @@ std::string url_text(std::string_view name);
 /// The pieces between any of the separators, without the empty ones.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 
+/// Whether a word is one of a list with spaces between its words.
+bool is_among(std::string_view word, std::string_view list);
+
 /// "1 strip", "2 strips".
 std::string counted(std::uint64_t count, std::string_view one, std::string_view several = {});
 

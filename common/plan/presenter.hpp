@@ -12,7 +12,6 @@
 
 namespace gsplay {
 
-/// In the order of `VkPresentModeKHR`.
 enum class PresentMode { immediate, mailbox, fifo, fifo_relaxed };
 
 inline constexpr std::array<std::string_view, 4> present_mode_names{"immediate", "mailbox", "fifo",

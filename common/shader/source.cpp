@@ -11,10 +11,25 @@
 #include "common/base/letter_case.hpp"
 #include "common/base/limits.hpp"
 #include "common/base/private_files.hpp"
+#include "common/base/text.hpp"
 #include "common/shader/includes.hpp"
 
 namespace gsplay {
 namespace {
+
+struct StageNames {
+    Stage stage;
+    std::uint32_t model;  ///< SPIR-V's execution model. Its headers are the compiler's alone.
+    std::string_view endings;
+};
+
+constexpr std::array stage_names = std::to_array<StageNames>({
+    {Stage::vertex, 0, "vert vs vsh vertex glslv"},
+    {Stage::tess_control, 1, "tesc tcs"},
+    {Stage::tess_evaluation, 2, "tese tes"},
+    {Stage::geometry, 3, "geom gs gsh geometry glslg"},
+    {Stage::fragment, 4, "frag fs fsh fragment glslf"},
+});
 
 Stage stage_from_name(const ShaderEntry& entry) {
     if (entry.stage) return *entry.stage;
@@ -25,11 +40,10 @@ Stage stage_from_name(const ShaderEntry& entry) {
 }
 
 bool has_shader_ending(const std::filesystem::path& file) {
-    constexpr std::array endings = std::to_array<std::string_view>(
-        {".glsl", ".glsli", ".glslh", ".glslinc", ".glh",  ".gl",   ".essl",  ".shader",
-         ".spv",  ".comp",  ".vp",    ".gp",      ".fp",   ".hlsl", ".hlsli", ".h",
-         ".hh",   ".hpp",   ".hxx",   ".inc",     ".incl", ".inl"});
-    return stage_of(file) || std::ranges::count(endings, lower_case_extension(file)) > 0;
+    return stage_of(file) ||
+           is_among(lower_case_extension(file),
+                    ".glsl .glsli .glslh .glslinc .glh .gl .essl .shader .spv .comp .vp .gp .fp "
+                    ".hlsl .hlsli .h .hh .hpp .hxx .inc .incl .inl");
 }
 
 /// A scene may name any include folder, so a hidden one gives up only its shaders and headers.
@@ -46,8 +60,8 @@ void refuse_private_shader(const std::filesystem::path& file, const std::filesys
 std::optional<Stage> stage_in(const std::vector<std::uint32_t>& spirv) {
     constexpr std::uint32_t op_entry_point = 15;
     for (std::size_t at = 5; at + 1 < spirv.size() && spirv[at] >> 16 != 0; at += spirv[at] >> 16)
-        if ((spirv[at] & 0xffff) == op_entry_point && spirv[at + 1] <= static_cast<unsigned>(Stage::fragment))
-            return static_cast<Stage>(spirv[at + 1]);  // SPIR-V's execution models are in our order.
+        for (const StageNames& names : stage_names)
+            if ((spirv[at] & 0xffff) == op_entry_point && spirv[at + 1] == names.model) return names.stage;
     return std::nullopt;
 }
 
@@ -156,13 +170,6 @@ std::string_view without_shader_word(std::string_view name) {
 }
 
 std::optional<Stage> stage_of(const std::filesystem::path& file) {
-    static constexpr std::array<std::array<std::string_view, 5>, 5> endings{{
-        {"vert", "vs", "vsh", "vertex", "glslv"},
-        {"tesc", "tcs", "tesc", "tesc", "tesc"},
-        {"tese", "tes", "tese", "tese", "tese"},
-        {"geom", "gs", "gsh", "geometry", "glslg"},
-        {"frag", "fs", "fsh", "fragment", "glslf"},
-    }};
     const std::string name = lower_case(file.filename().string());
     const bool generic = name.ends_with(".glsl") || name.ends_with(".spv");
     const std::string_view stem =
@@ -170,9 +177,8 @@ std::optional<Stage> stage_of(const std::filesystem::path& file) {
     const std::size_t mark = stem.find_last_of(generic ? "._-" : ".");
     if (mark == std::string::npos && !generic) return std::nullopt;
 
-    for (std::size_t stage = 0; stage < endings.size(); ++stage)
-        if (std::ranges::count(endings.at(stage), stem.substr(mark + 1)) > 0)
-            return static_cast<Stage>(stage);
+    for (const StageNames& names : stage_names)
+        if (is_among(stem.substr(mark + 1), names.endings)) return names.stage;
     return std::nullopt;
 }
 

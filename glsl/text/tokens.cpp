@@ -164,13 +164,4 @@ std::int64_t integer_operation(std::string_view op, std::int64_t a, std::int64_t
     return op == "/" ? a / b : a % b;
 }
 
-bool is_among(std::string_view word, std::string_view list) {
-    if (word.empty()) return false;
-    for (std::size_t at = list.find(word); at != std::string_view::npos; at = list.find(word, at + 1)) {
-        const std::size_t end = at + word.size();
-        if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) return true;
-    }
-    return false;
-}
-
 }  // namespace gsplay::glsl

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "common/base/text.hpp"
+
 namespace gsplay::glsl {
 
 struct Token {
@@ -35,8 +37,5 @@ std::string to_source(const Tokens& tokens);
 int precedence(std::string_view op);
 /// What a binary operator gives. Arithmetic wraps, and division by zero gives zero.
 std::int64_t integer_operation(std::string_view op, std::int64_t a, std::int64_t b);
-
-/// Whether a word is one of a list with spaces between its words.
-bool is_among(std::string_view word, std::string_view list);
 
 }  // namespace gsplay::glsl

@@ -11,6 +11,7 @@
 #include "common/base/letter_case.hpp"
 #include "common/base/limits.hpp"
 #include "common/base/spelling.hpp"
+#include "common/base/text.hpp"
 
 namespace gsplay {
 namespace {
@@ -46,9 +47,7 @@ void check_model(const MeshBuilder& builder, const fs::path& file) {
 }  // namespace
 
 bool is_model_file(const fs::path& file) {
-    const std::string extension = lower_case_extension(file);
-    return extension == ".obj" || extension == ".gltf" || extension == ".glb" || extension == ".ply" ||
-           extension == ".stl";
+    return is_among(lower_case_extension(file), ".obj .gltf .glb .ply .stl");
 }
 
 Mesh read_model(const fs::path& file, const Location& named_at, FileSet& files, Diagnostics& warnings) {

@@ -27,10 +27,6 @@ constexpr std::string_view picture = "texnumber";
 constexpr Vector lists{corners, corner_coordinates, picture};
 }  // namespace ply_names
 
-bool is_among(std::string_view name, std::string_view names) {
-    return std::ranges::count(split(names, " "), name) > 0;
-}
-
 bool is_known_property(std::string_view name) {
     using namespace ply_names;
     for (const Vector& vector : {position, normal, coordinates, color, ends, lists})

@@ -1,13 +1,35 @@
 #include "common/assets/mesh/topology.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace gsplay {
+namespace {
+
+struct PrimitiveInfo {
+    Primitive primitive;
+    std::string_view name;
+    Topology list;
+    int vertices;
+};
+
+constexpr std::array primitive_table = std::to_array<PrimitiveInfo>({
+    {Primitive::points, "points", Topology::points, 1},
+    {Primitive::lines, "lines", Topology::lines, 2},
+    {Primitive::lines_adjacency, "lines_adjacency", Topology::lines_adjacency, 4},
+    {Primitive::triangles, "triangles", Topology::triangles, 3},
+    {Primitive::triangles_adjacency, "triangles_adjacency", Topology::triangles_adjacency, 6},
+    {Primitive::patches, "patches", Topology::patches, 1},
+});
+
+const PrimitiveInfo& info_of(Primitive primitive) {
+    return *std::ranges::find(primitive_table, primitive, &PrimitiveInfo::primitive);
+}
+
+}  // namespace
 
 std::string_view name_of(Primitive primitive) {
-    constexpr std::array<std::string_view, 6> names{
-        "points", "lines", "lines_adjacency", "triangles", "triangles_adjacency", "patches"};
-    return names.at(static_cast<std::size_t>(primitive));
+    return info_of(primitive).name;
 }
 
 Primitive assembled_primitive(Topology topology) {
@@ -36,17 +58,11 @@ Primitive assembled_primitive(Topology topology) {
 }
 
 Topology list_of(Primitive primitive) {
-    constexpr std::array lists{Topology::points,
-                               Topology::lines,
-                               Topology::lines_adjacency,
-                               Topology::triangles,
-                               Topology::triangles_adjacency,
-                               Topology::patches};
-    return lists.at(static_cast<std::size_t>(primitive));
+    return info_of(primitive).list;
 }
 
 int vertices_of(Primitive primitive) {
-    return std::array{1, 2, 4, 3, 6}.at(static_cast<std::size_t>(primitive));
+    return info_of(primitive).vertices;
 }
 
 Topology list_topology(Topology topology) {

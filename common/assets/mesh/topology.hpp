@@ -37,7 +37,7 @@ std::string_view name_of(Primitive primitive);
 /// The primitives that a topology is made of.
 Primitive assembled_primitive(Topology topology);
 Topology list_of(Primitive primitive);
-/// The vertices of one primitive that is not a patch.
+/// The vertices of one primitive, adjacent ones included. A patch, whose size the draw gives, counts as one.
 int vertices_of(Primitive primitive);
 
 /// The list topology with the same primitives.

@@ -83,6 +83,7 @@ std::vector<std::uint8_t> next_level(const std::vector<std::uint8_t>& texels, co
 }  // namespace
 
 std::size_t texel_bytes(Format format) {
+    if (format == Format::rgba16f || format == Format::depth32f_stencil8) return 8;
     return format == Format::rgba32f || is_integer(format) ? 16 : 4;
 }
 

@@ -12,6 +12,7 @@
 #include "common/base/files.hpp"
 #include "common/base/letter_case.hpp"
 #include "common/base/limits.hpp"
+#include "common/base/text.hpp"
 #include "common/image/pixels.hpp"
 #include "common/image/reading.hpp"
 
@@ -159,10 +160,8 @@ Texture texture_from_pictures(const TextureSource& source, const Sampler& sample
 }  // namespace
 
 bool is_picture_file(const std::filesystem::path& file) {
-    constexpr std::array extensions =
-        std::to_array<std::string_view>({".png", ".jpg", ".jpeg", ".bmp", ".tga", ".gif", ".psd", ".hdr",
-                                         ".pic", ".ppm", ".pgm", ".pnm", ".pbm"});
-    return std::ranges::find(extensions, lower_case_extension(file)) != extensions.end();
+    return is_among(lower_case_extension(file),
+                    ".png .jpg .jpeg .bmp .tga .gif .psd .hdr .pic .ppm .pgm .pnm .pbm");
 }
 
 Texture make_texture(const TextureSource& source, const Sampler& sampler, const Location& where) {

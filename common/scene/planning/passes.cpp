@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "common/assets/texture/texture_levels.hpp"
 #include "common/base/limits.hpp"
 #include "common/scene/file/sections.hpp"
 #include "common/scene/file/vocabulary.hpp"
@@ -19,10 +20,8 @@ Scalar scalar_of(Format format) {
 }
 
 std::size_t bytes_of(const Target& target) {
-    constexpr std::array<std::size_t, 9> texel_bytes{4, 4, 8, 16, 4, 16, 16, 4, 8};
     const TextureShape& shape = target.shape;
-    return texel_bytes.at(static_cast<std::size_t>(shape.format)) * shape.width * shape.height *
-           shape.layers * target.samples;
+    return texel_bytes(shape.format) * shape.width * shape.height * shape.layers * target.samples;
 }
 
 bool draws_into(const scene::DrawEntry& draw, std::size_t target) {

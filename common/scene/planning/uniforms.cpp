@@ -214,7 +214,7 @@ private:
         if (!formula) return false;
         contents.formulas[0] = *formula;
         slot.origin = Origin::supplied;
-        slot.note = fmt::format("@{}", supplied_names()[static_cast<std::size_t>(value)]);
+        slot.note = fmt::format("@{}", supplied_name(value));
         // Written out, the expression would mean a uniform that the scene sets under that name.
         const auto hides = [&](const scene::Settings* level) {
             return std::ranges::count(level->uniforms, slot.note.substr(1), &scene::Setting::name) > 0;

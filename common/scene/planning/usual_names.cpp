@@ -2,82 +2,63 @@
 
 #include <algorithm>
 #include <array>
-#include <unordered_map>
 
 #include "common/base/letter_case.hpp"
+#include "common/base/spelling.hpp"
+#include "common/base/text.hpp"
 
 namespace gsplay::planning {
 namespace {
 
 using NameList = std::initializer_list<std::string_view>;
 
-const std::unordered_map<std::string_view, SuppliedName>& supplied_table() {
-    static const auto table = [] {
-        std::unordered_map<std::string_view, SuppliedName> names;
-        const auto add = [&](Supplied value, NameList sure, NameList ambiguous) {
-            for (const std::string_view name : sure) names.emplace(name, SuppliedName{value, false});
-            for (const std::string_view name : ambiguous) names.emplace(name, SuppliedName{value, true});
-        };
-        add(Supplied::time, {"time", "globaltime", "elapsedtime"}, {});
-        add(Supplied::time_step, {"timedelta", "deltatime"}, {"dt"});
-        add(Supplied::frame, {"frame"}, {"frameindex", "framecount"});
-        add(Supplied::resolution, {"resolution", "viewportsize", "screensize", "windowsize", "viewport"}, {});
-        add(Supplied::aspect, {}, {"aspect", "aspectratio"});
-        add(Supplied::mouse, {"mouse"}, {});
-        add(Supplied::model, {"model", "world"}, {"m"});
-        add(Supplied::view, {"view"}, {"v"});
-        add(Supplied::projection, {"projection", "proj"}, {"p"});
-        add(Supplied::model_view, {"modelview", "mv", "worldview"}, {});
-        add(Supplied::view_projection, {"viewprojection", "viewproj", "projectionview", "projview", "vp"},
-            {"pv"});
-        add(Supplied::model_view_projection,
-            {"mvp", "modelviewprojection", "modelviewproj", "wvp", "worldviewprojection", "worldviewproj",
-             "pvm"},
-            {});
-        add(Supplied::normal_matrix, {"normalmatrix", "normalmat"}, {});
-        add(Supplied::eye,
-            {"viewpos", "viewposition", "camerapos", "cameraposition", "campos", "eyepos", "eyeposition",
-             "eyeworldpos"},
-            {});
-        add(Supplied::near_plane, {}, {"cameranear", "znear"});
-        add(Supplied::far_plane, {}, {"camerafar", "zfar"});
-        add(Supplied::mesh_radius, {"meshradius"}, {});
-        return names;
-    }();
-    return table;
-}
+struct SuppliedSpellings {
+    Supplied value;
+    std::string_view name;
+    std::string_view sure;  ///< As `plain_name` gives them.
+    std::string_view ambiguous{};
+};
 
-const std::unordered_map<std::string_view, Stream>& stream_table() {
-    static const auto table = [] {
-        std::unordered_map<std::string_view, Stream> names;
-        const auto add = [&](Stream stream, NameList list) {
-            for (const std::string_view name : list) names.emplace(name, stream);
-        };
-        add(Stream::position, {"position", "pos", "vertex", "vert", "point"});
-        add(Stream::normal, {"normal", "norm", "nor", "nrm"});
-        add(Stream::texcoord, {"texcoord", "texturecoord", "texturecoordinate", "tex", "uv", "st"});
-        add(Stream::tangent, {"tangent", "tan"});
-        add(Stream::bitangent, {"bitangent", "binormal"});
-        add(Stream::color, {"color", "colour", "col"});
-        return names;
-    }();
-    return table;
-}
+constexpr std::array supplied_spellings = std::to_array<SuppliedSpellings>({
+    {Supplied::time, "time", "time globaltime elapsedtime"},
+    {Supplied::time_step, "timeDelta", "timedelta deltatime", "dt"},
+    {Supplied::frame, "frame", "frame", "frameindex framecount"},
+    {Supplied::resolution, "resolution", "resolution viewportsize screensize windowsize viewport"},
+    {Supplied::aspect, "aspect", "", "aspect aspectratio"},
+    {Supplied::mouse, "mouse", "mouse"},
+    {Supplied::model, "model", "model world", "m"},
+    {Supplied::view, "view", "view", "v"},
+    {Supplied::projection, "projection", "projection proj", "p"},
+    {Supplied::model_view, "modelView", "modelview mv worldview"},
+    {Supplied::view_projection, "viewProjection", "viewprojection viewproj projectionview projview vp", "pv"},
+    {Supplied::model_view_projection, "MVP",
+     "mvp modelviewprojection modelviewproj wvp worldviewprojection worldviewproj pvm"},
+    {Supplied::normal_matrix, "normalMatrix", "normalmatrix normalmat"},
+    {Supplied::eye, "viewPos",
+     "viewpos viewposition camerapos cameraposition campos eyepos eyeposition eyeworldpos"},
+    {Supplied::near_plane, "cameraNear", "", "cameranear znear"},
+    {Supplied::far_plane, "cameraFar", "", "camerafar zfar"},
+    {Supplied::mesh_radius, "meshRadius", "meshradius"},
+});
 
-/// Looks a name up with any one of the prefixes and any one of the suffixes taken off.
-template <typename Meaning>
-std::optional<Meaning> find_between(const std::unordered_map<std::string_view, Meaning>& table,
-                                    std::string_view name, NameList prefixes, NameList suffixes) {
-    for (const std::string_view prefix : prefixes) {
-        if (!name.starts_with(prefix)) continue;
-        const std::string_view rest = name.substr(prefix.size());
-        for (const std::string_view suffix : suffixes) {
-            if (!rest.ends_with(suffix)) continue;
-            const auto found = table.find(rest.substr(0, rest.size() - suffix.size()));
-            if (found != table.end()) return found->second;
-        }
-    }
-    return std::nullopt;
+constexpr std::array stream_spellings = std::to_array<std::pair<Stream, std::string_view>>({
+    {Stream::position, "position pos vertex vert point"},
+    {Stream::normal, "normal norm nor nrm"},
+    {Stream::texcoord, "texcoord texturecoord texturecoordinate tex uv st"},
+    {Stream::tangent, "tangent tan"},
+    {Stream::bitangent, "bitangent binormal"},
+    {Stream::color, "color colour col"},
+});
+
+/// What is left of a plain name with any one of the prefixes and any one of the suffixes taken off.
+std::vector<std::string> stems_of(const std::string& name, NameList prefixes, NameList suffixes) {
+    std::vector<std::string> stems;
+    for (const std::string_view prefix : prefixes)
+        for (const std::string_view suffix : suffixes)
+            if (name.size() > prefix.size() + suffix.size() && name.starts_with(prefix) &&
+                name.ends_with(suffix))
+                stems.push_back(name.substr(prefix.size(), name.size() - prefix.size() - suffix.size()));
+    return stems;
 }
 
 bool is_matrix(Supplied value) {
@@ -116,8 +97,12 @@ std::string_view member_name(const Uniform& uniform) {
 
 std::optional<SuppliedName> supplied_named(std::string_view name) {
     if (name.find_first_of(".[") != std::string_view::npos) return std::nullopt;
-    return find_between(supplied_table(), plain_name(name), {"", "u", "i", "g", "mat"},
-                        {"", "matrix", "mat"});
+    for (const std::string& stem :
+         stems_of(plain_name(name), {"", "u", "i", "g", "mat"}, {"", "matrix", "mat"}))
+        for (const SuppliedSpellings& each : supplied_spellings)
+            if (is_among(stem, each.sure) || is_among(stem, each.ambiguous))
+                return SuppliedName{each.value, !is_among(stem, each.sure)};
+    return std::nullopt;
 }
 
 std::optional<SuppliedName> supplied_for(const Uniform& uniform) {
@@ -135,19 +120,21 @@ bool takes(const ProgramInterface& program, Supplied value) {
     });
 }
 
-const std::vector<std::string_view>& supplied_names() {
-    static const std::vector<std::string_view> names{
-        "time",         "timeDelta", "frame",      "resolution", "aspect",         "mouse",
-        "model",        "view",      "projection", "modelView",  "viewProjection", "MVP",
-        "normalMatrix", "viewPos",   "cameraNear", "cameraFar",  "meshRadius"};
-    return names;
+std::string_view supplied_name(Supplied value) {
+    return std::ranges::find(supplied_spellings, value, &SuppliedSpellings::value)->name;
+}
+
+std::vector<std::string_view> supplied_names() {
+    return names_of(supplied_spellings);
 }
 
 std::optional<Stream> stream_named(std::string_view input) {
-    return find_between(
-        stream_table(), plain_name(input),
-        {"", "a", "in", "i", "v", "attr", "attrib", "vert", "vertex", "avertex", "invertex", "vs"},
-        {"", "s", "0", "in", "modelspace"});
+    const NameList prefixes{"",       "a",    "in",     "i",       "v",        "attr",
+                            "attrib", "vert", "vertex", "avertex", "invertex", "vs"};
+    for (const std::string& stem : stems_of(plain_name(input), prefixes, {"", "s", "0", "in", "modelspace"}))
+        for (const auto& [stream, spellings] : stream_spellings)
+            if (is_among(stem, spellings)) return stream;
+    return std::nullopt;
 }
 
 std::optional<Stream> stream_for(const Varying& input, const StageInterface& stage) {

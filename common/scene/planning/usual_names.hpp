@@ -41,8 +41,9 @@ std::optional<SuppliedName> supplied_named(std::string_view name);
 std::optional<SuppliedName> supplied_for(const Uniform& uniform);
 /// Whether the program reads a uniform that stands for the value.
 bool takes(const ProgramInterface& program, Supplied value);
-/// The main name of each, in order.
-const std::vector<std::string_view>& supplied_names();
+/// Its main name, and those of all.
+std::string_view supplied_name(Supplied value);
+std::vector<std::string_view> supplied_names();
 
 /// In the order of `scene::words::stream`.
 enum class Stream { position, normal, texcoord, tangent, bitangent, color };
