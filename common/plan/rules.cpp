@@ -5,6 +5,7 @@
 #include <glm/ext/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <limits>
+#include <numeric>
 
 namespace gsplay {
 namespace {
@@ -29,24 +30,10 @@ struct Operand {
     }
 };
 
-using Operands = std::array<Operand, 3>;
-
 Operand operand_of(const FrameRules& rules, const double* changing, FormulaId id) {
     const Formula& formula = rules.formulas[id];
     return {formula.type,
             (formula.follows == Formula::nothing ? rules.constants.data() : changing) + formula.offset};
-}
-
-Operands operands_of(const FrameRules& rules, const double* changing, const Formula& formula) {
-    Operands operands;
-    for (std::size_t i = 0; i < formula.operands.size(); ++i)
-        operands[i] = operand_of(rules, changing, formula.operands[i]);
-    return operands;
-}
-
-void store_matrix(const glm::dmat4& matrix, const ValueType& type, double* out) {
-    for (int column = 0; column < type.columns; ++column)
-        for (int row = 0; row < type.rows; ++row) *out++ = matrix[column][row];
 }
 
 void store_product(const Operand& left, const Operand& right, const ValueType& type, double* out) {
@@ -64,14 +51,12 @@ void store_product(const Operand& left, const Operand& right, const ValueType& t
 }
 
 /// The faces in OpenGL's order, each turned as its cube map table has it.
-void store_cube_faces(const Operands& operands, double* out) {
+void store_cube_faces(const glm::dvec3& centre, double near_plane, double far_plane, double* out) {
     using Face = std::pair<glm::dvec3, glm::dvec3>;
     const std::array faces{Face{{1, 0, 0}, {0, -1, 0}}, Face{{-1, 0, 0}, {0, -1, 0}},
                            Face{{0, 1, 0}, {0, 0, 1}},  Face{{0, -1, 0}, {0, 0, -1}},
                            Face{{0, 0, 1}, {0, -1, 0}}, Face{{0, 0, -1}, {0, -1, 0}}};
-    const glm::dvec3 centre = operands[0].vector();
-    const glm::dmat4 projection =
-        glm::perspectiveRH_NO(glm::radians(90.0), 1.0, *operands[1].numbers, *operands[2].numbers);
+    const glm::dmat4 projection = glm::perspectiveRH_NO(glm::radians(90.0), 1.0, near_plane, far_plane);
     for (const auto& [forward, up] : faces) {
         const glm::dmat4 face = projection * glm::lookAtRH(centre, centre + forward, up);
         out = std::copy_n(glm::value_ptr(face), 16, out);
@@ -82,105 +67,102 @@ glm::dmat4 turned(double degrees, const glm::dvec3& axis) {
     return axis == glm::dvec3(0) ? glm::dmat4(1) : glm::rotate(glm::dmat4(1), glm::radians(degrees), axis);
 }
 
-glm::dmat4 matrix_of(Op op, const Operands& operands) {
-    const Operand& first = operands[0];
-    switch (op) {
-        case Op::inverse: {
-            // A transform that flattens has no inverse, and NaN would spread to every normal.
-            const glm::dmat4 matrix = first.matrix();
-            return glm::determinant(matrix) == 0 ? glm::dmat4(1) : glm::inverse(matrix);
-        }
-        case Op::transpose:
-            return glm::transpose(first.matrix());
-        case Op::translate:
-            return glm::translate(glm::dmat4(1), first.vector());
-        case Op::scale:
-            return glm::scale(glm::dmat4(1), first.vector());
-        case Op::rotate:
-            return turned(*first.numbers, operands[1].vector());
-        case Op::euler:
-            return turned(first.numbers[2], {0, 0, 1}) * turned(first.numbers[1], {0, 1, 0}) *
-                   turned(first.numbers[0], {1, 0, 0});
-        default:
-            return first.matrix();
-    }
-}
-
-double component_of(Op op, const Operands& operands, int i) {
-    const double a = operands[0].component(i);
-    switch (op) {
-        case Op::add:
-            return a + operands[1].component(i);
-        case Op::subtract:
-            return a - operands[1].component(i);
-        case Op::multiply:
-            return a * operands[1].component(i);
-        case Op::divide:
-            return a / operands[1].component(i);
-        case Op::sine:
-            return std::sin(a);
-        case Op::cosine:
-            return std::cos(a);
-        case Op::join:
-            return i < operands[0].type.rows ? a : operands[1].numbers[i - operands[0].type.rows];
-        default: {
-            double square = 0;
-            for (int k = 0; k < operands[0].type.rows; ++k)
-                square += operands[0].numbers[k] * operands[0].numbers[k];
-            return square > 0 ? a / std::sqrt(square) : 0;
-        }
-    }
-}
-
-/// The operations that depend on their operands alone.
-void compute_pure(const Formula& formula, const Operands& operands, double* out) {
-    switch (formula.op) {
-        case Op::product:
-            return store_product(operands[0], operands[1], formula.type, out);
-        case Op::element:
-            std::copy_n(operands[0].element(static_cast<int>(formula.subject)), formula.type.components(),
-                        out);
-            return;
-        case Op::cube_faces:
-            return store_cube_faces(operands, out);
-        case Op::resize:
-        case Op::inverse:
-        case Op::transpose:
-        case Op::translate:
-        case Op::rotate:
-        case Op::euler:
-        case Op::scale:
-            return store_matrix(matrix_of(formula.op, operands), formula.type, out);
-        default:
-            for (int i = 0; i < formula.type.components(); ++i)
-                out[i] = component_of(formula.op, operands, i);
-    }
-}
-
-void compute_for_viewpoint(const Formula& formula, const Operands& operands, Camera camera, double* out) {
-    switch (formula.op) {
-        case Op::eye:
-        case Op::target:
-            std::copy_n(glm::value_ptr(formula.op == Op::eye ? camera.eye : camera.target), 3, out);
-            break;
-        case Op::near_plane:
-        case Op::far_plane:
-            *out = formula.op == Op::near_plane ? camera.near_plane : camera.far_plane;
-            break;
-        case Op::view:
-            camera.eye = operands[0].vector();
-            camera.target = operands[1].vector();
-            store_matrix(camera.view(), formula.type, out);
-            break;
-        default:
-            store_matrix(camera.projection(static_cast<float>(*operands[0].numbers)), formula.type, out);
-    }
-}
-
 const double* adjusted_numbers(const std::string& name, const Operand& own, const FrameInput& input) {
     const auto found = input.uniforms.find(name);
     const bool fits = found != input.uniforms.end() && std::ssize(found->second) == own.type.components();
     return fits ? found->second.data() : own.numbers;
+}
+
+/// `changing` holds the operands that are not constant.
+void compute(const FrameRules& rules, const Formula& formula, const double* changing, const Camera& camera,
+             const FrameInput& input, double* out) {
+    const auto operand = [&](std::size_t i) {
+        return i < formula.operands.size() ? operand_of(rules, changing, formula.operands[i]) : Operand{};
+    };
+    const Operand a = operand(0);
+    const Operand b = operand(1);
+    const ValueType& type = formula.type;
+    const auto viewpoint = [&] { return formula.subject == 0 ? camera : rules.viewpoints[formula.subject]; };
+
+    const auto number = [&](double value) { *out = value; };
+    const auto each = [&](auto component) {
+        for (int i = 0; i < type.components(); ++i) out[i] = component(i);
+    };
+    const auto copy = [&](const auto* numbers) { std::copy_n(numbers, type.components(), out); };
+    const auto matrix = [&](const glm::dmat4& whole) {
+        each([&](int i) { return whole[i / type.rows][i % type.rows]; });
+    };
+
+    switch (formula.op) {
+        case Op::constant:
+            return;
+        case Op::time:
+            return number(input.time);
+        case Op::time_step:
+            return number(input.time_step);
+        case Op::frame:
+            return number(input.index);
+        case Op::mouse:
+            return copy(glm::value_ptr(input.mouse));
+        case Op::adjustable:
+            return copy(adjusted_numbers(rules.names[formula.subject], a, input));
+        case Op::eye:
+            return each([&](int i) { return viewpoint().eye[i]; });
+        case Op::target:
+            return each([&](int i) { return viewpoint().target[i]; });
+        case Op::near_plane:
+            return number(viewpoint().near_plane);
+        case Op::far_plane:
+            return number(viewpoint().far_plane);
+        case Op::view: {
+            Camera moved = viewpoint();
+            moved.eye = a.vector();
+            moved.target = b.vector();
+            return matrix(moved.view());
+        }
+        case Op::projection:
+            return matrix(viewpoint().projection(static_cast<float>(*a.numbers)));
+        case Op::add:
+            return each([&](int i) { return a.component(i) + b.component(i); });
+        case Op::subtract:
+            return each([&](int i) { return a.component(i) - b.component(i); });
+        case Op::multiply:
+            return each([&](int i) { return a.component(i) * b.component(i); });
+        case Op::divide:
+            return each([&](int i) { return a.component(i) / b.component(i); });
+        case Op::product:
+            return store_product(a, b, type, out);
+        case Op::join:
+            return each([&](int i) { return i < a.type.rows ? a.component(i) : b.numbers[i - a.type.rows]; });
+        case Op::element:
+            return copy(a.element(static_cast<int>(formula.subject)));
+        case Op::resize:
+            return matrix(a.matrix());
+        case Op::inverse:
+            // A transform that flattens has no inverse, and NaN would spread to every normal.
+            return matrix(glm::determinant(a.matrix()) == 0 ? glm::dmat4(1) : glm::inverse(a.matrix()));
+        case Op::transpose:
+            return matrix(glm::transpose(a.matrix()));
+        case Op::normalize: {
+            const double square = std::inner_product(a.numbers, a.numbers + a.type.rows, a.numbers, 0.0);
+            return each([&](int i) { return square > 0 ? a.component(i) / std::sqrt(square) : 0; });
+        }
+        case Op::sine:
+            return each([&](int i) { return std::sin(a.component(i)); });
+        case Op::cosine:
+            return each([&](int i) { return std::cos(a.component(i)); });
+        case Op::translate:
+            return matrix(glm::translate(glm::dmat4(1), a.vector()));
+        case Op::rotate:
+            return matrix(turned(*a.numbers, b.vector()));
+        case Op::euler:
+            return matrix(turned(a.numbers[2], {0, 0, 1}) * turned(a.numbers[1], {0, 1, 0}) *
+                          turned(a.numbers[0], {1, 0, 0}));
+        case Op::scale:
+            return matrix(glm::scale(glm::dmat4(1), a.vector()));
+        case Op::cube_faces:
+            return store_cube_faces(a.vector(), *b.numbers, *operand(2).numbers, out);
+    }
 }
 
 glm::dvec4 corner_of(const Bounds& bounds, int corner) {
@@ -193,40 +175,9 @@ glm::dvec4 corner_of(const Bounds& bounds, int corner) {
 
 FormulaValues::FormulaValues(const FrameRules& rules, const Camera& camera, const FrameInput& input)
     : rules_(rules), changing_(rules.changing_numbers) {
-    for (const Formula& formula : rules.formulas) {
-        if (formula.follows == Formula::nothing) continue;
-        const Operands operands = operands_of(rules, changing_.data(), formula);
-        double* out = changing_.data() + formula.offset;
-        switch (formula.op) {
-            case Op::time:
-                *out = input.time;
-                break;
-            case Op::time_step:
-                *out = input.time_step;
-                break;
-            case Op::frame:
-                *out = input.index;
-                break;
-            case Op::mouse:
-                std::copy_n(glm::value_ptr(input.mouse), 2, out);
-                break;
-            case Op::adjustable:
-                std::copy_n(adjusted_numbers(rules.names[formula.subject], operands[0], input),
-                            formula.type.components(), out);
-                break;
-            case Op::eye:
-            case Op::target:
-            case Op::near_plane:
-            case Op::far_plane:
-            case Op::view:
-            case Op::projection:
-                compute_for_viewpoint(formula, operands,
-                                      formula.subject == 0 ? camera : rules.viewpoints[formula.subject], out);
-                break;
-            default:
-                compute_pure(formula, operands, out);
-        }
-    }
+    for (const Formula& formula : rules.formulas)
+        if (formula.follows != Formula::nothing)
+            compute(rules, formula, changing_.data(), camera, input, changing_.data() + formula.offset);
 }
 
 std::span<const double> FormulaValues::numbers(FormulaId id) const {
@@ -244,7 +195,7 @@ glm::dvec3 FormulaValues::vector(FormulaId id) const {
 
 std::vector<double> fold(const FrameRules& rules, const Formula& formula) {
     std::vector<double> numbers(formula.type.components());
-    compute_pure(formula, operands_of(rules, nullptr, formula), numbers.data());
+    compute(rules, formula, nullptr, {}, {}, numbers.data());
     return numbers;
 }
 
