@@ -139,8 +139,4 @@ std::shared_ptr<const Compiled> Compiler::compile(const ProgramSource& source, c
     });
 }
 
-std::vector<std::uint32_t> compile_own(Stage stage, const std::string& text) {
-    return compile_trusted(stage, text);
-}
-
 }  // namespace gsplay::glsl

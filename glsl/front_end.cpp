@@ -13,6 +13,7 @@
 #include <shaderc/shaderc.hpp>
 #include <sstream>
 
+#include "glsl/compiler.hpp"
 #include "glsl/text/constants.hpp"
 #include "glsl/text/dialect.hpp"
 
@@ -361,7 +362,7 @@ std::optional<Unit> read_ported_stage(const std::vector<ShaderSource>& files, Di
     return std::nullopt;
 }
 
-std::vector<std::uint32_t> compile_trusted(Stage stage, const std::string& text) {
+std::vector<std::uint32_t> compile_own(Stage stage, const std::string& text) {
     const shaderc::SpvCompilationResult result = run_shaderc(stage, text, false);
     if (result.GetCompilationStatus() != shaderc_compilation_status_success)
         throw std::logic_error(result.GetErrorMessage());

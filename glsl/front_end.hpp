@@ -21,7 +21,4 @@ std::optional<Unit> read_opengl_stage(const std::vector<ShaderSource>& files, co
 /// The same for Vulkan GLSL or SPIR-V, which is validated.
 std::optional<Unit> read_ported_stage(const std::vector<ShaderSource>& files, Diagnostics& diagnostics);
 
-/// Vulkan GLSL that is known to be right. Throws `std::logic_error` if it is not.
-std::vector<std::uint32_t> compile_trusted(Stage stage, const std::string& text);
-
 }  // namespace gsplay::glsl

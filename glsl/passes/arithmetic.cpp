@@ -202,8 +202,7 @@ public:
     void run() {
         for (Function& function : module_.functions) {
             count_uses(function);
-            Code code{module_, function.body};
-            for (Instruction& each : std::exchange(function.body, {})) {
+            edit_function(module_, function, [&](Code& code, Instruction& each) {
                 if (each.id != 0) made_[each.id] = each;
                 if (each.op == spv::OpStore) stored_[each[0]] = each[1];
                 if (each.op == spv::OpLabel) stored_.clear();
@@ -213,8 +212,7 @@ public:
                 if (each.op == spv::OpMatrixTimesVector && is_spelled_out(each))
                     apply_right_to_left(code, each);
                 if (is_spelled_out(each)) call_formula(each);
-                function.body.push_back(std::move(each));
-            }
+            });
         }
         for (Function& formula : formulas_) module_.functions.push_back(std::move(formula));
     }
@@ -331,21 +329,16 @@ void order_arithmetic(Spirv& module, Arithmetic driver) {
 }
 
 void make_remainders_unsigned(Spirv& module) {
-    for (Function& function : module.functions) {
-        Code code{module, function.body};
-        for (Instruction& each : std::exchange(function.body, {})) {
-            if (each.op == spv::OpSMod) {
-                const Id scalar = module.length_of(each.type) > 0 ? module.part_of(each.type, 0) : each.type;
-                const Id type =
-                    module.vector_type(module.intern(spv::OpTypeInt, 0, {module.definition(scalar)[0], 0}),
-                                       std::max(module.length_of(each.type), 1U));
-                for (Id& operand : each.operands) operand = code.value(spv::OpBitcast, type, {operand});
-                each.operands = {code.value(spv::OpUMod, type, each.operands)};
-                each.op = spv::OpBitcast;
-            }
-            function.body.push_back(std::move(each));
-        }
-    }
+    edit_functions(module, [&](Code& code, Instruction& each) {
+        if (each.op != spv::OpSMod) return;
+        const Id scalar = module.length_of(each.type) > 0 ? module.part_of(each.type, 0) : each.type;
+        const Id type =
+            module.vector_type(module.intern(spv::OpTypeInt, 0, {module.definition(scalar)[0], 0}),
+                               std::max(module.length_of(each.type), 1U));
+        for (Id& operand : each.operands) operand = code.value(spv::OpBitcast, type, {operand});
+        each.operands = {code.value(spv::OpUMod, type, each.operands)};
+        each.op = spv::OpBitcast;
+    });
 }
 
 }  // namespace gsplay::glsl

@@ -32,13 +32,11 @@ void make_input(Spirv& module, Id variable) {
 }
 
 void remove_streams(Spirv& module) {
-    for (Function& function : module.functions) {
-        for (Instruction& each : function.body) {
-            if (each.op != spv::OpEmitStreamVertex && each.op != spv::OpEndStreamPrimitive) continue;
-            each.op = each.op == spv::OpEmitStreamVertex ? spv::OpEmitVertex : spv::OpEndPrimitive;
-            each.operands.clear();
-        }
-    }
+    edit_functions(module, [](Code&, Instruction& each) {
+        if (each.op != spv::OpEmitStreamVertex && each.op != spv::OpEndStreamPrimitive) return;
+        each.op = each.op == spv::OpEmitStreamVertex ? spv::OpEmitVertex : spv::OpEndPrimitive;
+        each.operands.clear();
+    });
     std::erase(module.capabilities, spv::CapabilityGeometryStreams);
 }
 

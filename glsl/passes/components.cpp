@@ -45,23 +45,19 @@ Id store_by_cases(Code& code, const Path& vector, Id index, Id value) {
 
 void branch_on_component_index(Spirv& module) {
     const Pointers pointers = trace_pointers(module);
-    for (Function& function : module.functions) {
-        Code code{module, function.body};
-        std::map<Id, Id> last_parts;  // Of the blocks that are split.
-        Id block = 0;
-        for (Instruction& each : std::exchange(function.body, {})) {
-            if (each.op == spv::OpLabel) block = each.id;
-            if (const std::optional<Path> vector = indexed_vector(code, each, pointers)) {
-                last_parts[block] =
-                    store_by_cases(code, *vector, pointers.at(each[0]).indices.back(), each[1]);
-            } else {
-                function.body.push_back(std::move(each));
-            }
-        }
-        for (Instruction& each : function.body)
-            if (each.op == spv::OpPhi)
-                for (const auto& [first, last] : last_parts) std::ranges::replace(each.operands, first, last);
-    }
+    std::map<Id, Id> last_parts;  // Of the blocks that are split.
+    Id block = 0;
+    edit_functions(module, [&](Code& code, Instruction& each) {
+        if (each.op == spv::OpLabel) block = each.id;
+        const std::optional<Path> vector = indexed_vector(code, each, pointers);
+        if (!vector) return;
+        last_parts[block] = store_by_cases(code, *vector, pointers.at(each[0]).indices.back(), each[1]);
+        each.op = spv::OpNop;
+    });
+    edit_functions(module, [&](Code&, Instruction& each) {
+        if (each.op == spv::OpPhi)
+            for (const auto& [first, last] : last_parts) std::ranges::replace(each.operands, first, last);
+    });
 }
 
 }  // namespace gsplay::glsl

@@ -34,54 +34,39 @@ void copy_values(Code& code, const Type& type, const Path& from, const Path& to)
                     code.within(to, {i}));
 }
 
-class ParameterCopier {
-public:
-    explicit ParameterCopier(Spirv& module) : module_(module), pointers_(trace_pointers(module)) {
-        for (const Function& function : module.functions) {
-            for (const Instruction& each : function.body) {
-                if (each.op != spv::OpFunctionParameter) continue;
-                parameters_[function.head.id].push_back(each.id);
-                if (points_to_uniform(module, each))
-                    types_[each.id] = describe(module, module.definition(each.type)[1]);
+/// GLSL has no recursion, so one global variable serves each parameter. The caller fills it.
+void copy_parameters(Spirv& module) {
+    const Pointers pointers = trace_pointers(module);
+    std::map<Id, std::vector<Id>> parameters;  // Of each function.
+    std::map<Id, Type> types;                  // Of the parameters that hold samplers.
+    for (const Function& function : module.functions) {
+        for (const Instruction& each : function.body) {
+            if (each.op != spv::OpFunctionParameter) continue;
+            parameters[function.head.id].push_back(each.id);
+            if (points_to_uniform(module, each))
+                types[each.id] = describe(module, module.definition(each.type)[1]);
+        }
+    }
+    std::map<Id, Id> copies;
+    for (const auto& [parameter, type] : types)
+        if (type.contains(Type::Kind::value))
+            copies[parameter] = module.add_variable(without_samplers(module, type), spv::StorageClassPrivate,
+                                                    module.name(parameter) + "_values");
+
+    edit_functions(module, [&](Code& code, Instruction& user) {
+        for (const PointerUse& use : pointer_uses(user, pointers)) {
+            const bool copied = copies.contains(use.path->variable);
+            const Path values{copied ? copies[use.path->variable] : use.path->variable, use.path->indices};
+            if (user.op == spv::OpFunctionCall) {
+                const Id parameter = parameters.at(user[0]).at(use.operand - 1);
+                if (copies.contains(parameter))
+                    copy_values(code, types[parameter], values, {copies[parameter]});
+            } else if (copied && (user.op != spv::OpLoad || user.type == code.type_at(values))) {
+                user.operands[use.operand] = code.pointer(values);
             }
         }
-    }
-
-    /// GLSL has no recursion, so one global variable serves each parameter. The caller fills it.
-    void run() {
-        for (const auto& [parameter, type] : types_)
-            if (type.contains(Type::Kind::value))
-                copies_[parameter] =
-                    module_.add_variable(without_samplers(module_, type), spv::StorageClassPrivate,
-                                         module_.name(parameter) + "_values");
-        for (Function& function : module_.functions) {
-            Code code{module_, function.body};
-            for (Instruction& each : std::exchange(function.body, {})) {
-                for (const PointerUse& use : pointer_uses(each, pointers_)) redirect(code, each, use);
-                function.body.push_back(std::move(each));
-            }
-        }
-    }
-
-private:
-    void redirect(Code& code, Instruction& user, const PointerUse& use) {
-        const bool copied = copies_.contains(use.path->variable);
-        const Path values{copied ? copies_[use.path->variable] : use.path->variable, use.path->indices};
-        if (user.op == spv::OpFunctionCall) {
-            const Id parameter = parameters_.at(user[0]).at(use.operand - 1);
-            if (copies_.contains(parameter))
-                copy_values(code, types_[parameter], values, {copies_[parameter]});
-        } else if (copied && (user.op != spv::OpLoad || user.type == code.type_at(values))) {
-            user.operands[use.operand] = code.pointer(values);
-        }
-    }
-
-    Spirv& module_;
-    Pointers pointers_;
-    std::map<Id, std::vector<Id>> parameters_;  ///< Of each function.
-    std::map<Id, Type> types_;                  ///< Of the parameters that hold samplers.
-    std::map<Id, Id> copies_;
-};
+    });
+}
 
 }  // namespace
 
@@ -98,7 +83,7 @@ std::optional<Instruction> lower_changed_parameters(Spirv& module, bool drop_cha
         }
         if (drop_changes) std::erase_if(function.body, changes);
     }
-    if (first && !drop_changes) ParameterCopier(module).run();
+    if (first && !drop_changes) copy_parameters(module);
     return first;
 }
 

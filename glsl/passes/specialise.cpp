@@ -86,13 +86,6 @@ private:
                module_.length_of(type[1]) > 0;
     }
 
-    [[nodiscard]] Id type_of_value(Id value) const {
-        for (const Function& function : module_.functions)
-            for (const Instruction& each : function.body)
-                if (each.id == value) return each.type;
-        return module_.definition(value).type;
-    }
-
     void redirect(Instruction& call, const Pointers& pointers) {
         const Function& callee = module_.function(call[0]);
         Arguments arguments(call.operands.size() - 1);
@@ -109,7 +102,7 @@ private:
                 arguments[i].push_back(module_.constant(index) ? index : 0);
                 if (module_.constant(index)) continue;
                 passed.push_back(index);
-                index_types.push_back(type_of_value(index));
+                index_types.push_back(types_of_values(module_).at(index));
             }
         }
         Id& copy = copies_[{call[0], arguments, index_types}];

@@ -108,7 +108,7 @@ void read_from_uniform(Spirv& module, Id variable, Id constant, Id uniform) {
         [&](Code& code, Instruction& user, const PointerUse& use) {
             if (std::exchange(user.op, spv::OpNop) != spv::OpLoad) return;
             TableReader(code, uniform).read(module.definition(constant).type, use.path->indices);
-            code.out.back().id = user.id;
+            code.replace(user);
         });
 }
 

@@ -3,16 +3,13 @@
 
 #include <algorithm>
 
+#include "common/plan/uniform_blocks.hpp"
 #include "glsl/passes/passes.hpp"
 #include "glsl/reflect/interface.hpp"
 #include "glsl/reflect/resources.hpp"
 
 namespace gsplay::glsl {
 namespace {
-
-std::uint32_t rounded_up(std::uint32_t size, std::uint32_t unit) {
-    return (size + unit - 1) / unit * unit;
-}
 
 bool holds_values(const Type& type) {
     return type.contains(Type::Kind::value);
@@ -56,7 +53,7 @@ public:
     /// The offset of a member that follows `end`, which moves past it.
     std::uint32_t place(const Type& member, std::uint32_t& end) {
         const Stored stored = store(member);
-        const std::uint32_t offset = rounded_up(end, stored.alignment);
+        const std::uint32_t offset = round_up(end, stored.alignment);
         end = offset + stored.size;
         return offset;
     }
@@ -78,7 +75,7 @@ private:
     Stored array(const Type& type) {
         const Stored element = store(type.parts[0]);
         const std::uint32_t alignment = std::max(element.alignment, 16U);
-        const std::uint32_t stride = rounded_up(element.size, alignment);
+        const std::uint32_t stride = round_up(element.size, alignment);
         const Id id = module_.define(spv::OpTypeArray, 0, {element.id, module_.definition(type.id)[1]});
         module_.decorate(id, spv::DecorationArrayStride, {stride});
         return {id, stride * type.length, alignment, element.matrix_stride};
@@ -93,7 +90,8 @@ private:
             members.emplace_back(member).offset = place(member, end);
             alignment = std::max(alignment, store(member).alignment);
         }
-        return {define_struct(type.name, members), rounded_up(end, alignment), alignment};
+        end = round_up(end, alignment);
+        return {define_struct(type.name, members), end, alignment};
     }
 
     Spirv& module_;
@@ -173,8 +171,7 @@ private:
         const Path path = value_path(code, *use.path);
         const Id value = code.load(path);
         code.converted(value, code.type_at(path), user.type);
-        code.out.back().id = user.id;
-        user.op = spv::OpNop;
+        code.replace(user);
     }
 
     [[nodiscard]] const Type& part_at(const Type& type, Id index) const {

@@ -45,6 +45,11 @@ void Code::label(Id id) {
     out.push_back({spv::OpLabel, 0, id});
 }
 
+void Code::replace(Instruction& edited) {
+    out.back().id = edited.id;
+    edited.op = spv::OpNop;
+}
+
 Path Code::within(Path path, const std::vector<std::uint32_t>& indices) {
     for (const std::uint32_t index : indices) path.indices.push_back(module.int_constant(index));
     return path;
@@ -89,6 +94,27 @@ Id Code::converted(Id from, Id type, Id wanted) {
     return value(spv::OpCompositeConstruct, wanted, parts);
 }
 
+void edit_function(Spirv& module, Function& function, const Edit& edit) {
+    Code code{module, function.body};
+    for (Instruction& each : std::exchange(function.body, {})) {
+        edit(code, each);
+        if (each.op != spv::OpNop) function.body.push_back(std::move(each));
+    }
+}
+
+void edit_functions(Spirv& module, const Edit& edit) {
+    for (Function& function : module.functions) edit_function(module, function, edit);
+}
+
+std::unordered_map<Id, Id> types_of_values(const Spirv& module) {
+    std::unordered_map<Id, Id> types;
+    for (const Instruction& each : module.definitions()) types[each.id] = each.type;
+    for (const auto& [id, variable] : module.variables) types[id] = variable.type;
+    for (const Function& function : module.functions)
+        for (const Instruction& each : function.body) types[each.id] = each.type;
+    return types;
+}
+
 void at_start(Spirv& module, const Insertion& insert) {
     std::vector<Instruction> added;
     Code code{module, added};
@@ -101,14 +127,10 @@ void at_start(Spirv& module, const Insertion& insert) {
 
 void before_outputs_are_taken(Spirv& module, const Insertion& insert) {
     const bool emits = module.entry.model == spv::ExecutionModelGeometry;
-    for (Function& function : module.functions) {
-        if (!emits && function.head.id != module.entry.function) continue;
-        Code code{module, function.body};
-        for (Instruction& instruction : std::exchange(function.body, {})) {
-            if (instruction.op == (emits ? spv::OpEmitVertex : spv::OpReturn)) insert(code);
-            function.body.push_back(std::move(instruction));
-        }
-    }
+    const Edit edit = [&](Code& code, Instruction& each) {
+        if (each.op == (emits ? spv::OpEmitVertex : spv::OpReturn)) insert(code);
+    };
+    emits ? edit_functions(module, edit) : edit_function(module, module.main(), edit);
 }
 
 Pointers trace_pointers(const Spirv& module) {
@@ -167,15 +189,11 @@ std::vector<PointerUse> pointer_uses(const Instruction& instruction, const Point
 void rewrite_uses(Spirv& module, const std::function<bool(const Path&)>& chosen,
                   const std::function<void(Code&, Instruction&, const PointerUse&)>& rewrite) {
     const Pointers pointers = trace_pointers(module);
-    for (Function& function : module.functions) {
-        Code code{module, function.body};
-        for (Instruction& instruction : std::exchange(function.body, {})) {
-            if (is_access_chain(instruction) && chosen(pointers.at(instruction.id))) continue;
-            for (const PointerUse& use : pointer_uses(instruction, pointers))
-                if (chosen(*use.path)) rewrite(code, instruction, use);
-            if (instruction.op != spv::OpNop) function.body.push_back(std::move(instruction));
-        }
-    }
+    edit_functions(module, [&](Code& code, Instruction& each) {
+        if (is_access_chain(each) && chosen(pointers.at(each.id))) each.op = spv::OpNop;
+        for (const PointerUse& use : pointer_uses(each, pointers))
+            if (chosen(*use.path)) rewrite(code, each, use);
+    });
 }
 
 Usage::Usage(const Spirv& module) {

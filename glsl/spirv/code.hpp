@@ -26,6 +26,8 @@ struct Code {
     Id with_constant(spv::Op op, Id number, std::uint32_t constant);
     void statement(spv::Op op, Operands operands = {});
     void label(Id id);
+    /// The value that was added last takes the id and the place of an instruction that is being edited.
+    void replace(Instruction& edited);
     /// The path, with constant indices added.
     Path within(Path path, const std::vector<std::uint32_t>& indices);
     [[nodiscard]] Id type_at(const Path& path) const;
@@ -36,6 +38,14 @@ struct Code {
     /// value from either form to the other.
     Id converted(Id from, Id type, Id wanted);
 };
+
+/// Sees each instruction in order. That follows what the edit adds, unless the edit makes it an `OpNop`.
+using Edit = std::function<void(Code&, Instruction&)>;
+void edit_function(Spirv& module, Function& function, const Edit& edit);
+void edit_functions(Spirv& module, const Edit& edit);
+
+/// The type of each constant, variable and value that the module now has.
+std::unordered_map<Id, Id> types_of_values(const Spirv& module);
 
 using Insertion = std::function<void(Code&)>;
 
@@ -59,7 +69,7 @@ struct PointerUse {
 std::vector<PointerUse> pointer_uses(const Instruction& instruction, const Pointers& pointers);
 
 /// Takes away the access chains to the chosen parts of variables, and has `rewrite` put each instruction that
-/// used one right. The instruction follows what `rewrite` adds, unless `rewrite` makes it an `OpNop`.
+/// used one right, as an `Edit` does.
 void rewrite_uses(Spirv& module, const std::function<bool(const Path&)>& chosen,
                   const std::function<void(Code&, Instruction&, const PointerUse&)>& rewrite);
 
