@@ -4,6 +4,8 @@
 #include <cctype>
 #include <charconv>
 
+#include "common/base/text.hpp"
+
 namespace gsplay::gl {
 namespace {
 
@@ -16,12 +18,9 @@ std::string_view trimmed_log(std::string_view text) {
 }
 
 std::string_view first_error_line(std::string_view log) {
-    for (std::string_view rest = log; !rest.empty();) {
-        const std::string_view line = rest.substr(0, rest.find('\n'));
+    for (const std::string_view line : split(log, "\n"))
         for (const std::string_view mark : {"error:", "ERROR:", "error C"})
             if (line.find(mark) != nowhere) return trimmed_log(line);
-        rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-    }
     return trimmed_log(log);
 }
 

@@ -1,10 +1,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <sstream>
-
 #include "app/commands/commands.hpp"
 #include "app/commands/usage.hpp"
+#include "common/base/text.hpp"
 
 namespace gsplay {
 namespace {
@@ -18,22 +17,8 @@ constexpr std::string_view what_exit_codes_mean =
     "The exit code is 0 for yes, 1 for no (pictures differ, a probe fails, nothing was drawn, check found "
     "faults) and 2 for no answer (bad input, no device, nothing to compare).";
 
-/// Breaks lines between words. The text starts at column `indent`, and so does each further line.
 std::string wrapped(std::string_view text, std::size_t indent = 0) {
-    constexpr std::size_t width = 80;
-    std::istringstream words{std::string(text)};
-    std::string lines;
-    std::size_t column = indent;
-    for (std::string word; words >> word; column += word.size() + 1) {
-        if (column + word.size() > width && !lines.empty()) {
-            lines += '\n' + std::string(indent, ' ');
-            column = indent;
-        } else if (!lines.empty()) {
-            lines += ' ';
-        }
-        lines += word;
-    }
-    return lines + '\n';
+    return broken_into_lines(text, indent, 80);
 }
 
 bool has_many_choices(const OptionUsage& option) {

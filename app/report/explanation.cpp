@@ -24,15 +24,7 @@ std::string place_text(const Location& where) {
 
 /// Breaks a sentence into lines that begin with `indent`.
 std::string wrapped(std::string_view text, std::string_view indent) {
-    constexpr std::size_t width = 100;
-    std::string lines;
-    while (!text.empty()) {
-        const std::size_t room = width - indent.size();
-        const std::size_t space = text.size() <= room ? std::string_view::npos : text.rfind(' ', room);
-        lines.append(indent).append(text.substr(0, space)).append("\n");
-        text = space == std::string_view::npos ? "" : text.substr(space + 1);
-    }
-    return lines;
+    return text.empty() ? "" : std::string(indent) + broken_into_lines(text, indent.size(), 100);
 }
 
 std::string findings_text(const Diagnostics& findings) {

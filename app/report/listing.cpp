@@ -69,24 +69,8 @@ void write_table(const Draw& source, const EmittedDraw& draw, const TextSink& si
     if (draw.cut) sink(fmt::format("    ... cut after {}\n", counted(list.vertices(), "vertex", "vertices")));
 }
 
-/// Nests a value as a scene file does: elements, then columns, then rows.
-std::string json_value(const ValueType& type, const std::vector<double>& values) {
-    std::vector<std::string> items;
-    items.reserve(values.size());
-    for (const double value : values) {
-        const std::string text = number_text(type.scalar, value);
-        items.push_back(std::isfinite(value) ? text : '"' + text + '"');
-    }
-    const auto nest = [&items](int size) {
-        std::vector<std::string> lists;
-        for (auto first = items.begin(); first != items.end(); first += size)
-            lists.push_back(fmt::format("[{}]", fmt::join(first, first + size, ", ")));
-        items = std::move(lists);
-    };
-    if (type.rows > 1) nest(type.rows);
-    if (type.columns > 1) nest(type.columns);
-    if (type.array_size > 0) nest(type.array_size);
-    return items.front();
+std::string json_number(Scalar scalar, double value) {
+    return std::isfinite(value) ? number_text(scalar, value) : '"' + number_text(scalar, value) + '"';
 }
 
 void write_json(const Draw& source, DrawNumber number, const EmittedDraw& draw, const TextSink& sink) {
@@ -110,7 +94,7 @@ void write_json(const Draw& source, DrawNumber number, const EmittedDraw& draw, 
         std::string row = vertex == 0 ? "\n  {" : ",\n  {";
         for (std::size_t i = 0; i < keys.size(); ++i)
             row += (i == 0 ? "" : ", ") + keys[i] + ": " +
-                   json_value(list.columns[i].type, list.values(vertex, list.columns[i]));
+                   nested_text(list.columns[i].type, list.values(vertex, list.columns[i]), json_number);
         if (!draw.made_by.empty())
             row += fmt::format(", \"{}input_primitive\": {}", name_is_free ? "" : "gl_",
                                draw.made_by[vertex / list.corners]);

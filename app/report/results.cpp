@@ -61,6 +61,20 @@ Json scene_json(const SceneResult& result) {
     return object;
 }
 
+std::string batch_json(const std::vector<SceneResult>& results) {
+    Json object{{"scenes", Json::array()}};
+    for (const SceneResult& result : results) object["scenes"].push_back(scene_json(result));
+    for (int index = 0; index <= static_cast<int>(Verdict::passed); ++index)
+        object["summary"][std::string(name_of(static_cast<Verdict>(index)))] =
+            std::ranges::count(results, static_cast<Verdict>(index), &SceneResult::verdict);
+    const Devices devices = devices_of(results);
+    const auto name_or_null = [](const std::string& name) { return name.empty() ? Json() : Json(name); };
+    object["devices"] = {
+        {"gl", name_or_null(devices.gl)}, {"vk", name_or_null(devices.vk)}, {"same", devices.same}};
+    if (devices.via) object["via"] = name_of(*devices.via);
+    return json_text(object);
+}
+
 std::string coloured_verdict(std::string_view word, Verdict verdict) {
     static const bool coloured = system::output_is_terminal() && std::getenv("NO_COLOR") == nullptr;
     const int colour = verdict <= Verdict::blank ? 31 : verdict <= Verdict::skipped ? 33 : 32;
@@ -160,20 +174,6 @@ void ResultPrinter::print_summary(const std::vector<SceneResult>& results) const
 
 std::string result_json(const SceneResult& result) {
     return json_text(scene_json(result));
-}
-
-std::string batch_json(const std::vector<SceneResult>& results) {
-    Json object{{"scenes", Json::array()}};
-    for (const SceneResult& result : results) object["scenes"].push_back(scene_json(result));
-    for (int index = 0; index <= static_cast<int>(Verdict::passed); ++index)
-        object["summary"][std::string(name_of(static_cast<Verdict>(index)))] =
-            std::ranges::count(results, static_cast<Verdict>(index), &SceneResult::verdict);
-    const Devices devices = devices_of(results);
-    const auto name_or_null = [](const std::string& name) { return name.empty() ? Json() : Json(name); };
-    object["devices"] = {
-        {"gl", name_or_null(devices.gl)}, {"vk", name_or_null(devices.vk)}, {"same", devices.same}};
-    if (devices.via) object["via"] = name_of(*devices.via);
-    return json_text(object);
 }
 
 }  // namespace gsplay

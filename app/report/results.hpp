@@ -36,7 +36,6 @@ private:
 };
 
 std::string result_json(const SceneResult& result);
-std::string batch_json(const std::vector<SceneResult>& results);
 
 Exit exit_code(const SceneResult& result, const Options& options);
 /// The highest of the scenes' codes, or 2 where all were skipped.

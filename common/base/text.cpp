@@ -79,4 +79,16 @@ bool is_among(std::string_view word, std::string_view list) {
     return false;
 }
 
+std::string broken_into_lines(std::string_view text, std::size_t indent, std::size_t width) {
+    std::string lines;
+    std::size_t column = indent;
+    for (const std::string_view word : split(text, " ")) {
+        if (column + word.size() > width && !lines.empty()) column = indent;
+        if (!lines.empty()) lines += column == indent ? '\n' + std::string(indent, ' ') : " ";
+        lines += word;
+        column += word.size() + 1;
+    }
+    return lines + '\n';
+}
+
 }  // namespace gsplay

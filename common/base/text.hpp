@@ -23,6 +23,10 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
 /// Whether a word is one of a list with spaces between its words.
 bool is_among(std::string_view word, std::string_view list);
 
+/// Breaks between words, and ends with a newline. The text starts at column `indent`, as each further line
+/// does.
+std::string broken_into_lines(std::string_view text, std::size_t indent, std::size_t width);
+
 /// "1 strip", "2 strips".
 std::string counted(std::uint64_t count, std::string_view one, std::string_view several = {});
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <map>
 
 namespace gsplay {
 
@@ -18,6 +19,23 @@ std::string name_of(const ValueType& type) {
         name = fmt::format("{}vec{}", prefixes.at(kind), type.rows);
     }
     return type.array_size > 0 ? fmt::format("{}[{}]", name, type.array_size) : name;
+}
+
+std::optional<ValueType> value_type_named(std::string_view name) {
+    static const auto types = [] {
+        std::map<std::string, ValueType, std::less<>> all;
+        for (const Scalar scalar :
+             {Scalar::real, Scalar::real64, Scalar::integer, Scalar::unsigned_integer, Scalar::boolean})
+            for (int rows = 1; rows <= 4; ++rows)
+                for (int columns = 1; columns <= (rows > 1 && is_real(scalar) ? 4 : 1); ++columns) {
+                    const ValueType type{scalar, rows, columns};
+                    all[name_of(type)] = type;
+                    if (columns > 1 && columns == rows) all[fmt::format("{}x{}", name_of(type), rows)] = type;
+                }
+        return all;
+    }();
+    const auto found = types.find(name);
+    return found == types.end() ? std::nullopt : std::optional(found->second);
 }
 
 }  // namespace gsplay

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <optional>
 #include <string>
+#include <string_view>
 
 namespace gsplay {
 
@@ -26,5 +28,8 @@ struct ValueType {
 
 /// As GLSL spells it: "mat3x4", "uint[5]".
 std::string name_of(const ValueType& type);
+
+/// The scalar, vector or matrix of this name. A square matrix has two: "mat3" and "mat3x3".
+std::optional<ValueType> value_type_named(std::string_view name);
 
 }  // namespace gsplay

@@ -21,17 +21,15 @@ using Disposal = Animation::Disposal;
 template <typename Channel>
 void blend_pixel(const std::uint8_t* from, std::uint8_t* to) {
     constexpr double opaque = std::numeric_limits<Channel>::max();
-    std::array<Channel, 4> top{};
-    std::array<Channel, 4> under{};
-    std::memcpy(&top, from, sizeof top);
-    std::memcpy(&under, to, sizeof under);
+    auto top = load_channel<std::array<Channel, 4>>(from);
+    const auto under = load_channel<std::array<Channel, 4>>(to);
     if (top[3] == 0) return;
     const double through = under[3] * (1 - top[3] / opaque);
     for (int channel = 0; channel < 3 && through > 0; ++channel)
         top[channel] =
             std::lround((1.0 * top[channel] * top[3] + under[channel] * through) / (top[3] + through));
     top[3] = std::lround(top[3] + through);
-    std::memcpy(to, &top, sizeof top);
+    store_channel(top, to);
 }
 
 void check_patch(glm::uvec2 corner, glm::uvec2 size, glm::uvec2 whole, const Location& where) {

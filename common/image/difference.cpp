@@ -21,13 +21,6 @@ constexpr std::size_t bytes_in_a_band = 2'000'000;
 constexpr std::size_t most_bands = 4;
 
 template <typename Channel>
-Channel channel_of_row(const std::uint8_t* row, int index) {
-    Channel value;
-    std::memcpy(&value, row + index * sizeof(Channel), sizeof(Channel));
-    return value;
-}
-
-template <typename Channel>
 double channel_delta(Channel a, Channel b) {
     if (a == b) return 0;
     if constexpr (std::is_same_v<Channel, float>) {
@@ -56,7 +49,7 @@ double scale_of(const ImageView& picture) {
     float largest = 0;
     for (int y = 0; y < picture.height && largest < 1; ++y)
         for (int index = 0; index < picture.width * picture.channels; ++index)
-            if (const auto value = channel_of_row<float>(picture.row(y), index);
+            if (const auto value = load_channel<float>(picture.row(y), index);
                 std::isfinite(value) && (picture.channels < 4 || index % 4 != 3))
                 largest = std::max(largest, std::abs(value));
     return std::min(largest, 1.0F);
@@ -126,8 +119,8 @@ void RowDifferences::list(int y) {
         for (int x = first; x < end; ++x) {
             PixelDelta pixel{x};
             for (int channel = 0; channel < channels_; ++channel) {
-                const auto a = channel_of_row<Channel>(left + x * size, channel);
-                const auto b = channel_of_row<Channel>(right + x * size, channel);
+                const auto a = load_channel<Channel>(left + x * size, channel);
+                const auto b = load_channel<Channel>(right + x * size, channel);
                 const double delta = channel_delta(a, b);
                 if (delta == 0) continue;
                 pixel.delta = std::max(pixel.delta, delta);

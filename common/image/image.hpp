@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <glm/vec2.hpp>
 #include <vector>
 
@@ -11,6 +12,19 @@ enum class ChannelType { u8, u16, f32, i32, u32 };
 
 /// Whether a picture's alpha channel counts, or the picture is taken as opaque.
 enum class Alpha { ignore, keep };
+
+/// A channel among bytes that need not be aligned.
+template <typename Channel>
+Channel load_channel(const std::uint8_t* bytes, int index = 0) {
+    Channel value{};
+    std::memcpy(&value, bytes + index * sizeof value, sizeof value);
+    return value;
+}
+
+template <typename Channel>
+void store_channel(Channel value, std::uint8_t* bytes, int index = 0) {
+    std::memcpy(bytes + index * sizeof value, &value, sizeof value);
+}
 
 struct ImageLayout {
     int width = 0;

@@ -11,40 +11,28 @@
 namespace gsplay {
 namespace {
 
-template <typename Channel>
-double stored_channel(const std::uint8_t* pixel, int channel) {
-    Channel value;
-    std::memcpy(&value, pixel + channel * sizeof(Channel), sizeof(Channel));
-    return value;
-}
-
 double channel_value(const std::uint8_t* pixel, int channel, ChannelType type) {
     switch (type) {
         case ChannelType::u8:
             return pixel[channel] / 255.0;
         case ChannelType::u16:
-            return stored_channel<std::uint16_t>(pixel, channel) / 65535.0;
+            return load_channel<std::uint16_t>(pixel, channel) / 65535.0;
         case ChannelType::f32:
-            return stored_channel<float>(pixel, channel);
+            return load_channel<float>(pixel, channel);
         case ChannelType::i32:
-            return stored_channel<std::int32_t>(pixel, channel);
+            return load_channel<std::int32_t>(pixel, channel);
         case ChannelType::u32:
             break;
     }
-    return stored_channel<std::uint32_t>(pixel, channel);
+    return load_channel<std::uint32_t>(pixel, channel);
 }
 
-void store_channel(double value, std::uint8_t* pixel, int channel, ChannelType type) {
+void store_value(double value, std::uint8_t* pixel, int channel, ChannelType type) {
     const double unit = value > 0 ? std::min(value, 1.0) : 0;
-    if (type == ChannelType::u8) {
-        pixel[channel] = static_cast<std::uint8_t>(std::lround(unit * 255));
-    } else if (type == ChannelType::u16) {
-        const auto stored = static_cast<std::uint16_t>(std::lround(unit * 65535));
-        std::memcpy(pixel + channel * sizeof stored, &stored, sizeof stored);
-    } else {
-        const auto stored = static_cast<float>(value);
-        std::memcpy(pixel + channel * sizeof stored, &stored, sizeof stored);
-    }
+    if (type == ChannelType::u8) return store_channel<std::uint8_t>(std::lround(unit * 255), pixel, channel);
+    if (type == ChannelType::u16)
+        return store_channel<std::uint16_t>(std::lround(unit * 65535), pixel, channel);
+    store_channel(static_cast<float>(value), pixel, channel);
 }
 
 constexpr int opaque_alpha = -1;
@@ -90,25 +78,20 @@ std::array<double, 4> channels_at(const ImageView& picture, glm::ivec2 pixel) {
 }
 
 std::size_t count_drawn(const ImageView& picture, const std::array<float, 4>& clear, Alpha alpha) {
-    const auto word_of = [](const std::uint8_t* bytes) {
-        std::uint32_t word = 0;
-        std::memcpy(&word, bytes, sizeof word);
-        return word;
-    };
     std::array<std::uint8_t, 4> stored{};
     for (int channel = 0; channel < 4; ++channel)
         stored[channel] =
             static_cast<std::uint8_t>(std::lround(std::clamp(clear[channel], 0.0F, 1.0F) * 255));
     const std::array<std::uint8_t, 4> counted{255, 255, 255,
                                               static_cast<std::uint8_t>(alpha == Alpha::keep ? 255 : 0)};
-    const std::uint32_t clear_word = word_of(stored.data());
-    const std::uint32_t mask = word_of(counted.data());
+    const std::uint32_t clear_word = load_channel<std::uint32_t>(stored.data());
+    const std::uint32_t mask = load_channel<std::uint32_t>(counted.data());
 
     std::size_t drawn = 0;
     for (int y = 0; y < picture.height; ++y) {
         const std::uint8_t* row = picture.row(y);
         for (int x = 0; x < picture.width; ++x)
-            drawn += ((word_of(row + x * 4) ^ clear_word) & mask) != 0 ? 1 : 0;
+            drawn += ((load_channel<std::uint32_t>(row + x * 4) ^ clear_word) & mask) != 0 ? 1 : 0;
     }
     return drawn;
 }
@@ -130,7 +113,7 @@ Image converted(const ImageView& picture, int channels, ChannelType type) {
             for (int channel = 0; channel < channels; ++channel) {
                 const int source = sources[channel];
                 const double value = source == opaque_alpha ? 1 : channel_value(from, source, picture.type);
-                store_channel(value, to, channel, type);
+                store_value(value, to, channel, type);
             }
         }
     }

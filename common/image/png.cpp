@@ -61,10 +61,6 @@ std::string encode_png(const ImageView& picture, Alpha alpha) {
     return file;
 }
 
-void write_png(const std::filesystem::path& file, const ImageView& picture, Alpha alpha) {
-    write_file(file, encode_png(picture, alpha));
-}
-
 std::uint32_t big_endian(std::string_view bytes) {
     std::uint32_t value = 0;
     for (const char byte : bytes) value = value << 8 | static_cast<std::uint8_t>(byte);

@@ -15,9 +15,6 @@ inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
 /// A PNG file's bytes, packed for speed. `u16` keeps its depth; floats and integers are clamped to 16 bits.
 std::string encode_png(const ImageView& picture, Alpha alpha = Alpha::ignore);
 
-/// Writes all of the file or nothing. Throws `MachineError`.
-void write_png(const std::filesystem::path& file, const ImageView& picture, Alpha alpha = Alpha::ignore);
-
 /// The number that up to four bytes spell, the highest first.
 std::uint32_t big_endian(std::string_view bytes);
 

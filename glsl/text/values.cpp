@@ -118,23 +118,8 @@ Constant make_aggregate(Constants parts, std::vector<std::string> fields) {
 }
 
 Constant type_named(std::string_view name) {
-    static const auto types = [] {
-        std::map<std::string, Constant, std::less<>> all;
-        for (const Scalar scalar :
-             {Scalar::real, Scalar::real64, Scalar::integer, Scalar::unsigned_integer, Scalar::boolean}) {
-            for (int rows = 1; rows <= 4; ++rows) {
-                const Constant& vector = all[name_of({scalar, rows})] = make_constant({scalar, rows}, {});
-                for (int columns = 2; columns <= 4 && rows > 1 && vector->is_real(); ++columns) {
-                    const Constant matrix = make_constant({scalar, rows, columns}, {});
-                    all[name_of(matrix->type)] = matrix;
-                    all[fmt::format("{}mat{}x{}", scalar == Scalar::real ? "" : "d", columns, rows)] = matrix;
-                }
-            }
-        }
-        return all;
-    }();
-    const auto found = types.find(name);
-    return found == types.end() ? nullptr : found->second;
+    const std::optional<ValueType> type = value_type_named(name);
+    return type ? make_constant(*type, {}) : nullptr;
 }
 
 Constant read_literal(std::string_view text) {

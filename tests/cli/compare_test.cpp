@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "common/base/files.hpp"
 #include "common/image/png.hpp"
 #include "tests/support/command_scenes.hpp"
 
@@ -240,7 +241,7 @@ std::string one_pixel_file(const Workshop& shop, const std::string& name,
                            const std::vector<Channel>& channels) {
     const ImageLayout layout{1, 1, static_cast<int>(channels.size()),
                              sizeof(Channel) == 1 ? ChannelType::u8 : ChannelType::u16};
-    write_png(shop / name, ImageView::top_first(layout, channels.data()), Alpha::keep);
+    write_file(shop / name, encode_png(ImageView::top_first(layout, channels.data()), Alpha::keep));
     return name;
 }
 
@@ -269,8 +270,8 @@ TEST(Diff, ComparesAtFullDepthAndTakesNoAlphaAsOpaque) {
 
 TEST(Diff, NamesBothSizesAndTheFileThatItCannotRead) {
     const Workshop shop;
-    write_png(shop / "a.png", Image(ImageLayout{3, 2}).view());
-    write_png(shop / "b.png", Image(ImageLayout{2, 3}).view());
+    write_file(shop / "a.png", encode_png(Image(ImageLayout{3, 2}).view()));
+    write_file(shop / "b.png", encode_png(Image(ImageLayout{2, 3}).view()));
     const Finished sizes = shop.gsplay({"diff", "a.png", "b.png"});
     EXPECT_EQ(sizes.exit_code, 2);
     EXPECT_THAT(sizes.err, testing::AllOf(HasSubstr("3x2"), HasSubstr("2x3")));

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "common/base/files.hpp"
 #include "common/image/png.hpp"
 #include "tests/support/command_scenes.hpp"
 
@@ -131,7 +132,7 @@ TEST_F(HiddenValues, AreInTheGoldenPicture) {
 TEST_F(HiddenValues, LeaveAPlainGoldenPictureToHoldTheScreenUnlessThereIsNoneToSee) {
     const auto against_plain_picture = [&](const std::string& scene) {
         compared(scene, {"--golden", "gold", "--update"});
-        write_png(folder / "gold/a.png", read_picture(folder / "gold/a.png").view());
+        write_file(folder / "gold/a.png", encode_png(read_picture(folder / "gold/a.png").view()));
         return compared(scene, {"--golden", "gold"});
     };
     const nlohmann::json shown = against_plain_picture(hide("", "color", "1", "1"));

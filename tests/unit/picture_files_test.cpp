@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "common/base/files.hpp"
 #include "common/image/animation.hpp"
 #include "common/image/png.hpp"
 #include "common/image/reading.hpp"
@@ -108,7 +109,7 @@ TEST(Animations, AreComparedFrameByFrameHoweverTheyAreStored) {
     EXPECT_EQ(saved_difference("patches.gif", "slower.gif").verdict, Verdict::different);
 
     const Scratch folder;
-    write_png(folder / "first.png", read_picture(saved_picture("patches.gif")).view());
+    write_file(folder / "first.png", encode_png(read_picture(saved_picture("patches.gif")).view()));
     const FileDifference still =
         compare_picture_files(folder / "first.png", saved_picture("patches.gif"), {}, false);
     EXPECT_EQ(still.verdict, Verdict::different);

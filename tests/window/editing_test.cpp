@@ -3,6 +3,7 @@
 
 #include <fstream>
 
+#include "common/base/files.hpp"
 #include "common/image/png.hpp"
 #include "tests/window/support/playing.hpp"
 
@@ -149,7 +150,7 @@ TEST_F(Editing, DroppedScenesImagesModelsAndShadersAreUsed) {
            {"lone.frag", "#version 330 core\nout vec4 color;\nvoid main() { color = vec4(1, 0, 1, 1); }\n"}});
     Image green(ImageLayout{1, 1});
     green.bytes = {0, 255, 0, 255};
-    write_png(folder / "green.png", green.view());
+    write_file(folder / "green.png", encode_png(green.view()));
     start({"1", "--size", "160x120", "--window-size", "320x120"});
 
     desk.drop(window, {folder / "scene.toml"});

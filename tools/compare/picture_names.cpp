@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 
+#include "common/base/files.hpp"
 #include "common/base/letter_case.hpp"
 
 namespace gsplay {
@@ -22,14 +23,8 @@ std::string short_hash(std::string_view text) {
     return fmt::format("{:08x}", hash);
 }
 
-fs::path resolved_folder(const fs::path& folder) {
-    std::error_code error;
-    const fs::path resolved = fs::weakly_canonical(fs::absolute(folder), error);
-    return error ? fs::absolute(folder) : resolved;
-}
-
 fs::path resolved_file(const fs::path& file) {
-    return resolved_folder(fs::absolute(file).parent_path()) / file.filename();
+    return real_path(fs::absolute(file).parent_path()) / file.filename();
 }
 
 /// The file's path, with no ".toml". A "scene.toml" goes by its folder.
@@ -94,7 +89,7 @@ std::string golden_name(const SceneRef& scene, const fs::path& golden) {
     if (scene.shipped) return file_name_part(scene.files.front().stem().string()) + ".example";
     std::set<std::string> ways;
     for (const fs::path& file : scene.files)
-        ways.insert(resolved_file(file).lexically_relative(resolved_folder(golden)).generic_string());
+        ways.insert(resolved_file(file).lexically_relative(real_path(golden)).generic_string());
 
     const fs::path way = *ways.begin();
     std::vector<std::string> words;

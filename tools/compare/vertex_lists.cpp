@@ -41,15 +41,15 @@ struct PrimitiveComparison : ListComparison {
 
 enum class Winding { same = 1, opposite = 2 };
 
-/// Compares a primitive with Vulkan's, whose corners start `turn` further on.
-PrimitiveComparison compare_turned(const Primitives& gl, const Primitives& vk, std::size_t primitive,
-                                   int turn, Winding winding, const std::vector<ColumnPair>& pairs,
-                                   const ListRules& rules) {
+/// Compares a primitive with Vulkan's, whose corners start `rotation` further on.
+PrimitiveComparison compare_rotated(const Primitives& gl, const Primitives& vk, std::size_t primitive,
+                                    int rotation, Winding winding, const std::vector<ColumnPair>& pairs,
+                                    const ListRules& rules) {
     PrimitiveComparison result;
     for (int corner = 0; corner < gl.corners; ++corner) {
         const std::size_t vertex = primitive * gl.corners + corner;
         const std::size_t other =
-            primitive * gl.corners + (corner * static_cast<int>(winding) + turn) % gl.corners;
+            primitive * gl.corners + (corner * static_cast<int>(winding) + rotation) % gl.corners;
         Likeness worst = Likeness::same;
         for (const ColumnPair& pair : pairs) {
             const bool position = pair.gl.name == "gl_Position";
@@ -86,20 +86,20 @@ PrimitiveComparison compare_turned(const Primitives& gl, const Primitives& vk, s
 ListComparison compare_lists(const Primitives& gl, const Primitives& vk, const std::vector<ColumnPair>& pairs,
                              const ListRules& rules) {
     ListComparison total;
-    const int turns = gl.kind != Primitive::triangles ? 1 : rules.either_winding ? 6 : 3;
+    const int rotations = gl.kind != Primitive::triangles ? 1 : rules.either_winding ? 6 : 3;
     for (std::size_t primitive = 0; primitive < std::min(gl.size(), vk.size()); ++primitive) {
-        PrimitiveComparison best = compare_turned(gl, vk, primitive, 0, Winding::same, pairs, rules);
-        for (int turn = 1; turn < turns && best.faults > 0; ++turn) {
-            const Winding winding = turn < 3 ? Winding::same : Winding::opposite;
-            PrimitiveComparison turned = compare_turned(gl, vk, primitive, turn, winding, pairs, rules);
-            if (turned.faults < best.faults) best = std::move(turned);
+        PrimitiveComparison best = compare_rotated(gl, vk, primitive, 0, Winding::same, pairs, rules);
+        for (int rotation = 1; rotation < rotations && best.faults > 0; ++rotation) {
+            const Winding winding = rotation < 3 ? Winding::same : Winding::opposite;
+            PrimitiveComparison rotated = compare_rotated(gl, vk, primitive, rotation, winding, pairs, rules);
+            if (rotated.faults < best.faults) best = std::move(rotated);
         }
         total.differing += best.differing;
         total.beyond_rounding += best.beyond_rounding;
         if (total.first || !best.first) continue;
         total.first = std::move(best.first);
-        for (int turn = 0; turn < 3 && gl.kind == Primitive::triangles; ++turn)
-            if (compare_turned(gl, vk, primitive, turn, Winding::opposite, pairs, rules).faults == 0)
+        for (int rotation = 0; rotation < 3 && gl.kind == Primitive::triangles; ++rotation)
+            if (compare_rotated(gl, vk, primitive, rotation, Winding::opposite, pairs, rules).faults == 0)
                 total.first->reversed = true;
     }
     return total;

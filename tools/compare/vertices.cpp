@@ -48,4 +48,19 @@ std::string value_text(Scalar scalar, std::span<const double> values) {
     return values.size() == 1 ? text : "(" + text + ")";
 }
 
+std::string nested_text(ValueType type, std::span<const double> values,
+                        std::string (*scalar_text)(Scalar, double)) {
+    if (type.array_size == 0 && values.size() == 1) return scalar_text(type.scalar, values[0]);
+    if (type.array_size > 0)
+        type.array_size = 0;
+    else if (type.columns > 1)
+        type.columns = 1;
+    else
+        type.rows = 1;
+    std::vector<std::string> parts;
+    for (std::size_t at = 0; at < values.size(); at += type.components())
+        parts.push_back(nested_text(type, values.subspan(at, type.components()), scalar_text));
+    return fmt::format("[{}]", fmt::join(parts, ", "));
+}
+
 }  // namespace gsplay

@@ -56,4 +56,8 @@ std::string number_text(Scalar scalar, double value);
 /// "0.5", or "(1, 0, 0.5)".
 std::string value_text(Scalar scalar, std::span<const double> values);
 
+/// Nests a value in square brackets as a scene file does: elements, then columns, then rows.
+std::string nested_text(ValueType type, std::span<const double> values,
+                        std::string (*scalar_text)(Scalar, double));
+
 }  // namespace gsplay

@@ -5,6 +5,8 @@
 #include <glm/geometric.hpp>
 #include <limits>
 
+#include "tools/inspect/experiment.hpp"
+
 namespace gsplay::window {
 namespace {
 
@@ -66,14 +68,10 @@ std::vector<glm::mat4> candidate_matrices(const Draw& draw, const Frame& frame, 
 
 bool draws_on_screen(const Plan& plan, std::size_t draw) {
     const TextureShape& screen = plan.targets[plan.screen].shape;
-    for (const Step& step : plan.steps) {
-        const Pass* pass = std::get_if<Pass>(&step);
-        if (!pass || pass->colors.empty() || std::ranges::count(pass->draws, draw) == 0) continue;
-        const TextureShape& shape = plan.targets[pass->colors[0]].shape;
-        return !plan.draws[draw].state.discard && shape.layers == 1 && shape.width == screen.width &&
-               shape.height == screen.height;
-    }
-    return false;
+    const Pass& pass = inspection::pass_of(plan, draw);
+    if (pass.colors.empty() || plan.draws[draw].state.discard) return false;
+    const TextureShape& shape = plan.targets[pass.colors[0]].shape;
+    return shape.layers == 1 && shape.width == screen.width && shape.height == screen.height;
 }
 
 float signed_area(glm::vec2 a, glm::vec2 b, glm::vec2 c) {

@@ -10,6 +10,7 @@
 #include <span>
 
 #include "common/base/letter_case.hpp"
+#include "tools/compare/vertices.hpp"
 
 namespace gsplay::window {
 namespace {
@@ -53,21 +54,6 @@ std::string scalar_as_toml(Scalar scalar, double value) {
     if (scalar == Scalar::boolean) return value != 0 ? "true" : "false";
     if (scalar != Scalar::real && scalar != Scalar::real64) return fmt::format("{:.0f}", value);
     return scalar == Scalar::real ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{}", value);
-}
-
-/// Arrays hold matrices, which hold columns, which hold scalars.
-std::string value_as_toml(ValueType type, std::span<const double> values) {
-    if (type.array_size == 0 && values.size() == 1) return scalar_as_toml(type.scalar, values[0]);
-    if (type.array_size > 0)
-        type.array_size = 0;
-    else if (type.columns > 1)
-        type.columns = 1;
-    else
-        type.rows = 1;
-    std::vector<std::string> parts;
-    for (std::size_t at = 0; at < values.size(); at += type.components())
-        parts.push_back(value_as_toml(type, values.subspan(at, type.components())));
-    return fmt::format("[{}]", fmt::join(parts, ", "));
 }
 
 bool is_plain_word(std::string_view text, std::string_view also) {
@@ -140,8 +126,9 @@ std::string as_scene_text(const std::vector<UniformControl>& controls, const Fra
     std::string text = "[uniforms]\n";
     for (const UniformControl& control : controls)
         if (changed.contains(control.name) || fits_one_table(control))
-            text += fmt::format("{0}{1}{0} = {2}\n", is_plain_word(control.name, "_") ? "" : "\"",
-                                control.name, value_as_toml(control.type, control.value_in(frame)));
+            text +=
+                fmt::format("{0}{1}{0} = {2}\n", is_plain_word(control.name, "_") ? "" : "\"", control.name,
+                            nested_text(control.type, control.value_in(frame), scalar_as_toml));
     return text;
 }
 
@@ -154,7 +141,8 @@ std::string as_set_options(const std::vector<UniformControl>& controls, const Fr
     std::vector<std::string> options;
     for (const UniformControl& control : controls) {
         if (!(any_departs ? departs(control) : fits_one_table(control))) continue;
-        std::string setting = control.name + '=' + value_as_toml(control.type, control.value_in(frame));
+        std::string setting =
+            control.name + '=' + nested_text(control.type, control.value_in(frame), scalar_as_toml);
         std::erase(setting, ' ');
         options.push_back(
             fmt::format("--set {0}{1}{0}", is_plain_word(setting, "_.=+-") ? "" : "'", setting));

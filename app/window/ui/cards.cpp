@@ -5,6 +5,7 @@
 
 #include "app/window/state/shortcuts.hpp"
 #include "app/window/ui/panels.hpp"
+#include "common/base/text.hpp"
 
 namespace gsplay::window::ui {
 namespace {
@@ -25,9 +26,7 @@ void show_keys(const ShortcutHelp& line) {
     ImGui::Dummy({px(310), px(22)});
     const Rect row = last_item();
     glm::vec2 pen(row.from.x, row.centre().y);
-    for (std::string_view rest = line.keys; !rest.empty();) {
-        const std::string_view key = rest.substr(0, rest.find(' '));
-        rest.remove_prefix(std::min(key.size() + 1, rest.size()));
+    for (const std::string_view key : split(line.keys, " ")) {
         const Rect cap{{pen.x, row.from.y},
                        {pen.x + std::max(measure(key, Font::small).x + px(12), px(22)), row.to.y}};
         fill(cap, color::hovered, px(5));

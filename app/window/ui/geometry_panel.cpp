@@ -1,14 +1,14 @@
 #include <fmt/core.h>
 
 #include "app/window/ui/panels.hpp"
+#include "common/base/text.hpp"
 
 namespace gsplay::window::ui {
 namespace {
 
 std::string primitives_text(std::uint64_t count, Primitive kind) {
-    constexpr std::array nouns{"point", "line", "line", "triangle", "triangle", "patch"};
-    const char* plural = count == 1 ? "" : kind == Primitive::patches ? "es" : "s";
-    return fmt::format("{} {}{}", count, nouns.at(static_cast<std::size_t>(kind)), plural);
+    const std::string_view noun = split(noun_for(kind), " ").back();  // Adjacency goes unsaid.
+    return counted(count, noun, kind == Primitive::patches ? "patches" : "");
 }
 
 bool show_switch(const char* text, const char* key, bool on) {

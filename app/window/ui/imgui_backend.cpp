@@ -34,52 +34,36 @@ constexpr std::array<std::pair<int, ImGuiKey>, 15> editing_keys{{
     {GLFW_KEY_Z, ImGuiKey_Z},
 }};
 
+/// A key goes down only while `typing`.
+void send_event(ImGuiIO& io, const Event& event, bool typing) {
+    const auto* moved = std::get_if<PointerMoved>(&event);
+    const auto* button = std::get_if<ButtonChanged>(&event);
+    const auto* scrolled = std::get_if<Scrolled>(&event);
+    const auto* key = std::get_if<KeyChanged>(&event);
+    const glm::vec2 at = moved && moved->to ? *moved->to : glm::vec2(-FLT_MAX);
 #if IMGUI_VERSION_NUM >= 18900
-void prepare_input(ImGuiIO& io) {
-    io.ConfigInputTrickleEventQueue = false;  // The events does that.
-}
-void send_key(ImGuiIO& io, ImGuiKey key, bool down) {
-    io.AddKeyEvent(key, down);
-}
-void send_modifiers(ImGuiIO& io, Modifiers held) {
-    io.AddKeyEvent(ImGuiMod_Ctrl, held.control);
-    io.AddKeyEvent(ImGuiMod_Shift, held.shift);
-}
-void send_pointer(ImGuiIO& io, glm::vec2 at) {
-    io.AddMousePosEvent(at.x, at.y);
-}
-void send_button(ImGuiIO& io, ButtonChanged change) {
-    io.AddMouseButtonEvent(change.button, change.down);
-}
-void send_scroll(ImGuiIO& io, glm::vec2 by) {
-    io.AddMouseWheelEvent(by.x, by.y);
-}
+    if (moved) io.AddMousePosEvent(at.x, at.y);
+    if (button) io.AddMouseButtonEvent(button->button, button->down);
+    if (scrolled) io.AddMouseWheelEvent(scrolled->by.x, scrolled->by.y);
+    if (!key) return;
+    io.AddKeyEvent(ImGuiMod_Ctrl, key->modifiers.control);
+    io.AddKeyEvent(ImGuiMod_Shift, key->modifiers.shift);
+    for (const auto& [ours, theirs] : editing_keys)
+        if (ours == key->key) io.AddKeyEvent(theirs, key->down && typing);
 #else
-constexpr int key_slots = 512;
-
-void prepare_input(ImGuiIO& io) {
-    for (const auto& entry : editing_keys) io.KeyMap[entry.second] = entry.second % key_slots;
-}
-void send_key(ImGuiIO& io, ImGuiKey key, bool down) {
-    io.KeysDown[key % key_slots] = down;
-}
-void send_modifiers(ImGuiIO& io, Modifiers held) {
-    io.KeyCtrl = held.control;
-    io.KeyShift = held.shift;
-}
-void send_pointer(ImGuiIO& io, glm::vec2 at) {
-    io.MousePos = {at.x, at.y};
-}
-void send_button(ImGuiIO& io, ButtonChanged change) {
-    io.MouseDown[change.button] = change.down;
-}
-void send_scroll(ImGuiIO& io, glm::vec2 by) {
-    io.MouseWheelH += by.x;
-    io.MouseWheel += by.y;
-}
+    if (moved) io.MousePos = {at.x, at.y};
+    if (button) io.MouseDown[button->button] = button->down;
+    if (scrolled) io.MouseWheelH += scrolled->by.x;
+    if (scrolled) io.MouseWheel += scrolled->by.y;
+    if (!key) return;
+    io.KeyCtrl = key->modifiers.control;
+    io.KeyShift = key->modifiers.shift;
+    for (const auto& [ours, theirs] : editing_keys)
+        if (ours == key->key) io.KeysDown[theirs] = key->down && typing;
 #endif
+}
 
-ImGuiBackend& current_toolkit() {
+ImGuiBackend& current_backend() {
     return *static_cast<ImGuiBackend*>(ImGui::GetIO().UserData);
 }
 
@@ -131,9 +115,13 @@ ImGuiBackend::ImGuiBackend(Presenter& presenter, PictureId font_picture)
     io.ConfigInputTextCursorBlink = false;
     io.ConfigDragClickToInputText = true;
     io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
-    prepare_input(io);
-    connect_clipboard([](auto*) { return current_toolkit().pasted_.c_str(); },
-                      [](auto*, const char* text) { current_toolkit().copied_ = text; });
+#if IMGUI_VERSION_NUM >= 18900
+    io.ConfigInputTrickleEventQueue = false;  // The `EventQueue` does that.
+#else
+    for (const auto& entry : editing_keys) io.KeyMap[entry.second] = entry.second;
+#endif
+    connect_clipboard([](auto*) { return current_backend().pasted_.c_str(); },
+                      [](auto*, const char* text) { current_backend().copied_ = text; });
 }
 
 ImGuiBackend::~ImGuiBackend() {
@@ -142,18 +130,11 @@ ImGuiBackend::~ImGuiBackend() {
 
 void ImGuiBackend::feed(const Event& event) {
     ImGuiIO& io = ImGui::GetIO();
-    if (const auto* moved = std::get_if<PointerMoved>(&event))
-        send_pointer(io, moved->to.value_or(glm::vec2(-FLT_MAX)));
-    if (const auto* button = std::get_if<ButtonChanged>(&event)) send_button(io, *button);
-    if (const auto* scrolled = std::get_if<Scrolled>(&event)) send_scroll(io, scrolled->by);
+    send_event(io, event, has_keyboard_);
     if (const auto* clipboard = std::get_if<ClipboardRead>(&event)) pasted_ = clipboard->text;
     if (const auto* typed = std::get_if<Typed>(&event)) io.AddInputCharacter(typed->character);
-    if (const auto* key = std::get_if<KeyChanged>(&event)) {
-        send_modifiers(io, key->modifiers);
+    if (const auto* key = std::get_if<KeyChanged>(&event))
         escape_pressed_ |= key->down && key->key == GLFW_KEY_ESCAPE;
-        for (const auto& [ours, theirs] : editing_keys)
-            if (ours == key->key) send_key(io, theirs, key->down && has_keyboard_);
-    }
 }
 
 void ImGuiBackend::set_scale(float scale) {

@@ -61,9 +61,9 @@ void make_tangents(MeshBuilder& builder) {
         const glm::vec2 to_c = vertices[c].coordinates - vertices[a].coordinates;
         const glm::vec3 first = vertices[b].position - vertices[a].position;
         const glm::vec3 second = vertices[c].position - vertices[a].position;
-        const float turn = glm::sign(to_b.x * to_c.y - to_c.x * to_b.y);
+        const float winding = glm::sign(to_b.x * to_c.y - to_c.x * to_b.y);
         const float facing = glm::sign(glm::dot(glm::cross(first, second), vertices[a].normal));
-        sums[a] += turn * glm::vec4(unit_or(first * to_c.y - second * to_b.y, {0, 0, 0}), facing);
+        sums[a] += winding * glm::vec4(unit_or(first * to_c.y - second * to_b.y, {0, 0, 0}), facing);
     };
     if (builder.has_coordinates) for_each_corner(builder, add_corner);
 

@@ -5,6 +5,7 @@
 #include <bit>
 #include <charconv>
 
+#include "common/base/text.hpp"
 #include "common/scene/piglit/script.hpp"
 #include "common/shader/lines.hpp"
 
@@ -112,15 +113,8 @@ int Command::whole(std::size_t index, int least, int most) const {
 }
 
 std::vector<std::string> split_words(std::string_view line, std::string_view separators) {
-    const std::string gaps = fmt::format(" \t\v\f{}", separators);
-    line = line.substr(0, line.find('#'));
-    std::vector<std::string> words;
-    for (std::size_t start = line.find_first_not_of(gaps); start != std::string_view::npos;) {
-        const std::size_t end = line.find_first_of(gaps, start);
-        words.emplace_back(line.substr(start, end - start));
-        start = line.find_first_not_of(gaps, end);
-    }
-    return words;
+    const auto words = split(line.substr(0, line.find('#')), fmt::format(" \t\v\f{}", separators));
+    return {words.begin(), words.end()};
 }
 
 double parse_number(std::string_view word, Scalar scalar, const Location& where) {

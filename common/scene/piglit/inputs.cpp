@@ -66,14 +66,7 @@ const Varying* input_at(const std::vector<Varying>& inputs, std::string_view nam
 }
 
 ValueType type_named(const std::string& name, const Location& where) {
-    for (const Scalar scalar : {Scalar::real, Scalar::real64, Scalar::integer, Scalar::unsigned_integer})
-        for (int rows = 1; rows <= 4; ++rows)
-            for (int columns = 1; columns <= 4; ++columns) {
-                const ValueType type{scalar, rows, columns};
-                const std::string spelling = name_of(type);
-                if (name == spelling || (rows == columns && name == fmt::format("{}x{}", spelling, rows)))
-                    return type;
-            }
+    if (const auto type = value_type_named(name); type && type->scalar != Scalar::boolean) return *type;
     refuse("unknown-command", where, fmt::format("gsplay does not know the uniform type {}", name));
 }
 
