@@ -64,4 +64,12 @@ private:
     ProgramObject program_{glCreateProgram()};
 };
 
+/// For `ShaderSource::driver_macros`. `extensions` are the device's. Throws `Refusal`.
+std::map<std::string, bool> ask_for_macros(const ShaderSource& shader,
+                                           const std::vector<std::string>& extensions);
+
+/// The driver's own reading of a program. It knows only what is active, and not where it is declared. An
+/// initialiser of zeros is none to it.
+ProgramInterface reflect(const LinkedProgram& program, const ProgramSource& source);
+
 }  // namespace gsplay::gl

@@ -1,10 +1,10 @@
-#include "gl/reflection.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "common/shader/lines.hpp"
+#include "gl/program.hpp"
 #include "gl/variables.hpp"
 
 namespace gsplay::gl {

@@ -2,7 +2,7 @@
 
 #include "gl/device.hpp"
 #include "gl/loaded_plan.hpp"
-#include "gl/reflection.hpp"
+#include "gl/program.hpp"
 
 namespace gsplay::gl {
 namespace {

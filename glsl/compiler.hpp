@@ -18,8 +18,6 @@ class Compiler {
 public:
     Compiler();
     ~Compiler();
-    Compiler(const Compiler&) = delete;
-    Compiler& operator=(const Compiler&) = delete;
 
     /// Reads shaders as this OpenGL driver does, from `DeviceInfo::driver` and `DeviceInfo::limits`.
     /// Constants such as `gl_MaxVertexAttribs` get its values.

@@ -14,8 +14,8 @@
 #include <sstream>
 
 #include "glsl/compiler.hpp"
-#include "glsl/text/constants.hpp"
 #include "glsl/text/dialect.hpp"
+#include "glsl/text/values.hpp"
 
 namespace gsplay::glsl {
 namespace {

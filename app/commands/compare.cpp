@@ -6,7 +6,6 @@
 #include "app/commands/tasks.hpp"
 #include "app/options/scenes.hpp"
 #include "app/report/outputs.hpp"
-#include "app/report/pages.hpp"
 #include "app/report/results.hpp"
 #include "app/worker/pool.hpp"
 #include "common/base/files.hpp"

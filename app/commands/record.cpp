@@ -10,7 +10,6 @@
 #include "app/options/scenes.hpp"
 #include "app/report/console.hpp"
 #include "app/report/outputs.hpp"
-#include "app/report/progress.hpp"
 #include "app/system/ffmpeg.hpp"
 #include "common/base/letter_case.hpp"
 #include "common/base/staged_files.hpp"

@@ -9,7 +9,6 @@
 #include "common/image/pixels.hpp"
 #include "common/image/png.hpp"
 #include "tools/compare/frames.hpp"
-#include "tools/compare/probes.hpp"
 
 namespace gsplay::commands {
 namespace {

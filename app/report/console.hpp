@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "app/options/options.hpp"
@@ -20,5 +21,22 @@ void print_note(const Diagnostic& note);
 Exit exit_code(const Diagnostics& diagnostics, const Options& options);
 /// Prints them to standard error, and gives that code.
 Exit report(const Diagnostics& diagnostics, const Options& options);
+
+/// One line on standard error that is drawn over itself. It shows only on a terminal.
+class ProgressLine {
+public:
+    ProgressLine();
+    ~ProgressLine() { clear(); }
+    ProgressLine(const ProgressLine&) = delete;
+    ProgressLine& operator=(const ProgressLine&) = delete;
+
+    void show(std::size_t done, std::size_t total, std::string_view current);
+    /// Call it before printing anything else.
+    void clear();
+
+private:
+    std::optional<int> columns_;
+    bool shown_ = false;
+};
 
 }  // namespace gsplay

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "app/report/pages.hpp"
 #include "app/report/results.hpp"
 #include "common/base/text.hpp"
 

@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "app/report/pages.hpp"
 #include "app/report/results.hpp"
 #include "common/base/text.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "common/base/files.hpp"
 #include "common/base/letter_case.hpp"
-#include "common/scene/named_files.hpp"
+#include "common/scene/scene.hpp"
 
 namespace gsplay {
 namespace {

@@ -41,4 +41,10 @@ Exit exit_code(const SceneResult& result, const Options& options);
 /// The highest of the scenes' codes, or 2 where all were skipped.
 Exit exit_code(const std::vector<SceneResult>& results, const Options& options);
 
+/// One page that needs no network, with the worst scenes first. It stands in the same folder as the pictures.
+std::string html_report(const std::vector<SceneResult>& results);
+
+/// JUnit XML. A scene is a `failure` where its exit code is 1, and an `error` where it is 2.
+std::string junit_report(const std::vector<SceneResult>& results, const Options& options);
+
 }  // namespace gsplay

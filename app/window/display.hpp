@@ -23,8 +23,6 @@ public:
     /// Throws `MachineError`.
     Display(const WindowSystem& windowing, Api api, glm::ivec2 size, const Options& options);
     ~Display();
-    Display(const Display&) = delete;
-    Display& operator=(const Display&) = delete;
 
     /// Vulkan only.
     [[nodiscard]] vulkan::SurfaceOffer surface_offer() const;
@@ -48,8 +46,6 @@ public:
     /// Prints a note where the present mode that was asked for is not offered. Throws `MachineError`.
     BoundDisplay(Display& display, const Options& options);
     ~BoundDisplay();
-    BoundDisplay(const BoundDisplay&) = delete;
-    BoundDisplay& operator=(const BoundDisplay&) = delete;
 
     [[nodiscard]] Api api() const { return display_.api; }
     [[nodiscard]] Presenter& presenter() const { return *presenter_; }

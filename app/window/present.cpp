@@ -28,29 +28,6 @@ void paste(const Image& part, glm::ivec2 corner, Image& whole) {
         std::memcpy(whole.row(corner.y + y) + corner.x * whole.pixel_bytes(), part.view().row(y), bytes);
 }
 
-struct PresentedWindow {
-    PresentedWindow(const WindowSystem& windowing, Api api, const Options& options)
-        : display(windowing, api, presented_size, options), screen(display, options) {
-        display.window.show();
-    }
-
-    /// A window manager may resize a new window, and a frame presented meanwhile proves nothing.
-    Image present(const WindowSystem& windowing, glm::ivec2 corner, glm::ivec2 picture) {
-        for (int attempt = 0; attempt < 50; ++attempt) {
-            windowing.handle_events(attempt < 2 ? 0 : 0.05);
-            const WindowShape shape = display.window.shape();
-            Image copy;
-            if (shape.visible() &&
-                screen.presenter().present(canvas_from(corner, picture, shape.framebuffer), &copy))
-                return copy;
-        }
-        throw MachineError("the window for --present stays minimised, or keeps changing its size");
-    }
-
-    Display display;
-    BoundDisplay screen;
-};
-
 Json extent_json(vk::Extent2D extent) {
     return extent.width == UINT32_MAX ? Json() : Json{extent.width, extent.height};
 }
@@ -123,48 +100,47 @@ std::string surface_lines(const Json& entries, int indent) {
 
 }  // namespace
 
-struct PresentedSession::State {
-    explicit State(const Options& options) : windowing(options.device) {
-        SessionOptions wanted{.device = options.device, .gl = false, .vk = false};
-        for (const Api api : {Api::vk, Api::gl}) {
-            if (options.api && options.api != api) continue;
-            windows[api] = std::make_unique<PresentedWindow>(windowing, api, options);
-            windows[api]->screen.share_with(wanted);
-            (api == Api::gl ? wanted.gl : wanted.vk) = true;
-        }
-        session = std::make_unique<Session>(wanted);
+PresentedSession::PresentedSession(const Options& options) : windowing_(options.device) {
+    SessionOptions wanted{
+        .device = options.device, .gl = options.api != Api::vk, .vk = options.api != Api::gl};
+    for (const Api api : {Api::vk, Api::gl}) {
+        if (options.api && options.api != api) continue;
+        Display& display = displays_.try_emplace(api, windowing_, api, presented_size, options).first->second;
+        screens_.try_emplace(api, display, options).first->second.share_with(wanted);
+        display.window.show();
     }
+    session_.emplace(wanted);
+}
 
-    WindowSystem windowing;
-    std::map<Api, std::unique_ptr<PresentedWindow>> windows;
-    std::unique_ptr<Session> session;
-};
-
-PresentedSession::PresentedSession(const Options& options) : state_(std::make_unique<State>(options)) {}
-
-PresentedSession::~PresentedSession() = default;
-
-Session& PresentedSession::session() {
-    return *state_->session;
+/// A window manager may resize a new window, and a frame presented meanwhile proves nothing.
+Image PresentedSession::present(Api api, glm::ivec2 corner, glm::ivec2 picture) {
+    for (int attempt = 0; attempt < 50; ++attempt) {
+        windowing_.handle_events(attempt < 2 ? 0 : 0.05);
+        const WindowShape shape = displays_.at(api).window.shape();
+        Image copy;
+        if (shape.visible() &&
+            screens_.at(api).presenter().present(canvas_from(corner, picture, shape.framebuffer), &copy))
+            return copy;
+    }
+    throw MachineError("the window for --present stays minimised, or keeps changing its size");
 }
 
 Image PresentedSession::read_screen(Api api, const Plan& plan) {
     static_cast<void>(session().require(api));
-    PresentedWindow& window = *state_->windows.at(api);
     const TextureShape& shape = plan.targets[plan.screen].shape;
     Image whole(ImageLayout{shape.width, shape.height});
-    window.screen.show_target(0, session(), plan.screen);
+    screens_.at(api).show_target(0, session(), plan.screen);
     for (glm::ivec2 corner(0); corner.y < whole.height;) {
         int rows = whole.height;
         for (corner.x = 0; corner.x < whole.width;) {
-            const Image part = window.present(state_->windowing, corner, {whole.width, whole.height});
+            const Image part = present(api, corner, {whole.width, whole.height});
             paste(part, corner, whole);
             corner.x += part.width;
             rows = std::min(rows, part.height);
         }
         corner.y += rows;
     }
-    window.screen.presenter().forget(0);
+    screens_.at(api).presenter().forget(0);
     return whole;
 }
 

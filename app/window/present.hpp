@@ -1,10 +1,12 @@
 #pragma once
 
-#include <memory>
+#include <map>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <string>
 
 #include "app/options/options.hpp"
+#include "app/window/display.hpp"
 #include "tools/session.hpp"
 
 namespace gsplay::window {
@@ -16,20 +18,21 @@ public:
     /// Opens `options.api`, or both. Throws `MachineError` where there is no display, or one of them
     /// cannot present.
     explicit PresentedSession(const Options& options);
-    ~PresentedSession();
-    PresentedSession(const PresentedSession&) = delete;
-    PresentedSession& operator=(const PresentedSession&) = delete;
 
     /// Load and draw with this as with any other.
-    [[nodiscard]] Session& session();
+    [[nodiscard]] Session& session() { return *session_; }
     /// In place of `Session::read(api, plan.screen)`: presents the last frame, part by part if it is larger
     /// than the window, and returns the swapchain image or the back buffer as opaque RGBA8. Throws
     /// `MachineError`.
     [[nodiscard]] Image read_screen(Api api, const Plan& plan);
 
 private:
-    struct State;
-    std::unique_ptr<State> state_;
+    Image present(Api api, glm::ivec2 corner, glm::ivec2 picture);
+
+    WindowSystem windowing_;
+    std::map<Api, Display> displays_;
+    std::map<Api, BoundDisplay> screens_;
+    std::optional<Session> session_;
 };
 
 /// What a window's Vulkan surface offers, and what the swapchain takes of it: "capabilities", "formats",

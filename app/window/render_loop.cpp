@@ -118,8 +118,6 @@ public:
             return;  // A lost device has nothing left in flight.
         }
     }
-    RenderLoop(const RenderLoop&) = delete;
-    RenderLoop& operator=(const RenderLoop&) = delete;
 
     void run() {
         while (!shared_.events.closed() && !has_shown_enough()) {

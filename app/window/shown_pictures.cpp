@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "app/options/scenes.hpp"
-#include "app/window/state/heat_map.hpp"
+#include "app/window/state/live_pictures.hpp"
 #include "common/image/pixels.hpp"
 #include "common/image/reading.hpp"
 

@@ -1,4 +1,3 @@
-#include "app/worker/messages.hpp"
 
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/map.hpp>
@@ -21,6 +20,8 @@
         static_assert(std::is_trivially_copyable_v<Type>);                                   \
         archive(binary_data(&value, sizeof value));                                          \
     }
+
+#include "app/worker/worker.hpp"
 
 namespace cereal {
 

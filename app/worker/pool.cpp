@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/report/console.hpp"
 #include "app/report/outputs.hpp"
-#include "app/report/progress.hpp"
 #include "app/worker/worker.hpp"
 #include "common/base/staged_files.hpp"
 

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "app/worker/messages.hpp"
-
 namespace gsplay {
 namespace {
 

@@ -14,10 +14,7 @@ namespace gsplay {
 /// replaced after a fatal one. One thread uses it at a time.
 class Worker {
 public:
-    Worker() = default;
     ~Worker() { dismiss(); }
-    Worker(const Worker&) = delete;
-    Worker& operator=(const Worker&) = delete;
 
     /// Does a job, and returns its last reply.
     Reply run(
@@ -53,5 +50,13 @@ Reply perform(const Work& work, const Job& job, const Progress& progress);
 /// The argument that makes gsplay the other end of a `Worker`, and what it then does until it is dismissed.
 inline constexpr const char* worker_argument = "--worker";
 void serve_jobs(const Work& work);
+
+/// A `Job` or a `Reply` as bytes: both ends are the same program. A message to a process that has ended is
+/// lost; `receive_message` then tells.
+template <typename Message>
+void send_message(const system::Channel& channel, const Message& message);
+/// Waits for a message. None once the other end has gone.
+template <typename Message>
+std::optional<Message> receive_message(const system::Channel& channel);
 
 }  // namespace gsplay

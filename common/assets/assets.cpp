@@ -5,8 +5,8 @@
 #include <map>
 #include <variant>
 
+#include "common/assets/mesh/mesh.hpp"
 #include "common/assets/mesh/model.hpp"
-#include "common/assets/mesh/primitives.hpp"
 #include "common/assets/mesh/shapes.hpp"
 
 namespace gsplay {

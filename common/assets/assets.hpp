@@ -24,8 +24,6 @@ class Assets {
 public:
     explicit Assets(std::size_t spare_bytes = std::size_t{256} << 20);
     ~Assets();
-    Assets(const Assets&) = delete;
-    Assets& operator=(const Assets&) = delete;
 
     std::shared_ptr<const Mesh> mesh(const MeshSource& source, const Location& where, FileSet& files,
                                      Diagnostics& warnings);

@@ -16,8 +16,6 @@ class StagedFiles {
 public:
     StagedFiles();
     ~StagedFiles();
-    StagedFiles(const StagedFiles&) = delete;
-    StagedFiles& operator=(const StagedFiles&) = delete;
 
     /// Makes the folders on the way. A device, a pipe or /dev/stdout is written to at once.
     void add(const std::filesystem::path& file, std::string_view bytes);

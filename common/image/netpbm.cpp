@@ -1,4 +1,3 @@
-#include "common/image/netpbm.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -6,6 +5,7 @@
 
 #include "common/image/pixels.hpp"
 #include "common/image/png.hpp"
+#include "common/image/reading.hpp"
 
 namespace gsplay {
 namespace {

@@ -12,7 +12,6 @@
 #include "common/base/files.hpp"
 #include "common/base/limits.hpp"
 #include "common/image/animation.hpp"
-#include "common/image/netpbm.hpp"
 #include "common/image/pixels.hpp"
 #include "common/image/png.hpp"
 

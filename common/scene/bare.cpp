@@ -7,7 +7,6 @@
 #include "common/base/letter_case.hpp"
 #include "common/base/text.hpp"
 #include "common/scene/planning/programs.hpp"
-#include "common/scene/supplied_stages.hpp"
 
 namespace gsplay::scene {
 namespace {

@@ -1,4 +1,3 @@
-#include "common/scene/named_files.hpp"
 
 #include <algorithm>
 
@@ -9,6 +8,7 @@
 #include "common/base/text.hpp"
 #include "common/scene/bare.hpp"
 #include "common/scene/file/document.hpp"
+#include "common/scene/scene.hpp"
 #include "common/shader/includes.hpp"
 
 namespace gsplay {

@@ -8,7 +8,7 @@
 #include "common/base/limits.hpp"
 #include "common/base/private_files.hpp"
 #include "common/scene/bare.hpp"
-#include "common/scene/piglit/runner.hpp"
+#include "common/scene/piglit/script.hpp"
 #include "common/scene/planning/planner.hpp"
 
 namespace gsplay {

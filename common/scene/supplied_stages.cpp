@@ -1,9 +1,10 @@
-#include "common/scene/supplied_stages.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <set>
+
+#include "common/scene/bare.hpp"
 
 namespace gsplay::scene {
 namespace {

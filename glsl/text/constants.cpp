@@ -1,9 +1,8 @@
-#include "glsl/text/constants.hpp"
 
 #include <optional>
 #include <utility>
 
-#include "glsl/text/functions.hpp"
+#include "glsl/text/values.hpp"
 
 namespace gsplay::glsl {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <spirv/unified1/spirv.hpp>
 
-#include "glsl/text/functions.hpp"
+#include "glsl/text/values.hpp"
 
 namespace gsplay::glsl {
 namespace {

@@ -1,4 +1,3 @@
-#include "glsl/text/functions.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,6 +8,7 @@
 #include <map>
 
 #include "glsl/text/tokens.hpp"
+#include "glsl/text/values.hpp"
 
 namespace gsplay::glsl {
 namespace {

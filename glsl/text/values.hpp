@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "common/shader/program.hpp"
+#include "glsl/text/outline.hpp"
 
 // The values of GLSL's constant expressions, and its operators and constructors. A `float` is rounded to
 // single precision after every step. What has no value, or is not valid GLSL, gives null.
@@ -51,5 +52,20 @@ Constant field_of(const Constant& value, std::string_view name);
 Constant construct(const Constant& type, Constants arguments);
 /// What a variable of the type holds when it is given the value.
 Constant convert(const Constant& type, const Constant& value);
+
+/// Works out a GLSL expression in which `x`, `y`, `z` and `w` are the arguments.
+using Evaluate = std::function<Constant(std::string_view expression, const Constants& arguments)>;
+
+/// A built-in function of constant arguments. Null for one that GLSL lacks or that is never constant.
+/// `rough_arcs` approximates `asin` and `acos` as Mesa 22 does.
+Constant call_built_in(std::string_view name, Constants arguments, bool rough_arcs, const Evaluate& evaluate);
+
+/// The expression in `x`, `y` and `z` that defines a function of scalars, such as `mid3`.
+std::string_view formula_of(std::string_view name);
+
+/// Replaces each constant expression with its value. glslang would work it out in double precision where
+/// drivers use single, and cannot work out many built-in functions at all. What is not understood here, valid
+/// or not, stays for glslang to judge.
+Tokens fold_constants(const Tokens& tokens, const Outline& outline, bool rough_arcs);
 
 }  // namespace gsplay::glsl

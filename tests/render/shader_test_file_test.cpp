@@ -2,7 +2,7 @@
 
 #include "tests/support/drawing.hpp"
 #include "tests/support/places.hpp"
-#include "tools/compare/probes.hpp"
+#include "tools/compare/frames.hpp"
 
 namespace gsplay::test {
 namespace {

@@ -6,8 +6,8 @@
 #include <glm/glm.hpp>
 
 #include "common/assets/assets.hpp"
+#include "common/assets/mesh/mesh.hpp"
 #include "common/assets/mesh/model.hpp"
-#include "common/assets/mesh/primitives.hpp"
 #include "common/assets/mesh/shapes.hpp"
 #include "tests/support/places.hpp"
 #include "tests/unit/refused.hpp"

@@ -7,8 +7,8 @@
 #include <random>
 #include <regex>
 
+#include "common/assets/mesh/mesh_builder.hpp"
 #include "common/assets/mesh/model.hpp"
-#include "common/assets/mesh/polygon.hpp"
 #include "tests/support/places.hpp"
 #include "tests/unit/refused.hpp"
 

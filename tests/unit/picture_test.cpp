@@ -11,7 +11,7 @@
 #include "common/image/pixels.hpp"
 #include "common/image/png.hpp"
 #include "common/image/reading.hpp"
-#include "tools/compare/probes.hpp"
+#include "tools/compare/frames.hpp"
 
 namespace gsplay {
 namespace {

@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "common/assets/assets.hpp"
-#include "common/assets/texture/texture_levels.hpp"
+#include "common/assets/texture/texture.hpp"
 #include "tests/support/places.hpp"
 #include "tests/unit/refused.hpp"
 

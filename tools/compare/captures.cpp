@@ -1,10 +1,10 @@
-#include "tools/compare/captures.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "common/base/text.hpp"
+#include "tools/compare/frames.hpp"
 #include "tools/compare/vertex_lists.hpp"
 
 namespace gsplay {

@@ -6,7 +6,6 @@
 #include "common/image/png.hpp"
 #include "tools/compare/frames.hpp"
 #include "tools/compare/golden.hpp"
-#include "tools/compare/probes.hpp"
 
 namespace gsplay {
 namespace {

@@ -1,10 +1,23 @@
 #pragma once
 
-#include "tools/compare/captures.hpp"
-#include "tools/compare/verdict.hpp"
+#include "common/image/image.hpp"
+#include "common/plan/plan.hpp"
+#include "tools/compare/readback.hpp"
+#include "tools/compare/result.hpp"
 
 /// The one way in which `compare`, golden pictures, `explain` and the window compare two frames.
 namespace gsplay {
+
+/// How the feedback buffers of two frames stand to each other.
+struct CaptureDifference {
+    std::size_t vertices = 0;          ///< That the first captured, in all buffers.
+    std::size_t differing = 0;         ///< Vertices with any value that is not the same.
+    std::size_t beyond_tolerance = 0;  ///< Vertices that one lacks, or that differ by more than rounding.
+    /// A warning with the id "captures-differ" for each buffer that has such a vertex, naming the first.
+    Diagnostics notes{};
+};
+
+CaptureDifference compare_captures(const Plan& plan, const Captures& gl, const Captures& vk);
 
 struct FrameDifference {
     std::vector<Difference> images{};  ///< One for each `ComparedImage`.
@@ -34,5 +47,9 @@ bool only_captures(const Plan& plan);
 /// this is meant.
 bool is_blank(const Plan& plan, const ImageView& a, const ImageView& b, Alpha alpha,
               std::size_t captured_vertices);
+
+/// Checks a probe against the picture of its target. A failure is an error with the id "probe-failed", which
+/// gives the first wrong pixel and both colours.
+std::optional<Diagnostic> check_probe(const Probe& probe, const ImageView& picture);
 
 }  // namespace gsplay

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "common/plan/plan.hpp"
-#include "tools/compare/verdict.hpp"
+#include "tools/compare/result.hpp"
 
 namespace gsplay {
 

@@ -1,4 +1,3 @@
-#include "tools/compare/probes.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,6 +6,7 @@
 #include <cstring>
 
 #include "common/image/pixels.hpp"
+#include "tools/compare/frames.hpp"
 
 namespace gsplay {
 namespace {

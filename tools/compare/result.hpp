@@ -2,13 +2,20 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "common/base/diagnostic.hpp"
 #include "common/image/difference.hpp"
-#include "tools/compare/verdict.hpp"
 
 namespace gsplay {
+
+/// The worst comes first.
+enum class Verdict { error, wrong, different, blank, close, skipped, identical, passed };
+
+std::string_view name_of(Verdict verdict);
+/// `identical`, `close` or `different`.
+Verdict verdict_of(const Difference& difference, std::size_t max_pixels);
 
 struct TargetResult {
     std::string name{};  ///< Empty for the final picture.

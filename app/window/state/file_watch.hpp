@@ -15,8 +15,6 @@ public:
     /// `changed` is called on the watch's own thread.
     explicit FileWatch(std::function<void()> changed);
     ~FileWatch();
-    FileWatch(const FileWatch&) = delete;
-    FileWatch& operator=(const FileWatch&) = delete;
 
     /// Watches these in place of the ones before. They need not exist. A new one that was written after
     /// `read_at` counts as changed.

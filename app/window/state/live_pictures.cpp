@@ -1,11 +1,16 @@
 #include "app/window/state/live_pictures.hpp"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
+#include "common/base/staged_files.hpp"
 #include "common/base/text.hpp"
+#include "common/image/png.hpp"
 
 namespace gsplay::window {
 namespace {
@@ -171,6 +176,41 @@ LiveVerdict LivePictures::compare_whole_frames() {
     return {.kind = found.verdict,
             .differing = found.captures.differing,
             .vertices = found.captures.differing > 0};
+}
+
+std::uint8_t heat_green(double delta) {
+    return static_cast<std::uint8_t>(std::lround(230 * (1 - std::log(std::max(delta, 1.0)) / std::log(255))));
+}
+
+Image heat_map(const ImageView& a, const ImageView& b, const Threshold& threshold) {
+    Image map = difference_picture(a, b, threshold);
+    RowDifferences rows(a, b);
+    for (int y = 0; y < a.height; ++y)
+        for (const PixelDelta& pixel : rows.row(y)) map.row(y)[4 * pixel.x + 1] = heat_green(pixel.delta);
+    return map;
+}
+
+std::string write_screenshots(LivePictures& pictures, const std::filesystem::path& folder,
+                              const std::string& stem) {
+    int number = 1;
+    const auto file_of = [&](Api api) {
+        return folder / fmt::format("{}-{:03}-{}.png", stem, number, api == Api::gl ? "gl" : "vk");
+    };
+    std::error_code unreadable;
+    while (std::filesystem::exists(file_of(Api::gl), unreadable) ||
+           std::filesystem::exists(file_of(Api::vk), unreadable))
+        ++number;
+
+    StagedFiles staged;
+    std::vector<std::string> saved;
+    for (const Api api : {Api::gl, Api::vk}) {
+        const ImageView* view = pictures.view(api);
+        if (view == nullptr) continue;
+        staged.add(file_of(api), encode_png(*view));
+        saved.push_back(file_of(api).string());
+    }
+    staged.commit();
+    return fmt::format("{}", fmt::join(saved, " and "));
 }
 
 }  // namespace gsplay::window

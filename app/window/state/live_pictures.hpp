@@ -4,6 +4,7 @@
 #include <future>
 
 #include "app/window/state/events.hpp"
+#include "common/image/difference.hpp"
 #include "tools/compare/frames.hpp"
 
 namespace gsplay::window {
@@ -83,5 +84,16 @@ private:
     std::optional<LiveVerdict> whole_;
     Instant whole_at_;
 };
+
+/// The green of a differing pixel, whose red is full: yellow where it is off by 1, and red by 255.
+std::uint8_t heat_green(double delta);
+
+/// The `difference_picture` of two RGBA8 pictures, with each differing pixel coloured by how far it is off.
+Image heat_map(const ImageView& a, const ImageView& b, const Threshold& threshold);
+
+/// Writes a picture for each API under new names, and never over a file. Returns the names, joined by "and".
+/// Throws `MachineError`.
+std::string write_screenshots(LivePictures& pictures, const std::filesystem::path& folder,
+                              const std::string& stem);
 
 }  // namespace gsplay::window

@@ -9,8 +9,10 @@
 
 #include "app/options/scenes.hpp"
 #include "app/report/console.hpp"
-#include "app/window/state/dropped_files.hpp"
-#include "app/window/state/screenshots.hpp"
+#include "app/window/state/live_pictures.hpp"
+#include "common/assets/mesh/model.hpp"
+#include "common/assets/texture/texture_source.hpp"
+#include "common/base/letter_case.hpp"
 #include "common/base/text.hpp"
 
 namespace gsplay::window {
@@ -30,6 +32,16 @@ std::size_t entry_for(std::vector<GalleryEntry>& gallery, const SceneRef& ref, c
         if (std::ranges::equal(gallery[index].ref.files, ref.files, same_file)) return index;
     gallery.push_back({ref, options});
     return gallery.size() - 1;
+}
+
+/// The first sampler that takes a plain picture from a file.
+std::optional<std::string> picture_sampler(const Plan& plan) {
+    for (const Draw& draw : plan.draws)
+        for (const TextureBinding& binding : draw.bindings.textures) {
+            const auto* texture = std::get_if<std::shared_ptr<const Texture>>(&binding.source);
+            if (texture && (*texture)->shape.kind == TextureKind::d2) return binding.name;
+        }
+    return std::nullopt;
 }
 
 /// Those that make sense for any scene: a `--set` or a `--texture` names what only one of them has.
@@ -177,7 +189,17 @@ void WindowState::open_neighbour(int distance) {
 }
 
 void WindowState::drop(const std::vector<fs::path>& dropped) {
-    const auto [scene_files, model, image] = sort_dropped(dropped);
+    std::vector<std::string> scene_files;
+    std::optional<fs::path> model;
+    std::optional<fs::path> image;
+    for (const fs::path& file : dropped) {
+        if (is_model_file(file))
+            model = file;
+        else if (is_picture_file(file))
+            image = file;
+        else if (!is_among(lower_case_extension(file), ".mtl .bin"))
+            scene_files.push_back(file.string());
+    }
     try {
         if (!scene_files.empty())
             open(entry_for(gallery, find_scene(scene_files), for_any_scene(options.scene)));

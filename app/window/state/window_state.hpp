@@ -76,6 +76,8 @@ public:
 
     void open(std::size_t entry);
     void open_neighbour(int distance);
+    /// Of several models or images, the last counts. The .mtl and .bin files that come with a model are left
+    /// out.
     void drop(const std::vector<std::filesystem::path>& dropped);
     void choose_view(View view);
     void jump_to_next_difference();

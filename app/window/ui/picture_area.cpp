@@ -4,7 +4,7 @@
 #include <glm/common.hpp>
 #include <utility>
 
-#include "app/window/state/heat_map.hpp"
+#include "app/window/state/live_pictures.hpp"
 #include "app/window/ui/imgui_backend.hpp"
 #include "app/window/ui/panels.hpp"
 

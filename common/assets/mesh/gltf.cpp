@@ -10,7 +10,7 @@
 #include <mutex>
 #include <span>
 
-#include "common/assets/mesh/formats.hpp"
+#include "common/assets/mesh/model.hpp"
 #include "common/assets/mesh/model_text.hpp"
 #include "common/assets/mesh/named_files.hpp"
 #include "common/base/files.hpp"
@@ -70,8 +70,6 @@ public:
         Assimp::DefaultLogger::get()->detachStream(this, Assimp::Logger::Warn | Assimp::Logger::Err);
         Assimp::DefaultLogger::kill();
     }
-    AssimpLog(const AssimpLog&) = delete;
-    AssimpLog& operator=(const AssimpLog&) = delete;
 
     void write(const char* message) override { text_ += message; }
     [[nodiscard]] bool says(std::string_view words) const { return text_.find(words) != std::string::npos; }

@@ -5,8 +5,6 @@
 #include <cstring>
 #include <glm/glm.hpp>
 
-#include "common/assets/mesh/polygon.hpp"
-
 namespace gsplay {
 namespace {
 

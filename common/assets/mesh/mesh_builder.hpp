@@ -1,8 +1,11 @@
 #pragma once
 
+#include <cstddef>
 #include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
 #include <map>
 #include <span>
+#include <vector>
 
 #include "common/assets/mesh/mesh.hpp"
 
@@ -50,5 +53,9 @@ Mesh finish_mesh(MeshBuilder builder);
 /// For each of `count` keys, which are `bytes` long and `stride` bytes apart, the first with the same bytes.
 std::vector<std::uint32_t> first_alike(const void* keys, std::size_t count, std::size_t bytes,
                                        std::size_t stride);
+
+/// Cuts a polygon, which may be concave, into triangles that wind as it does. Returns three indices into
+/// `corners` for each. A convex polygon becomes a fan.
+std::vector<std::size_t> triangulate(const std::vector<glm::dvec3>& corners);
 
 }  // namespace gsplay

@@ -4,7 +4,6 @@
 
 #include <cmath>
 
-#include "common/assets/mesh/formats.hpp"
 #include "common/assets/mesh/named_files.hpp"
 #include "common/assets/mesh/shapes.hpp"
 #include "common/base/files.hpp"

@@ -3,7 +3,7 @@
 #include <charconv>
 #include <span>
 
-#include "common/assets/mesh/formats.hpp"
+#include "common/assets/mesh/model.hpp"
 #include "common/assets/mesh/model_text.hpp"
 #include "common/assets/mesh/named_files.hpp"
 #include "common/base/files.hpp"

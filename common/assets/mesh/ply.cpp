@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "common/assets/mesh/formats.hpp"
+#include "common/assets/mesh/model.hpp"
 #include "common/assets/mesh/named_files.hpp"
 #include "common/assets/mesh/ply_file.hpp"
 #include "common/base/text.hpp"

@@ -1,7 +1,8 @@
-#include "common/assets/mesh/polygon.hpp"
 
 #include <algorithm>
 #include <glm/geometric.hpp>
+
+#include "common/assets/mesh/mesh_builder.hpp"
 
 namespace gsplay {
 

@@ -1,10 +1,10 @@
-#include "common/assets/mesh/primitives.hpp"
 
 #include <algorithm>
 #include <numeric>
 #include <span>
 #include <unordered_map>
 
+#include "common/assets/mesh/mesh.hpp"
 #include "common/assets/mesh/mesh_builder.hpp"
 
 namespace gsplay {

@@ -1,6 +1,6 @@
 #include <numeric>
 
-#include "common/assets/mesh/formats.hpp"
+#include "common/assets/mesh/model.hpp"
 #include "common/assets/mesh/model_text.hpp"
 
 namespace gsplay {

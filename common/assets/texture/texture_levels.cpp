@@ -1,10 +1,11 @@
-#include "common/assets/texture/texture_levels.hpp"
 
 #include <array>
 #include <cmath>
 #include <cstring>
 #include <glm/glm.hpp>
 #include <glm/gtc/color_space.hpp>
+
+#include "common/assets/texture/texture.hpp"
 
 namespace gsplay {
 namespace {

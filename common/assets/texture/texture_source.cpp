@@ -8,7 +8,7 @@
 #include <glm/glm.hpp>
 #include <glm/gtc/color_space.hpp>
 
-#include "common/assets/texture/texture_levels.hpp"
+#include "common/assets/texture/texture.hpp"
 #include "common/base/files.hpp"
 #include "common/base/letter_case.hpp"
 #include "common/base/limits.hpp"

@@ -1,4 +1,3 @@
-#include "common/scene/piglit/runner.hpp"
 
 #include <fmt/format.h>
 
@@ -7,6 +6,7 @@
 
 #include "common/base/limits.hpp"
 #include "common/scene/piglit/inputs.hpp"
+#include "common/scene/piglit/script.hpp"
 
 namespace gsplay::piglit {
 namespace {

@@ -84,4 +84,8 @@ std::vector<std::string> split_words(std::string_view line, std::string_view sep
 /// As shader_runner reads it: hexadecimal with no sign gives the bits of the value. Throws `Refusal`.
 double parse_number(std::string_view word, Scalar scalar, const Location& where);
 
+/// Follows the commands as piglit's shader_runner does, and records what it would draw and probe. A script
+/// with no draw gets one of no vertices, so that both APIs link its program. Throws `Refusal`.
+Plan run_script(const Script& script, const std::shared_ptr<const Program>& program);
+
 }  // namespace gsplay::piglit

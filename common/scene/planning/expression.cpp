@@ -1,4 +1,3 @@
-#include "common/scene/planning/expression.hpp"
 
 #include <fmt/format.h>
 
@@ -7,6 +6,7 @@
 
 #include "common/base/limits.hpp"
 #include "common/base/spelling.hpp"
+#include "common/scene/planning/formulas.hpp"
 
 namespace gsplay::planning {
 namespace {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <unordered_map>
 
 #include "common/plan/rules.hpp"
+#include "common/scene/file/value.hpp"
 
 namespace gsplay::planning {
 
@@ -53,5 +55,11 @@ template <typename Plain>
 void append_bytes(std::string& key, const Plain* values, std::size_t count = 1) {
     if (count > 0) key.append(reinterpret_cast<const char*>(values), count * sizeof(Plain));
 }
+
+/// The formula for a name in an expression, such as "view" or "sun.position". Throws `Refusal`.
+using NameResolver = std::function<FormulaId(const std::string& name)>;
+
+/// Reads a text that starts with @, and checks its types. Throws `Refusal`.
+FormulaId parse_expression(const scene::Value& text, Formulas& formulas, const NameResolver& resolve);
 
 }  // namespace gsplay::planning

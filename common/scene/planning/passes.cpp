@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "common/assets/texture/texture_levels.hpp"
+#include "common/assets/texture/texture.hpp"
 #include "common/base/limits.hpp"
 #include "common/scene/file/sections.hpp"
 #include "common/scene/file/vocabulary.hpp"

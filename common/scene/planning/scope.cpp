@@ -6,7 +6,7 @@
 
 #include "common/base/limits.hpp"
 #include "common/base/spelling.hpp"
-#include "common/scene/planning/expression.hpp"
+#include "common/scene/planning/formulas.hpp"
 #include "common/scene/planning/numbers.hpp"
 
 namespace gsplay::planning {

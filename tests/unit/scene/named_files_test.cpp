@@ -1,4 +1,4 @@
-#include "common/scene/named_files.hpp"
+#include "common/scene/scene.hpp"
 
 #include <gtest/gtest.h>
 
