@@ -1,8 +1,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
-
 #include "app/commands/commands.hpp"
 #include "app/commands/usage.hpp"
 

@@ -8,7 +8,6 @@
 #include <array>
 #include <memory>
 
-#include "common/base/files.hpp"
 #include "common/image/pixels.hpp"
 
 namespace gsplay {

@@ -6,7 +6,6 @@
 
 #include "common/base/letter_case.hpp"
 #include "common/base/text.hpp"
-#include "common/scene/planning/programs.hpp"
 
 namespace gsplay::scene {
 namespace {

@@ -1,7 +1,5 @@
 // Puts right what glslang makes of whole arrays and structs.
 
-#include <utility>
-
 #include "glsl/passes/passes.hpp"
 #include "glsl/spirv/code.hpp"
 

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "glsl/passes/passes.hpp"
 #include "glsl/spirv/slots.hpp"
 

@@ -1,5 +1,3 @@
-#include <algorithm>
-#include <utility>
 
 #include "glsl/passes/passes.hpp"
 #include "glsl/spirv/code.hpp"

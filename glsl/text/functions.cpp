@@ -7,7 +7,6 @@
 #include <glm/integer.hpp>
 #include <map>
 
-#include "glsl/text/tokens.hpp"
 #include "glsl/text/values.hpp"
 
 namespace gsplay::glsl {

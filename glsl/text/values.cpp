@@ -6,7 +6,6 @@
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
-#include <map>
 #include <optional>
 
 #include "glsl/text/tokens.hpp"

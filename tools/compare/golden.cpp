@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <zlib.h>
 
-#include <algorithm>
 #include <map>
 #include <span>
 

@@ -2,7 +2,6 @@
 #include <glm/common.hpp>
 #include <utility>
 
-#include "app/window/ui/imgui_backend.hpp"
 #include "app/window/ui/panels.hpp"
 
 namespace gsplay::window::ui {

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "app/window/state/live_pictures.hpp"
-#include "app/window/ui/imgui_backend.hpp"
 #include "app/window/ui/panels.hpp"
 
 namespace gsplay::window::ui {

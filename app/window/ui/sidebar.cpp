@@ -1,9 +1,7 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <glm/common.hpp>
 
-#include "app/window/ui/imgui_backend.hpp"
 #include "app/window/ui/panels.hpp"
 
 namespace gsplay::window::ui {

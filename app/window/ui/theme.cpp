@@ -1,6 +1,5 @@
 #include "app/window/ui/theme.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <filesystem>

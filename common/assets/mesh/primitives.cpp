@@ -1,6 +1,5 @@
 
 #include <algorithm>
-#include <numeric>
 #include <span>
 #include <unordered_map>
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "common/base/limits.hpp"
-#include "common/plan/primitives.hpp"
 #include "common/scene/file/vocabulary.hpp"
 
 namespace gsplay::planning {
