@@ -12,22 +12,23 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-Launch with_variables(const Workshop& shop, const std::map<std::string, std::string>& variables) {
-    Launch launch = shop.launch();
+Launch with_variables(const SceneFolder& folder, const std::map<std::string, std::string>& variables) {
+    Launch launch = folder.launch();
     for (const auto& [name, value] : variables) launch.environment[name] = value;
     return launch;
 }
 
-Launch with_vulkan_loader(const Workshop& shop, const std::string& library) {
-    shop.write("lib/libvulkan.so", library);
-    shop.write("lib/libvulkan.so.1", library);
+Launch with_vulkan_loader(const SceneFolder& folder, const std::string& library) {
+    folder.write("lib/libvulkan.so", library);
+    folder.write("lib/libvulkan.so.1", library);
     const char* const path = std::getenv("LD_LIBRARY_PATH");
     return with_variables(
-        shop, {{"LD_LIBRARY_PATH", (shop / "lib").string() + ":" + (path != nullptr ? path : "")}});
+        folder, {{"LD_LIBRARY_PATH", (folder / "lib").string() + ":" + (path != nullptr ? path : "")}});
 }
 
-Launch with_vulkan_fault(const Workshop& shop, const std::string& fault) {
-    Launch launch = with_vulkan_loader(shop, contents(gsplay_program().parent_path() / "mocks/libvulkan.so"));
+Launch with_vulkan_fault(const SceneFolder& folder, const std::string& fault) {
+    Launch launch =
+        with_vulkan_loader(folder, contents(gsplay_program().parent_path() / "mocks/libvulkan.so"));
     launch.environment["GSPLAY_TEST_FAULT"] = fault;
     return launch;
 }
@@ -45,45 +46,46 @@ void expect_one_api_left(const Launch& launch, const std::string& left, const st
 }
 
 TEST(BareMachine, WithNoVulkanDriverNamesThePackage) {
-    const Workshop shop;
+    const SceneFolder folder;
     expect_one_api_left(
-        with_variables(shop, {{"VK_DRIVER_FILES", "none.json"}, {"VK_ICD_FILENAMES", "none.json"}}), "gl",
+        with_variables(folder, {{"VK_DRIVER_FILES", "none.json"}, {"VK_ICD_FILENAMES", "none.json"}}), "gl",
         "mesa-vulkan-drivers");
 }
 
 TEST(BareMachine, WithNoVulkanLoaderStillStarts) {
-    const Workshop shop;
-    expect_one_api_left(with_vulkan_loader(shop, ""), "gl", "libvulkan1");
+    const SceneFolder folder;
+    expect_one_api_left(with_vulkan_loader(folder, ""), "gl", "libvulkan1");
 }
 
 TEST(BareMachine, ALostDeviceCostsOnlyThatScene) {
-    const Workshop shop;
+    const SceneFolder folder;
     const Finished result = run_gsplay(
-        {"compare", "--software", "--json", "-j1", shop.scene("a.toml", "", "instances = 13"), "2"},
-        with_vulkan_fault(shop, "lost-device"));
+        {"compare", "--software", "--json", "-j1", folder.scene("a.toml", "", "instances = 13"), "2"},
+        with_vulkan_fault(folder, "lost-device"));
     EXPECT_EQ(result.exit_code, 2);
     EXPECT_THAT(verdicts_of(result), ElementsAre("error", "identical"));
     EXPECT_THAT(result.err, AllOf(StartsWith("a.toml: error: "), HasSubstr("DeviceLost")));
 }
 
 TEST(BareMachine, AFailedSubmitIsAnErrorAndNoEndlessWait) {
-    const Workshop shop;
+    const SceneFolder folder;
     const Finished result =
-        run_gsplay({"compare", "2", "--software"}, with_vulkan_fault(shop, "failing-submit"));
+        run_gsplay({"compare", "2", "--software"}, with_vulkan_fault(folder, "failing-submit"));
     EXPECT_EQ(result.exit_code, 2);
     EXPECT_THAT(result.err, HasSubstr("OutOfDeviceMemory"));
 }
 
 TEST(BareMachine, AFullHeapIsPassedOverForTheNext) {
-    const Workshop shop;
-    const Finished result = run_gsplay({"compare", "2", "--software"}, with_vulkan_fault(shop, "full-heap"));
+    const SceneFolder folder;
+    const Finished result =
+        run_gsplay({"compare", "2", "--software"}, with_vulkan_fault(folder, "full-heap"));
     EXPECT_EQ(result.exit_code, 0) << result;
     EXPECT_THAT(result.out, AllOf(HasSubstr("identical"), HasSubstr("4 drawn")));
 }
 
 TEST(BareMachine, OnlyBenchLeavesOutRobustBufferAccess) {
-    const Workshop shop;
-    const Launch launch = with_vulkan_fault(shop, "no-robustness");
+    const SceneFolder folder;
+    const Launch launch = with_vulkan_fault(folder, "no-robustness");
     EXPECT_THAT(run_gsplay({"compare", "2", "--software"}, launch).err, HasSubstr("FeatureNotPresent"));
     const Finished timed = run_gsplay({"bench", "2", "--software", "--size", "8x8", "--frames", "2"}, launch);
     EXPECT_EQ(timed.exit_code, 0) << timed;
@@ -91,8 +93,8 @@ TEST(BareMachine, OnlyBenchLeavesOutRobustBufferAccess) {
 
 /// RADV's null device looks like a fast GPU, and draws nothing.
 TEST(BareMachine, WithASecondGpuTheDefaultOneDoesNotChangeWithTheApi) {
-    const Workshop shop;
-    const Launch launch = with_variables(shop, {{"RADV_FORCE_FAMILY", "navi21"}});
+    const SceneFolder folder;
+    const Launch launch = with_variables(folder, {{"RADV_FORCE_FAMILY", "navi21"}});
     const auto device = [&](const std::string& api) {
         const Finished result =
             run_gsplay({"bench", "2", "--size", "8x8", "--frames", "2", "--json", "--api", api}, launch);
@@ -102,33 +104,33 @@ TEST(BareMachine, WithASecondGpuTheDefaultOneDoesNotChangeWithTheApi) {
 }
 
 TEST(BareMachine, TwoDifferentDevicesAreNoted) {
-    const Workshop shop;
+    const SceneFolder folder;
     const Finished result = run_gsplay({"compare", "2", "--device", "llvmpipe", "--json"},
-                                       with_vulkan_fault(shop, "another-device"));
+                                       with_vulkan_fault(folder, "another-device"));
     EXPECT_EQ(result.exit_code, 0) << result;
     EXPECT_EQ(nlohmann::json::parse(result.out)["devices"]["same"], false);
     EXPECT_THAT(result.err, HasSubstr("different devices"));
 }
 
 TEST(BareMachine, WithNoOpenGlDriverNamesThePackage) {
-    const Workshop shop;
-    expect_one_api_left(with_variables(shop, {{"__EGL_VENDOR_LIBRARY_FILENAMES", "none.json"}}), "vk",
+    const SceneFolder folder;
+    expect_one_api_left(with_variables(folder, {{"__EGL_VENDOR_LIBRARY_FILENAMES", "none.json"}}), "vk",
                         "libegl-mesa0");
 }
 
 TEST(BareMachine, WithAnOpenGlThatHasNoGeometryShadersNamesTheVersion) {
-    const Workshop shop;
-    expect_one_api_left(with_variables(shop, {{"MESA_GL_VERSION_OVERRIDE", "3.1"}}), "vk", "3.3");
+    const SceneFolder folder;
+    expect_one_api_left(with_variables(folder, {{"MESA_GL_VERSION_OVERRIDE", "3.1"}}), "vk", "3.3");
 }
 
 TEST(BareMachine, WithPlainOpenGl33SendsEachOutputToItsTarget) {
-    const Workshop shop;
-    shop.write("many.frag",
-               "#version 330 core\nlayout(location = 1) out ivec4 ids[2];\nout vec4 color;\n"
-               "void main() { color = vec4(0, 1, 0, 1); ids[0] = ivec4(3); ids[1] = ivec4(4); }");
-    shop.write("old.frag", "#version 140\nvoid main() { gl_FragColor = vec4(0, 0, 1, 1); }");
+    const SceneFolder folder;
+    folder.write("many.frag",
+                 "#version 330 core\nlayout(location = 1) out ivec4 ids[2];\nout vec4 color;\n"
+                 "void main() { color = vec4(0, 1, 0, 1); ids[0] = ivec4(3); ids[1] = ivec4(4); }");
+    folder.write("old.frag", "#version 140\nvoid main() { gl_FragColor = vec4(0, 0, 1, 1); }");
     const std::string fill = "topology = 'triangles'\nattributes.position = [[-1, -1], [3, -1], [-1, 3]]\n";
-    shop.write(
+    folder.write(
         "a.toml",
         "size = [8, 8]\ntargets = { a = {}, b.format = 'rgba32i', c.format = 'rgba32i' }\n"
         "probe = [{ at = [1, 1], color = [0, 0, 1] }, { at = [1, 1], target = 'a', color = [0, 1, 0] }]\n"
@@ -136,28 +138,28 @@ TEST(BareMachine, WithPlainOpenGl33SendsEachOutputToItsTarget) {
             fill + "[[draw]]\nshaders = ['fill.vert', 'old.frag']\n" + fill);
     const Finished result =
         run_gsplay({"compare", "a.toml", "9", "--software", "--validate", "--json"},
-                   with_variables(shop, {{"MESA_GL_VERSION_OVERRIDE", "3.3"},
-                                         {"MESA_EXTENSION_OVERRIDE", "-GL_ARB_program_interface_query"}}));
+                   with_variables(folder, {{"MESA_GL_VERSION_OVERRIDE", "3.3"},
+                                           {"MESA_EXTENSION_OVERRIDE", "-GL_ARB_program_interface_query"}}));
     EXPECT_EQ(verdicts_of(result), std::vector<std::string>(2, "identical")) << result;
 }
 
 TEST(BareMachine, WithNoValidationLayerNeverClaimsToHaveValidated) {
-    const Workshop shop;
+    const SceneFolder folder;
     const Finished result = run_gsplay({"compare", "2", "--software", "--validate"},
-                                       with_variables(shop, {{"VK_LAYER_PATH", "none"}}));
+                                       with_variables(folder, {{"VK_LAYER_PATH", "none"}}));
     EXPECT_EQ(result.exit_code, 2) << result;
     EXPECT_THAT(result.err, HasSubstr("vulkan-validationlayers"));
 }
 
 TEST(BareMachine, WithNoDisplayRefusesOnlyWhatNeedsOne) {
-    const Workshop shop;
+    const SceneFolder folder;
     for (const std::vector<std::string>& words :
          {std::vector<std::string>{"run", "2"}, {"compare", "2", "--present"}}) {
-        const Finished result = shop.gsplay(words);
+        const Finished result = folder.gsplay(words);
         EXPECT_EQ(result.exit_code, 2) << result;
         EXPECT_THAT(result.err, HasSubstr("display"));
     }
-    const Finished info = shop.gsplay({"info", "--software", "--json"});
+    const Finished info = folder.gsplay({"info", "--software", "--json"});
     ASSERT_EQ(info.exit_code, 0) << info;
     const nlohmann::json described = nlohmann::json::parse(info.out);
     EXPECT_TRUE(described["surface"].contains("unavailable"));
@@ -167,17 +169,17 @@ TEST(BareMachine, WithNoDisplayRefusesOnlyWhatNeedsOne) {
 }
 
 TEST(BareMachine, ADeviceThatIsNotThereIsNamed) {
-    const Finished result = Workshop().gsplay({"compare", "2", "--device", "abacus"});
+    const Finished result = SceneFolder().gsplay({"compare", "2", "--device", "abacus"});
     EXPECT_EQ(result.exit_code, 2);
     EXPECT_THAT(result.err, AllOf(HasSubstr("abacus"), HasSubstr("llvmpipe")));
 }
 
 TEST(PastALimit, IsRefusedUnderACapOnMemoryAndTime) {
-    const Workshop shop;
+    const SceneFolder folder;
     const auto shader_scene = [&](const std::string& name, const std::string& text) {
-        shop.write("all/" + name + ".frag", "#version 330 core\n" + text);
-        shop.write("all/" + name + ".toml",
-                   "[[draw]]\ncount = 3\nshaders = ['../fill.vert', '" + name + ".frag']\n");
+        folder.write("all/" + name + ".frag", "#version 330 core\n" + text);
+        folder.write("all/" + name + ".toml",
+                     "[[draw]]\ncount = 3\nshaders = ['../fill.vert', '" + name + ".frag']\n");
     };
     const auto doubling = [](int levels, const std::function<std::string(std::string, std::string)>& step) {
         std::string text;
@@ -192,23 +194,23 @@ TEST(PastALimit, IsRefusedUnderACapOnMemoryAndTime) {
             doubling(40, [](auto n, auto m) { return "#define M" + n + " M" + m + "+M" + m + "\n"; }) + main +
             "M40); }\n");
     shader_scene("brackets", main + std::string(100000, '(') + "1" + std::string(100000, ')') + "); }\n");
-    shop.write("all/i0.glsl", "// The bottom of a tree of a billion includes.\n");
+    folder.write("all/i0.glsl", "// The bottom of a tree of a billion includes.\n");
     doubling(30, [&](auto n, auto m) {
-        return shop
+        return folder
             .write("all/i" + n + ".glsl", "#include \"i" + m + ".glsl\"\n#include \"i" + m + ".glsl\"\n")
             .string();
     });
     shader_scene("includes", "#include \"i30.glsl\"\n" + main + "1); }\n");
     shader_scene("long", "");
-    std::filesystem::resize_file(shop / "all/long.frag", std::uintmax_t{3} << 30);
-    shop.write("all/size.toml", "size = [100000, 100000]\n");
-    shop.scene("all/instances.toml", "", "instances = 2000000000");
-    shop.write("all/vertices.toml",
-               "[[draw]]\nshaders = ['../fill.vert', '../fill.frag']\ncount = 2000000000\n");
-    shop.scene("all/layers.toml", "[targets.deep]\nkind = 'array'\nsize = 16384\nlayers = 2000",
-               "target = 'deep'");
+    std::filesystem::resize_file(folder / "all/long.frag", std::uintmax_t{3} << 30);
+    folder.write("all/size.toml", "size = [100000, 100000]\n");
+    folder.scene("all/instances.toml", "", "instances = 2000000000");
+    folder.write("all/vertices.toml",
+                 "[[draw]]\nshaders = ['../fill.vert', '../fill.frag']\ncount = 2000000000\n");
+    folder.scene("all/layers.toml", "[targets.deep]\nkind = 'array'\nsize = 16384\nlayers = 2000",
+                 "target = 'deep'");
 
-    Launch capped = shop.launch();
+    Launch capped = folder.launch();
     capped.memory_cap = std::size_t{1} << 30;
     capped.environment["LP_NUM_THREADS"] = "2";
     const Finished result =
@@ -239,9 +241,9 @@ TEST(Usage, ThatIsBadExitsTwoAndNamesTheWord) {
         {{"diff", "a.png"}, "A B"},
         {{"list", "5"}, "'5'"},
     };
-    const Workshop shop;
+    const SceneFolder folder;
     for (const auto& [words, named] : cases) {
-        const Finished result = shop.gsplay(words);
+        const Finished result = folder.gsplay(words);
         EXPECT_EQ(result.exit_code, 2) << result;
         EXPECT_EQ(result.out, "");
         EXPECT_THAT(result.err, AllOf(StartsWith("gsplay: error: "), HasSubstr(named)));
@@ -250,7 +252,7 @@ TEST(Usage, ThatIsBadExitsTwoAndNamesTheWord) {
 
 TEST(Usage, NamesAnExampleByNumberOrName) {
     const Finished result =
-        Workshop().gsplay({"check", "--software", "--json", "-j1", "2", "02", "points", "02-Points"});
+        SceneFolder().gsplay({"check", "--software", "--json", "-j1", "2", "02", "points", "02-Points"});
     ASSERT_EQ(scenes_of(result).size(), 4U) << result;
     for (const nlohmann::json& scene : scenes_of(result)) EXPECT_EQ(scene["name"], "02-points");
 }
@@ -274,14 +276,14 @@ TEST(Usage, HelpManPageCompletionsAndDocsKnowEveryOption) {
 }
 
 TEST(Usage, BashCompletesCommandsOptionsValuesAndExamples) {
-    const Workshop shop;
-    shop.write("completion", run_gsplay({"completion", "bash"}).out);
+    const SceneFolder folder;
+    folder.write("completion", run_gsplay({"completion", "bash"}).out);
     const auto completed = [&](const std::string& words) {
         return run_program({"bash", "-c",
                             "PATH=${0%/*}:$PATH; . ./completion; COMP_WORDS=(gsplay " + words +
                                 "); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _gsplay; echo ${COMPREPLY[*]}",
                             gsplay_program()},
-                           shop.launch())
+                           folder.launch())
             .out;
     };
     EXPECT_EQ(completed("sh"), "shot\n");
@@ -292,19 +294,19 @@ TEST(Usage, BashCompletesCommandsOptionsValuesAndExamples) {
 }
 
 TEST(InstalledCopy, FindsItsOwnExamplesWhereverItIsMoved) {
-    const Workshop shop;
+    const SceneFolder folder;
     const Finished installed =
-        run_program({"cmake", "--install", gsplay_program().parent_path(), "--prefix", shop / "first"});
+        run_program({"cmake", "--install", gsplay_program().parent_path(), "--prefix", folder / "first"});
     ASSERT_EQ(installed.exit_code, 0) << installed;
-    const std::filesystem::path prefix = shop / "moved here";
-    std::filesystem::rename(shop / "first", prefix);
-    std::filesystem::create_symlink(prefix / "bin/gsplay", shop / "link");
+    const std::filesystem::path prefix = folder / "moved here";
+    std::filesystem::rename(folder / "first", prefix);
+    std::filesystem::create_symlink(prefix / "bin/gsplay", folder / "link");
 
     const nlohmann::json examples =
-        nlohmann::json::parse(run_program({shop / "link", "list", "--json"}).out)["examples"];
+        nlohmann::json::parse(run_program({folder / "link", "list", "--json"}).out)["examples"];
     EXPECT_EQ(examples.at(0)["file"],
               std::filesystem::canonical(prefix / "share/gsplay/examples/01-clear.toml").string());
-    const Finished compared = run_program({shop / "link", "compare", "5", "--software"}, shop.launch());
+    const Finished compared = run_program({folder / "link", "compare", "5", "--software"}, folder.launch());
     EXPECT_EQ(compared.exit_code, 0) << compared;
     EXPECT_THAT(contents(prefix / "share/man/man1/gsplay.1"), StartsWith(".TH GSPLAY 1"));
     EXPECT_THAT(contents(prefix / "share/gsplay/scene.schema.json"), HasSubstr("$schema"));

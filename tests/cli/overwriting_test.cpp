@@ -10,19 +10,19 @@ namespace {
 class Overwriting : public testing::Test {
 protected:
     void SetUp() override {
-        ASSERT_EQ(shop.gsplay({"new", "m", "--from", "9", "--size", "16x16"}).exit_code, 0);
+        ASSERT_EQ(folder.gsplay({"new", "m", "--from", "9", "--size", "16x16"}).exit_code, 0);
     }
 
     void expect_kept(const std::string& file, const std::vector<std::string>& arguments,
                      const char* said = "is an input") const {
-        const std::string before = contents(shop / file);
-        const Finished run = shop.gsplay(arguments);
+        const std::string before = contents(folder / file);
+        const Finished run = folder.gsplay(arguments);
         EXPECT_EQ(run.exit_code, 2) << run;
         EXPECT_THAT(run.err, testing::HasSubstr(said));
-        EXPECT_EQ(contents(shop / file), before);
+        EXPECT_EQ(contents(folder / file), before);
     }
 
-    Workshop shop;
+    SceneFolder folder;
 };
 
 TEST_F(Overwriting, EmittedSparesTheModel) {
@@ -32,7 +32,7 @@ TEST_F(Overwriting, EmittedSparesTheModel) {
 
 TEST_F(Overwriting, AJunitReportSparesTheFilesOfASceneThatFailsToLoad) {
     const std::string materials = "m/lighthouse/lighthouse.mtl";
-    shop.write("m/model.frag", "oops");
+    folder.write("m/model.frag", "oops");
     expect_kept(materials, {"compare", "m/scene.toml", "--software", "--junit", materials});
 }
 
@@ -42,43 +42,44 @@ TEST_F(Overwriting, AJunitReportSparesASceneThatWasMeantToBeCompared) {
 
 TEST_F(Overwriting, AModelThatAnOptionReplacesIsSparedUnderAnyName) {
     const std::string model = "m/lighthouse/lighthouse.obj";
-    std::filesystem::create_symlink(model, shop / "soft.obj");
+    std::filesystem::create_symlink(model, folder / "soft.obj");
     for (const std::string& name : {model, "none/../" + model, std::string("soft.obj")})
         expect_kept(model, {"emitted", "m/scene.toml", "--software", "--mesh", "cube", "-o", name});
-    std::filesystem::create_hard_link(shop / model, shop / "hard.obj");
+    std::filesystem::create_hard_link(folder / model, folder / "hard.obj");
     expect_kept(model, {"emitted", "m/scene.toml", "--software", "--mesh", "cube", "-o", "hard.obj"});
 }
 
 TEST_F(Overwriting, PicturesSpareTheTextureOfAnotherSceneThatFailsToLoad) {
-    shop.scene("a.toml");
-    shop.write("b.toml", "size = oops\ntextures.t = 'out/a-vk.png'\n");
-    shop.write("out/a-vk.png", "a texture");
+    folder.scene("a.toml");
+    folder.write("b.toml", "size = oops\ntextures.t = 'out/a-vk.png'\n");
+    folder.write("out/a-vk.png", "a texture");
     expect_kept("out/a-vk.png", {"compare", "a.toml", "b.toml", "--software", "-o", "out"});
-    EXPECT_THAT(shop.files_in("out"), testing::ElementsAre("a-vk.png", "report.html"));
+    EXPECT_THAT(folder.files_in("out"), testing::ElementsAre("a-vk.png", "report.html"));
 
-    shop.write("b.toml", "textures.t = 'golden/a.png'\n");
-    shop.write("golden/a.png", "a texture");
+    folder.write("b.toml", "textures.t = 'golden/a.png'\n");
+    folder.write("golden/a.png", "a texture");
     expect_kept("golden/a.png",
                 {"compare", "a.toml", "b.toml", "--software", "--golden", "golden", "--update"});
 }
 
 TEST_F(Overwriting, ShotsAndFramesSpareATextureThatNoShaderReads) {
-    shop.scene("a.toml", "textures.unread = 'f-0001.png'");
-    shop.write("f-0001.png", "a texture");
+    folder.scene("a.toml", "textures.unread = 'f-0001.png'");
+    folder.write("f-0001.png", "a texture");
     expect_kept("f-0001.png", {"shot", "a.toml", "--software", "-o", "f-0001.png"});
     expect_kept("f-0001.png", {"record", "a.toml", "--software", "--frames", "2", "-o", "f.png"});
 }
 
 TEST_F(Overwriting, ReportsSpareAnInputThatALinkLeadsTo) {
-    std::filesystem::create_symlink("light.glsl", shop / "m/report.html");
-    std::filesystem::create_symlink("light.glsl", shop / "m/junit.xml");
+    std::filesystem::create_symlink("light.glsl", folder / "m/report.html");
+    std::filesystem::create_symlink("light.glsl", folder / "m/junit.xml");
     expect_kept("m/light.glsl", {"compare", "m/scene.toml", "--software", "-o", "m"});
     expect_kept("m/light.glsl", {"compare", "m/scene.toml", "--software", "--junit", "m/junit.xml"});
 }
 
 TEST_F(Overwriting, AJunitReportOfAnyNameReplacesTheLastOne) {
     for (int run = 0; run < 2; ++run)
-        EXPECT_EQ(shop.gsplay({"compare", "m/scene.toml", "--software", "--junit", "results"}).exit_code, 0);
+        EXPECT_EQ(folder.gsplay({"compare", "m/scene.toml", "--software", "--junit", "results"}).exit_code,
+                  0);
 }
 
 TEST_F(Overwriting, ForceDoesNotReachTheSceneThatIsCopied) {

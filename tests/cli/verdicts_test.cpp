@@ -61,7 +61,7 @@ protected:
     }
 
     const std::string corners = "attributes.position = [[-1, -1], [3, -1], [-1, 3]]\n";
-    const Workshop folder;
+    const SceneFolder folder;
 };
 
 TEST(Verdicts, OfPortsThatDifferOutOfSightAreDifferent) {
@@ -142,7 +142,7 @@ TEST_F(HiddenValues, LeaveAPlainGoldenPictureToHoldTheScreenUnlessThereIsNoneToS
 }
 
 TEST(Reports, QuoteNoFileThatOnlyTheScenesOwnIncludeFoldersReach) {
-    const Workshop folder;
+    const SceneFolder folder;
     folder.write("home/token", "hunter2\n");
     folder.write("home/paths", "/* hunter2\n");
     folder.write("theirs/scene.toml",
@@ -161,7 +161,7 @@ TEST(Reports, QuoteNoFileThatOnlyTheScenesOwnIncludeFoldersReach) {
 }
 
 TEST(LonePixels, LookLikeRoundingOnlyWhereTheVerticesAgree) {
-    const Workshop folder;
+    const SceneFolder folder;
     const auto reason = [&](std::vector<std::string> arguments) {
         arguments.insert(arguments.begin(), {"compare", "--json", "--software", "--validate"});
         const nlohmann::json scene = scenes_of(folder.gsplay(arguments)).at(0);

@@ -138,20 +138,20 @@ protected:
         Words words{gsplay_program()};
         for (const Words& part : {GetParam(), Words{"--software", "--json"}, more})
             words.insert(words.end(), part.begin(), part.end());
-        shop.write("slow.vert", R"(#version 330 core
+        folder.write("slow.vert", R"(#version 330 core
 uniform int rounds = 60000;
 void main() {
     gl_Position = vec4(gl_VertexID);
     for (int i = 0; i < rounds; ++i) gl_Position = sin(gl_Position * 1.5 + 1.0);
 })");
-        shop.write("slow.toml",
-                   "size = [8, 8]\n[[draw]]\nshaders = ['slow.vert', 'fill.frag']\ncount = 300000\n");
-        Launch launch = shop.launch();
+        folder.write("slow.toml",
+                     "size = [8, 8]\n[[draw]]\nshaders = ['slow.vert', 'fill.frag']\ncount = 300000\n");
+        Launch launch = folder.launch();
         launch.environment["GALLIVM_PERF"] = std::nullopt;
         if (driver_hangs) {
-            mkfifo((shop / "driver.json").c_str(), 0600);
+            mkfifo((folder / "driver.json").c_str(), 0600);
             launch.environment["VK_DRIVER_FILES"] = launch.environment["VK_ICD_FILENAMES"] =
-                shop / "driver.json";
+                folder / "driver.json";
         }
         return Process(words, launch);
     }
@@ -161,10 +161,10 @@ void main() {
         const nlohmann::json printed = nlohmann::json::parse(result.out);
         EXPECT_THAT(diagnostic_ids(printed.contains("scenes") ? printed["scenes"][0] : printed),
                     ElementsAre(id));
-        EXPECT_THAT(shop.files_in("out"), IsEmpty());
+        EXPECT_THAT(folder.files_in("out"), IsEmpty());
     }
 
-    Workshop shop;
+    SceneFolder folder;
 };
 
 TEST_P(SlowCommand, StopsAtTheTimeout) {
@@ -202,10 +202,10 @@ INSTANTIATE_TEST_SUITE_P(Each, SlowCommand,
                          [](const auto& tested) { return tested.param[0]; });
 
 TEST(BatchRun, GoesOnAfterASceneThatCrashesItsWorker) {
-    const Workshop shop;
-    Process batch({gsplay_program(), "compare", "--software", "--json", "-j1", shop.slow_scene("slow.toml"),
-                   shop.scene("a.toml")},
-                  shop.launch());
+    const SceneFolder folder;
+    Process batch({gsplay_program(), "compare", "--software", "--json", "-j1", folder.slow_scene("slow.toml"),
+                   folder.scene("a.toml")},
+                  folder.launch());
     kill(child_pids(batch, 1).at(0), SIGABRT);
     const Finished result = batch.wait();
     EXPECT_EQ(result.exit_code, 2);
@@ -215,20 +215,20 @@ TEST(BatchRun, GoesOnAfterASceneThatCrashesItsWorker) {
 
 TEST(BatchRun, LeavesNoProcessAndNoFileHoweverItIsStopped) {
     for (const int stop : {SIGINT, SIGTERM, SIGKILL}) {
-        const Workshop shop;
+        const SceneFolder folder;
         Process batch({gsplay_program(), "compare", "--software", "-j2", "-o", "out",
-                       shop.slow_scene("a.toml"), shop.slow_scene("b.toml")},
-                      shop.launch());
+                       folder.slow_scene("a.toml"), folder.slow_scene("b.toml")},
+                      folder.launch());
         expect_all_to_end_with(batch, stop, child_pids(batch, 2));
-        EXPECT_THAT(shop.files_in("out"), IsEmpty());
+        EXPECT_THAT(folder.files_in("out"), IsEmpty());
     }
 }
 
 TEST(Timeout, OfBenchBoundsAFrameAndCostsOnlyItsScene) {
-    const Workshop shop;
+    const SceneFolder folder;
     const Finished result =
-        shop.gsplay({"bench", shop.slow_scene("slow.toml"), shop.scene("a.toml"), "--software", "--json",
-                     "--api", "vk", "--duration", "2.5", "--timeout", "2"});
+        folder.gsplay({"bench", folder.slow_scene("slow.toml"), folder.scene("a.toml"), "--software",
+                       "--json", "--api", "vk", "--duration", "2.5", "--timeout", "2"});
     EXPECT_EQ(result.exit_code, 2) << result;
     const nlohmann::json printed = nlohmann::json::parse(result.out);
     EXPECT_THAT(diagnostic_ids(printed), ElementsAre("timed-out"));
@@ -236,42 +236,42 @@ TEST(Timeout, OfBenchBoundsAFrameAndCostsOnlyItsScene) {
 }
 
 /// Runs `record` with a script in ffmpeg's place.
-Process record_through(const Workshop& shop, const std::string& script, const std::string& timeout) {
-    std::filesystem::permissions(shop.write("bin/ffmpeg", "#!/bin/sh\nPATH=/usr/bin:/bin\n" + script),
+Process record_through(const SceneFolder& folder, const std::string& script, const std::string& timeout) {
+    std::filesystem::permissions(folder.write("bin/ffmpeg", "#!/bin/sh\nPATH=/usr/bin:/bin\n" + script),
                                  std::filesystem::perms::owner_all);
-    Launch launch = shop.launch();
-    launch.environment["PATH"] = shop / "bin";
-    return Process({gsplay_program(), "record", shop.scene("a.toml"), "--software", "--size", "512x512",
+    Launch launch = folder.launch();
+    launch.environment["PATH"] = folder / "bin";
+    return Process({gsplay_program(), "record", folder.scene("a.toml"), "--software", "--size", "512x512",
                     "--frames", "4", "--timeout", timeout, "-o", "a.gif"},
                    launch);
 }
 
 TEST(Timeout, OfRecordBoundsAFrameAndNotTheFilm) {
-    const Workshop shop;
-    const Finished result = record_through(shop, "sleep 2.5; wc -c", "2").wait();
+    const SceneFolder folder;
+    const Finished result = record_through(folder, "sleep 2.5; wc -c", "2").wait();
     EXPECT_EQ(result.exit_code, 0) << result;
-    EXPECT_EQ(contents(shop / "a.gif"), std::to_string(4 * 1024 * 512 * 4) + "\n");
+    EXPECT_EQ(contents(folder / "a.gif"), std::to_string(4 * 1024 * 512 * 4) + "\n");
 }
 
 TEST(Timeout, InTheMiddleOfAFilmLeavesNoFrame) {
-    const Workshop shop;
-    shop.slow_scene("slow.toml");
-    std::string shader = contents(shop / "slow.frag");
+    const SceneFolder folder;
+    folder.slow_scene("slow.toml");
+    std::string shader = contents(folder / "slow.frag");
     shader.replace(shader.find("i < rounds"), 10, "i < rounds && time > 0.05");
-    shop.write("slow.frag", shader.insert(shader.find("uniform"), "uniform float time;\n"));
-    const Finished result = shop.gsplay({"record", "slow.toml", "--software", "--api", "gl", "--size",
-                                         "512x512", "--timeout", "2", "-o", "out"});
+    folder.write("slow.frag", shader.insert(shader.find("uniform"), "uniform float time;\n"));
+    const Finished result = folder.gsplay({"record", "slow.toml", "--software", "--api", "gl", "--size",
+                                           "512x512", "--timeout", "2", "-o", "out"});
     EXPECT_EQ(result.exit_code, 2) << result;
     EXPECT_THAT(result.err, HasSubstr("timed out"));
-    EXPECT_FALSE(std::filesystem::exists(shop / "out"));
+    EXPECT_FALSE(std::filesystem::exists(folder / "out"));
 }
 
 TEST(Ffmpeg, EndsWithGsplay) {
     for (const int stop : {SIGTERM, SIGKILL}) {
-        const Workshop shop;
-        Process record = record_through(shop, "exec sleep 200", "60");
+        const SceneFolder folder;
+        Process record = record_through(folder, "exec sleep 200", "60");
         expect_all_to_end_with(record, stop, child_pids(record, 2, "^(sleep|gsplay --worker)"));
-        EXPECT_FALSE(std::filesystem::exists(shop / "a.gif"));
+        EXPECT_FALSE(std::filesystem::exists(folder / "a.gif"));
     }
 }
 

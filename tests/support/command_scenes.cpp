@@ -6,7 +6,7 @@
 
 namespace gsplay::test {
 
-Workshop::Workshop() {
+SceneFolder::SceneFolder() {
     write("fill.vert",
           "#version 330 core\nin vec2 position;\nvoid main() { gl_Position = vec4(position, 0.0, 1.0); }\n");
     write("fill.frag", R"(#version 330 core
@@ -17,18 +17,19 @@ void main() { color = ivec2(gl_FragCoord.xy) == ivec2(3, 2) ? spot : tint; }
 )");
 }
 
-std::string Workshop::scene(const std::string& name, const std::string& top, const std::string& rest) const {
+std::string SceneFolder::scene(const std::string& name, const std::string& top,
+                               const std::string& rest) const {
     write(name, fmt::format("size = [8, 8]\n{0}\n[[draw]]\nshaders = ['{1}/fill.vert', '{1}/fill.frag']\n"
                             "attributes.position = [[-1, -1], [3, -1], [-1, 3]]\n{2}\n",
                             top, path().string(), rest));
     return name;
 }
 
-std::string Workshop::differing_scene(const std::string& name, const std::string& spot) const {
+std::string SceneFolder::differing_scene(const std::string& name, const std::string& spot) const {
     return scene(name, "[vulkan]\nuniforms.spot = " + spot);
 }
 
-std::string Workshop::slow_scene(const std::string& name) const {
+std::string SceneFolder::slow_scene(const std::string& name) const {
     write("slow.frag", R"(#version 330 core
 uniform int rounds = 60000;
 out vec4 color;
@@ -44,15 +45,15 @@ void main() {
     return name;
 }
 
-Launch Workshop::launch() const {
+Launch SceneFolder::launch() const {
     return {{{"DISPLAY", std::nullopt}, {"WAYLAND_DISPLAY", std::nullopt}}, path()};
 }
 
-Finished Workshop::gsplay(const std::vector<std::string>& arguments) const {
+Finished SceneFolder::gsplay(const std::vector<std::string>& arguments) const {
     return run_gsplay(arguments, launch());
 }
 
-std::vector<std::string> Workshop::files_in(const std::string& folder) const {
+std::vector<std::string> SceneFolder::files_in(const std::string& folder) const {
     std::vector<std::string> names;
     std::error_code missing;
     for (const auto& entry : std::filesystem::directory_iterator(path() / folder, missing))

@@ -9,9 +9,9 @@ namespace gsplay::test {
 
 /// A folder to run gsplay in, with shaders that fill the picture with the uniform `tint`, or with `spot` at
 /// the pixel that is 3 from the left and 2 from the bottom.
-class Workshop : public Scratch {
+class SceneFolder : public Scratch {
 public:
-    Workshop();
+    SceneFolder();
 
     /// An 8 by 8 scene. `top` goes before its draw, and `rest` after the draw's own keys.
     std::string scene(const std::string& name, const std::string& top = "",
