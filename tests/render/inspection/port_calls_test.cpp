@@ -215,5 +215,18 @@ TEST(APortsOwnCall, DrawsEachViewIntoALayer) {
                 HasSubstr("input primitive 0, triangle 2, vertex 0: gl_Position"));
 }
 
+TEST(APortsOwnCall, MayChooseLayersInItsVertexShader) {
+    Files files = edited(in_two_views(), "scene.toml", "per_instance = ['position']\nviews = 2",
+                         "instances = 4\nstorage.Points = 'position'");
+    files = edited(files, "p.vert", "GL_EXT_multiview", "GL_ARB_shader_viewport_layer_array");
+    files = edited(files, "p.vert", "layout(location = 0) in vec2 p;",
+                   "layout(binding = 0) buffer Points { vec2 v[]; };");
+    files = edited(files, "p.vert", "p + gl_ViewIndex * 0.125",
+                   "v[gl_InstanceIndex % 2] + gl_InstanceIndex / 2 * 0.125; gl_Layer = gl_InstanceIndex / 2");
+    EXPECT_FALSE(inspection::explain({session(), plan_of(files)}).divergence.has_value());
+    EXPECT_THAT(divergence_of(edited(files, "p.vert", "* 0.125", "* 0.25")).detail,
+                HasSubstr("input primitive 0, triangle 2, vertex 0: gl_Position"));
+}
+
 }  // namespace
 }  // namespace gsplay::test
