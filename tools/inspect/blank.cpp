@@ -1,5 +1,7 @@
 #include "tools/inspect/blank.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 
