@@ -56,7 +56,7 @@ bool lacks_control_stage(const Units& units) {
 Unit* last_vertex_stage(Units& units) {
     Unit* last = nullptr;
     for (Unit& unit : units)
-        if (unit.stage != Stage::fragment) last = &unit;
+        if (unit.stage != Stage::fragment && unit.stage != Stage::compute) last = &unit;
     return last;
 }
 
@@ -132,7 +132,7 @@ void check_stages(const Linked& program) {
 void prepare_port(Units& units, const std::vector<std::string>& captured) {
     for (Unit& unit : units) {
         use_layer_extension(unit.module);
-        declare_storage_read_only(unit.module);
+        if (unit.stage != Stage::compute) declare_storage_read_only(unit.module);
     }
     if (units[0].stage == Stage::vertex) {
         Spirv& module = units[0].module;
@@ -147,6 +147,10 @@ void prepare_port(Units& units, const std::vector<std::string>& captured) {
 }  // namespace
 
 Linked link(Units units, bool ported) {
+    // A mesh shader stands before the fragment shader. A compute shader stays last, and is joined to no
+    // stage.
+    std::stable_partition(units.begin(), units.end(),
+                          [](const Unit& unit) { return unit.stage == Stage::mesh; });
     std::vector<ProgramInterface::Finding> changes;
     if (!ported) {
         for (Unit& unit : units)
@@ -192,6 +196,8 @@ Compiled compile_for_draw(Linked program, const Options& options, const std::vec
         if (const auto fault = validation_fault(compiled.modules[i].spirv))
             refuse("shader-unsupported", {program.units[i].text->files[0].file},
                    "this shader does not become valid SPIR-V for Vulkan: " + *fault);
+    if (compiled.modules.back().stage == Stage::compute)
+        std::rotate(compiled.modules.begin(), compiled.modules.end() - 1, compiled.modules.end());
     return compiled;
 }
 

@@ -47,7 +47,7 @@ LoadedPlan::LoadedPlan(std::shared_ptr<const Plan> plan, Conventions conventions
             // A barrier, which a capture needs on both sides, cannot stand inside a render pass. Nor can a
             // change of row order, or on some devices of the provoking vertex.
             draw.continues = before != nullptr && !before->capture && !draw.capture && before->views == 0 &&
-                             !descriptors_.gathers(draw.descriptors) &&
+                             !descriptors_.gathers(draw.descriptors) && !draw.computes &&
                              before->conventions == draw.conventions &&
                              before->flipped_viewport == draw.flipped_viewport;
             const auto* const input = std::get_if<VertexInput>(&draw.input);
@@ -90,6 +90,9 @@ LoadedPlan::LoadedDraw LoadedPlan::load_draw(const Draw& draw, const Pass& pass,
         descriptors_.add(bindings, *route.program, *loaded.pipeline, targets, context.caches.textures);
     descriptors_.add_storage(bindings, *route.program, *plan_, buffers);
     loaded.views = description.views;
+    if (!pipeline->kernels.empty()) loaded.computes = route.call.workgroups;
+    if (pipeline->stages & vk::ShaderStageFlagBits::eMeshEXT) loaded.meshes = route.call.workgroups;
+    if (loaded.meshes) counts_primitives_ = false;
     loaded.conventions = route.conventions;
     loaded.flipped_viewport = route.flipped_viewport;
     loaded.capture = draw.capture;
@@ -171,6 +174,14 @@ void LoadedPlan::record_pass(const Recording& recording, const Pass& pass, const
             for (Target* target : draw.sampled)
                 if (in_other_order(target)) target->set_row_order(commands, top_first);
             descriptors_.gather(commands, draw.descriptors, feedback);
+            if (draw.computes) {
+                full_barrier(commands);
+                commands.bindPipeline(vk::PipelineBindPoint::eCompute, *draw.pipeline->kernels[0]);
+                descriptors_.bind(commands, draw.descriptors, recording.slot,
+                                  vk::PipelineBindPoint::eCompute);
+                commands.dispatch((*draw.computes)[0], (*draw.computes)[1], 1);
+                full_barrier(commands);
+            }
             continues = open = !apart;
             if (open) render_pass.begin(commands, !cleared);
             set_viewport_and_scissor(commands, render_pass.extent, draw.flipped_viewport);
@@ -184,6 +195,8 @@ void LoadedPlan::record_pass(const Recording& recording, const Pass& pass, const
             record_views(recording, draw, render_pass, !cleared);
         } else if (apart) {
             record_apart(recording, draw, render_pass, !cleared);
+        } else if (draw.meshes) {
+            commands.drawMeshTasksEXT((*draw.meshes)[0], (*draw.meshes)[1], 1);
         } else if (lowered != nullptr) {
             for (std::uint32_t batch = 0; batch < lowered->batches(); ++batch) lowered->draw(commands, batch);
         } else {

@@ -57,6 +57,9 @@ private:
         /// Whether it can go on in the render pass of the draw before it, and with that draw's buffers.
         bool continues = false;
         bool same_buffers = false;
+        /// Of a port's own compute shader, or else of its mesh shader.
+        std::optional<std::array<std::uint32_t, 2>> computes{};
+        std::optional<std::array<std::uint32_t, 2>> meshes{};
     };
     struct Recording;
     /// What a frame's commands depend on.

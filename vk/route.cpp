@@ -112,7 +112,14 @@ glsl::Options compile_options(const Plan& plan, const Draw& draw, const Pass& pa
 }
 
 Route Router::route(const Draw& draw, const Pass& pass) {
-    if (draw.port && draw.port->call) return route(with_port_call(draw), pass);
+    if (draw.port && draw.port->call) {
+        Route own = route(with_port_call(draw), pass);
+        own.call.workgroups = draw.port->call->workgroups;
+        if (own.lowered && own.call.workgroups)
+            refuse(device_lacks, draw.where,
+                   fmt::format("the {} route cannot follow a port's own compute shader", name_of(own.via)));
+        return own;
+    }
     const Program& program = *draw.vulkan_bindings().program;
     const Conventions conventions = conventions_of(draw, allowed_);
     Route route{.conventions = conventions, .rasterised = rasterised_primitive(draw, program.interface)};
@@ -122,7 +129,7 @@ Route Router::route(const Draw& draw, const Pass& pass) {
     options.arithmetic = features_.arithmetic;
     options.workarounds = features_.workarounds;
     route.program = compile(program, options);
-    if (route.program->modules.front().stage != Stage::vertex)
+    if (program.interface.find(Stage::vertex) == nullptr && program.interface.find(Stage::mesh) == nullptr)
         refuse("shader-link", draw.where, "the program has no vertex shader");
     for (const glsl::LocationLayout& input : route.program->inputs)
         route.attributes.push_back(attribute_for(draw, input));

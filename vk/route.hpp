@@ -18,6 +18,7 @@ struct DrawCall {
     Words indices{};
     std::optional<std::size_t> count_from{};
     std::optional<std::size_t> capture{};
+    std::optional<std::array<std::uint32_t, 2>> workgroups{};  ///< As in `PortCall`.
 };
 
 /// How one draw of a plan is put to Vulkan.

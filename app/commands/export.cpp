@@ -15,9 +15,9 @@ Reply port_scene(Renderers& renderers, const Job& job) {
     const port::Flip flip = options.flip == "viewport" ? port::Flip::viewport
                             : options.flip == "shader" ? port::Flip::shader
                                                        : port::Flip::none;
-    port::Export made =
-        port::export_scene({session, loaded.plan, renderers.frame_input(), options.conventions},
-                           {job.scene, options.scene, flip}, loaded.files);
+    port::Export made = port::export_scene(
+        {session, loaded.plan, renderers.frame_input(), options.conventions},
+        {job.scene, options.scene, flip, options.exported_via.value_or(Via::geometry)}, loaded.files);
     reply.files = std::move(made.contents);
     reply.result.notes.add(made.notes);
     reply.result.diagnostics.add(made.diagnostics);
@@ -28,7 +28,9 @@ Reply port_scene(Renderers& renderers, const Job& job) {
 
 Exit export_port(const Options& options) {
     const SceneRef ref = find_scene(options.arguments);
-    Reply reply = Worker().run({Task::export_port, options, ref});
+    Job job{Task::export_port, options, ref};
+    std::swap(job.options.exported_via, job.options.scene.via);
+    Reply reply = Worker().run(job);
     if (!reply.files.empty())
         reply.text = write_scene_folder(options.out, reply.files, ref, options,
                                         "To check the port against the original, compare");

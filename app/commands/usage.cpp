@@ -118,7 +118,7 @@ std::vector<CommandUsage> describe_commands() {
          "Write the program for your own Vulkan code",
          {{"5 -o houses", "Write the shaders as Vulkan GLSL and SPIR-V, and describe the pipeline."},
           {"5 -o houses --flip viewport", "The same for an engine that has a negative viewport height."}},
-         joined({required(out_option("DIR", "The folder to write")), named({"flip", "force", "frame"}),
+         joined({required(out_option("DIR", "The folder to write")), named({"flip", "via", "force", "frame"}),
                  common})},
         {"record",
          commands::record,

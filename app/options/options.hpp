@@ -50,7 +50,8 @@ struct Options {
     std::vector<std::string> from{};
 
     // `export`.
-    std::string flip = "none";  ///< Or "viewport" or "shader".
+    std::string flip = "none";          ///< Or "viewport" or "shader".
+    std::optional<Via> exported_via{};  ///< Its `--via`, by which the original is not drawn.
 
     // `emitted`. Its `--out` ending in .obj, .csv or .json chooses the format.
     std::optional<std::size_t> draw{};  ///< Counted from 1.

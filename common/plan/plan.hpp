@@ -105,6 +105,8 @@ struct PortCall {
     std::uint32_t instances = 1;
     Words indices{};
     std::optional<std::size_t> count_from{};
+    /// Of its compute shader, which runs before the draw, or of its mesh shader, which is the draw.
+    std::optional<std::array<std::uint32_t, 2>> workgroups{};
 };
 
 /// What the Vulkan side draws where the scene has `vk_shaders` or a `[vulkan]` table.

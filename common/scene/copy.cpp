@@ -12,6 +12,7 @@
 #include "common/scene/bare.hpp"
 #include "common/scene/file/description.hpp"
 #include "common/scene/file/sections.hpp"
+#include "common/scene/file/vocabulary.hpp"
 #include "common/scene/file_collector.hpp"
 #include "common/scene/planning/planner.hpp"
 
@@ -50,6 +51,16 @@ void add_port(const PortEntry& port, Value& draw) {
             conventions.items.push_back(scene::text_value(std::string(entry.name)));
     if (port.flipped_viewport) vulkan.set("flip_viewport", {.kind = Value::Kind::boolean, .number = 1});
     if (port.reorders_indices) vulkan.set("reorder_indices", {.kind = Value::Kind::boolean, .number = 1});
+    if (!port.topology) return;
+    vulkan.set("topology",
+               scene::text_value(std::string(scene::word_for(*port.topology, scene::words::topology))));
+    if (port.vertices_per_primitive > 0)
+        vulkan.set("vertices_per_primitive", scene::number_value(port.vertices_per_primitive));
+    if (port.primitives_per_workgroup > 0)
+        vulkan.set("primitives_per_workgroup", scene::number_value(port.primitives_per_workgroup));
+    Value& storage = table_in(vulkan, "storage");
+    for (const auto& [block, source] : port.storage) storage.set(block, scene::text_value(source));
+    for (const auto& [block, elements] : port.room) storage.set(block, scene::number_value(elements));
 }
 
 void allow(const Allowance& allowance, Value& compare) {

@@ -16,6 +16,13 @@ struct PortEntry {
     Conventions conventions = Conventions::none();
     bool flipped_viewport = false;
     bool reorders_indices = false;
+
+    // The port's own draw call, where it has a topology.
+    std::optional<Topology> topology{};
+    std::uint32_t vertices_per_primitive = 0;
+    std::uint32_t primitives_per_workgroup = 0;
+    std::map<std::string, std::string> storage{};
+    std::map<std::string, std::uint32_t> room{};
 };
 
 /// How many pixels of one picture a copy lets differ, and why. With none, the scene's own tolerance stays.

@@ -58,7 +58,7 @@ const StageInterface* ProgramInterface::find(Stage stage) const {
 const StageInterface* ProgramInterface::last_vertex_stage() const {
     const StageInterface* last = nullptr;
     for (const StageInterface& stage : stages)
-        if (stage.stage != Stage::fragment) last = &stage;
+        if (stage.stage != Stage::fragment && stage.stage != Stage::compute) last = &stage;
     return last;
 }
 

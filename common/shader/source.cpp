@@ -34,6 +34,10 @@ constexpr std::array stage_names = std::to_array<StageNames>({
 Stage stage_from_name(const ShaderEntry& entry) {
     if (entry.stage) return *entry.stage;
     if (const auto stage = stage_of(entry.file)) return *stage;
+    const std::string ending =
+        lower_case_extension(lower_case_extension(entry.file) == ".spv" ? entry.file.stem() : entry.file);
+    if (entry.ported && (ending == ".mesh" || ending == ".comp"))
+        return ending == ".mesh" ? Stage::mesh : Stage::compute;
     refuse("unknown-stage", entry.where.file.empty() ? Location{entry.file} : entry.where,
            fmt::format("the name {} does not say which stage it is", entry.file.filename().string()),
            "End it in .vert, .geom or .frag, or write { file = \"...\", stage = \"vertex\" } in a scene.");

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <memory>
+#include <span>
 
+#include "common/plan/primitives.hpp"
 #include "common/shader/lines.hpp"
 #include "glsl/decompile.hpp"
-#include "glsl/edit/steps.hpp"
+#include "glsl/edit/route.hpp"
 #include "glsl/front_end.hpp"
 #include "glsl/program.hpp"
 #include "glsl/reflect/checks.hpp"
@@ -80,7 +82,8 @@ public:
                     bindings_.reserve(*own);
         }
         std::vector<EditedStage> stages;
-        for (std::size_t i = 0; i < parts_.size(); ++i) {
+        if (wishes_.via != Via::geometry) stages = edit_for_route();
+        for (std::size_t i = stages.empty() ? 0 : 2; i < parts_.size(); ++i) {
             blamed = parts_[i].module.stage;
             stages.push_back(edit_stage(i));
             check_compiles(stages.back());
@@ -125,20 +128,103 @@ private:
         }
         if (is_last) mend_outputs(shader, wishes_, flat_outputs(index));
         if (stage == Stage::tess_evaluation && wishes_.plain) mend_tessellation(shader);
+        if (stage == Stage::fragment) read_primitive_values(shader.text);
         if (stage == Stage::fragment) mend_fragments(shader, part.unit->module, wishes_, bindings_);
         mend_sampling(shader, flipped_variables(shader.module));
         if (!part.decompiled) gather_loose_uniforms(shader, bindings_);
+        return result_of(part);
+    }
 
+    [[nodiscard]] EditedStage result_of(const Part& part) const {
+        const Stage stage = part.module.stage;
         EditedStage edited{stage, part.text->result()};
         if (!part.decompiled) return edited;
         edited.decompiled = wishes_.decompiled.at(stage);
         edited.files[0].before.clear();
         if (part.unit != nullptr) {
-            const ShaderSource& shader_source = sources_.at(stage)[0];
-            edited.files[0].original = shader_source.file;
-            edited.files[0].before = read_(shader_source.file).value_or(shader_source.text);
+            const ShaderSource& shader = sources_.at(stage)[0];
+            edited.files[0].original = shader.file;
+            edited.files[0].before = read_(shader.file).value_or(shader.text);
         }
         return edited;
+    }
+
+    /// The stages that take the place of the first two.
+    std::vector<EditedStage> edit_for_route() {
+        std::vector<Shader> shaders;
+        for (Part& part : std::span(parts_).first(2)) {
+            blamed = part.module.stage;
+            if (part.decompiled) part.text = files_for(blamed, decompiled_text(part));
+            Shader& shader = shaders.emplace_back(Shader{
+                *part.text, part.decompiled ? part.compiled : part.unit->module, part.decompiled, true});
+            edit_directives(shader.text, true);
+            if (!part.decompiled) rename_words(shader, 0);
+        }
+        check_joint(parts_[0], parts_[1]);
+        share_one_scope(shaders[0], shaders[1]);
+
+        const GeometryLayout& layout = linked_.interface.geometry.value();
+        std::vector<Library> libraries;
+        for (std::size_t i = 0; i < shaders.size(); ++i) {
+            Shader& shader = shaders[i];
+            blamed = shader.text.stage;
+            if (!shader.decompiled) write_bindings(shader, bindings_);
+            if (!shader.decompiled) take_samplers_out_of_structs(shader, bindings_);
+            mend_sampling(shader, flipped_variables(shader.module));
+            const std::string file = sources_.at(blamed)[0].file.filename().string();
+            libraries.push_back(
+                {shader, parts_[i].slots(spv::StorageClassInput), parts_[i].slots(spv::StorageClassOutput),
+                 make_function(shader, i == 0 ? 0 : vertices_of(layout.input)),
+                 file.substr(0, file.find_first_of(".(<$@")) + (i == 0 ? ".vert.glsl" : ".geom.glsl")});
+            if (!shader.decompiled) gather_loose_uniforms(shader, bindings_);
+        }
+
+        Locations& locations = parts_[1].outputs = locations_of(libraries[1].outputs);
+        for (const auto& [which, name] : {std::pair(spv::BuiltInPrimitiveId, "PrimitiveID"),
+                                          {spv::BuiltInLayer, "Layer"},
+                                          {spv::BuiltInViewportIndex, "ViewportIndex"}})
+            if (parts_.size() > 2 && find_built_in(parts_[2].compiled, spv::StorageClassInput, which))
+                values_.push_back({name, locations.place(std::string("gl_") + name, 1)});
+        const RouteShaders route =
+            write_route(libraries[0], libraries[1], layout, locations, values_,
+                        !flat_outputs(1).empty() || !values_.empty(), wishes_, bindings_);
+        blamed = parts_[1].decompiled ? Stage::vertex : Stage::geometry;
+        std::vector<EditedStage> stages;
+        for (const auto& [stage, text] : route.texts) {
+            EditedStage& edited = stages.emplace_back(EditedStage{stage, {{.text = text}}, "", route.call});
+            if (stage != Stage::vertex || route.texts.size() == 1)
+                for (std::size_t i = 0; i < libraries.size(); ++i)
+                    include(edited, libraries[i].file, result_of(parts_[i]));
+            check_compiles(edited);
+        }
+        return stages;
+    }
+
+    /// Makes a stage a file that another includes. They share the files that both include.
+    static void include(EditedStage& into, const std::string& name, EditedStage stage) {
+        std::vector<std::size_t> places;
+        const std::size_t known = into.files.size();
+        for (EditedFile& file : stage.files) {
+            places.push_back(std::ranges::find(into.files, file.original, &EditedFile::original) -
+                             into.files.begin());
+            if (places.size() > 1 && places.back() < known) continue;
+            places.back() = into.files.size();
+            into.files.push_back(std::move(file));
+        }
+        for (EditedFile& file : std::span(into.files).subspan(known))
+            for (auto& included : file.includes) included.second = places[included.second];
+        into.files[0].includes[name] = known;
+        if (into.decompiled.empty()) into.decompiled = stage.decompiled;
+    }
+
+    /// What only a geometry stage can give the fragment shader comes as flat varyings from a route.
+    void read_primitive_values(StageFiles& text) const {
+        for (const auto& [built_in, location] : values_) {
+            const std::string name = text.free_name("gs_" + built_in);
+            text.rename_all("gl_" + built_in, name);
+            text.declare_for({"gl_" + built_in},
+                             fmt::format("layout(location = {}) flat in int {};\n\n", location, name));
+        }
     }
 
     std::string decompiled_text(const Part& part) {
@@ -226,6 +312,7 @@ private:
     const ReadFile& read_;
     Bindings bindings_;
     std::vector<Part> parts_;
+    std::vector<PrimitiveValue> values_;
 };
 
 EditedStage as_it_is(const std::vector<ShaderSource>& shaders, const ReadFile& read) {

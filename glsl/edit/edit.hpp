@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "common/plan/via.hpp"
 #include "glsl/compiler.hpp"
 
 /// Turns the user's OpenGL GLSL into Vulkan GLSL by editing its text, as a person would.
@@ -30,6 +31,12 @@ struct Wishes {
     bool size_is_supplied = true;
     std::map<Stage, std::string> decompiled{};  ///< Stages whose text is not to be used, and why.
 
+    // For a geometry shader that is to run with no geometry stage.
+    Via via = Via::geometry;
+    bool layered = false;
+    std::set<std::string> instance_inputs{};
+    std::map<std::string, std::string> constant_inputs{};  ///< As the arguments of a constructor.
+
     bool operator==(const Wishes&) const = default;
 };
 
@@ -40,10 +47,21 @@ struct EditedFile {
     std::map<std::string, std::size_t> includes{};  ///< The stage's file for each name in an `#include`.
 };
 
+/// How shaders that stand in for a geometry stage are drawn. Primitives are those that the original takes.
+struct DrawCall {
+    Primitive primitive = Primitive::triangles;  ///< What comes out.
+    std::uint32_t vertices_per_primitive = 0;
+    std::uint32_t primitives_per_workgroup = 0;
+    std::map<std::string, std::string> storage{};  ///< What fills each storage block, as a scene says it.
+    std::map<std::string, std::uint32_t>
+        room{};  ///< The elements for each primitive of those that are written.
+};
+
 struct EditedStage {
     Stage stage = Stage::vertex;
     std::vector<EditedFile> files{};  ///< The main one first.
     std::string decompiled{};         ///< Why, where it is.
+    std::optional<DrawCall> call{};
 };
 
 /// The bytes of one of the user's files. None for a shader that is no file of its own.

@@ -9,10 +9,6 @@
 namespace gsplay::glsl::edit {
 namespace {
 
-std::string key_of(const Slot& slot) {
-    return slot.block.empty() ? slot.name : "block " + slot.block;
-}
-
 /// The names that a statement needs a location or a binding for.
 std::vector<std::string> keys_of(const Statement& statement) {
     if (statement.is_block) return {"block " + statement.words[statement.type].text};
@@ -110,6 +106,10 @@ std::uint32_t Locations::place(const std::string& name, std::uint32_t size) {
 std::optional<std::uint32_t> Locations::find(const std::string& name) const {
     const auto found = given_.find(name);
     return found == given_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::string key_of(const Slot& slot) {
+    return slot.block.empty() ? slot.name : "block " + slot.block;
 }
 
 Locations locations_of(const std::vector<Slot>& slots) {

@@ -31,29 +31,6 @@ std::vector<Output> outputs_in(const Shader& shader, const std::vector<Slot>& sl
     return outputs;
 }
 
-/// What must be done each time that the outputs are taken.
-std::string state_lines(const Shader& shader, const Wishes& wishes) {
-    const Options& options = wishes.options;
-    const auto written = [&](spv::BuiltIn which) {
-        const std::optional<Slot> slot = find_built_in(shader.module, spv::StorageClassOutput, which);
-        return slot && slot->written ? slot : std::nullopt;
-    };
-    std::string lines;
-    if (!shader.decompiled && options.draws_points && options.conventions.has(Convention::point_size) &&
-        !(options.program_point_size && written(spv::BuiltInPointSize)))
-        lines += fmt::format("gl_PointSize = {:#};  // Vulkan has no point size in its state\n",
-                             options.point_size);
-    if (const std::optional<Slot> distances = written(spv::BuiltInClipDistance);
-        distances && !shader.decompiled)
-        for (std::uint32_t plane = 0; plane < std::min(distances->type.length, 32U); ++plane)
-            if ((options.clip_planes >> plane & 1U) == 0)
-                lines += fmt::format(
-                    "gl_ClipDistance[{}] = 1.0;  // this plane is off, and Vulkan clips by all\n", plane);
-    if (!wishes.plain || !wishes.rasterises || !written(spv::BuiltInPosition)) return lines;
-    if (wishes.flip == Flip::shader) lines += "gl_Position.y = -gl_Position.y;  // Vulkan's y points down\n";
-    return lines + "gl_Position.z = (gl_Position.z + gl_Position.w) / 2.0;  // Vulkan clips z to 0..w\n";
-}
-
 /// Puts lines before a lexeme that begins a statement or ends a block.
 void insert_statements(File& file, std::size_t lexeme, const std::string& lines, const std::string& indent) {
     if (file.starts_line(lexeme)) return file.insert(file.line_begin(lexeme), indented(lines, indent));
@@ -268,6 +245,28 @@ private:
 };
 
 }  // namespace
+
+std::string state_lines(const Shader& shader, const Wishes& wishes) {
+    const Options& options = wishes.options;
+    const auto written = [&](spv::BuiltIn which) {
+        const std::optional<Slot> slot = find_built_in(shader.module, spv::StorageClassOutput, which);
+        return slot && slot->written ? slot : std::nullopt;
+    };
+    std::string lines;
+    if (!shader.decompiled && options.draws_points && options.conventions.has(Convention::point_size) &&
+        !(options.program_point_size && written(spv::BuiltInPointSize)))
+        lines += fmt::format("gl_PointSize = {:#};  // Vulkan has no point size in its state\n",
+                             options.point_size);
+    if (const std::optional<Slot> distances = written(spv::BuiltInClipDistance);
+        distances && !shader.decompiled)
+        for (std::uint32_t plane = 0; plane < std::min(distances->type.length, 32U); ++plane)
+            if ((options.clip_planes >> plane & 1U) == 0)
+                lines += fmt::format(
+                    "gl_ClipDistance[{}] = 1.0;  // this plane is off, and Vulkan clips by all\n", plane);
+    if (!wishes.plain || !wishes.rasterises || !written(spv::BuiltInPosition)) return lines;
+    if (wishes.flip == Flip::shader) lines += "gl_Position.y = -gl_Position.y;  // Vulkan's y points down\n";
+    return lines + "gl_Position.z = (gl_Position.z + gl_Position.w) / 2.0;  // Vulkan clips z to 0..w\n";
+}
 
 void mend_outputs(Shader& shader, const Wishes& wishes, const std::vector<Slot>& flat) {
     if (shader.text.stage != Stage::geometry) {

@@ -161,9 +161,17 @@ void StageFiles::find_statements(const Reading& reading) {
     if (function("main") == nullptr) throw Unsafe("it has no main where VULKAN is defined");
 }
 
+const EditedFile& StageFiles::origin_of(const File& file) const {
+    return origins_[std::ranges::find(files, &file, [](const File& each) { return &each; }) - files.begin()];
+}
+
 const std::filesystem::path& StageFiles::path_of(const File& file) const {
-    return origins_[std::ranges::find(files, &file, [](const File& each) { return &each; }) - files.begin()]
-        .original;
+    return origin_of(file).original;
+}
+
+const File* StageFiles::included_by(const File& file, const Directive& directive) const {
+    const auto found = origin_of(file).includes.find(file.included(directive).value_or(""));
+    return found == origin_of(file).includes.end() ? nullptr : &files[found->second];
 }
 
 std::size_t StageFiles::count(std::string_view word) const {

@@ -25,6 +25,8 @@ public:
 
     File& main_file() { return files[0]; }
     [[nodiscard]] const std::filesystem::path& path_of(const File& file) const;
+    /// Null for any other directive, and where the file was not found.
+    [[nodiscard]] const File* included_by(const File& file, const Directive& directive) const;
     /// Whether a word stands anywhere outside comments.
     [[nodiscard]] bool mentions(std::string_view word) const { return counts_.contains(word); }
     [[nodiscard]] std::size_t count(std::string_view word) const;
@@ -44,6 +46,7 @@ public:
 
 private:
     struct Reading;
+    [[nodiscard]] const EditedFile& origin_of(const File& file) const;
     std::size_t add_file(const std::filesystem::path& path, std::string before, std::string_view text);
     void follow(std::size_t file, std::optional<std::size_t> in_main_file, Reading& reading);
     void find_statements(const Reading& reading);

@@ -10,13 +10,18 @@ namespace gsplay::glsl::edit {
 struct Shader {
     StageFiles& text;
     const Spirv& module;
-    bool decompiled = false;  ///< Then all but the flip is in it already.
+    bool decompiled = false;   ///< Then all but the flip is in it already.
+    bool is_included = false;  ///< It becomes a function of a route's shader.
     std::map<std::string, std::string> renamed{};
+    std::map<std::string, std::string> renamed_globals{};  ///< Members of those names stay.
     /// By "material.diffuse": its new name, and its type.
     std::map<std::string, std::pair<std::string, std::string>> samplers_taken_out{};
 
     [[nodiscard]] std::string now(const std::string& name) const {
         return renamed.contains(name) ? renamed.at(name) : name;
+    }
+    [[nodiscard]] std::string global(const std::string& name) const {
+        return renamed_globals.contains(name) ? renamed_globals.at(name) : now(name);
     }
     /// How the edited text refers to an input or output.
     [[nodiscard]] std::string access(const Slot& slot) const;
@@ -54,10 +59,12 @@ private:
 };
 
 /// The version, include guards and extensions.
-void edit_directives(StageFiles& text);
+void edit_directives(StageFiles& text, bool is_included = false);
 /// Built-ins that Vulkan has under other names, and the user's names that it reserves.
 void rename_words(Shader& shader, int color_count);
 
+/// The name under which `Locations` has it.
+std::string key_of(const Slot& slot);
 /// Gives the variables of a compiled stage their locations: the user's own, or else in order of declaration.
 Locations locations_of(const std::vector<Slot>& slots);
 /// Writes locations on the variables of one storage, "in" or "out". With `are_fed`, an input must be among
@@ -70,6 +77,8 @@ void take_samplers_out_of_structs(Shader& shader, Bindings& bindings);
 /// What OpenGL does to the outputs of the last stage before the rasteriser. `flat` are those that the
 /// fragment shader reads as flat.
 void mend_outputs(Shader& shader, const Wishes& wishes, const std::vector<Slot>& flat);
+/// The statements that stand in for OpenGL's state each time that the outputs are taken.
+std::string state_lines(const Shader& shader, const Wishes& wishes);
 /// For Vulkan's own origin of the domain.
 void mend_tessellation(Shader& shader);
 /// `gl_FragCoord`, `gl_PointCoord` and `dFdy`. `as_written` is the fragment shader before any pass.

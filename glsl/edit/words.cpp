@@ -67,12 +67,13 @@ void rename_fragment_color(StageFiles& text, int color_count) {
 
 }  // namespace
 
-void edit_directives(StageFiles& text) {
-    bool has_version = false;
+void edit_directives(StageFiles& text, bool is_included) {
+    bool has_version = is_included;
     for (File& file : text.files) {
         for (const Directive& directive : file.directives) {
             const std::string_view word = file.at(directive.first + 2);
-            if (directive.name == "version" && &file == &text.main_file() && directive.first == 0) {
+            if (directive.name == "version" && !is_included && &file == &text.main_file() &&
+                directive.first == 0) {
                 has_version = true;
                 if (word != "450" && word != "460")
                     file.replace(file.lexemes[2].begin, file.lexemes[directive.end - 1].end, "450");
@@ -118,9 +119,11 @@ void rename_words(Shader& shader, int color_count) {
             if (!is_called(*file, at) || text.function(word) != nullptr) file->rename(at, name);
     }
 
-    text.rename_all("gl_VertexID", "gl_VertexIndex");
-    text.rename_all("gl_InstanceID", "gl_InstanceIndex");
-    text.rename_all("gl_InstanceIDARB", "gl_InstanceIndex");
+    if (!shader.is_included) {
+        text.rename_all("gl_VertexID", "gl_VertexIndex");
+        text.rename_all("gl_InstanceID", "gl_InstanceIndex");
+        text.rename_all("gl_InstanceIDARB", "gl_InstanceIndex");
+    }
     for (const std::string_view old : {"attribute", "varying"})
         for (const auto& [file, at] : text.places_of(old))
             // The user's own macro of that name does the same.
@@ -133,7 +136,7 @@ void rename_words(Shader& shader, int color_count) {
 
 std::string Shader::access(const Slot& slot) const {
     if (!slot.blocks.empty()) throw Unsafe(fmt::format("the output {} is an array of blocks", slot.block));
-    return slot.instance.empty() ? now(slot.name) : now(slot.instance) + "." + now(slot.name);
+    return slot.instance.empty() ? global(slot.name) : global(slot.instance) + "." + now(slot.name);
 }
 
 }  // namespace gsplay::glsl::edit

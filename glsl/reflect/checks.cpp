@@ -186,7 +186,7 @@ void check_features(const Unit& unit, bool ported) {
 }
 
 void check_link(const Units& units, bool ported) {
-    for (std::size_t i = 1; i < units.size(); ++i) {
+    for (std::size_t i = 1; i < units.size() && units[i].stage != Stage::compute; ++i) {
         const bool evaluation_missing =
             units[i - 1].stage == Stage::tess_control && units[i].stage != Stage::tess_evaluation;
         if (!evaluation_missing) (ported ? check_ported_varyings : check_varyings)(units[i - 1], units[i]);

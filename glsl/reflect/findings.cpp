@@ -188,8 +188,9 @@ private:
 
 std::vector<ProgramInterface::Finding> findings_in(const Units& units) {
     std::vector<ProgramInterface::Finding> findings;
-    for (std::size_t i = 0; i < units.size(); ++i)
-        FindingsOfStage(units[i], i + 1 < units.size() ? &units[i + 1] : nullptr, findings).find();
+    const std::size_t joined = units.size() - (units.back().stage == Stage::compute ? 1 : 0);
+    for (std::size_t i = 0; i < joined; ++i)
+        FindingsOfStage(units[i], i + 1 < joined ? &units[i + 1] : nullptr, findings).find();
     return findings;
 }
 

@@ -185,7 +185,8 @@ ProgramInterface interface_of(const Units& units, bool ported) {
                                         varyings_of(unit, spv::StorageClassOutput)});
         });
         if (unit.stage == Stage::geometry) interface.geometry = geometry_layout_of(unit);
-        if (unit.stage != Stage::fragment) note_built_in_outputs(unit, interface);
+        if (unit.stage != Stage::fragment && unit.stage != Stage::compute)
+            note_built_in_outputs(unit, interface);
     }
     interface.tessellated = tessellated_by(units);
     return interface;

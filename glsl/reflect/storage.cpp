@@ -70,10 +70,11 @@ void refuse_writes(const Unit& unit, Id variable, const std::string& name) {
             if (!atomic && each.op != spv::OpStore && each.op != spv::OpCopyMemory) continue;
             if (const auto to = pointers.find(each[0]);
                 to != pointers.end() && to->second.variable == variable)
-                refuse("writes-storage", unit.where(each),
-                       fmt::format("the shader writes to the storage block '{}', which a port may only read",
-                                   name),
-                       "Declare it readonly, and keep results in a target or in captured vertices.");
+                refuse(
+                    "writes-storage", unit.where(each),
+                    fmt::format(
+                        "the shader writes to the storage block '{}', which only a compute shader may", name),
+                    "Declare it readonly, and keep results in a target or in captured vertices.");
         }
     }
 }
@@ -116,7 +117,8 @@ void describe_array(const Spirv& module, Id type, StorageBlock& block) {
 }
 
 bool is_used(const Spirv& module, Id variable) {
-    return Usage(module).reads(variable) ||
+    const Usage usage(module);
+    return usage.reads(variable) || usage.writes(variable) ||
            std::ranges::any_of(module.functions, [&](const Function& function) {
                return std::ranges::any_of(function.body, [&](const Instruction& each) {
                    return each.op == spv::OpArrayLength && each[0] == variable;
@@ -151,7 +153,7 @@ std::vector<StorageBlock> storage_blocks_of(const Unit& unit) {
                          .read = is_used(module, id),
                          .where = unit.where(module.name(type))});
         if (!block.has_name) block.name = fmt::format("set{}_binding{}", block.set, block.binding);
-        refuse_writes(unit, id, block.name);
+        if (unit.stage != Stage::compute) refuse_writes(unit, id, block.name);
         if (block.read) describe_array(module, module.type_in(id), block);
         if (block.read && unit.stage == Stage::vertex)
             block.reach = [module, id](std::uint32_t vertex, std::uint32_t instance) {

@@ -13,6 +13,7 @@ std::size_t arrays_around(const Slot& slot) {
 
 bool stage_has_vertex_arrays(spv::ExecutionModel model, spv::StorageClass storage) {
     if (model == spv::ExecutionModelTessellationControl) return true;
+    if (model == spv::ExecutionModelMeshEXT) return storage == spv::StorageClassOutput;
     return storage == spv::StorageClassInput &&
            (model == spv::ExecutionModelGeometry || model == spv::ExecutionModelTessellationEvaluation);
 }

@@ -30,7 +30,7 @@ class Exporting : public testing::Test {
 protected:
     /// Expects that `glslc` alone compiles each shader, and that the port draws OpenGL's picture, which is
     /// not blank. Returns what `export` said on standard error.
-    std::string exported(const fs::path& scene, std::vector<std::string> options = {}) {
+    std::string exported(const fs::path& scene, std::vector<std::string> options = {}, bool can_draw = true) {
         options.insert(options.begin(), {"export", scene, "-o", folder / "port", "--force", "--software"});
         const Finished run = run_gsplay(options);
         EXPECT_EQ(run.exit_code, 0) << run;
@@ -43,7 +43,7 @@ protected:
         }
         const Finished compared =
             run_gsplay({"compare", folder / "port/scene.toml", "--software", "--validate"});
-        EXPECT_EQ(compared.exit_code, 0) << compared;
+        EXPECT_EQ(compared.exit_code, can_draw ? 0 : 2) << compared;
         return run.err;
     }
 
@@ -329,6 +329,114 @@ TEST_P(ExportingPlainly, DrawsCubeMapsUnflippedAndTurnsPatchesRound) {
 
 INSTANTIATE_TEST_SUITE_P(Flip, ExportingPlainly, testing::Values("viewport", "shader"),
                          [](const auto& each) { return std::string(each.param); });
+
+/// The same with no geometry stage.
+class ExportingRoutes : public Exporting, public testing::WithParamInterface<const char*> {
+protected:
+    /// Both shaders declare `gain`, `Lamp` and `STEP`, and each has a `color` and a `shifted` of its own.
+    fs::path clashing_scene() const {
+        folder.write("half.glsl", "float halved(float x) { return x / 2.0; }\n");
+        folder.write("a.vert", R"(#version 400 core
+#include "half.glsl"
+#define STEP 0.25
+struct Lamp { float color; };
+uniform Lamp lamp;
+uniform float gain;
+in vec2 p;
+in float lift, unfed;
+out vec3 color;
+float calls = 0.0;
+vec2 shifted(vec2 at) { return at + vec2(unfed, lift); }
+void main() {
+    calls += STEP;
+    color = vec3(gain * calls, lamp.color, halved(float(gl_VertexID + gl_InstanceID) / 4.0));
+    gl_Position = vec4(shifted(p), -0.5, 1);
+}
+)");
+        folder.write("a.geom", R"(#version 400 core
+#include "half.glsl"
+#define STEP 0.0625
+layout(triangles, invocations = 2) in;
+layout(triangle_strip, max_vertices = 6) out;
+struct Lamp { float color; };
+uniform Lamp lamp;
+uniform float width, gain;
+in vec3 color[];
+out Paint { flat float shade; vec3 hue; };
+vec4 shifted(int i) { return gl_in[0].gl_Position + vec4(STEP * i, width * (i % 2) + 0.21 * gl_InvocationID, 0, 0); }
+void main() {
+    hue = color[1] * gain * halved(lamp.color + 1.0);
+    for (int i = 0; i < 4 + gl_PrimitiveIDIn * 2; ++i) {
+        shade = float(i) / 8.0;
+        gl_PrimitiveID = gl_PrimitiveIDIn + 1;
+        gl_Position = shifted(i);
+        EmitVertex();
+    }
+}
+)");
+        folder.write("a.frag",
+                     "#version 400 core\nin Paint { flat float shade; vec3 hue; };\nout vec4 c;\n"
+                     "void main() { c = vec4(hue + vec3(shade, gl_PrimitiveID / 8.0, 0), 1); }\n");
+        return folder.write(
+            "a.toml",
+            "size = [64, 64]\n[[draw]]\nshaders = ['a.vert', 'a.geom', 'a.frag']\ntopology = "
+            "'triangle_strip'\n"
+            "uniforms = { gain = 0.9, width = 0.17, lamp.color = 0.5 }\ninstance_attributes.lift = [0, "
+            "0.9]\ninstances = 2\n"
+            "attributes.p = [[-0.9, -0.9], [-0.4, -0.8], [0.1, -0.83], [0.5, -0.7], [0.3, -0.3]]\n");
+    }
+
+    /// A device with no mesh shaders can only compile that route's.
+    void expect_exact(const fs::path& scene, std::vector<std::string> options = {}) {
+        options.insert(options.end(), {"--via", GetParam()});
+        const auto routes = run_gsplay({"info", "--software", "--json"}).out;
+        const bool runs = routes.find(std::string("\"") + GetParam() + "\"") != std::string::npos;
+        EXPECT_THAT(exported(scene, options, runs),
+                    AllOf(Not(HasSubstr("differs")), Not(HasSubstr("decompiled"))));
+        EXPECT_THAT(port("pipeline.json"), Not(HasSubstr("geometryShader")));
+    }
+};
+
+TEST_P(ExportingRoutes, KeepsTheUsersFunctionsAndGivesTheDrawCall) {
+    expect_exact(source_folder() / "examples/05-coloured-houses.toml", {"--size", "64x64"});
+    EXPECT_THAT(port("houses.geom.glsl"),
+                HasSubstr("void corner(float right, float up) {\n    gl_Position = gl_in[0].gl_Position + "
+                          "vec4(right, up, 0.0, 0.0);\n    EmitVertex();\n}"));
+    EXPECT_THAT(port("houses.vert") + port("houses.mesh"),
+                testing::ContainsRegex("vkCmdDraw(\\(9 \\* primitives|MeshTasksEXT)"));
+}
+
+TEST_P(ExportingRoutes, JoinsShadersWhoseNamesClashWhicheverWayItFlips) {
+    for (const char* flip : {"none", "shader"}) expect_exact(clashing_scene(), {"--flip", flip});
+}
+
+TEST_P(ExportingRoutes, DrawsMeshesOfSeveralSizesIntoTheFacesOfACube) {
+    expect_exact(source_folder() / "examples/25-point-shadows.toml", {"--size", "64x64"});
+}
+
+TEST_P(ExportingRoutes, CanBeExplainedAndChecked) {
+    expect_exact(source_folder() / "examples/04-houses.toml", {"--size", "64x64"});
+    if (run_gsplay({"compare", folder / "port/scene.toml", "--software"}).exit_code != 0) return;
+    EXPECT_EQ(run_gsplay({"check", folder / "port/scene.toml", "--software", "--strict"}).exit_code, 0);
+    EXPECT_EQ(run_gsplay({"explain", folder / "port/scene.toml", "--software"}).exit_code, 0);
+    std::string shader = port("houses.geom.glsl");
+    folder.write("port/houses.geom.glsl", shader.replace(shader.find("0.4"), 3, "0.6"));
+    const Finished explained = run_gsplay({"explain", folder / "port/scene.toml", "--software"});
+    EXPECT_EQ(explained.exit_code, 1) << explained;
+    const Finished listed = run_gsplay({"emitted", folder / "port/scene.toml", "--api", "vk", "--software"});
+    EXPECT_THAT(listed.out + listed.err,
+                HasSubstr(GetParam() == std::string("mesh") ? "cannot record" : "gl_Position"));
+}
+
+INSTANTIATE_TEST_SUITE_P(Via, ExportingRoutes, testing::Values("vertex", "compute", "mesh"),
+                         [](const auto& each) { return std::string(each.param); });
+
+TEST_F(Exporting, RefusesARouteForCapturedVertices) {
+    const Finished run =
+        run_gsplay({"export", "particles", "--via", "compute", "--software", "-o", folder / "port"});
+    EXPECT_EQ(run.exit_code, 2);
+    EXPECT_THAT(run.err, HasSubstr("has captured vertices"));
+}
 
 /// Counts the lines of code and comment that are no declaration, and those of them that a diff takes out.
 struct Survival {

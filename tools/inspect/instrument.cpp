@@ -113,7 +113,10 @@ void main() {
 ProgramSource up_to(const ProgramSource& source, Stage last) {
     ProgramSource shorter = source;
     shorter.captured.clear();
-    std::erase_if(shorter.shaders, [last](const ShaderSource& shader) { return shader.stage > last; });
+    // A port's mesh and compute shaders come before all others.
+    std::erase_if(shorter.shaders, [last](const ShaderSource& shader) {
+        return shader.stage > last && shader.stage <= Stage::fragment;
+    });
     return shorter;
 }
 

@@ -237,6 +237,9 @@ void add_built_in_outputs(Stage stage, const Program& program, ColumnGroup& outp
 CaptureRequest request_after(Stage stage, std::size_t draw, const Program& program,
                              std::uint64_t most_words) {
     const ProgramInterface& interface = program.interface;
+    if (interface.find(Stage::mesh) != nullptr)
+        refuse("unsupported", {program.source.shaders[0].file},
+               "Vulkan cannot record what a mesh shader puts out");
     ColumnGroup outputs;
     outputs.add({"gl_Position", {.rows = 4}});
     for (const Varying& output : interface.find(stage)->outputs)

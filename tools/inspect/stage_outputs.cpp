@@ -345,6 +345,7 @@ bool samples_upturned_target(const Draw& draw) {
 OutputComparison compare_stage_outputs(const InspectedFrame& inspected, std::size_t index, double rounding) {
     const ProgramInterface& gl = inspected.draw(index).bindings.program->interface;
     const ProgramInterface& vk = inspected.draw(index).vulkan_bindings().program->interface;
+    if (vk.find(Stage::mesh) != nullptr) return {.whole = false};
     const Stage last = gl.last_vertex_stage()->stage;
     OutputComparison result = StageComparison(inspected, index, last).run(true, rounding);
     if ((!result.fault && !result.rounding) || is_reshaped(inspected.draw(index))) return result;

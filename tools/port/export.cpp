@@ -52,23 +52,45 @@ public:
 
     Export run() {
         Attempt attempt = faithful_attempt();
-        if (request_.flip != Flip::none) attempt = write(request_.flip);
+        if (is_reshaped()) attempt = write(request_.flip, request_.via);
         result_.notes = attempt.notes;
         const Trial trial(inspected_, with_scene(attempt), attempt.entries);
         const InspectedFrame port{inspected_.session, trial.plan, inspected_.input, {}};
+
+        std::shared_ptr<const Plan> drawn = trial.plan;
+        if (drawn_via() != request_.via && std::ranges::any_of(attempt.entries, [](const PortEntry& each) {
+                return each.topology.has_value();
+            })) {
+            const Attempt stand_in = write(request_.flip, drawn_via());
+            drawn = Trial(inspected_, with_scene(stand_in), stand_in.entries).plan;
+            result_.diagnostics.warning(
+                device_lacks, {request_.scene.files.at(0)},
+                "the device has no mesh shaders, so the port's were only compiled, and the rest of their "
+                "text was drawn by the compute route",
+                "Compare the exported scene on a device that has VK_EXT_mesh_shader.");
+        }
         Allowance allowance;
-        if (!result_.diagnostics.failed()) allowance = account_for_differences(trial.plan, inspected_.input);
+        if (!result_.diagnostics.failed()) allowance = account_for_differences(drawn, inspected_.input);
         // `compare` looks at the first frame unless it is told otherwise.
         if (!result_.diagnostics.failed() && plan_.animated &&
             (inspected_.input.time != 0 || inspected_.input.index != 0))
             allowance =
-                std::ranges::max(allowance, account_for_differences(trial.plan, {}), {}, &Allowance::pixels);
+                std::ranges::max(allowance, account_for_differences(drawn, {}), {}, &Allowance::pixels);
         result_.contents = with_scene(attempt, allowance);
         result_.contents.merge(inspection::port_files_of(port));
         return std::move(result_);
     }
 
 private:
+    [[nodiscard]] bool is_reshaped() const {
+        return request_.flip != Flip::none || request_.via != Via::geometry;
+    }
+
+    [[nodiscard]] Via drawn_via() const {
+        return request_.via == Via::mesh && !inspected_.session.vk()->features().mesh_shaders ? Via::compute
+                                                                                              : request_.via;
+    }
+
     static Experiment with_plain_arithmetic(const InspectedFrame& original) {
         Experiment plain(original);
         plain.conventions = original.conventions.without(Convention::arithmetic_order);
@@ -119,19 +141,20 @@ private:
         return write(Flip::none);
     }
 
-    Attempt write(Flip flip) {
+    Attempt write(Flip flip, Via via = Via::geometry) {
         struct Written {
             const ProgramSource* source;
             glsl::edit::Wishes wishes;
             std::vector<std::string> texts;
             std::vector<fs::path> files;
+            std::optional<glsl::edit::DrawCall> call;
         };
         std::vector<Written> written;
         ShaderFolder folder(fs::absolute(request_.scene.files.at(0)).lexically_normal().parent_path());
         Attempt attempt;
         for (std::size_t index = 0; index < plan_.draws.size(); ++index) {
             const Program& program = *plan_.draws[index].vulkan_bindings().program;
-            Division division = divide(inspected_, index, flip);
+            Division division = divide(inspected_, index, flip, via);
             glsl::edit::Wishes& wishes = division.shaders;
             wishes.size_is_supplied = has_scene_;
             if (decompiled_.contains(&program)) wishes.decompiled = decompiled_.at(&program);
@@ -143,7 +166,7 @@ private:
             if (known == written.end()) {
                 const std::vector<glsl::edit::EditedStage> stages = edit_program(
                     program.source, wishes, [&](const fs::path& file) { return bytes_of(file); });
-                Written made{&program.source, wishes, {}, {}};
+                Written made{&program.source, wishes, {}, {}, stages[0].call};
                 std::ranges::transform(stages, std::back_inserter(made.texts), glsl::edit::whole_text);
                 // Draws that differ only in what the text does not show share it.
                 const auto same = std::ranges::find(written, made.texts, &Written::texts);
@@ -152,6 +175,16 @@ private:
                 known = written.insert(written.end(), std::move(made));
             }
             division.engine.vk_shaders = known->files;
+            if (const auto& call = known->call) {
+                if (!has_scene_)
+                    refuse("cannot-export", {request_.scene.files.at(0)},
+                           "a route needs a scene for its draw call, and a shader_test file gets none");
+                division.engine.topology = list_of(call->primitive);
+                division.engine.vertices_per_primitive = call->vertices_per_primitive;
+                division.engine.primitives_per_workgroup = call->primitives_per_workgroup;
+                division.engine.storage = call->storage;
+                division.engine.room = call->room;
+            }
             attempt.entries.push_back(std::move(division.engine));
         }
         attempt.shaders = std::move(folder.contents);
@@ -214,32 +247,44 @@ private:
 
         std::vector<std::string> causes;
         const Gap of_arithmetic = gap_of(original, with_plain_arithmetic(original));
-        if (of_arithmetic.difference.faults() > own.difference.faults() || request_.flip == Flip::none)
+        if (of_arithmetic.difference.faults() > own.difference.faults() || !is_reshaped())
             causes.emplace_back("plain arithmetic, whose last bit may not be OpenGL's (arithmetic-order)");
         bool is_slight = of_arithmetic.is_slight;
-        if (request_.flip != Flip::none) {
+        if (is_reshaped()) {
+            const bool flips = request_.flip != Flip::none;
             Experiment ruled(port);
             for (Draw& draw : ruled.plan.draws)
                 if (draw.port) draw.port->conventions = draw.port->conventions.with(Convention::line_rule);
-            if (gap_of(port, ruled).pixels() != gap.pixels())
+            if (flips && gap_of(port, ruled).pixels() != gap.pixels())
                 causes.emplace_back(
                     "Vulkan's own rule for lines, without VK_EXT_line_rasterization (line-rule)");
 
             // With the line rule and one sample, only ties are left, so a fault of the flip stands out.
             Experiment unflipped = with_plain_arithmetic(original);
-            if (std::ranges::any_of(plan_.targets, [](const Target& target) { return target.samples > 1; }))
+            if (flips &&
+                std::ranges::any_of(plan_.targets, [](const Target& target) { return target.samples > 1; }))
                 causes.emplace_back(
                     "the samples of each pixel lie upside down in a flipped picture (row-order)");
+            if (request_.via != Via::geometry) {
+                unflipped.plan.via = drawn_via();
+                if (!flips || gap_of(original, unflipped).pixels() != of_arithmetic.pixels())
+                    causes.emplace_back("the driver rounds in another way with no geometry stage");
+            }
             for (Plan* plan : {&unflipped.plan, &ruled.plan})
                 for (Target& target : plan->targets) target.samples = 1;
             const ComparedImages images = compared_images(unflipped.plan, {plan_.tolerance.max_delta});
             const Gap ties =
                 gap_between(unflipped.plan, images, output_of(original, unflipped, Api::vk, images),
                             output_of(port, ruled, Api::vk, images));
-            if (ties.pixels() > 0 || causes.empty())
+            if (flips && (ties.pixels() > 0 || causes.empty()))
                 causes.emplace_back(
                     "ties on edges, and rounding, fall the other way in a flipped picture (row-order)");
             is_slight = is_slight && ties.is_slight;
+            // With no flip there are no ties either, and the route must draw what gsplay's own does.
+            const TextureShape& screen = plan_.targets[plan_.screen].shape;
+            if (!flips)
+                is_slight =
+                    is_slight && ties.most_in_one_image * 1000 <= std::size_t(screen.width) * screen.height;
         }
         const std::string reason = fmt::format("{}", fmt::join(causes, "; "));
         if (!is_slight) {

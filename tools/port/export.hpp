@@ -8,6 +8,7 @@ struct Request {
     SceneRef scene{};
     SceneOptions options{};
     Flip flip = Flip::none;
+    Via via = Via::geometry;
 };
 
 struct Export {

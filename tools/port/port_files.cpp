@@ -173,6 +173,7 @@ private:
         Json json{{"name", draw.name},           {"program", program.name},
                   {"first", call.first},         {"count", call.count_from ? Json() : Json(call.count)},
                   {"instances", call.instances}, {"indexed", call.indices != nullptr}};
+        if (call.workgroups) json["workgroups"] = *call.workgroups;
         if (call.indices) {
             const std::string file = fmt::format("draw-{}.indices", index + 1);
             files_[file] = bytes_of(std::span(*call.indices).first(call.count));
@@ -226,7 +227,7 @@ private:
     }
 
     Json add_stage(const glsl::Module& module, const Written& program) {
-        constexpr std::array endings{".vert", ".tesc", ".tese", ".geom", ".frag"};
+        constexpr std::array endings{".vert", ".tesc", ".tese", ".geom", ".frag", ".mesh", ".comp"};
         const std::string file = program.name + endings.at(static_cast<std::size_t>(module.stage));
         files_[file + ".spv"] = bytes_of(module.spirv);
         return {{"stage", constant("VK_SHADER_STAGE", vulkan::to_vulkan(module.stage)) + "_BIT"},

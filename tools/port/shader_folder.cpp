@@ -14,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 using glsl::edit::EditedFile;
 
-constexpr std::array stage_endings{".vert", ".tesc", ".tese", ".geom", ".frag"};
+constexpr std::array stage_endings{".vert", ".tesc", ".tese", ".geom", ".frag", ".mesh", ".comp"};
 
 /// Where each file goes: as its first `#include` names it, but never out of the folder, and never where the
 /// export has files of its own.

@@ -1,7 +1,10 @@
 #include "tools/port/wishes.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "common/plan/frame.hpp"
 #include "common/plan/primitives.hpp"
 #include "vk/route.hpp"
 
@@ -27,9 +30,48 @@ bool needs_own_order(const Draw& draw) {
            });
 }
 
+/// For an input that is the same in every vertex, as the arguments of its constructor.
+std::string constant_text(const Varying& input, const AttributeBinding* bound) {
+    std::vector<double> values;
+    if (bound != nullptr) values = from_words(bound->type, &(*bound->words)[bound->offset]);
+    const int rows = bound != nullptr ? bound->type.rows : 0;
+    std::vector<std::string> parts;
+    for (int i = 0; i < input.type.components(); ++i) {
+        const int row = i % input.type.rows;
+        parts.push_back(fmt::format("{}", row < rows ? values.at(i / input.type.rows * rows + row)
+                                          : row == 3 ? 1
+                                                     : 0));
+    }
+    return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+void choose_route(const Draw& draw, const Target& target, Via via, glsl::edit::Wishes& shaders) {
+    const Program& program = *draw.vulkan_bindings().program;
+    if (via == Via::geometry || !program.interface.geometry) return;
+    const char* const obstacle = program.source.ported             ? "a port of its own"
+                                 : program.interface.tessellated   ? "tessellation"
+                                 : draw.capture || draw.count_from ? "captured vertices"
+                                                                   : nullptr;
+    if (obstacle != nullptr)
+        refuse("cannot-export", draw.where,
+               fmt::format("{} has {}, and export cannot write the {} route for such a draw", draw.name,
+                           obstacle, name_of(via)),
+               "Export it with its geometry stage.");
+    shaders.via = via;
+    shaders.layered = target.shape.layers > 1;
+    for (const Varying& input : program.interface.stages.front().inputs) {
+        const auto bound = std::ranges::find(draw.bindings.attributes, input.name, &AttributeBinding::name);
+        if (bound == draw.bindings.attributes.end() || bound->stride == 0)
+            shaders.constant_inputs[input.name] =
+                constant_text(input, bound == draw.bindings.attributes.end() ? nullptr : &*bound);
+        else if (bound->per_instance)
+            shaders.instance_inputs.insert(input.name);
+    }
+}
+
 }  // namespace
 
-Division divide(const inspection::InspectedFrame& inspected, std::size_t index, Flip flip) {
+Division divide(const inspection::InspectedFrame& inspected, std::size_t index, Flip flip, Via via) {
     const Plan& plan = *inspected.plan;
     const Draw& draw = plan.draws[index];
     const Pass& pass = inspection::pass_of(plan, index);
@@ -40,6 +82,8 @@ Division divide(const inspection::InspectedFrame& inspected, std::size_t index, 
     glsl::edit::Wishes& shaders = division.shaders;
     shaders.options = vulkan::compile_options(plan, draw, pass, followed);
     shaders.rasterises = !draw.state.discard;
+    shaders.last_vertex_provokes = !draw.state.first_vertex_provokes;
+    choose_route(draw, first_attachment(plan, pass), via, shaders);
     division.engine.conventions = followed;
     division.engine.flipped_viewport =
         !followed.has(Convention::row_order) &&
@@ -49,7 +93,6 @@ Division divide(const inspection::InspectedFrame& inspected, std::size_t index, 
     const bool row_order = keeps_row_order(first_attachment(plan, pass).shape);
     shaders.plain = true;
     shaders.flip = row_order ? Flip::none : flip;
-    shaders.last_vertex_provokes = followed.has(Convention::provoking_vertex);
     shaders.options.conventions = Conventions::none()
                                       .with(Convention::point_size)
                                       .with(Convention::kept_outputs)
@@ -61,7 +104,8 @@ Division divide(const inspection::InspectedFrame& inspected, std::size_t index, 
             shaders.flipped_samplers.insert(texture.name);
     division.engine = {.conventions = Conventions::none().with(Convention::row_order, row_order),
                        .flipped_viewport = shaders.flip == Flip::viewport,
-                       .reorders_indices = shaders.last_vertex_provokes && needs_own_order(draw)};
+                       .reorders_indices = shaders.last_vertex_provokes && shaders.via == Via::geometry &&
+                                           needs_own_order(draw)};
     return division;
 }
 

@@ -16,6 +16,6 @@ struct Division {
 
 /// With `Flip::none` the engine follows gsplay's conventions, and otherwise it has plain Vulkan state. A draw
 /// that has a port already keeps what the scene says of it.
-Division divide(const inspection::InspectedFrame& inspected, std::size_t draw, Flip flip);
+Division divide(const inspection::InspectedFrame& inspected, std::size_t draw, Flip flip, Via via);
 
 }  // namespace gsplay::port

@@ -90,6 +90,8 @@ struct PortCallEntry {
     std::span<const Value> storage{};       ///< Under each block's name, one or more names of attributes.
     std::span<const Value> constants{};
     std::uint32_t views = 0;
+    std::optional<std::uint32_t> vertices_per_primitive{};
+    std::optional<std::uint32_t> primitives_per_workgroup{};
 };
 
 struct Clears {

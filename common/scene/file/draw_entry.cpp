@@ -254,12 +254,21 @@ void read_port_call(const Value& table, DrawEntry& draw, const Description& scen
         call.count = static_cast<std::uint32_t>(as_count(*count, 0, limits::vertices));
     if (const Value* count = table.find("instances"))
         call.instances = static_cast<std::uint32_t>(as_count(*count, 0, limits::instances));
+    if (const Value* count = table.find("vertices_per_primitive")) {
+        call.vertices_per_primitive = static_cast<std::uint32_t>(as_count(*count, 1, limits::vertices));
+        if (call.count || call.instances)
+            refuse("conflicting-keys", count->where(),
+                   "'vertices_per_primitive' takes the place of 'count' and 'instances'");
+    }
+    if (const Value* count = table.find("primitives_per_workgroup"))
+        call.primitives_per_workgroup = static_cast<std::uint32_t>(as_count(*count, 1, limits::vertices));
     read_key(table, "per_instance", call.per_instance, one_or_more);
     if (const Value* blocks = table.find("storage")) call.storage = as_table(*blocks);
     if (const Value* constants = table.find("constants")) call.constants = as_table(*constants);
     if (const Value* views = table.find("views")) read_views(*views, draw, scene);
     for (const Value& name : call.per_instance) as_text(name);
     for (const Value& names : call.storage) {
+        if (names.is(Value::Kind::number)) continue;
         if (one_or_more(names).empty()) refuse_kind(names, "an attribute's name, or a list of them");
         for (const Value& name : one_or_more(names)) as_text(name);
     }

@@ -46,10 +46,12 @@ inline constexpr auto probe = word_list("at", "color", "size", "target", "tolera
 inline constexpr auto compare = word_list("max_delta", "max_pixels", "reason");
 inline constexpr auto vulkan =
     word_list("flip_viewport", "reorder_indices", "conventions", "uniforms", "textures", "topology", "count",
-              "instances", "per_instance", "storage", "constants", "views");
+              "instances", "per_instance", "storage", "constants", "views", "vertices_per_primitive",
+              "primitives_per_workgroup");
 /// Those of `vulkan` that only a draw's table has.
 inline constexpr auto port_call =
-    word_list("topology", "count", "instances", "per_instance", "storage", "constants", "views");
+    word_list("topology", "count", "instances", "per_instance", "storage", "constants", "views",
+              "vertices_per_primitive", "primitives_per_workgroup");
 
 }  // namespace keys
 

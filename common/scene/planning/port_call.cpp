@@ -77,6 +77,31 @@ void check_reach(const Plan& plan, const scene::DrawEntry& entry, const PortCall
     }
 }
 
+/// Sizes the call, and the workgroups, by the primitives that the original takes.
+void count_by_primitives(const scene::DrawEntry& entry, const Draw& draw, const ProgramInterface& port,
+                         PortCall& call) {
+    constexpr std::size_t most_workgroups = 65535;
+    const scene::PortCallEntry& own = entry.port_call;
+    const bool meshes = port.find(Stage::mesh) != nullptr;
+    if ((meshes || port.find(Stage::compute) != nullptr) != own.primitives_per_workgroup.has_value())
+        refuse("missing-key", entry.port_where("primitives_per_workgroup"),
+               "a compute or mesh shader and 'primitives_per_workgroup' need each other");
+    if (!own.vertices_per_primitive && !own.primitives_per_workgroup) return;
+    const std::size_t primitives = primitives_of(entry, draw);
+    if (own.vertices_per_primitive || meshes) {
+        const std::size_t count = primitives * draw.instances * own.vertices_per_primitive.value_or(0);
+        call = {call.topology, 0, static_cast<std::uint32_t>(std::min<std::size_t>(count, UINT32_MAX))};
+    }
+    if (!own.primitives_per_workgroup) return;
+    const std::size_t groups =
+        (primitives + *own.primitives_per_workgroup - 1) / *own.primitives_per_workgroup;
+    if (std::max<std::size_t>(groups, draw.instances) > most_workgroups ||
+        groups * draw.instances > std::size_t{1} << 22)
+        refuse("past-limit", entry.port_where("primitives_per_workgroup"),
+               fmt::format("{} by {} workgroups are more than Vulkan promises", groups, draw.instances));
+    call.workgroups = {{static_cast<std::uint32_t>(groups), draw.instances}};
+}
+
 /// A port that counts its own vertices, or reads the indices itself, starts from vertex 0 with no index
 /// buffer, unless an input still takes a value for each vertex.
 PortCall call_of(const scene::DrawEntry& entry, const Draw& draw, const Bindings& bindings) {
@@ -96,6 +121,7 @@ PortCall call_of(const scene::DrawEntry& entry, const Draw& draw, const Bindings
                    "only the device knows how many vertices were captured, so the port needs 'instances'");
         call.instances = draw.count;
     }
+    count_by_primitives(entry, draw, bindings.program->interface, call);
     if (call.count_from && call.topology != list_topology(call.topology))
         refuse("topology-mismatch", entry.port_where("topology"),
                "captured vertices are drawn as a list, unless the port has a 'count'");
@@ -144,7 +170,10 @@ void plan_port_call(const PlanBuilder& builder, const DrawItem& item, const std:
             attribute.note += ", for each instance";
         }
     }
-    if (!own.topology && !own.count && !own.instances && own.per_instance.empty() && own.storage.empty())
+    if (!own.topology && !own.count && !own.instances && own.per_instance.empty() && own.storage.empty() &&
+        !own.vertices_per_primitive && !own.primitives_per_workgroup &&
+        port.bindings.program->interface.find(Stage::mesh) == nullptr &&
+        port.bindings.program->interface.find(Stage::compute) == nullptr)
         return;
     port.call = call_of(item.entry, draw, port.bindings);
     check_reach(builder.plan, item.entry, *port.call, port.bindings);

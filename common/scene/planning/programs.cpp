@@ -48,7 +48,13 @@ void check_stages(const ProgramSource& source, const Location& where) {
     // A .spv file may say its stage only in its words.
     const bool has_binary =
         std::ranges::any_of(source.shaders, [](const ShaderSource& shader) { return !shader.spirv.empty(); });
-    if (!has(Stage::vertex) && !has_binary)
+    if ((has(Stage::mesh) || has(Stage::compute)) && !source.ported)
+        refuse("shader-unsupported", where, "only a port may have a compute or mesh shader",
+               "List it under vk_shaders.");
+    if (has(Stage::mesh) && (has(Stage::vertex) || has(Stage::tess_evaluation) || has(Stage::geometry)))
+        refuse("shader-link", where,
+               "a mesh shader takes the place of all stages before the fragment shader");
+    if (!has(Stage::vertex) && !has(Stage::mesh) && !has_binary)
         refuse("missing-stage", where,
                fmt::format("'{}' has no vertex shader", source.ported ? "vk_shaders" : "shaders"),
                source.ported ? "A port replaces the whole program: list every stage." : "");
@@ -83,7 +89,7 @@ const KnownProgram* Programs::find(const std::vector<std::size_t>& shaders, bool
 const KnownProgram* Programs::add(ProgramSource source, const Location& where) {
     std::optional<ProgramInterface> interface = inspect_(source, diagnostics_);
     if (!interface) return nullptr;
-    if (interface->find(Stage::vertex) == nullptr)
+    if (interface->find(Stage::vertex) == nullptr && interface->find(Stage::mesh) == nullptr)
         refuse("missing-stage", where, "the program has no vertex shader");
     programs_.push_back(
         look_up_names(std::make_shared<const Program>(Program{std::move(source), std::move(*interface)})));

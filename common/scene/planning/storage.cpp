@@ -7,6 +7,7 @@
 #include "common/base/limits.hpp"
 #include "common/base/spelling.hpp"
 #include "common/plan/frame.hpp"
+#include "common/plan/primitives.hpp"
 #include "common/scene/file/vocabulary.hpp"
 #include "common/scene/planning/vertices.hpp"
 
@@ -26,7 +27,7 @@ public:
             list.size() == block.members.size() && (list.size() > 1 || block.members[0].offsets.size() > 1);
         for (std::size_t i = 0; i < list.size(); ++i) {
             const ValueType& member = block.members[one_each_ ? i : 0].type;
-            sources_.push_back(list[i].text == "@indices"
+            sources_.push_back(list[i].text == "@indices" || list[i].text == "@primitives"
                                    ? indices_of(draw, list[i])
                                    : attribute_for(list[i], member, original, buffers));
         }
@@ -71,7 +72,15 @@ public:
 private:
     /// An element takes as many indices as it has components.
     [[nodiscard]] AttributeBinding indices_of(const Draw& draw, const Value& name) const {
-        if (!draw.indices) refuse("no-indices", name.where(), fmt::format("{} has no indices", draw.name));
+        Words indices = draw.indices;
+        if (name.text == "@primitives" && primitives_of(item_.entry, draw) > 0) {
+            // The builder keeps it, since a filled block is known again by the address of its source.
+            Words& list =
+                builder_.packed_lists[fmt::format("primitives {}", builder_.plan.draws.size())].second;
+            indices = list =
+                list ? list : std::make_shared<const std::vector<std::uint32_t>>(list_indices(draw));
+        }
+        if (!indices) refuse("no-indices", name.where(), fmt::format("{} has no indices", draw.name));
         int count = 0;
         for (const StorageBlock::Member& member : block_.members) {
             count += member.type.components();
@@ -82,7 +91,7 @@ private:
         }
         return {.name = name.text,
                 .type = {Scalar::unsigned_integer, count},
-                .words = draw.indices,
+                .words = indices,
                 .stride = count,
                 .note = "the indices"};
     }
@@ -182,6 +191,22 @@ private:
         places_;  ///< For each source, where its components go in a record.
 };
 
+/// Zeros for a compute shader to write to: so many elements for each primitive of each instance.
+StorageBinding room_in(const StorageBlock& block, const Value& elements, const scene::DrawEntry& entry,
+                       const Draw& draw) {
+    const double words = static_cast<double>(as_count(elements, 1, limits::vertices)) *
+                         static_cast<double>(primitives_of(entry, draw)) * draw.instances * block.stride;
+    if (words * sizeof(std::uint32_t) > limits::feedback_bytes)
+        refuse("past-limit", elements.where(),
+               fmt::format("'{}' takes more than the limit of {} bytes", block.name, limits::feedback_bytes));
+    return {.name = block.name,
+            .set = block.set,
+            .binding = block.binding,
+            .words = std::make_shared<const std::vector<std::uint32_t>>(
+                std::max<std::size_t>(static_cast<std::size_t>(words), block.stride)),
+            .note = "room for the compute shader"};
+}
+
 /// SPIR-V may have lost its names, and a lone block then takes any.
 bool names_block(const std::string& name, const StorageBlock& block, const std::vector<StorageBlock>& all) {
     const auto shares_binding = [&](const StorageBlock& other) {
@@ -194,6 +219,13 @@ bool names_block(const std::string& name, const StorageBlock& block, const std::
 }
 
 }  // namespace
+
+std::size_t primitives_of(const scene::DrawEntry& entry, const Draw& draw) {
+    if (draw.count_from || draw.topology == Topology::patches)
+        refuse("conflicting-keys", entry.where("vk_shaders"),
+               "a port cannot go by the primitives of patches or of captured vertices");
+    return list_indices(draw).size() / vertices_of(assembled_primitive(draw.topology));
+}
 
 std::vector<std::string_view> attribute_names(const DrawItem& item,
                                               const std::vector<BufferLayout>& buffers) {
@@ -231,7 +263,9 @@ std::vector<StorageBinding> bind_storage(PlanBuilder& builder, const DrawItem& i
             refuse("unfed-storage", block.where.line > 0 ? block.where : item.entry.where("vk_shaders"),
                    fmt::format("the storage block '{}' is read, and nothing feeds it", block.name),
                    fmt::format("Give {} vulkan.storage.{} = \"ATTRIBUTE\".", item.entry.name, block.name));
-        bindings.push_back(BlockFiller(builder, item, original, draw, buffers, block, *names).fill());
+        bindings.push_back(names->is(Value::Kind::number)
+                               ? room_in(block, *names, item.entry, draw)
+                               : BlockFiller(builder, item, original, draw, buffers, block, *names).fill());
     }
     return bindings;
 }
