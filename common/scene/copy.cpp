@@ -41,6 +41,16 @@ void erase_keys(Value& table, std::initializer_list<std::string_view> keys) {
     std::erase_if(table.items, [&](const Value& member) { return std::ranges::count(keys, member.key) > 0; });
 }
 
+/// Gives a table the keys of another that it lacks, also within its `uniforms` and `textures`.
+void add_missing(const Value& from, Value& to) {
+    for (const Value& item : from.items) {
+        if (to.find(item.key) == nullptr)
+            to.set(item.key, item);
+        else if (item.key == "uniforms" || item.key == "textures")
+            add_missing(item, table_in(to, item.key));
+    }
+}
+
 void add_port(const PortEntry& port, Value& draw) {
     Value& shaders = draw.set("vk_shaders", scene::list_value({}));
     for (const std::filesystem::path& file : port.vk_shaders) shaders.items.push_back(path_value(file));
@@ -101,10 +111,11 @@ public:
         apply_scene_options(plan.camera, root);
         for (const planning::Implied& implied : record.implied)
             write_out(implied, table_in(root, "draw").items[implied.entry]);
+        if (replaces_ports_) move_vulkan_table_to_ports(root);
         for (std::size_t i = 0; i < std::min(how_.ports.size(), record.entries.size()); ++i) {
             Value& draw = table_in(root, "draw").items[record.entries[i]];
             if (const std::optional<PortEntry>& port = how_.ports[i];
-                port && draw.find("vk_shaders") == nullptr && may_get_port(record.entries[i]))
+                port && draw.find("vk_shaders") == nullptr)
                 add_port(*port, draw);
         }
         if (how_.allowance.pixels > 0) allow(how_.allowance, table_in(root, "compare"));
@@ -113,11 +124,16 @@ public:
     }
 
 private:
-    /// The scene's `[vulkan]` table would reach a draw that it is not meant for, once that had `vk_shaders`.
-    [[nodiscard]] bool may_get_port(std::size_t entry) const {
+    /// The scene's `[vulkan]` table would reach draws that it is not meant for, once those had `vk_shaders`.
+    void move_vulkan_table_to_ports(Value& root) const {
         const auto is_ported = [](const scene::DrawEntry& draw) { return !draw.vk_shaders.empty(); };
-        return !scene_.vulkan || is_ported(scene_.draws[entry]) ||
-               std::ranges::none_of(scene_.draws, is_ported);
+        if (!scene_.vulkan || std::ranges::none_of(scene_.draws, is_ported) ||
+            std::ranges::all_of(scene_.draws, is_ported))
+            return;
+        for (std::size_t i = 0; i < scene_.draws.size(); ++i)
+            if (is_ported(scene_.draws[i]))
+                add_missing(*root.find("vulkan"), table_in(table_in(root, "draw").items[i], "vulkan"));
+        erase_keys(root, {"vulkan"});
     }
 
     Value copied(const Value& value) {

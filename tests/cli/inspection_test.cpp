@@ -223,6 +223,7 @@ TEST(ExportCommand, KeepsWhatTheScenesOwnVulkanTableSets) {
     ASSERT_EQ(inspect_with({"export", half_ported_scene(folder), "-o", folder / "port"}).exit_code, 0);
     const Finished run = inspect_with({"compare", folder / "port/scene.toml", "--strict"});
     EXPECT_EQ(run.exit_code, 0) << run;
+    EXPECT_THAT(contents(folder / "port/scene.toml"), testing::ContainsRegex("vk_shaders.*vk_shaders"));
 }
 
 TEST(EmittedCommand, ListsAPortsVertexStageWithNoValidationMessage) {
