@@ -1,7 +1,7 @@
 # gsplay finds this folder from its own file, so an installed copy may be moved as a whole.
 set(data ${CMAKE_INSTALL_DATADIR}/gsplay)
 install(TARGETS gsplay)
-install(DIRECTORY ../examples ../shaders ../docs DESTINATION ${data} PATTERN ".*" EXCLUDE)
+install(DIRECTORY ../examples ../shaders ../standalone ../docs DESTINATION ${data} PATTERN ".*" EXCLUDE)
 install(FILES ../README.md ../CHANGELOG.md ../LICENSE scene.schema.json DESTINATION ${data})
 install(FILES ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 

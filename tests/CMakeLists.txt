@@ -25,6 +25,13 @@ foreach(suite unit render cli window)
     endif()
 endforeach()
 
+# The sources that `export --cpp` copies, for clang-tidy. The tests build them as users do.
+file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/standalone/src/*.cpp)
+add_library(standalone OBJECT EXCLUDE_FROM_ALL ${sources})
+target_include_directories(standalone SYSTEM PRIVATE ${VULKAN_INCLUDE_DIR})
+target_link_libraries(standalone PRIVATE glfw glm::glm)
+target_compile_options(standalone PRIVATE -Wno-missing-field-initializers)
+
 # Stands in for devices that we do not have, when its folder leads LD_LIBRARY_PATH.
 find_library(VULKAN_LOADER vulkan REQUIRED)
 add_library(mock_vulkan_loader MODULE mocks/vulkan_loader.c)

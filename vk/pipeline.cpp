@@ -5,48 +5,11 @@
 #include "vk/pipeline.hpp"
 
 #include <algorithm>
-#include <spirv/unified1/spirv.hpp>
 
 #include "vk/support.hpp"
 
 namespace gsplay::vulkan {
 namespace {
-
-/// The stages that use a descriptor, so that each stage's limits count only its own.
-vk::ShaderStageFlags stages_using(const glsl::Compiled& program, std::uint32_t binding) {
-    constexpr std::size_t header_words = 5;
-    vk::ShaderStageFlags stages;
-    for (const glsl::Module& module : program.modules) {
-        const std::vector<std::uint32_t>& words = module.spirv;
-        for (std::size_t at = header_words; at + 3 < words.size(); at += words[at] >> spv::WordCountShift)
-            if ((words[at] & spv::OpCodeMask) == spv::OpDecorate && words[at + 2] == spv::DecorationBinding &&
-                words[at + 3] == binding)
-                stages |= to_vulkan(module.stage);
-    }
-    return stages;
-}
-
-/// What OpenGL's linker finds out for itself: the type of each binding, set by set.
-SetBindings bindings_of(const glsl::Compiled& program) {
-    SetBindings sets;
-    const auto declare = [&](const auto& resource, std::uint32_t element, vk::DescriptorType type) {
-        if (resource.set >= sets.size()) sets.resize(resource.set + 1);
-        auto& set = sets[resource.set];
-        auto found = std::ranges::find(set, resource.binding, &vk::DescriptorSetLayoutBinding::binding);
-        if (found == set.end())
-            found = set.insert(found, {.binding = resource.binding,
-                                       .descriptorType = type,
-                                       .stageFlags = stages_using(program, resource.binding)});
-        found->descriptorCount = std::max(found->descriptorCount, element + 1);
-    };
-    for (const glsl::BlockLayout& block : program.blocks)
-        if (!block.push_constant) declare(block, block.element, vk::DescriptorType::eUniformBuffer);
-    for (const glsl::SamplerLayout& sampler : program.samplers)
-        declare(sampler, sampler.element, to_vulkan(sampler.descriptor));
-    for (const glsl::StorageLayout& block : program.storage)
-        declare(block, 0, vk::DescriptorType::eStorageBuffer);
-    return sets;
-}
 
 /// The storage buffers of lowered shaders.
 std::vector<vk::DescriptorSetLayoutBinding> route_bindings(vk::ShaderStageFlags stages) {
@@ -130,7 +93,7 @@ Pipeline::Pipeline(const Device& device, const PipelineDescription& description,
         stages |= to_vulkan(module.stage);
     }
 
-    SetBindings sets = bindings_of(program);
+    SetBindings sets = describe_bindings(program);
     if (description.lowered) sets.push_back(route_bindings(stages));
     check_bindings(device.limits, sets);
     for (const auto& bindings : sets) {

@@ -4,6 +4,7 @@
 #include "vk/state.hpp"
 
 #include <algorithm>
+#include <spirv/unified1/spirv.hpp>
 
 #include "common/plan/primitives.hpp"
 
@@ -69,7 +70,42 @@ bool writes_color(const glsl::Compiled& program, std::size_t color) {
     });
 }
 
+/// The stages that use a descriptor, so that each stage's limits count only its own.
+vk::ShaderStageFlags stages_using(const glsl::Compiled& program, std::uint32_t binding) {
+    constexpr std::size_t header_words = 5;
+    vk::ShaderStageFlags stages;
+    for (const glsl::Module& module : program.modules) {
+        const std::vector<std::uint32_t>& words = module.spirv;
+        for (std::size_t at = header_words; at + 3 < words.size(); at += words[at] >> spv::WordCountShift)
+            if ((words[at] & spv::OpCodeMask) == spv::OpDecorate && words[at + 2] == spv::DecorationBinding &&
+                words[at + 3] == binding)
+                stages |= to_vulkan(module.stage);
+    }
+    return stages;
+}
+
 }  // namespace
+
+SetBindings describe_bindings(const glsl::Compiled& program) {
+    SetBindings sets;
+    const auto declare = [&](const auto& resource, std::uint32_t element, vk::DescriptorType type) {
+        if (resource.set >= sets.size()) sets.resize(resource.set + 1);
+        auto& set = sets[resource.set];
+        auto found = std::ranges::find(set, resource.binding, &vk::DescriptorSetLayoutBinding::binding);
+        if (found == set.end())
+            found = set.insert(found, {.binding = resource.binding,
+                                       .descriptorType = type,
+                                       .stageFlags = stages_using(program, resource.binding)});
+        found->descriptorCount = std::max(found->descriptorCount, element + 1);
+    };
+    for (const glsl::BlockLayout& block : program.blocks)
+        if (!block.push_constant) declare(block, block.element, vk::DescriptorType::eUniformBuffer);
+    for (const glsl::SamplerLayout& sampler : program.samplers)
+        declare(sampler, sampler.element, to_vulkan(sampler.descriptor));
+    for (const glsl::StorageLayout& block : program.storage)
+        declare(block, 0, vk::DescriptorType::eStorageBuffer);
+    return sets;
+}
 
 PipelineDescription describe_pipeline(const Plan& plan, const Pass& pass, const Draw& draw,
                                       const Route& route, const Features& features) {

@@ -34,6 +34,10 @@ struct PipelineDescription {
 PipelineDescription describe_pipeline(const Plan& plan, const Pass& pass, const Draw& draw,
                                       const Route& route, const Features& features);
 
+using SetBindings = std::vector<std::vector<vk::DescriptorSetLayoutBinding>>;
+/// What OpenGL's linker finds out for itself: the type of each binding, set by set.
+SetBindings describe_bindings(const glsl::Compiled& program);
+
 /// For one colour attachment of this format.
 vk::PipelineColorBlendAttachmentState describe_blend(const DrawState& state, Format format);
 

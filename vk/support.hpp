@@ -24,7 +24,6 @@ void check_support(const Features& features, const vk::PhysicalDeviceLimits& lim
 /// The same for a pass whose attachments have this shape.
 void check_framebuffer(const vk::PhysicalDeviceLimits& limits, const Pass& pass, const TextureShape& shape);
 
-using SetBindings = std::vector<std::vector<vk::DescriptorSetLayoutBinding>>;
 /// The same for the blocks and samplers that each stage sees.
 void check_bindings(const vk::PhysicalDeviceLimits& limits, const SetBindings& sets);
 

@@ -15,9 +15,10 @@ Reply port_scene(Renderers& renderers, const Job& job) {
     const port::Flip flip = options.flip == "viewport" ? port::Flip::viewport
                             : options.flip == "shader" ? port::Flip::shader
                                                        : port::Flip::none;
+    port::Request request{job.scene, options.scene, flip, options.exported_via.value_or(Via::geometry)};
+    if (options.cpp) request.project = port::Project{loaded.scene->title, data_folder() / "standalone"};
     port::Export made = port::export_scene(
-        {session, loaded.plan, renderers.frame_input(), options.conventions},
-        {job.scene, options.scene, flip, options.exported_via.value_or(Via::geometry)}, loaded.files);
+        {session, loaded.plan, renderers.frame_input(), options.conventions}, request, loaded.files);
     reply.files = std::move(made.contents);
     reply.result.notes.add(made.notes);
     reply.result.diagnostics.add(made.diagnostics);

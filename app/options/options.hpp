@@ -52,6 +52,7 @@ struct Options {
     // `export`.
     std::string flip = "none";          ///< Or "viewport" or "shader".
     std::optional<Via> exported_via{};  ///< Its `--via`, by which the original is not drawn.
+    bool cpp = false;
 
     // `emitted`. Its `--out` ending in .obj, .csv or .json chooses the format.
     std::optional<std::size_t> draw{};  ///< Counted from 1.

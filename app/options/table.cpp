@@ -97,6 +97,7 @@ std::vector<OptionUsage> describe_options() {
         flag("strict", "Fail on a warning", &Options::strict),
         flag("json", "Print the result as JSON", &Options::json),
         flag("alpha", "Keep and compare the fourth channel", &Options::alpha),
+        flag("cpp", "Add a CMake project that draws the scene through plain Vulkan", &Options::cpp),
         flag("force", "Overwrite files that are there", &Options::force),
         {"flip", 0, "none|viewport|shader",
          "Write for an engine with plain Vulkan state, which flips y in this way",

@@ -56,6 +56,11 @@ struct Formula {
     std::size_t offset = 0;  ///< In `FrameRules::constants` if it follows nothing, else in a frame's numbers.
 };
 
+/// The names of two adjustable values, which no uniform can have. An exported program follows its window by
+/// them.
+inline constexpr std::string_view picture_width = "picture width";
+inline constexpr std::string_view picture_height = "picture height";
+
 struct FrameRules {
     std::vector<Formula> formulas{};
     std::vector<double> constants{};

@@ -29,8 +29,8 @@ const Names folder_order{
 };
 // clang-format on
 
-/// The code that stands on the program, and that nothing in it may include.
-const Names users{"tests", "bench"};
+/// The code that stands on the program or beside it, and that nothing in it may include.
+const Names users{"tests", "bench", "standalone"};
 
 struct Include {
     fs::path file;

@@ -7,7 +7,6 @@
 #include "common/base/files.hpp"
 #include "common/base/limits.hpp"
 #include "common/plan/primitives.hpp"
-#include "tools/port/port_files.hpp"
 #include "tools/port/shader_folder.hpp"
 #include "tools/port/trial.hpp"
 
@@ -26,6 +25,7 @@ std::string stem_of(const Program& program) {
     stem.erase(std::min({stem.find('.'), stem.find("(supplied)"), stem.size()}));
     for (const std::string_view ending : {"_vert", "_geom", "_tese"})
         if (stem.ends_with(ending)) stem.erase(stem.size() - ending.size());
+    std::ranges::replace_if(stem, upsets_build_tools, '_');
     return stem.empty() || shader->file.string().starts_with('<') ? "program" : stem;
 }
 
@@ -77,7 +77,10 @@ public:
             allowance =
                 std::ranges::max(allowance, account_for_differences(drawn, {}), {}, &Allowance::pixels);
         result_.contents = with_scene(attempt, allowance);
-        result_.contents.merge(inspection::port_files_of(port));
+        Description description = describe(port);
+        if (request_.project)
+            result_.contents.merge(project_files(*trial.plan, description, *request_.project));
+        result_.contents.merge(description.files);
         return std::move(result_);
     }
 

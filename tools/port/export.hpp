@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tools/port/project.hpp"
 #include "tools/port/wishes.hpp"
 
 namespace gsplay::port {
@@ -9,6 +10,7 @@ struct Request {
     SceneOptions options{};
     Flip flip = Flip::none;
     Via via = Via::geometry;
+    std::optional<Project> project{};
 };
 
 struct Export {

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 
-namespace gsplay::inspection {
+#include "tools/compare/vertices.hpp"
+
+namespace gsplay::port {
 namespace {
 
 Json stencil_json(const vk::StencilOpState& face) {
@@ -31,14 +34,15 @@ Json blend_json(const vk::PipelineColorBlendAttachmentState& state) {
     std::string mask;
     for (const auto channel : {eR, eG, eB, eA})
         if (state.colorWriteMask & channel) mask += vk::to_string(channel);
-    Json json{{"colorWriteMask", mask}, {"blendEnable", state.blendEnable == VK_TRUE}};
-    if (!state.blendEnable) return json;
-    json.update({{"srcColorBlendFactor", constant("VK_BLEND_FACTOR", state.srcColorBlendFactor)},
-                 {"dstColorBlendFactor", constant("VK_BLEND_FACTOR", state.dstColorBlendFactor)},
-                 {"colorBlendOp", constant("VK_BLEND_OP", state.colorBlendOp)},
-                 {"srcAlphaBlendFactor", constant("VK_BLEND_FACTOR", state.srcAlphaBlendFactor)},
-                 {"dstAlphaBlendFactor", constant("VK_BLEND_FACTOR", state.dstAlphaBlendFactor)},
-                 {"alphaBlendOp", constant("VK_BLEND_OP", state.alphaBlendOp)}});
+    Json json{{"blendEnable", state.blendEnable == VK_TRUE}};
+    if (state.blendEnable)
+        json.update({{"srcColorBlendFactor", constant("VK_BLEND_FACTOR", state.srcColorBlendFactor)},
+                     {"dstColorBlendFactor", constant("VK_BLEND_FACTOR", state.dstColorBlendFactor)},
+                     {"colorBlendOp", constant("VK_BLEND_OP", state.colorBlendOp)},
+                     {"srcAlphaBlendFactor", constant("VK_BLEND_FACTOR", state.srcAlphaBlendFactor)},
+                     {"dstAlphaBlendFactor", constant("VK_BLEND_FACTOR", state.dstAlphaBlendFactor)},
+                     {"alphaBlendOp", constant("VK_BLEND_OP", state.alphaBlendOp)}});
+    json["colorWriteMask"] = mask;
     return json;
 }
 
@@ -54,20 +58,33 @@ Json rasteriser_json(const vulkan::PipelineDescription& pipeline) {
     using enum vk::CullModeFlagBits;
     const vk::PipelineRasterizationStateCreateInfo& state = pipeline.rasteriser;
     const auto cull = static_cast<vk::CullModeFlagBits>(static_cast<VkCullModeFlags>(state.cullMode));
-    Json json{{"depthClampEnable", state.depthClampEnable == VK_TRUE},
-              {"rasterizerDiscardEnable", state.rasterizerDiscardEnable == VK_TRUE},
-              {"polygonMode", constant("VK_POLYGON_MODE", state.polygonMode)},
-              {"cullMode", constant("VK_CULL_MODE", cull) + (cull == eFront || cull == eBack ? "_BIT" : "")},
-              {"frontFace", constant("VK_FRONT_FACE", state.frontFace)},
-              {"depthBiasEnable", state.depthBiasEnable == VK_TRUE},
-              {"depthBiasConstantFactor", state.depthBiasConstantFactor},
-              {"depthBiasSlopeFactor", state.depthBiasSlopeFactor},
-              {"lineWidth", state.lineWidth}};
-    if (pipeline.provoking_vertex != vk::ProvokingVertexModeEXT::eFirstVertex)
-        json["provokingVertexMode"] =
-            constant("VK_PROVOKING_VERTEX_MODE", pipeline.provoking_vertex) + "_EXT";
+    Json json{
+        {"depthClampEnable", state.depthClampEnable == VK_TRUE},
+        {"rasterizerDiscardEnable", state.rasterizerDiscardEnable == VK_TRUE},
+        {"polygonMode", constant("VK_POLYGON_MODE", state.polygonMode)},
+        {"cullMode", constant("VK_CULL_MODE", cull) + (cull == eFront || cull == eBack ? "_BIT" : "")},
+        {"frontFace", constant("VK_FRONT_FACE", state.frontFace)},
+        {"depthBiasEnable", state.depthBiasEnable == VK_TRUE},
+        {"depthBiasConstantFactor", number_json(Scalar::real, state.depthBiasConstantFactor)},
+        {"depthBiasSlopeFactor", number_json(Scalar::real, state.depthBiasSlopeFactor)},
+        {"lineWidth", number_json(Scalar::real, state.lineWidth)},
+        {"provokingVertexMode", constant("VK_PROVOKING_VERTEX_MODE", pipeline.provoking_vertex) + "_EXT"}};
     if (pipeline.line_mode != vk::LineRasterizationModeEXT::eDefault)
         json["lineRasterizationMode"] = constant("VK_LINE_RASTERIZATION_MODE", pipeline.line_mode) + "_EXT";
+    return json;
+}
+
+Json vertex_input_json(const vulkan::PipelineDescription& pipeline) {
+    Json json{{"bindings", Json::array()}, {"attributes", Json::array()}};
+    for (const vk::VertexInputBindingDescription& buffer : pipeline.vertex_buffers)
+        json["bindings"].push_back({{"binding", buffer.binding},
+                                    {"stride", buffer.stride},
+                                    {"inputRate", constant("VK_VERTEX_INPUT_RATE", buffer.inputRate)}});
+    for (const vk::VertexInputAttributeDescription& input : pipeline.attributes)
+        json["attributes"].push_back({{"location", input.location},
+                                      {"binding", input.binding},
+                                      {"format", constant("VK_FORMAT", input.format)},
+                                      {"offset", input.offset}});
     return json;
 }
 
@@ -76,7 +93,7 @@ Json rasteriser_json(const vulkan::PipelineDescription& pipeline) {
 std::string constant_name(std::string_view prefix, std::string_view value) {
     std::string name(prefix);
     for (std::size_t at = 0; at < value.size(); ++at) {
-        // The channels of a format are one word: R8G8B8A8_UNORM.
+        // The channels of a format are one word, R8G8B8A8_UNORM, and so is 2D.
         const bool starts_word =
             at == 0 || (std::isupper(value[at]) && (std::islower(value[at - 1]) ||
                                                     (at + 1 < value.size() && std::islower(value[at + 1]))));
@@ -86,8 +103,23 @@ std::string constant_name(std::string_view prefix, std::string_view value) {
     return name;
 }
 
+Json number_json(Scalar scalar, double value) {
+    return std::isfinite(value) ? Json::parse(number_text(scalar, value)) : Json();
+}
+
+Json stage_flags_json(vk::ShaderStageFlags stages) {
+    Json bits = Json::array();
+    for (VkFlags bit = 1; bit != 0; bit <<= 1)
+        if (const auto stage = static_cast<vk::ShaderStageFlagBits>(bit); stages & stage)
+            bits.push_back(stage == vk::ShaderStageFlagBits::eMeshEXT
+                               ? "VK_SHADER_STAGE_MESH_BIT_EXT"
+                               : constant("VK_SHADER_STAGE", stage) + "_BIT");
+    return bits;
+}
+
 Json pipeline_json(const vulkan::PipelineDescription& pipeline, const vk::Viewport& viewport) {
-    Json json{{"inputAssembly",
+    Json json{{"vertexInput", vertex_input_json(pipeline)},
+              {"inputAssembly",
                {{"topology", constant("VK_PRIMITIVE_TOPOLOGY", pipeline.assembly.topology)},
                 {"primitiveRestartEnable", pipeline.assembly.primitiveRestartEnable == VK_TRUE}}},
               {"viewport",
@@ -113,12 +145,12 @@ Json sampler_json(const vk::SamplerCreateInfo& sampler) {
     Json json{{"magFilter", constant("VK_FILTER", sampler.magFilter)},
               {"minFilter", constant("VK_FILTER", sampler.minFilter)},
               {"mipmapMode", constant("VK_SAMPLER_MIPMAP_MODE", sampler.mipmapMode)},
-              {"maxLod", sampler.maxLod},
               {"addressMode", constant("VK_SAMPLER_ADDRESS_MODE", sampler.addressModeU)},
-              {"borderColor", constant("VK_BORDER_COLOR", sampler.borderColor)},
               {"compareEnable", sampler.compareEnable == VK_TRUE}};
     if (sampler.compareEnable) json["compareOp"] = constant("VK_COMPARE_OP", sampler.compareOp);
+    json.update(
+        {{"maxLod", sampler.maxLod}, {"borderColor", constant("VK_BORDER_COLOR", sampler.borderColor)}});
     return json;
 }
 
-}  // namespace gsplay::inspection
+}  // namespace gsplay::port

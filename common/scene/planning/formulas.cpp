@@ -51,7 +51,16 @@ FormulaId Formulas::make(Op op, const ValueType& type, std::vector<FormulaId> op
     Formula formula{
         op, type, std::move(operands), subject, follows_by_itself(op, subject), rules.changing_numbers};
     for (const FormulaId operand : formula.operands) formula.follows |= follows(operand);
-    if (formula.follows == Formula::nothing) return constant(type, fold(rules, formula));
+    if (formula.follows == Formula::nothing) {
+        const std::size_t next = rules.formulas.size();
+        const FormulaId folded = constant(type, fold(rules, formula));
+        // A new matrix remembers how it was made, which is how an exported program spells it.
+        if (folded == next && type.columns > 1 && op != Op::resize) {
+            formula.offset = rules.formulas[folded].offset;
+            rules.formulas[folded] = std::move(formula);
+        }
+        return folded;
+    }
 
     std::string key = formula_key(op, type);
     append_bytes(key, &subject);

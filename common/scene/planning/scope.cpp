@@ -141,9 +141,9 @@ FormulaId Scope::supplied(Supplied value) {
         case Supplied::frame:
             return formulas_.make(Op::frame, {});
         case Supplied::resolution:
-            return formulas_.constant(vector_type(2), {size().x, size().y});
+            return formulas_.make(Op::join, vector_type(2), {side(0), side(1)});
         case Supplied::aspect:
-            return formulas_.number(size().x / size().y);
+            return formulas_.make(Op::divide, {}, {side(0), side(1)});
         case Supplied::mouse:
             return formulas_.make(Op::mouse, vector_type(2));
         case Supplied::model:
@@ -216,11 +216,10 @@ FormulaId Scope::view(std::size_t viewpoint) {
 }
 
 FormulaId Scope::projection(std::size_t viewpoint) {
-    const double aspect = size().x / size().y;
     // A light's matrix must be the same in the pass that draws its shadows and in the one that looks them up.
     std::optional<float>& own_aspect = formulas_.rules.viewpoints[viewpoint].aspect;
-    if (viewpoint > 0 && !own_aspect) own_aspect = static_cast<float>(aspect);
-    return formulas_.make(Op::projection, matrix_type(4), {formulas_.number(aspect)}, viewpoint);
+    if (viewpoint > 0 && !own_aspect) own_aspect = static_cast<float>(size().x / size().y);
+    return formulas_.make(Op::projection, matrix_type(4), {supplied(Supplied::aspect)}, viewpoint);
 }
 
 std::optional<FormulaId> Scope::placed(const scene::Placement& placement) {
@@ -259,6 +258,13 @@ FormulaId Scope::transform() {
     if (outer && inner) return transform_.emplace(formulas_.product(*outer, *inner));
     if (outer || inner) return transform_.emplace(outer ? *outer : *inner);
     return transform_.emplace(formulas_.resized(formulas_.number(1), matrix_type(4)));
+}
+
+FormulaId Scope::side(int axis) {
+    const TextureShape& picture = builder_.scene.targets[0].shape;
+    const FormulaId pixels = formulas_.number(size()[axis]);
+    if (size() != glm::dvec2(picture.width, picture.height)) return pixels;
+    return formulas_.adjustable(std::string(axis == 0 ? picture_width : picture_height), pixels);
 }
 
 glm::dvec2 Scope::size() const {

@@ -33,6 +33,8 @@ private:
     FormulaId point(const scene::Value* given, Formula::Op fixed, std::size_t viewpoint);
     std::optional<FormulaId> placed(const scene::Placement& placement);
     FormulaId transform();
+    /// The width or the height of the draw's target.
+    FormulaId side(int axis);
     [[nodiscard]] glm::dvec2 size() const;
 
     PlanBuilder& builder_;

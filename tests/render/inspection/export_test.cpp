@@ -3,16 +3,17 @@
 #include <cstring>
 
 #include "tests/render/inspection/scenes.hpp"
+#include "tools/port/description.hpp"
 #include "tools/port/pipeline_state.hpp"
-#include "tools/port/port_files.hpp"
 
 namespace gsplay::test {
 namespace {
 
 /// A plan whose draws are made of what `pipeline.json` says, for the topologies that these tests meet.
 Plan as_exported(const std::shared_ptr<const Plan>& original) {
-    const FolderContents port = inspection::port_files_of({session(), original});
-    const Json draws = Json::parse(port.at("pipeline.json")).at("draws");
+    const FolderContents files = port::describe({session(), original}).files;
+    const Json description = Json::parse(files.at("pipeline.json"));
+    const Json& draws = description.at("draws");
     const std::map<std::string, Topology> topologies{
         {"VK_PRIMITIVE_TOPOLOGY_LINE_LIST", Topology::lines},
         {"VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST", Topology::triangles},
@@ -28,7 +29,10 @@ Plan as_exported(const std::shared_ptr<const Plan>& original) {
         draw.instances = json.at("instances");
         draw.indices = nullptr;
         if (!json.at("indexed")) continue;
-        const std::string& bytes = port.at(json.at("indices").get<std::string>());
+        const std::string& bytes = files.at(description.at("buffers")
+                                                .at(json.at("indices").get<std::string>())
+                                                .at("file")
+                                                .get<std::string>());
         std::vector<std::uint32_t> words(bytes.size() / 4);
         std::memcpy(words.data(), bytes.data(), bytes.size());
         draw.indices = std::make_shared<std::vector<std::uint32_t>>(words);
@@ -66,9 +70,10 @@ TEST(ExportedDraws, OfALineLoopAreAListWithItsIndices) {
 }
 
 TEST(ExportedConstants, HaveTheNamesOfVulkansHeader) {
-    using inspection::constant;
+    using port::constant;
     EXPECT_EQ(constant("VK_FORMAT", vk::Format::eD32SfloatS8Uint), "VK_FORMAT_D32_SFLOAT_S8_UINT");
     EXPECT_EQ(constant("VK_FORMAT", vk::Format::eR8G8B8A8Srgb), "VK_FORMAT_R8G8B8A8_SRGB");
+    EXPECT_EQ(constant("VK_IMAGE_VIEW_TYPE", vk::ImageViewType::e2DArray), "VK_IMAGE_VIEW_TYPE_2D_ARRAY");
     EXPECT_EQ(constant("VK_BLEND_FACTOR", vk::BlendFactor::eOneMinusSrc1Color),
               "VK_BLEND_FACTOR_ONE_MINUS_SRC1_COLOR");
 }
