@@ -122,7 +122,9 @@ Route Router::route(const Draw& draw, const Pass& pass) {
     }
     const Program& program = *draw.vulkan_bindings().program;
     const Conventions conventions = conventions_of(draw, allowed_);
-    Route route{.conventions = conventions, .rasterised = rasterised_primitive(draw, program.interface)};
+    Route route;
+    route.conventions = conventions;
+    route.rasterised = rasterised_primitive(draw, program.interface);
 
     glsl::Options options = compile_options(plan_, draw, pass, conventions);
     options.remap_depth = conventions.has(Convention::depth_range) && !features_.depth_clip_control;

@@ -98,7 +98,8 @@ std::set<fs::path> files_named_by_model(const fs::path& model) {
     }
     constexpr std::string_view key = "\"uri\"";
     for (std::size_t at = text.find(key); at != std::string::npos; at = text.find(key, at + 1)) {
-        const std::size_t start = std::min(text.find('"', at + key.size()), text.size());
+        const std::size_t start = text.find('"', at + key.size());
+        if (start >= text.size()) break;
         const auto uri =
             nlohmann::json::parse(text.substr(start, text.find('"', start + 1) - start + 1), nullptr, false);
         if (uri.is_string() && !uri.get<std::string>().starts_with("data:"))

@@ -53,7 +53,8 @@ MeshBuilder read_text_stl(ModelText& text) {
     };
     MeshBuilder builder;
     glm::vec3 normal(0);
-    std::optional<std::size_t> loop;  // Its first vertex. Outside a loop, a word may be of a solid's name.
+    bool in_loop = false;  // Outside a loop, a word may be of a solid's name.
+    std::size_t loop_start = 0;
     bool ended = false;
     for (std::string before, word; !(word = next_word()).empty(); before = word) {
         if (before == "facet" && word == "normal") {
@@ -62,16 +63,17 @@ MeshBuilder read_text_stl(ModelText& text) {
                 normal[axis] = static_cast<float>(number_in(next_word()).value_or(0));
             ended = false;
         } else if (before == "outer" && word == "loop") {
-            loop = builder.vertices.size();
-        } else if (loop && word == "vertex") {
+            in_loop = true;
+            loop_start = builder.vertices.size();
+        } else if (in_loop && word == "vertex") {
             MeshVertex& vertex = builder.vertices.emplace_back(MeshVertex{.normal = normal});
             for (int axis = 0; axis < 3; ++axis)
                 vertex.position[axis] = static_cast<float>(text.number(next_word()));
-        } else if (loop) {
-            if (!word.starts_with("end") || builder.vertices.size() < *loop + 3)
+        } else if (in_loop) {
+            if (!word.starts_with("end") || builder.vertices.size() < loop_start + 3)
                 text.refuse_line("a facet needs three vertices, and then endloop");
-            add_facet(builder, *loop);
-            loop.reset();
+            add_facet(builder, loop_start);
+            in_loop = false;
         } else if (word.starts_with("endsolid") || (before == "end" && word == "solid")) {
             ended = true;
         }
