@@ -22,19 +22,13 @@ std::string info_log(GLuint object, Query query, Fetch fetch) {
 
 GLenum shader_type_of(Stage stage) {
     switch (stage) {
-        case Stage::vertex:
-            return GL_VERTEX_SHADER;
-        case Stage::tess_control:
-            return GL_TESS_CONTROL_SHADER;
-        case Stage::tess_evaluation:
-            return GL_TESS_EVALUATION_SHADER;
-        case Stage::geometry:
-            return GL_GEOMETRY_SHADER;
-        case Stage::fragment:
-            return GL_FRAGMENT_SHADER;
+        case Stage::vertex: return GL_VERTEX_SHADER;
+        case Stage::tess_control: return GL_TESS_CONTROL_SHADER;
+        case Stage::tess_evaluation: return GL_TESS_EVALUATION_SHADER;
+        case Stage::geometry: return GL_GEOMETRY_SHADER;
+        case Stage::fragment: return GL_FRAGMENT_SHADER;
         case Stage::mesh:
-        case Stage::compute:
-            break;
+        case Stage::compute: break;
     }
     return GL_NONE;
 }

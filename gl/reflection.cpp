@@ -12,18 +12,13 @@ namespace {
 
 Primitive primitive_of_mode(GLint mode) {
     switch (mode) {
-        case GL_POINTS:
-            return Primitive::points;
+        case GL_POINTS: return Primitive::points;
         case GL_LINES:
         case GL_LINE_STRIP:
-        case GL_ISOLINES:
-            return Primitive::lines;
-        case GL_LINES_ADJACENCY:
-            return Primitive::lines_adjacency;
-        case GL_TRIANGLES_ADJACENCY:
-            return Primitive::triangles_adjacency;
-        default:
-            return Primitive::triangles;
+        case GL_ISOLINES: return Primitive::lines;
+        case GL_LINES_ADJACENCY: return Primitive::lines_adjacency;
+        case GL_TRIANGLES_ADJACENCY: return Primitive::triangles_adjacency;
+        default: return Primitive::triangles;
     }
 }
 

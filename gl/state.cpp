@@ -7,89 +7,60 @@ namespace {
 
 GLenum gl_enum(StencilOp op) {
     switch (op) {
-        case StencilOp::keep:
-            return GL_KEEP;
-        case StencilOp::zero:
-            return GL_ZERO;
-        case StencilOp::replace:
-            return GL_REPLACE;
-        case StencilOp::increment:
-            return GL_INCR;
-        case StencilOp::decrement:
-            return GL_DECR;
-        case StencilOp::invert:
-            return GL_INVERT;
-        case StencilOp::increment_wrap:
-            return GL_INCR_WRAP;
-        case StencilOp::decrement_wrap:
-            return GL_DECR_WRAP;
+        case StencilOp::keep: return GL_KEEP;
+        case StencilOp::zero: return GL_ZERO;
+        case StencilOp::replace: return GL_REPLACE;
+        case StencilOp::increment: return GL_INCR;
+        case StencilOp::decrement: return GL_DECR;
+        case StencilOp::invert: return GL_INVERT;
+        case StencilOp::increment_wrap: return GL_INCR_WRAP;
+        case StencilOp::decrement_wrap: return GL_DECR_WRAP;
     }
     return GL_NONE;
 }
 
 GLenum gl_enum(BlendFactor factor) {
     switch (factor) {
-        case BlendFactor::zero:
-            return GL_ZERO;
-        case BlendFactor::one:
-            return GL_ONE;
-        case BlendFactor::src_color:
-            return GL_SRC_COLOR;
-        case BlendFactor::one_minus_src_color:
-            return GL_ONE_MINUS_SRC_COLOR;
-        case BlendFactor::dst_color:
-            return GL_DST_COLOR;
-        case BlendFactor::one_minus_dst_color:
-            return GL_ONE_MINUS_DST_COLOR;
-        case BlendFactor::src_alpha:
-            return GL_SRC_ALPHA;
-        case BlendFactor::one_minus_src_alpha:
-            return GL_ONE_MINUS_SRC_ALPHA;
-        case BlendFactor::dst_alpha:
-            return GL_DST_ALPHA;
-        case BlendFactor::one_minus_dst_alpha:
-            return GL_ONE_MINUS_DST_ALPHA;
+        case BlendFactor::zero: return GL_ZERO;
+        case BlendFactor::one: return GL_ONE;
+        case BlendFactor::src_color: return GL_SRC_COLOR;
+        case BlendFactor::one_minus_src_color: return GL_ONE_MINUS_SRC_COLOR;
+        case BlendFactor::dst_color: return GL_DST_COLOR;
+        case BlendFactor::one_minus_dst_color: return GL_ONE_MINUS_DST_COLOR;
+        case BlendFactor::src_alpha: return GL_SRC_ALPHA;
+        case BlendFactor::one_minus_src_alpha: return GL_ONE_MINUS_SRC_ALPHA;
+        case BlendFactor::dst_alpha: return GL_DST_ALPHA;
+        case BlendFactor::one_minus_dst_alpha: return GL_ONE_MINUS_DST_ALPHA;
     }
     return GL_NONE;
 }
 
 GLenum gl_enum(BlendOp op) {
     switch (op) {
-        case BlendOp::add:
-            return GL_FUNC_ADD;
-        case BlendOp::subtract:
-            return GL_FUNC_SUBTRACT;
-        case BlendOp::reverse_subtract:
-            return GL_FUNC_REVERSE_SUBTRACT;
-        case BlendOp::min:
-            return GL_MIN;
-        case BlendOp::max:
-            return GL_MAX;
+        case BlendOp::add: return GL_FUNC_ADD;
+        case BlendOp::subtract: return GL_FUNC_SUBTRACT;
+        case BlendOp::reverse_subtract: return GL_FUNC_REVERSE_SUBTRACT;
+        case BlendOp::min: return GL_MIN;
+        case BlendOp::max: return GL_MAX;
     }
     return GL_NONE;
 }
 
 GLenum gl_enum(Cull cull) {
     switch (cull) {
-        case Cull::front:
-            return GL_FRONT;
+        case Cull::front: return GL_FRONT;
         case Cull::none:
-        case Cull::back:
-            return GL_BACK;
-        case Cull::both:
-            return GL_FRONT_AND_BACK;
+        case Cull::back: return GL_BACK;
+        case Cull::both: return GL_FRONT_AND_BACK;
     }
     return GL_NONE;
 }
 
 GLenum gl_enum(PolygonMode mode) {
     switch (mode) {
-        case PolygonMode::fill:
-            return GL_FILL;
-        case PolygonMode::line:
-            return GL_LINE;
-        case PolygonMode::point:
-            return GL_POINT;
+        case PolygonMode::fill: return GL_FILL;
+        case PolygonMode::line: return GL_LINE;
+        case PolygonMode::point: return GL_POINT;
     }
     return GL_NONE;
 }
@@ -129,52 +100,32 @@ void apply_rasteriser(const DrawState& state) {
 
 GLenum comparison_of(Comparison comparison) {
     switch (comparison) {
-        case Comparison::never:
-            return GL_NEVER;
-        case Comparison::less:
-            return GL_LESS;
-        case Comparison::equal:
-            return GL_EQUAL;
-        case Comparison::less_equal:
-            return GL_LEQUAL;
-        case Comparison::greater:
-            return GL_GREATER;
-        case Comparison::not_equal:
-            return GL_NOTEQUAL;
-        case Comparison::greater_equal:
-            return GL_GEQUAL;
-        case Comparison::always:
-            return GL_ALWAYS;
+        case Comparison::never: return GL_NEVER;
+        case Comparison::less: return GL_LESS;
+        case Comparison::equal: return GL_EQUAL;
+        case Comparison::less_equal: return GL_LEQUAL;
+        case Comparison::greater: return GL_GREATER;
+        case Comparison::not_equal: return GL_NOTEQUAL;
+        case Comparison::greater_equal: return GL_GEQUAL;
+        case Comparison::always: return GL_ALWAYS;
     }
     return GL_NONE;
 }
 
 GLenum mode_of(Topology topology) {
     switch (topology) {
-        case Topology::points:
-            return GL_POINTS;
-        case Topology::lines:
-            return GL_LINES;
-        case Topology::line_strip:
-            return GL_LINE_STRIP;
-        case Topology::line_loop:
-            return GL_LINE_LOOP;
-        case Topology::triangles:
-            return GL_TRIANGLES;
-        case Topology::triangle_strip:
-            return GL_TRIANGLE_STRIP;
-        case Topology::triangle_fan:
-            return GL_TRIANGLE_FAN;
-        case Topology::lines_adjacency:
-            return GL_LINES_ADJACENCY;
-        case Topology::line_strip_adjacency:
-            return GL_LINE_STRIP_ADJACENCY;
-        case Topology::triangles_adjacency:
-            return GL_TRIANGLES_ADJACENCY;
-        case Topology::triangle_strip_adjacency:
-            return GL_TRIANGLE_STRIP_ADJACENCY;
-        case Topology::patches:
-            return GL_PATCHES;
+        case Topology::points: return GL_POINTS;
+        case Topology::lines: return GL_LINES;
+        case Topology::line_strip: return GL_LINE_STRIP;
+        case Topology::line_loop: return GL_LINE_LOOP;
+        case Topology::triangles: return GL_TRIANGLES;
+        case Topology::triangle_strip: return GL_TRIANGLE_STRIP;
+        case Topology::triangle_fan: return GL_TRIANGLE_FAN;
+        case Topology::lines_adjacency: return GL_LINES_ADJACENCY;
+        case Topology::line_strip_adjacency: return GL_LINE_STRIP_ADJACENCY;
+        case Topology::triangles_adjacency: return GL_TRIANGLES_ADJACENCY;
+        case Topology::triangle_strip_adjacency: return GL_TRIANGLE_STRIP_ADJACENCY;
+        case Topology::patches: return GL_PATCHES;
     }
     return GL_NONE;
 }

@@ -9,38 +9,25 @@ namespace {
 
 GLenum binding_of(TextureKind kind) {
     switch (kind) {
-        case TextureKind::d1:
-            return GL_TEXTURE_1D;
-        case TextureKind::d2:
-            return GL_TEXTURE_2D;
-        case TextureKind::d3:
-            return GL_TEXTURE_3D;
-        case TextureKind::cube:
-            return GL_TEXTURE_CUBE_MAP;
-        case TextureKind::rectangle:
-            return GL_TEXTURE_RECTANGLE;
-        case TextureKind::d1_array:
-            return GL_TEXTURE_1D_ARRAY;
-        case TextureKind::d2_array:
-            return GL_TEXTURE_2D_ARRAY;
-        case TextureKind::cube_array:
-            return GL_TEXTURE_CUBE_MAP_ARRAY_ARB;
-        case TextureKind::buffer:
-            return GL_TEXTURE_BUFFER;
+        case TextureKind::d1: return GL_TEXTURE_1D;
+        case TextureKind::d2: return GL_TEXTURE_2D;
+        case TextureKind::d3: return GL_TEXTURE_3D;
+        case TextureKind::cube: return GL_TEXTURE_CUBE_MAP;
+        case TextureKind::rectangle: return GL_TEXTURE_RECTANGLE;
+        case TextureKind::d1_array: return GL_TEXTURE_1D_ARRAY;
+        case TextureKind::d2_array: return GL_TEXTURE_2D_ARRAY;
+        case TextureKind::cube_array: return GL_TEXTURE_CUBE_MAP_ARRAY_ARB;
+        case TextureKind::buffer: return GL_TEXTURE_BUFFER;
     }
     return GL_NONE;
 }
 
 GLint wrap_of(Wrap wrap) {
     switch (wrap) {
-        case Wrap::repeat:
-            return GL_REPEAT;
-        case Wrap::mirrored_repeat:
-            return GL_MIRRORED_REPEAT;
-        case Wrap::clamp_to_edge:
-            return GL_CLAMP_TO_EDGE;
-        case Wrap::clamp_to_border:
-            return GL_CLAMP_TO_BORDER;
+        case Wrap::repeat: return GL_REPEAT;
+        case Wrap::mirrored_repeat: return GL_MIRRORED_REPEAT;
+        case Wrap::clamp_to_edge: return GL_CLAMP_TO_EDGE;
+        case Wrap::clamp_to_border: return GL_CLAMP_TO_BORDER;
     }
     return GL_NONE;
 }
@@ -72,24 +59,15 @@ void check_texture_fits(const TextureShape& shape) {
 
 PixelFormat pixel_format(Format format) {
     switch (format) {
-        case Format::rgba8:
-            return {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE};
-        case Format::srgb8_alpha8:
-            return {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE};
-        case Format::rgba16f:
-            return {GL_RGBA16F, GL_RGBA, GL_FLOAT};
-        case Format::rgba32f:
-            return {GL_RGBA32F, GL_RGBA, GL_FLOAT};
-        case Format::r32f:
-            return {GL_R32F, GL_RED, GL_FLOAT};
-        case Format::rgba32i:
-            return {GL_RGBA32I, GL_RGBA_INTEGER, GL_INT};
-        case Format::rgba32ui:
-            return {GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT};
-        case Format::depth32f:
-            return {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT};
-        case Format::depth32f_stencil8:
-            return {GL_DEPTH32F_STENCIL8, GL_DEPTH_COMPONENT, GL_FLOAT};
+        case Format::rgba8: return {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE};
+        case Format::srgb8_alpha8: return {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE};
+        case Format::rgba16f: return {GL_RGBA16F, GL_RGBA, GL_FLOAT};
+        case Format::rgba32f: return {GL_RGBA32F, GL_RGBA, GL_FLOAT};
+        case Format::r32f: return {GL_R32F, GL_RED, GL_FLOAT};
+        case Format::rgba32i: return {GL_RGBA32I, GL_RGBA_INTEGER, GL_INT};
+        case Format::rgba32ui: return {GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT};
+        case Format::depth32f: return {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT};
+        case Format::depth32f_stencil8: return {GL_DEPTH32F_STENCIL8, GL_DEPTH_COMPONENT, GL_FLOAT};
     }
     return {};
 }
@@ -137,18 +115,12 @@ void DeviceTexture::define_level(int level, const std::uint8_t* texels, std::siz
             glBufferData(GL_TEXTURE_BUFFER, static_cast<GLsizeiptr>(bytes), texels, GL_STATIC_DRAW);
             glTexBuffer(binding, format.internal, **buffer_);
             return;
-        case TextureKind::rectangle:
-            define_2d(binding, size.height, texels);
-            return;
+        case TextureKind::rectangle: define_2d(binding, size.height, texels); return;
         case TextureKind::d1:
             glTexImage1D(binding, level, internal, size.width, 0, format.channels, format.type, texels);
             break;
-        case TextureKind::d1_array:
-            define_2d(binding, size.layers, texels);
-            break;
-        case TextureKind::d2:
-            define_2d(binding, size.height, texels);
-            break;
+        case TextureKind::d1_array: define_2d(binding, size.layers, texels); break;
+        case TextureKind::d2: define_2d(binding, size.height, texels); break;
         case TextureKind::cube:
             for (GLenum face = 0; face < 6; ++face)
                 define_2d(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, size.height, texels + face * (bytes / 6));

@@ -69,20 +69,13 @@ TBuiltInResource opengl_resources(const DriverMacros& driver) {
 /// What glslang and shaderc call a stage.
 std::pair<EShLanguage, shaderc_shader_kind> compilers_stage(Stage stage) {
     switch (stage) {
-        case Stage::vertex:
-            return {EShLangVertex, shaderc_vertex_shader};
-        case Stage::tess_control:
-            return {EShLangTessControl, shaderc_tess_control_shader};
-        case Stage::tess_evaluation:
-            return {EShLangTessEvaluation, shaderc_tess_evaluation_shader};
-        case Stage::geometry:
-            return {EShLangGeometry, shaderc_geometry_shader};
-        case Stage::mesh:
-            return {EShLangMesh, shaderc_mesh_shader};
-        case Stage::compute:
-            return {EShLangCompute, shaderc_compute_shader};
-        case Stage::fragment:
-            break;
+        case Stage::vertex: return {EShLangVertex, shaderc_vertex_shader};
+        case Stage::tess_control: return {EShLangTessControl, shaderc_tess_control_shader};
+        case Stage::tess_evaluation: return {EShLangTessEvaluation, shaderc_tess_evaluation_shader};
+        case Stage::geometry: return {EShLangGeometry, shaderc_geometry_shader};
+        case Stage::mesh: return {EShLangMesh, shaderc_mesh_shader};
+        case Stage::compute: return {EShLangCompute, shaderc_compute_shader};
+        case Stage::fragment: break;
     }
     return {EShLangFragment, shaderc_fragment_shader};
 }

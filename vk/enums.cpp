@@ -5,7 +5,6 @@
 
 namespace gsplay::vulkan {
 
-// clang-format off
 vk::ShaderStageFlagBits to_vulkan(Stage stage) {
     using enum vk::ShaderStageFlagBits;
     switch (stage) {
@@ -176,7 +175,8 @@ vk::SamplerAddressMode to_vulkan(Wrap wrap) {
 vk::BorderColor to_vulkan(Border border, Format format) {
     using enum vk::BorderColor;
     switch (border) {
-        case Border::transparent_black: return is_integer(format) ? eIntTransparentBlack : eFloatTransparentBlack;
+        case Border::transparent_black:
+            return is_integer(format) ? eIntTransparentBlack : eFloatTransparentBlack;
         case Border::black: return is_integer(format) ? eIntOpaqueBlack : eFloatOpaqueBlack;
         case Border::white: return is_integer(format) ? eIntOpaqueWhite : eFloatOpaqueWhite;
     }
@@ -193,7 +193,6 @@ vk::PresentModeKHR to_vulkan(PresentMode mode) {
     }
     return {};
 }
-// clang-format on
 
 std::optional<PresentMode> from_vulkan(vk::PresentModeKHR mode) {
     for (const PresentMode ours :

@@ -36,13 +36,10 @@ std::optional<int> red_byte_of(vk::Format format) {
         case vk::Format::eR8G8B8A8Unorm:
         case vk::Format::eR8G8B8A8Srgb:
         case vk::Format::eA8B8G8R8UnormPack32:
-        case vk::Format::eA8B8G8R8SrgbPack32:
-            return 0;
+        case vk::Format::eA8B8G8R8SrgbPack32: return 0;
         case vk::Format::eB8G8R8A8Unorm:
-        case vk::Format::eB8G8R8A8Srgb:
-            return 2;
-        default:
-            return std::nullopt;
+        case vk::Format::eB8G8R8A8Srgb: return 2;
+        default: return std::nullopt;
     }
 }
 

@@ -107,8 +107,7 @@ void check_stage(const vk::PhysicalDeviceLimits& limits, const Draw& draw, const
         within(where, "the number of output components", module.output_components, limit);
     };
     switch (module.stage) {
-        case Stage::vertex:
-            return outputs(GSPLAY_DEVICE_LIMIT(maxVertexOutputComponents));
+        case Stage::vertex: return outputs(GSPLAY_DEVICE_LIMIT(maxVertexOutputComponents));
         case Stage::tess_control:
             inputs(GSPLAY_DEVICE_LIMIT(maxTessellationControlPerVertexInputComponents));
             return outputs(GSPLAY_DEVICE_LIMIT(maxTessellationControlPerVertexOutputComponents));
@@ -119,11 +118,9 @@ void check_stage(const vk::PhysicalDeviceLimits& limits, const Draw& draw, const
             inputs(GSPLAY_DEVICE_LIMIT(maxGeometryInputComponents));
             outputs(GSPLAY_DEVICE_LIMIT(maxGeometryOutputComponents));
             return check_geometry(limits, program.interface, module);
-        case Stage::fragment:
-            return inputs(GSPLAY_DEVICE_LIMIT(maxFragmentInputComponents));
+        case Stage::fragment: return inputs(GSPLAY_DEVICE_LIMIT(maxFragmentInputComponents));
         case Stage::mesh:
-        case Stage::compute:
-            return;
+        case Stage::compute: return;
     }
 }
 

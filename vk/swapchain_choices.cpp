@@ -16,22 +16,14 @@ glm::mat2 matrix_of(SurfaceTransform transform) {
     const glm::mat2 quarter(0, 1, -1, 0);
     const glm::mat2 mirror(-1, 0, 0, 1);
     switch (transform) {
-        case SurfaceTransform::eRotate90:
-            return quarter;
-        case SurfaceTransform::eRotate180:
-            return quarter * quarter;
-        case SurfaceTransform::eRotate270:
-            return quarter * quarter * quarter;
-        case SurfaceTransform::eHorizontalMirror:
-            return mirror;
-        case SurfaceTransform::eHorizontalMirrorRotate90:
-            return quarter * mirror;
-        case SurfaceTransform::eHorizontalMirrorRotate180:
-            return quarter * quarter * mirror;
-        case SurfaceTransform::eHorizontalMirrorRotate270:
-            return quarter * quarter * quarter * mirror;
-        default:
-            return glm::mat2(1);
+        case SurfaceTransform::eRotate90: return quarter;
+        case SurfaceTransform::eRotate180: return quarter * quarter;
+        case SurfaceTransform::eRotate270: return quarter * quarter * quarter;
+        case SurfaceTransform::eHorizontalMirror: return mirror;
+        case SurfaceTransform::eHorizontalMirrorRotate90: return quarter * mirror;
+        case SurfaceTransform::eHorizontalMirrorRotate180: return quarter * quarter * mirror;
+        case SurfaceTransform::eHorizontalMirrorRotate270: return quarter * quarter * quarter * mirror;
+        default: return glm::mat2(1);
     }
 }
 

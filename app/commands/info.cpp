@@ -15,14 +15,10 @@ namespace {
 
 std::string_view arithmetic_name(glsl::Arithmetic arithmetic) {
     switch (arithmetic) {
-        case glsl::Arithmetic::mesa_before_24:
-            return "Mesa before 24";
-        case glsl::Arithmetic::mesa:
-            return "Mesa";
-        case glsl::Arithmetic::nvidia:
-            return "NVIDIA";
-        case glsl::Arithmetic::plain:
-            break;
+        case glsl::Arithmetic::mesa_before_24: return "Mesa before 24";
+        case glsl::Arithmetic::mesa: return "Mesa";
+        case glsl::Arithmetic::nvidia: return "NVIDIA";
+        case glsl::Arithmetic::plain: break;
     }
     return "unknown";
 }

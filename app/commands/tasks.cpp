@@ -15,27 +15,16 @@ namespace {
 
 Reply do_task(Renderers& renderers, const Job& job, const Progress& progress) {
     switch (job.task) {
-        case Task::info:
-            return describe_devices(renderers);
-        case Task::trial:
-            try_scene(renderers, job, progress);
-            break;
-        case Task::shot:
-            return {.result = shoot_scene(renderers, job.scene)};
-        case Task::compare:
-            return {.result = compare_scene(renderers, job)};
-        case Task::check:
-            return {.result = check_scene(renderers, job.scene)};
-        case Task::explain:
-            return explain_scene(renderers, job);
-        case Task::emitted:
-            return list_emitted(renderers, job, progress);
-        case Task::export_port:
-            return port_scene(renderers, job);
-        case Task::record:
-            return shoot_film(renderers, job, progress);
-        case Task::bench:
-            return time_scene(renderers, job, progress);
+        case Task::info: return describe_devices(renderers);
+        case Task::trial: try_scene(renderers, job, progress); break;
+        case Task::shot: return {.result = shoot_scene(renderers, job.scene)};
+        case Task::compare: return {.result = compare_scene(renderers, job)};
+        case Task::check: return {.result = check_scene(renderers, job.scene)};
+        case Task::explain: return explain_scene(renderers, job);
+        case Task::emitted: return list_emitted(renderers, job, progress);
+        case Task::export_port: return port_scene(renderers, job);
+        case Task::record: return shoot_film(renderers, job, progress);
+        case Task::bench: return time_scene(renderers, job, progress);
     }
     return {};
 }

@@ -13,16 +13,11 @@ namespace {
 
 double channel_value(const std::uint8_t* pixel, int channel, ChannelType type) {
     switch (type) {
-        case ChannelType::u8:
-            return pixel[channel] / 255.0;
-        case ChannelType::u16:
-            return load_channel<std::uint16_t>(pixel, channel) / 65535.0;
-        case ChannelType::f32:
-            return load_channel<float>(pixel, channel);
-        case ChannelType::i32:
-            return load_channel<std::int32_t>(pixel, channel);
-        case ChannelType::u32:
-            break;
+        case ChannelType::u8: return pixel[channel] / 255.0;
+        case ChannelType::u16: return load_channel<std::uint16_t>(pixel, channel) / 65535.0;
+        case ChannelType::f32: return load_channel<float>(pixel, channel);
+        case ChannelType::i32: return load_channel<std::int32_t>(pixel, channel);
+        case ChannelType::u32: break;
     }
     return load_channel<std::uint32_t>(pixel, channel);
 }

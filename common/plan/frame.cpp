@@ -21,20 +21,12 @@ std::uint32_t nearest_word(double value) {
 /// Returns the word after those written.
 std::uint32_t* put_number(Scalar scalar, double value, std::uint32_t* word) {
     switch (scalar) {
-        case Scalar::real:
-            *word = std::bit_cast<std::uint32_t>(static_cast<float>(value));
-            break;
+        case Scalar::real: *word = std::bit_cast<std::uint32_t>(static_cast<float>(value)); break;
         case Scalar::real64:
             return std::ranges::copy(std::bit_cast<std::array<std::uint32_t, 2>>(value), word).out;
-        case Scalar::integer:
-            *word = nearest_word<std::int32_t>(value);
-            break;
-        case Scalar::unsigned_integer:
-            *word = nearest_word<std::uint32_t>(value);
-            break;
-        case Scalar::boolean:
-            *word = value != 0 ? 1 : 0;
-            break;
+        case Scalar::integer: *word = nearest_word<std::int32_t>(value); break;
+        case Scalar::unsigned_integer: *word = nearest_word<std::uint32_t>(value); break;
+        case Scalar::boolean: *word = value != 0 ? 1 : 0; break;
     }
     return word + 1;
 }
@@ -46,14 +38,10 @@ void put_numbers(std::span<const double> numbers, const FrameRules::Place& place
 
 double number_at(Scalar scalar, const std::uint32_t* words, int index) {
     switch (scalar) {
-        case Scalar::real:
-            return std::bit_cast<float>(words[index]);
-        case Scalar::real64:
-            return std::bit_cast<double>(std::array{words[2 * index], words[2 * index + 1]});
-        case Scalar::integer:
-            return static_cast<std::int32_t>(words[index]);
-        default:
-            return words[index];
+        case Scalar::real: return std::bit_cast<float>(words[index]);
+        case Scalar::real64: return std::bit_cast<double>(std::array{words[2 * index], words[2 * index + 1]});
+        case Scalar::integer: return static_cast<std::int32_t>(words[index]);
+        default: return words[index];
     }
 }
 

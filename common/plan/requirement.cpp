@@ -11,20 +11,13 @@ namespace {
 /// Whether the comparison holds, and its sign.
 std::pair<bool, const char*> compared(std::int64_t value, Comparison comparison, std::int64_t bound) {
     switch (comparison) {
-        case Comparison::less:
-            return {value < bound, "<"};
-        case Comparison::equal:
-            return {value == bound, "="};
-        case Comparison::less_equal:
-            return {value <= bound, "<="};
-        case Comparison::greater:
-            return {value > bound, ">"};
-        case Comparison::not_equal:
-            return {value != bound, "!="};
-        case Comparison::greater_equal:
-            return {value >= bound, ">="};
-        default:
-            return {comparison == Comparison::always, ""};
+        case Comparison::less: return {value < bound, "<"};
+        case Comparison::equal: return {value == bound, "="};
+        case Comparison::less_equal: return {value <= bound, "<="};
+        case Comparison::greater: return {value > bound, ">"};
+        case Comparison::not_equal: return {value != bound, "!="};
+        case Comparison::greater_equal: return {value >= bound, ">="};
+        default: return {comparison == Comparison::always, ""};
     }
 }
 
@@ -42,9 +35,7 @@ void check_requirement(const Requirement& need, const DeviceInfo& device, Diagno
             value = device.glsl_version;
             name = "GLSL version";
             break;
-        case Requirement::Kind::extension:
-            value = std::ranges::count(device.extensions, name);
-            break;
+        case Requirement::Kind::extension: value = std::ranges::count(device.extensions, name); break;
         case Requirement::Kind::limit:
             if (!device.limits.contains(name))
                 return diagnostics.error("unknown-limit", need.where, "gsplay knows no limit " + name);

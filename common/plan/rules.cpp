@@ -94,74 +94,49 @@ void compute(const FrameRules& rules, const Formula& formula, const double* chan
     };
 
     switch (formula.op) {
-        case Op::constant:
-            return;
-        case Op::time:
-            return number(input.time);
-        case Op::time_step:
-            return number(input.time_step);
-        case Op::frame:
-            return number(input.index);
-        case Op::mouse:
-            return copy(glm::value_ptr(input.mouse));
-        case Op::adjustable:
-            return copy(adjusted_numbers(rules.names[formula.subject], a, input));
-        case Op::eye:
-            return each([&](int i) { return viewpoint().eye[i]; });
-        case Op::target:
-            return each([&](int i) { return viewpoint().target[i]; });
-        case Op::near_plane:
-            return number(viewpoint().near_plane);
-        case Op::far_plane:
-            return number(viewpoint().far_plane);
+        case Op::constant: return;
+        case Op::time: return number(input.time);
+        case Op::time_step: return number(input.time_step);
+        case Op::frame: return number(input.index);
+        case Op::mouse: return copy(glm::value_ptr(input.mouse));
+        case Op::adjustable: return copy(adjusted_numbers(rules.names[formula.subject], a, input));
+        case Op::eye: return each([&](int i) { return viewpoint().eye[i]; });
+        case Op::target: return each([&](int i) { return viewpoint().target[i]; });
+        case Op::near_plane: return number(viewpoint().near_plane);
+        case Op::far_plane: return number(viewpoint().far_plane);
         case Op::view: {
             Camera moved = viewpoint();
             moved.eye = a.vector();
             moved.target = b.vector();
             return matrix(moved.view());
         }
-        case Op::projection:
-            return matrix(viewpoint().projection(static_cast<float>(*a.numbers)));
-        case Op::add:
-            return each([&](int i) { return a.component(i) + b.component(i); });
-        case Op::subtract:
-            return each([&](int i) { return a.component(i) - b.component(i); });
-        case Op::multiply:
-            return each([&](int i) { return a.component(i) * b.component(i); });
-        case Op::divide:
-            return each([&](int i) { return a.component(i) / b.component(i); });
-        case Op::product:
-            return store_product(a, b, type, out);
+        case Op::projection: return matrix(viewpoint().projection(static_cast<float>(*a.numbers)));
+        case Op::add: return each([&](int i) { return a.component(i) + b.component(i); });
+        case Op::subtract: return each([&](int i) { return a.component(i) - b.component(i); });
+        case Op::multiply: return each([&](int i) { return a.component(i) * b.component(i); });
+        case Op::divide: return each([&](int i) { return a.component(i) / b.component(i); });
+        case Op::product: return store_product(a, b, type, out);
         case Op::join:
             return each([&](int i) { return i < a.type.rows ? a.component(i) : b.numbers[i - a.type.rows]; });
-        case Op::element:
-            return copy(a.element(static_cast<int>(formula.subject)));
-        case Op::resize:
-            return matrix(a.matrix());
+        case Op::element: return copy(a.element(static_cast<int>(formula.subject)));
+        case Op::resize: return matrix(a.matrix());
         case Op::inverse:
             // A transform that flattens has no inverse, and NaN would spread to every normal.
             return matrix(glm::determinant(a.matrix()) == 0 ? glm::dmat4(1) : glm::inverse(a.matrix()));
-        case Op::transpose:
-            return matrix(glm::transpose(a.matrix()));
+        case Op::transpose: return matrix(glm::transpose(a.matrix()));
         case Op::normalize: {
             const double square = std::inner_product(a.numbers, a.numbers + a.type.rows, a.numbers, 0.0);
             return each([&](int i) { return square > 0 ? a.component(i) / std::sqrt(square) : 0; });
         }
-        case Op::sine:
-            return each([&](int i) { return std::sin(a.component(i)); });
-        case Op::cosine:
-            return each([&](int i) { return std::cos(a.component(i)); });
-        case Op::translate:
-            return matrix(glm::translate(glm::dmat4(1), a.vector()));
-        case Op::rotate:
-            return matrix(turned(*a.numbers, b.vector()));
+        case Op::sine: return each([&](int i) { return std::sin(a.component(i)); });
+        case Op::cosine: return each([&](int i) { return std::cos(a.component(i)); });
+        case Op::translate: return matrix(glm::translate(glm::dmat4(1), a.vector()));
+        case Op::rotate: return matrix(turned(*a.numbers, b.vector()));
         case Op::euler:
             return matrix(turned(a.numbers[2], {0, 0, 1}) * turned(a.numbers[1], {0, 1, 0}) *
                           turned(a.numbers[0], {1, 0, 0}));
-        case Op::scale:
-            return matrix(glm::scale(glm::dmat4(1), a.vector()));
-        case Op::cube_faces:
-            return store_cube_faces(a.vector(), *b.numbers, *operand(2).numbers, out);
+        case Op::scale: return matrix(glm::scale(glm::dmat4(1), a.vector()));
+        case Op::cube_faces: return store_cube_faces(a.vector(), *b.numbers, *operand(2).numbers, out);
     }
 }
 

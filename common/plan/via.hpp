@@ -12,14 +12,10 @@ inline constexpr std::array all_vias{Via::geometry, Via::vertex, Via::compute, V
 
 constexpr std::string_view name_of(Via via) {
     switch (via) {
-        case Via::geometry:
-            return "geometry";
-        case Via::vertex:
-            return "vertex";
-        case Via::compute:
-            return "compute";
-        case Via::mesh:
-            return "mesh";
+        case Via::geometry: return "geometry";
+        case Via::vertex: return "vertex";
+        case Via::compute: return "compute";
+        case Via::mesh: return "mesh";
     }
     return {};
 }

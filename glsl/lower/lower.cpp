@@ -94,14 +94,9 @@ public:
         if (std::ranges::any_of(program_.blocks, &BlockLayout::push_constant))
             refuse_route("the port has push constants, and the route needs them for itself");
         switch (how_.via) {
-            case Via::vertex:
-                lower_to_vertex();
-                break;
-            case Via::mesh:
-                lower_to_mesh();
-                break;
-            default:
-                lower_to_compute();
+            case Via::vertex: lower_to_vertex(); break;
+            case Via::mesh: lower_to_mesh(); break;
+            default: lower_to_compute();
         }
         if (fragment_) {
             Module& module = lowered_.program.modules.emplace_back(program_.modules.back());

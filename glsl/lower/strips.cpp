@@ -22,61 +22,37 @@ std::optional<std::uint32_t> integer_result(spv::Op op, std::uint32_t a, std::ui
         return defined ? std::optional(value) : std::nullopt;
     };
     switch (op) {
-        case spv::OpIAdd:
-            return a + b;
-        case spv::OpISub:
-            return a - b;
-        case spv::OpIMul:
-            return a * b;
+        case spv::OpIAdd: return a + b;
+        case spv::OpISub: return a - b;
+        case spv::OpIMul: return a * b;
         case spv::OpSDiv:
-        case spv::OpUDiv:
-            return where(signed_a >= 0 && signed_b > 0, a / std::max(b, 1U));
+        case spv::OpUDiv: return where(signed_a >= 0 && signed_b > 0, a / std::max(b, 1U));
         case spv::OpSMod:
-        case spv::OpUMod:
-            return where(signed_a >= 0 && signed_b > 0, a % std::max(b, 1U));
-        case spv::OpShiftLeftLogical:
-            return where(b < 32, a << b % 32);
+        case spv::OpUMod: return where(signed_a >= 0 && signed_b > 0, a % std::max(b, 1U));
+        case spv::OpShiftLeftLogical: return where(b < 32, a << b % 32);
         case spv::OpShiftRightLogical:
-        case spv::OpShiftRightArithmetic:
-            return where(signed_a >= 0 && b < 32, a >> b % 32);
+        case spv::OpShiftRightArithmetic: return where(signed_a >= 0 && b < 32, a >> b % 32);
         case spv::OpBitwiseAnd:
-        case spv::OpLogicalAnd:
-            return a & b;
+        case spv::OpLogicalAnd: return a & b;
         case spv::OpBitwiseOr:
-        case spv::OpLogicalOr:
-            return a | b;
-        case spv::OpBitwiseXor:
-            return a ^ b;
+        case spv::OpLogicalOr: return a | b;
+        case spv::OpBitwiseXor: return a ^ b;
         case spv::OpIEqual:
-        case spv::OpLogicalEqual:
-            return a == b;
+        case spv::OpLogicalEqual: return a == b;
         case spv::OpINotEqual:
-        case spv::OpLogicalNotEqual:
-            return a != b;
-        case spv::OpSLessThan:
-            return signed_a < signed_b;
-        case spv::OpSLessThanEqual:
-            return signed_a <= signed_b;
-        case spv::OpSGreaterThan:
-            return signed_a > signed_b;
-        case spv::OpSGreaterThanEqual:
-            return signed_a >= signed_b;
-        case spv::OpULessThan:
-            return a < b;
-        case spv::OpULessThanEqual:
-            return a <= b;
-        case spv::OpUGreaterThan:
-            return a > b;
-        case spv::OpUGreaterThanEqual:
-            return a >= b;
-        case spv::OpSNegate:
-            return 0 - a;
-        case spv::OpLogicalNot:
-            return a == 0;
-        case spv::OpBitcast:
-            return a;
-        default:
-            return std::nullopt;
+        case spv::OpLogicalNotEqual: return a != b;
+        case spv::OpSLessThan: return signed_a < signed_b;
+        case spv::OpSLessThanEqual: return signed_a <= signed_b;
+        case spv::OpSGreaterThan: return signed_a > signed_b;
+        case spv::OpSGreaterThanEqual: return signed_a >= signed_b;
+        case spv::OpULessThan: return a < b;
+        case spv::OpULessThanEqual: return a <= b;
+        case spv::OpUGreaterThan: return a > b;
+        case spv::OpUGreaterThanEqual: return a >= b;
+        case spv::OpSNegate: return 0 - a;
+        case spv::OpLogicalNot: return a == 0;
+        case spv::OpBitcast: return a;
+        default: return std::nullopt;
     }
 }
 
@@ -266,13 +242,10 @@ private:
         for (;; ++work_) {
             const Instruction& each = *place.next++;
             switch (each.op) {
-                case spv::OpBranch:
-                    return branch(place, values, each[0]);
+                case spv::OpBranch: return branch(place, values, each[0]);
                 case spv::OpBranchConditional:
-                case spv::OpSwitch:
-                    return branch_by_value(place, values, each);
-                case spv::OpUnreachable:
-                    return;
+                case spv::OpSwitch: return branch_by_value(place, values, each);
+                case spv::OpUnreachable: return;
                 case spv::OpReturn:
                 case spv::OpReturnValue:
                     if (place.calls.empty()) {
@@ -284,15 +257,9 @@ private:
                     place.next = place.calls.back() + 1;
                     place.calls.pop_back();
                     break;
-                case spv::OpLoopMerge:
-                    count_lap(place, each[0]);
-                    break;
-                case spv::OpEmitVertex:
-                    emit(place);
-                    break;
-                case spv::OpEndPrimitive:
-                    end_strip(place);
-                    break;
+                case spv::OpLoopMerge: count_lap(place, each[0]); break;
+                case spv::OpEmitVertex: emit(place); break;
+                case spv::OpEndPrimitive: end_strip(place); break;
                 default:
                     if (each.op == spv::OpFunctionCall && followed_.contains(each[0]))
                         call(place, values, each);

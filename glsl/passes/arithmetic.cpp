@@ -59,23 +59,16 @@ public:
             case GLSLstd450Sqrt:
                 return make(spv::OpFDiv, a.type,
                             {composite(Values(length(a), number(1))).id, call(GLSLstd450InverseSqrt, a).id});
-            case GLSLstd450Length:
-                return call(GLSLstd450Sqrt, dot(a, a));
-            case GLSLstd450Distance:
-                return standard(GLSLstd450Length, {minus(a, in.at(1))});
-            case GLSLstd450Normalize:
-                return times(a, call(GLSLstd450InverseSqrt, dot(a, a)));
+            case GLSLstd450Length: return call(GLSLstd450Sqrt, dot(a, a));
+            case GLSLstd450Distance: return standard(GLSLstd450Length, {minus(a, in.at(1))});
+            case GLSLstd450Normalize: return times(a, call(GLSLstd450InverseSqrt, dot(a, a)));
             case GLSLstd450Cross:
                 return minus(times(turned(a, 1), turned(in.at(1), 2)),
                              times(turned(a, 2), turned(in.at(1), 1)));
-            case GLSLstd450Reflect:
-                return minus(a, times(times(in.at(1), dot(in.at(1), a)), number(2)));
-            case GLSLstd450Refract:
-                return refracted(a, in.at(1), in.at(2));
-            case GLSLstd450FMix:
-                return plus(a, times(minus(in.at(1), a), in.at(2)));
-            default:
-                return inverse(a);
+            case GLSLstd450Reflect: return minus(a, times(times(in.at(1), dot(in.at(1), a)), number(2)));
+            case GLSLstd450Refract: return refracted(a, in.at(1), in.at(2));
+            case GLSLstd450FMix: return plus(a, times(minus(in.at(1), a), in.at(2)));
+            default: return inverse(a);
         }
     }
 

@@ -86,18 +86,12 @@ const Instruction& image_type_in(const Spirv& module, Id type) {
 TextureKind texture_kind_of(const Instruction& image) {
     const bool arrayed = image[3] != 0;
     switch (image[1]) {
-        case spv::Dim1D:
-            return arrayed ? TextureKind::d1_array : TextureKind::d1;
-        case spv::Dim3D:
-            return TextureKind::d3;
-        case spv::DimCube:
-            return arrayed ? TextureKind::cube_array : TextureKind::cube;
-        case spv::DimRect:
-            return TextureKind::rectangle;
-        case spv::DimBuffer:
-            return TextureKind::buffer;
-        default:
-            return arrayed ? TextureKind::d2_array : TextureKind::d2;
+        case spv::Dim1D: return arrayed ? TextureKind::d1_array : TextureKind::d1;
+        case spv::Dim3D: return TextureKind::d3;
+        case spv::DimCube: return arrayed ? TextureKind::cube_array : TextureKind::cube;
+        case spv::DimRect: return TextureKind::rectangle;
+        case spv::DimBuffer: return TextureKind::buffer;
+        default: return arrayed ? TextureKind::d2_array : TextureKind::d2;
     }
 }
 

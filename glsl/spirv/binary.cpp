@@ -109,12 +109,10 @@ Spirv::Spirv(std::span<const std::uint32_t> words, spv::ExecutionModel model) {
 void Spirv::take(Instruction instruction, spv::ExecutionModel model) {
     const Operands& operands = instruction.operands;
     switch (instruction.op) {
-        case spv::OpCapability:
-            return capabilities.push_back(static_cast<spv::Capability>(instruction[0]));
+        case spv::OpCapability: return capabilities.push_back(static_cast<spv::Capability>(instruction[0]));
         case spv::OpExtension:
         case spv::OpExtInstImport:
-        case spv::OpMemoryModel:
-            return preamble.push_back(std::move(instruction));
+        case spv::OpMemoryModel: return preamble.push_back(std::move(instruction));
         case spv::OpEntryPoint:
             if (entry.function != 0 || instruction[0] != model) return;
             entry = {model, instruction[1], string_at(operands, 2)};
@@ -128,10 +126,8 @@ void Spirv::take(Instruction instruction, spv::ExecutionModel model) {
         case spv::OpString:
         case spv::OpSource:
         case spv::OpSourceContinued:
-        case spv::OpSourceExtension:
-            return sources.push_back(std::move(instruction));
-        case spv::OpName:
-            return set_name(instruction[0], string_at(operands, 1));
+        case spv::OpSourceExtension: return sources.push_back(std::move(instruction));
+        case spv::OpName: return set_name(instruction[0], string_at(operands, 1));
         case spv::OpMemberName:
             return set_name(instruction[0], string_at(operands, 2), static_cast<int>(instruction[1]));
         case spv::OpDecorate:
@@ -142,15 +138,12 @@ void Spirv::take(Instruction instruction, spv::ExecutionModel model) {
             return;
         case spv::OpDecorateId:
         case spv::OpDecorateString:
-        case spv::OpMemberDecorateString:
-            return other_decorations_.push_back(std::move(instruction));
+        case spv::OpMemberDecorateString: return other_decorations_.push_back(std::move(instruction));
         case spv::OpDecorationGroup:
             refuse_binary("the SPIR-V has decoration groups: run spirv-opt --flatten-decorations on it");
         case spv::OpModuleProcessed:
-        case spv::OpFunctionEnd:
-            return;
-        case spv::OpFunction:
-            return functions.push_back({std::move(instruction)});
+        case spv::OpFunctionEnd: return;
+        case spv::OpFunction: return functions.push_back({std::move(instruction)});
         default:
             if (functions.empty()) return take_definition(std::move(instruction));
             functions.back().body.push_back(std::move(instruction));

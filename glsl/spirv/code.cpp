@@ -158,19 +158,13 @@ std::vector<PointerUse> pointer_uses(const Instruction& instruction, const Point
         if (found != pointers.end()) uses.push_back({operand, &found->second, reads, writes});
     };
     switch (instruction.op) {
-        case spv::OpLoad:
-            use(0, true, false);
-            break;
-        case spv::OpStore:
-            use(0, false, true);
-            break;
+        case spv::OpLoad: use(0, true, false); break;
+        case spv::OpStore: use(0, false, true); break;
         case spv::OpCopyMemory:
             use(0, false, true);
             use(1, true, false);
             break;
-        case spv::OpCopyObject:
-            use(0, true, true);
-            break;
+        case spv::OpCopyObject: use(0, true, true); break;
         case spv::OpFunctionCall:
             for (std::size_t i = 1; i < instruction.operands.size(); ++i) use(i, true, true);
             break;
@@ -180,8 +174,7 @@ std::vector<PointerUse> pointer_uses(const Instruction& instruction, const Point
             for (std::size_t i = 2; i < instruction.operands.size(); ++i) use(i, !writes, writes);
             break;
         }
-        default:
-            break;
+        default: break;
     }
     return uses;
 }
@@ -225,17 +218,14 @@ std::size_t image_mask_operand(spv::Op op) {
         case spv::OpImageSampleExplicitLod:
         case spv::OpImageSampleProjImplicitLod:
         case spv::OpImageSampleProjExplicitLod:
-        case spv::OpImageFetch:
-            return 2;
+        case spv::OpImageFetch: return 2;
         case spv::OpImageSampleDrefImplicitLod:
         case spv::OpImageSampleDrefExplicitLod:
         case spv::OpImageSampleProjDrefImplicitLod:
         case spv::OpImageSampleProjDrefExplicitLod:
         case spv::OpImageGather:
-        case spv::OpImageDrefGather:
-            return 3;
-        default:
-            return 0;
+        case spv::OpImageDrefGather: return 3;
+        default: return 0;
     }
 }
 

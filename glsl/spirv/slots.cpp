@@ -85,22 +85,14 @@ std::vector<std::vector<std::uint32_t>> all_indices(const std::vector<std::uint3
 
 std::string output_name(spv::BuiltIn which) {
     switch (which) {
-        case spv::BuiltInPosition:
-            return "gl_Position";
-        case spv::BuiltInPointSize:
-            return "gl_PointSize";
-        case spv::BuiltInClipDistance:
-            return "gl_ClipDistance";
-        case spv::BuiltInCullDistance:
-            return "gl_CullDistance";
-        case spv::BuiltInPrimitiveId:
-            return "gl_PrimitiveID";
-        case spv::BuiltInLayer:
-            return "gl_Layer";
-        case spv::BuiltInViewportIndex:
-            return "gl_ViewportIndex";
-        default:
-            return {};
+        case spv::BuiltInPosition: return "gl_Position";
+        case spv::BuiltInPointSize: return "gl_PointSize";
+        case spv::BuiltInClipDistance: return "gl_ClipDistance";
+        case spv::BuiltInCullDistance: return "gl_CullDistance";
+        case spv::BuiltInPrimitiveId: return "gl_PrimitiveID";
+        case spv::BuiltInLayer: return "gl_Layer";
+        case spv::BuiltInViewportIndex: return "gl_ViewportIndex";
+        default: return {};
     }
 }
 

@@ -32,9 +32,7 @@ public:
         switch (found.op) {
             case spv::OpTypeBool:
             case spv::OpTypeInt:
-            case spv::OpTypeFloat:
-                type.value.scalar = scalar_of(found);
-                break;
+            case spv::OpTypeFloat: type.value.scalar = scalar_of(found); break;
             case spv::OpTypeVector:
             case spv::OpTypeMatrix:
                 type.value = read(found[0], depth + 1).value;
@@ -43,17 +41,10 @@ public:
                 break;
             case spv::OpTypeImage:
             case spv::OpTypeSampler:
-            case spv::OpTypeSampledImage:
-                type.kind = Type::Kind::opaque;
-                break;
-            case spv::OpTypeArray:
-                read_array(type, depth);
-                break;
-            case spv::OpTypeStruct:
-                read_struct(type, depth);
-                break;
-            default:
-                refuse("shader-unsupported", {}, "arrays with no size and pointers are not supported");
+            case spv::OpTypeSampledImage: type.kind = Type::Kind::opaque; break;
+            case spv::OpTypeArray: read_array(type, depth); break;
+            case spv::OpTypeStruct: read_struct(type, depth); break;
+            default: refuse("shader-unsupported", {}, "arrays with no size and pointers are not supported");
         }
         return type;
     }

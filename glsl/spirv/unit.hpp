@@ -39,20 +39,13 @@ using Units = std::vector<Unit>;
 
 constexpr spv::ExecutionModel model_of(Stage stage) {
     switch (stage) {
-        case Stage::vertex:
-            return spv::ExecutionModelVertex;
-        case Stage::tess_control:
-            return spv::ExecutionModelTessellationControl;
-        case Stage::tess_evaluation:
-            return spv::ExecutionModelTessellationEvaluation;
-        case Stage::geometry:
-            return spv::ExecutionModelGeometry;
-        case Stage::mesh:
-            return spv::ExecutionModelMeshEXT;
-        case Stage::compute:
-            return spv::ExecutionModelGLCompute;
-        case Stage::fragment:
-            break;
+        case Stage::vertex: return spv::ExecutionModelVertex;
+        case Stage::tess_control: return spv::ExecutionModelTessellationControl;
+        case Stage::tess_evaluation: return spv::ExecutionModelTessellationEvaluation;
+        case Stage::geometry: return spv::ExecutionModelGeometry;
+        case Stage::mesh: return spv::ExecutionModelMeshEXT;
+        case Stage::compute: return spv::ExecutionModelGLCompute;
+        case Stage::fragment: break;
     }
     return spv::ExecutionModelFragment;
 }

@@ -256,16 +256,13 @@ void find_phase(const InspectedFrame& inspected, const ComparedImages& images,
 
 bool bears_on(Phase phase, const ProgramInterface::Finding& finding) {
     switch (phase) {
-        case Phase::vertex_output:
-            return finding.stage == Stage::vertex;
+        case Phase::vertex_output: return finding.stage == Stage::vertex;
         case Phase::tessellation_output:
             return finding.stage == Stage::tess_control || finding.stage == Stage::tess_evaluation;
         case Phase::geometry_output:
             return finding.stage == Stage::geometry || finding.diagnostic.id == "output-never-written";
-        case Phase::coverage:
-            return false;
-        default:
-            return finding.stage == Stage::fragment || finding.diagnostic.id == "output-never-written";
+        case Phase::coverage: return false;
+        default: return finding.stage == Stage::fragment || finding.diagnostic.id == "output-never-written";
     }
 }
 

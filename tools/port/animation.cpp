@@ -154,16 +154,11 @@ Animation::Term Animation::term(FormulaId id, int element) {
 Animation::Term Animation::spelled_out(FormulaId id, int element) {
     const Formula& formula = rules_.formulas[id];
     switch (formula.op) {
-        case Op::constant:
-            return {constant_text(formula.type, constant_numbers(rules_, id, element))};
-        case Op::time:
-            return {"now.time"};
-        case Op::time_step:
-            return {"now.time_step"};
-        case Op::frame:
-            return {"now.frame"};
-        case Op::mouse:
-            return {"dvec2(now.mouse_x, now.mouse_y)"};
+        case Op::constant: return {constant_text(formula.type, constant_numbers(rules_, id, element))};
+        case Op::time: return {"now.time"};
+        case Op::time_step: return {"now.time_step"};
+        case Op::frame: return {"now.frame"};
+        case Op::mouse: return {"dvec2(now.mouse_x, now.mouse_y)"};
         case Op::adjustable:
             if (rules_.names[formula.subject] == picture_width) return {"now.width"};
             if (rules_.names[formula.subject] == picture_height) return {"now.height"};
@@ -173,50 +168,36 @@ Animation::Term Animation::spelled_out(FormulaId id, int element) {
         case Op::near_plane:
         case Op::far_plane:
         case Op::view:
-        case Op::projection:
-            return of_viewpoint(formula);
-        case Op::add:
-            return operation(formula, element, '+');
-        case Op::subtract:
-            return operation(formula, element, '-');
+        case Op::projection: return of_viewpoint(formula);
+        case Op::add: return operation(formula, element, '+');
+        case Op::subtract: return operation(formula, element, '-');
         case Op::multiply:
-        case Op::product:
-            return operation(formula, element, '*');
-        case Op::divide:
-            return operation(formula, element, '/');
+        case Op::product: return operation(formula, element, '*');
+        case Op::divide: return operation(formula, element, '/');
         case Op::join: {
             std::vector<std::string> components;
             for (const FormulaId operand : formula.operands) add_components(operand, components);
             return {fmt::format("{}({})", double_type(formula.type), fmt::join(components, ", "))};
         }
-        case Op::element:
-            return term(formula.operands[0], static_cast<int>(formula.subject));
-        case Op::resize:
-            return {resized(formula)};
-        case Op::inverse:
-            return {call("inverted(", formula, element)};
+        case Op::element: return term(formula.operands[0], static_cast<int>(formula.subject));
+        case Op::resize: return {resized(formula)};
+        case Op::inverse: return {call("inverted(", formula, element)};
         case Op::transpose:
             if (const Formula& inner = rules_.formulas[formula.operands[0]];
                 inner.op == Op::inverse && inner.type == ValueType{Scalar::real, 3, 3})
                 return {call("normal_matrix(", inner, element)};
             return {call("glm::transpose(", formula, element)};
-        case Op::normalize:
-            return {call("unit(", formula, element)};
-        case Op::sine:
-            return {call("glm::sin(", formula, element)};
-        case Op::cosine:
-            return {call("glm::cos(", formula, element)};
-        case Op::translate:
-            return {call("translation(", formula, element)};
+        case Op::normalize: return {call("unit(", formula, element)};
+        case Op::sine: return {call("glm::sin(", formula, element)};
+        case Op::cosine: return {call("glm::cos(", formula, element)};
+        case Op::translate: return {call("translation(", formula, element)};
         case Op::rotate:
-        case Op::euler:
-            return {call("rotation(", formula, element)};
+        case Op::euler: return {call("rotation(", formula, element)};
         case Op::scale:
             if (rules_.formulas[formula.operands[0]].type.rows == 1)
                 return {call("scaling(dvec3(", formula, 0) + ')'};
             return {call("scaling(", formula, element)};
-        case Op::cube_faces:
-            break;
+        case Op::cube_faces: break;
     }
     return {call(fmt::format("cube_face({}, ", element), formula, element)};
 }
@@ -247,14 +228,10 @@ Animation::Term Animation::of_viewpoint(const Formula& formula) {
     };
     const Camera& values = formula.subject == 0 ? plan_.camera : rules_.viewpoints[formula.subject];
     switch (formula.op) {
-        case Op::eye:
-            return {fmt::format("dvec3({}.eye)", name)};
-        case Op::target:
-            return {fmt::format("dvec3({}.target)", name)};
-        case Op::near_plane:
-            return {fmt::format("double({}.near_plane)", name)};
-        case Op::far_plane:
-            return {fmt::format("double({}.far_plane)", name)};
+        case Op::eye: return {fmt::format("dvec3({}.eye)", name)};
+        case Op::target: return {fmt::format("dvec3({}.target)", name)};
+        case Op::near_plane: return {fmt::format("double({}.near_plane)", name)};
+        case Op::far_plane: return {fmt::format("double({}.far_plane)", name)};
         case Op::view:
             if (is_own(formula.operands[0], Op::eye) && is_own(formula.operands[1], Op::target))
                 return {name + ".view()"};

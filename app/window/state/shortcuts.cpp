@@ -59,76 +59,45 @@ void press(WindowState& state, const KeyChanged& key) {
         if (key.key >= first && key.key < first + 6 && !key.modifiers.shift)
             return state.choose_view(static_cast<View>(key.key - first));
     switch (key.key) {
-        case GLFW_KEY_LEFT:
-            return state.open_neighbour(-1);
-        case GLFW_KEY_RIGHT:
-            return state.open_neighbour(1);
-        case GLFW_KEY_UP:
-            return state.open_neighbour(controls.gallery ? -state.gallery_columns : -1);
-        case GLFW_KEY_DOWN:
-            return state.open_neighbour(controls.gallery ? state.gallery_columns : 1);
+        case GLFW_KEY_LEFT: return state.open_neighbour(-1);
+        case GLFW_KEY_RIGHT: return state.open_neighbour(1);
+        case GLFW_KEY_UP: return state.open_neighbour(controls.gallery ? -state.gallery_columns : -1);
+        case GLFW_KEY_DOWN: return state.open_neighbour(controls.gallery ? state.gallery_columns : 1);
         case GLFW_KEY_ENTER:
-        case GLFW_KEY_KP_ENTER:
-            controls.gallery = false;
-            return;
+        case GLFW_KEY_KP_ENTER: controls.gallery = false; return;
         case GLFW_KEY_ESCAPE:
             if (escape_closes_a_panel(state)) return toggle(controls.help ? controls.help : controls.gallery);
             // The main thread passed it on for something that has closed since.
             state.wants_to_close = true;
             return;
-        case GLFW_KEY_TAB:
-            return toggle(controls.panels);
-        case GLFW_KEY_HOME:
-            return state.restart_time();
-        case GLFW_KEY_F1:
-            return toggle(controls.help);
-        case GLFW_KEY_F5:
-            return state.scene.open(state.scene.request());
-        case GLFW_KEY_F12:
-            state.wants_screenshots = true;
-            return;
-        default:
-            return;
+        case GLFW_KEY_TAB: return toggle(controls.panels);
+        case GLFW_KEY_HOME: return state.restart_time();
+        case GLFW_KEY_F1: return toggle(controls.help);
+        case GLFW_KEY_F5: return state.scene.open(state.scene.request());
+        case GLFW_KEY_F12: state.wants_screenshots = true; return;
+        default: return;
     }
 }
 
 void press(WindowState& state, Typed typed) {
     Controls& controls = state.controls;
     switch (typed.character < 128 ? std::tolower(static_cast<int>(typed.character)) : 0) {
-        case '?':
-            return toggle(controls.help);
-        case 'g':
-            return toggle(controls.gallery);
-        case ' ':
-            return toggle(controls.clock.playing);
-        case ',':
-            return controls.clock.step(-1);
-        case '.':
-            return controls.clock.step(1);
+        case '?': return toggle(controls.help);
+        case 'g': return toggle(controls.gallery);
+        case ' ': return toggle(controls.clock.playing);
+        case ',': return controls.clock.step(-1);
+        case '.': return controls.clock.step(1);
         case '+':
-        case '=':
-            ++controls.zoom_steps;
-            return;
-        case '-':
-            --controls.zoom_steps;
-            return;
-        case '0':
-            controls.zoom = {};
-            return controls.marked.reset();
-        case 'n':
-            return state.jump_to_next_difference();
-        case 'c':
-            return controls.camera.reset();
-        case 'r':
-            return controls.uniforms.clear();
-        case 'i':
-            return toggle(controls.show_inputs);
-        case 'w':
-            return toggle(controls.show_wireframe);
-        case 'x':
-            return state.toggle_geometry_stage();
-        default:
-            return;
+        case '=': ++controls.zoom_steps; return;
+        case '-': --controls.zoom_steps; return;
+        case '0': controls.zoom = {}; return controls.marked.reset();
+        case 'n': return state.jump_to_next_difference();
+        case 'c': return controls.camera.reset();
+        case 'r': return controls.uniforms.clear();
+        case 'i': return toggle(controls.show_inputs);
+        case 'w': return toggle(controls.show_wireframe);
+        case 'x': return state.toggle_geometry_stage();
+        default: return;
     }
 }
 

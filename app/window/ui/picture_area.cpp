@@ -26,12 +26,9 @@ std::vector<Pane> panes_for(const WindowState& state, Rect area, bool captioned)
             return {{{area.from, {area.from.x + width, area.to.y}}, Api::gl},
                     {{{area.to.x - width, area.from.y}, area.to}, Api::vk}};
         }
-        case View::difference:
-            return {{area}};
-        case View::blink:
-            return {{area, state.blinking}};
-        default:
-            return {{area, state.controls.view == View::vk ? Api::vk : Api::gl}};
+        case View::difference: return {{area}};
+        case View::blink: return {{area, state.blinking}};
+        default: return {{area, state.controls.view == View::vk ? Api::vk : Api::gl}};
     }
 }
 

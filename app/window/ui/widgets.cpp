@@ -36,18 +36,11 @@ void paint_icon(Icon icon, glm::vec2 middle, ImU32 ink) {
             for (const float y : {-5.0F, 5.0F})
                 list.AddLine(im(at(-2.5F * way, y) - 0.5F), im(at(2.5F * way, 0) - 0.5F), ink, 1.7F * unit);
             return;
-        case Icon::play:
-            return arrow(-4, 6, 6);
-        case Icon::pause:
-            bar(-5, -6, 4, 12);
-            return bar(1, -6, 4, 12);
+        case Icon::play: return arrow(-4, 6, 6);
+        case Icon::pause: bar(-5, -6, 4, 12); return bar(1, -6, 4, 12);
         case Icon::step_back:
-        case Icon::step_on:
-            arrow(-5 * way, 3 * way, 5);
-            return bar(4 * way - 1, -5, 2, 10);
-        case Icon::help:
-            paint(middle, {0.5F, 0.5F}, "?", ink, Font::bold);
-            return;
+        case Icon::step_on: arrow(-5 * way, 3 * way, 5); return bar(4 * way - 1, -5, 2, 10);
+        case Icon::help: paint(middle, {0.5F, 0.5F}, "?", ink, Font::bold); return;
     }
 }
 

@@ -144,15 +144,13 @@ std::vector<Words> indices_as(const Mesh& mesh, Primitive primitive) {
             case Primitive::points:
                 return part.topology == Topology::points ? part.indices
                                                          : shared_or_null(points_of(part, welded, seen));
-            case Primitive::lines:
-                return shared_or_null(lines_of(part, welded));
+            case Primitive::lines: return shared_or_null(lines_of(part, welded));
             case Primitive::lines_adjacency:
                 return shared_or_null(lines_with_adjacency(lines_of(part, welded), welded));
             case Primitive::patches:
                 return part.topology == Topology::line_strip ? shared_or_null(lines_of(part, welded))
                                                              : part.indices;
-            default:
-                return part.topology == Topology::triangles ? part.indices : nullptr;
+            default: return part.topology == Topology::triangles ? part.indices : nullptr;
         }
     };
     std::vector<Words> parts(mesh.parts.size());

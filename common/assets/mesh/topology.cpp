@@ -35,24 +35,18 @@ std::string_view name_of(Primitive primitive) {
 Primitive assembled_primitive(Topology topology) {
     using enum Topology;
     switch (topology) {
-        case points:
-            return Primitive::points;
+        case points: return Primitive::points;
         case lines:
         case line_strip:
-        case line_loop:
-            return Primitive::lines;
+        case line_loop: return Primitive::lines;
         case triangles:
         case triangle_strip:
-        case triangle_fan:
-            return Primitive::triangles;
+        case triangle_fan: return Primitive::triangles;
         case lines_adjacency:
-        case line_strip_adjacency:
-            return Primitive::lines_adjacency;
+        case line_strip_adjacency: return Primitive::lines_adjacency;
         case triangles_adjacency:
-        case triangle_strip_adjacency:
-            return Primitive::triangles_adjacency;
-        case patches:
-            break;
+        case triangle_strip_adjacency: return Primitive::triangles_adjacency;
+        case patches: break;
     }
     return Primitive::patches;
 }

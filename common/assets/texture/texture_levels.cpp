@@ -90,33 +90,24 @@ std::size_t texel_bytes(Format format) {
 
 glm::dvec4 load_texel(Format format, const std::uint8_t* bytes) {
     switch (format) {
-        case Format::rgba8:
-            return load_channels<std::uint8_t>(bytes) / 255.0;
+        case Format::rgba8: return load_channels<std::uint8_t>(bytes) / 255.0;
         case Format::srgb8_alpha8:
             return {linear_from_srgb(bytes[0]), linear_from_srgb(bytes[1]), linear_from_srgb(bytes[2]),
                     bytes[3] / 255.0};
-        case Format::rgba32i:
-            return load_channels<std::int32_t>(bytes);
-        case Format::rgba32ui:
-            return load_channels<std::uint32_t>(bytes);
-        default:
-            return load_channels<float>(bytes, texel_bytes(format) / 4);
+        case Format::rgba32i: return load_channels<std::int32_t>(bytes);
+        case Format::rgba32ui: return load_channels<std::uint32_t>(bytes);
+        default: return load_channels<float>(bytes, texel_bytes(format) / 4);
     }
 }
 
 void store_texel(Format format, const glm::dvec4& value, std::uint8_t* bytes) {
     switch (format) {
-        case Format::rgba8:
-            return store_whole<std::uint8_t>(value * 255.0, bytes);
+        case Format::rgba8: return store_whole<std::uint8_t>(value * 255.0, bytes);
         case Format::srgb8_alpha8:
             return store_whole<std::uint8_t>(glm::convertLinearToSRGB(value, 2.4) * 255.0, bytes);
-        case Format::rgba32i:
-            return store_whole<std::int32_t>(value, bytes);
-        case Format::rgba32ui:
-            return store_whole<std::uint32_t>(value, bytes);
-        default:
-            const glm::vec4 floats(value);
-            std::memcpy(bytes, &floats, texel_bytes(format));
+        case Format::rgba32i: return store_whole<std::int32_t>(value, bytes);
+        case Format::rgba32ui: return store_whole<std::uint32_t>(value, bytes);
+        default: const glm::vec4 floats(value); std::memcpy(bytes, &floats, texel_bytes(format));
     }
 }
 

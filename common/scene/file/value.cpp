@@ -82,16 +82,12 @@ std::string number_text(const Value& value) {
 
 std::string describe(const Value& value) {
     switch (value.kind) {
-        case Value::Kind::boolean:
-            return value.number != 0 ? "true" : "false";
-        case Value::Kind::number:
-            return fmt::format("the number {}", value.number);
-        case Value::Kind::text:
-            return fmt::format("the text \"{:.60}\"", value.text);
+        case Value::Kind::boolean: return value.number != 0 ? "true" : "false";
+        case Value::Kind::number: return fmt::format("the number {}", value.number);
+        case Value::Kind::text: return fmt::format("the text \"{:.60}\"", value.text);
         case Value::Kind::list:
             return value.items.empty() ? "an empty list" : fmt::format("a list of {}", value.items.size());
-        default:
-            return "a table";
+        default: return "a table";
     }
 }
 

@@ -86,26 +86,16 @@ private:
         const auto value = [&](std::size_t index) { return static_cast<float>(command.numbers[index]); };
         const auto unit = [&](std::size_t index) { return std::fmin(std::fmax(value(index), 0.0F), 1.0F); };
         switch (command.verb) {
-            case Verb::clear_color:
-                clear_color_ = {unit(0), unit(1), unit(2), unit(3)};
-                break;
-            case Verb::clear_depth:
-                clear_depth_ = unit(0);
-                break;
-            case Verb::clear:
-                return clear(command.where);
-            case Verb::draw_rect:
-                return draw_rectangle(command);
-            case Verb::draw_arrays:
-                return draw_arrays(command);
+            case Verb::clear_color: clear_color_ = {unit(0), unit(1), unit(2), unit(3)}; break;
+            case Verb::clear_depth: clear_depth_ = unit(0); break;
+            case Verb::clear: return clear(command.where);
+            case Verb::draw_rect: return draw_rectangle(command);
+            case Verb::draw_arrays: return draw_arrays(command);
             case Verb::probe_pixel:
             case Verb::probe_rect:
             case Verb::probe_all:
-            case Verb::probe_depth:
-                return probe(command);
-            case Verb::tolerance:
-                tolerance_ = {unit(0), unit(1), unit(2), unit(3)};
-                break;
+            case Verb::probe_depth: return probe(command);
+            case Verb::tolerance: tolerance_ = {unit(0), unit(1), unit(2), unit(3)}; break;
             case Verb::enable:
             case Verb::disable:
                 return set_switch(command.words[0], command.verb == Verb::enable, command.where);
@@ -122,20 +112,12 @@ private:
                 state_.first_vertex_provokes =
                     named<bool>({{"first", true}, {"last", false}}, command.words[0], command.where);
                 break;
-            case Verb::outer_levels:
-                levels_.outer = {value(0), value(1), value(2), value(3)};
-                break;
-            case Verb::inner_levels:
-                levels_.inner = {value(0), value(1)};
-                break;
-            case Verb::patch_vertices:
-                patch_vertices_ = command.whole(0, 1, 32);
-                break;
+            case Verb::outer_levels: levels_.outer = {value(0), value(1), value(2), value(3)}; break;
+            case Verb::inner_levels: levels_.inner = {value(0), value(1)}; break;
+            case Verb::patch_vertices: patch_vertices_ = command.whole(0, 1, 32); break;
             case Verb::link_error:
-            case Verb::nothing:
-                break;
-            default:
-                inputs_.apply(command);
+            case Verb::nothing: break;
+            default: inputs_.apply(command);
         }
     }
 

@@ -10,20 +10,16 @@ unsigned follows_by_itself(Formula::Op op, std::size_t subject) {
     switch (op) {
         case Op::time:
         case Op::time_step:
-        case Op::frame:
-            return Formula::clock;
+        case Op::frame: return Formula::clock;
         case Op::mouse:
-        case Op::adjustable:
-            return Formula::user;
+        case Op::adjustable: return Formula::user;
         case Op::eye:
         case Op::target:
         case Op::near_plane:
         case Op::far_plane:
         case Op::view:
-        case Op::projection:
-            return subject == 0 ? Formula::camera : Formula::light;
-        default:
-            return Formula::nothing;
+        case Op::projection: return subject == 0 ? Formula::camera : Formula::light;
+        default: return Formula::nothing;
     }
 }
 

@@ -35,17 +35,13 @@ bool holds_scalar(const Value& value, Scalar scalar) {
     if (value.is(Value::Kind::boolean)) return !is_real(scalar);
     if (!value.is(Value::Kind::number)) return false;
     switch (scalar) {
-        case Scalar::boolean:
-            return value.number == 0 || value.number == 1;
-        case Scalar::integer:
-            return is_whole<std::int32_t>(value.number);
-        case Scalar::unsigned_integer:
-            return is_whole<std::uint32_t>(value.number);
+        case Scalar::boolean: return value.number == 0 || value.number == 1;
+        case Scalar::integer: return is_whole<std::int32_t>(value.number);
+        case Scalar::unsigned_integer: return is_whole<std::uint32_t>(value.number);
         case Scalar::real:
             return !std::isfinite(value.number) ||
                    std::abs(value.number) <= std::numeric_limits<float>::max();
-        default:
-            return true;
+        default: return true;
     }
 }
 

@@ -134,37 +134,23 @@ std::optional<FormulaId> Scope::viewpoint_part(std::string_view name) {
 FormulaId Scope::supplied(Supplied value) {
     const std::size_t viewpoint = item_.entry.viewpoint;
     switch (value) {
-        case Supplied::time:
-            return formulas_.make(Op::time, {});
-        case Supplied::time_step:
-            return formulas_.make(Op::time_step, {});
-        case Supplied::frame:
-            return formulas_.make(Op::frame, {});
-        case Supplied::resolution:
-            return formulas_.make(Op::join, vector_type(2), {side(0), side(1)});
-        case Supplied::aspect:
-            return formulas_.make(Op::divide, {}, {side(0), side(1)});
-        case Supplied::mouse:
-            return formulas_.make(Op::mouse, vector_type(2));
-        case Supplied::model:
-            return transform();
-        case Supplied::view:
-            return view(viewpoint);
-        case Supplied::projection:
-            return projection(viewpoint);
-        case Supplied::model_view:
-            return formulas_.product(matrix(Supplied::view), model());
-        case Supplied::view_projection:
-            return view_projection(viewpoint);
-        case Supplied::model_view_projection:
-            return formulas_.product(view_projection(viewpoint), model());
+        case Supplied::time: return formulas_.make(Op::time, {});
+        case Supplied::time_step: return formulas_.make(Op::time_step, {});
+        case Supplied::frame: return formulas_.make(Op::frame, {});
+        case Supplied::resolution: return formulas_.make(Op::join, vector_type(2), {side(0), side(1)});
+        case Supplied::aspect: return formulas_.make(Op::divide, {}, {side(0), side(1)});
+        case Supplied::mouse: return formulas_.make(Op::mouse, vector_type(2));
+        case Supplied::model: return transform();
+        case Supplied::view: return view(viewpoint);
+        case Supplied::projection: return projection(viewpoint);
+        case Supplied::model_view: return formulas_.product(matrix(Supplied::view), model());
+        case Supplied::view_projection: return view_projection(viewpoint);
+        case Supplied::model_view_projection: return formulas_.product(view_projection(viewpoint), model());
         case Supplied::normal_matrix:
             return formulas_.normal_matrix(program_.normals_in_view_space ? supplied(Supplied::model_view)
                                                                           : model());
-        case Supplied::eye:
-            return eye(viewpoint);
-        case Supplied::mesh_radius:
-            return formulas_.number(mesh_radius(item_));
+        case Supplied::eye: return eye(viewpoint);
+        case Supplied::mesh_radius: return formulas_.number(mesh_radius(item_));
         default:
             return formulas_.make(value == Supplied::near_plane ? Op::near_plane : Op::far_plane, {}, {},
                                   viewpoint);

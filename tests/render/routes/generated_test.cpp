@@ -26,37 +26,22 @@ std::string random_statements(int depth, bool regular) {
     for (int count = between(1, 3); count > 0; --count) {
         const std::string inner = depth > 0 ? random_statements(depth - 1, regular) : "strip(4);";
         switch (between(regular ? 4 : 0, 9)) {
-            case 0:
-                text += "emit();";
-                break;
-            case 1:
-                text += "EndPrimitive();";
-                break;
-            case 2:
-                text += "strip(next(7));";
-                break;
-            case 3:
-                text += "if (next(2) == 0 && emits()) emit();";
-                break;
-            case 4:
-                text += fmt::format("if (next(3) > 0) {{ {} }}", inner);
-                break;
-            case 5:
-                text += fmt::format("for (int i = 0; i < {}; ++i) {{ {} }}", between(1, 3), inner);
-                break;
+            case 0: text += "emit();"; break;
+            case 1: text += "EndPrimitive();"; break;
+            case 2: text += "strip(next(7));"; break;
+            case 3: text += "if (next(2) == 0 && emits()) emit();"; break;
+            case 4: text += fmt::format("if (next(3) > 0) {{ {} }}", inner); break;
+            case 5: text += fmt::format("for (int i = 0; i < {}; ++i) {{ {} }}", between(1, 3), inner); break;
             case 6:
                 text += fmt::format("for (int i = next(4); i > 0; --i) {{ if (next(4) == 0) {}; {} }}",
                                     one_of({"break", "continue"}), inner);
                 break;
-            case 7:
-                text += "if (next(5) == 0) return;";
-                break;
+            case 7: text += "if (next(5) == 0) return;"; break;
             case 8:
                 text += fmt::format(
                     "for (int i = 0; i < 2; strip(4)) ++i; tint = vec3(next(4), next(4), 2) / 4.0;");
                 break;
-            default:
-                text += inner;
+            default: text += inner;
         }
     }
     return text;
