@@ -5,8 +5,8 @@
 #include <vulkan/vulkan.h>
 
 #include <bit>
-#include <compare>
 #include <cstdint>
+#include <tuple>
 #include <vector>
 
 /// Vertices, indices or other data on the device.
@@ -110,7 +110,10 @@ struct Slot {
     uint32_t set = 0;
     uint32_t binding = 0;
     uint32_t element = 0;  ///< In an array.
-    auto operator<=>(const Slot&) const = default;
+
+    bool operator<(const Slot& other) const {
+        return std::tie(set, binding, element) < std::tie(other.set, other.binding, other.element);
+    }
 };
 
 /// An element of an array in a uniform block, where elements stand further apart than in C++.

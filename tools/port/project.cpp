@@ -26,8 +26,9 @@ FolderContents project_files(const Plan& plan, const Description& description, c
     const auto shared = [&](const fs::path& file) {
         return read_file(project.shared_folder / file, limits::shader_file_bytes);
     };
-    FolderContents files{{"CMakeLists.txt", shared("CMakeLists.txt")},
-                         {"src/scene.cpp", scene_source(plan, description, project.title)}};
+    FolderContents files{
+        {"CMakeLists.txt", shared("CMakeLists.txt")},
+        {"src/scene.cpp", scene_source(plan, description, project.title.empty() ? "port" : project.title)}};
     for (const fs::directory_entry& entry : fs::directory_iterator(project.shared_folder / "src")) {
         const fs::path file = "src" / entry.path().filename();
         if (file.extension() == ".cpp" || file.extension() == ".hpp") files.emplace(file, shared(file));
