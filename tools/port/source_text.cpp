@@ -39,7 +39,7 @@ bool is_small_letter(char letter) {
     return letter >= 'a' && letter <= 'z';
 }
 
-std::string with_point(std::string number) {
+std::string with_point(const std::string& number) {
     return number.find_first_not_of("-0123456789") == std::string::npos ? number + ".0" : number;
 }
 
