@@ -159,6 +159,13 @@ void Router::lower(const Draw& draw, const Pass& pass, Route& route) {
         refuse(
             device_lacks, draw.where,
             fmt::format("{} has multiview, which the {} route cannot follow", draw.name, name_of(route.via)));
+    if (route.via == Via::mesh && route.rasterised == Primitive::lines && features_.mesh_shaders &&
+        features_.driver == VK_DRIVER_ID_MESA_LLVMPIPE)
+        refuse(
+            device_lacks, draw.where,
+            fmt::format("{} draws lines, and on lavapipe the mesh route loses those that leave the picture",
+                        draw.name),
+            "Try --via compute or --via vertex.");
     DrawCall& call = route.call;
     const bool writes_layers =
         route.via == Via::mesh || features_.extensions.contains("VK_EXT_shader_viewport_index_layer");

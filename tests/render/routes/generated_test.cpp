@@ -119,7 +119,7 @@ TEST(GeneratedGeometry, IsDrawnAlikeByEveryRoute) {
             RC_LOG() << files.at("scene.toml") << files.at("a.geom");
             const Pictures reference = draw(files);
             not_blank += reference.count({0, 0, 0}) < 64 * 64 ? 1 : 0;
-            for (const Via via : other_routes()) {
+            for (const Via via : other_routes(*reference.loaded.plan)) {
                 RC_LOG() << "\n" << name_of(via);
 
                 RC_ASSERT(pixels_apart(draw(files, {.options = {.via = via}}).vk, reference.vk) == 0);

@@ -34,7 +34,7 @@ TEST_P(RoutedScene, HasTheGeometryStagesPixels) {
     if (GetParam().starts_with("examples")) {
         EXPECT_LT(reference.count(reference.at(0, 0)), 128 * 128);
     }
-    for (const Via via : other_routes()) {
+    for (const Via via : other_routes(*reference.loaded.plan)) {
         how.options.via = via;
         EXPECT_EQ(pixels_apart(draw_file(scene, how).vk, reference.vk), 0) << name_of(via);
     }
