@@ -103,12 +103,18 @@ void Device::open(Needs needs, VkSurfaceKHR surface) {
     VkPhysicalDeviceFeatures2 features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
                                        .features = needs.core};
     chain(features, needs.vulkan11);
+    // For Vulkan 1.2, glslc makes a vertex shader's gl_Layer ask for these features, and not for the
+    // extension.
+    VkPhysicalDeviceVulkan12Features layers{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+                                            .shaderOutputViewportIndex = VK_TRUE,
+                                            .shaderOutputLayer = VK_TRUE};
     for (const std::string_view name : needs.extensions) {
         if (!offers(offered, name)) throw std::runtime_error("it lacks " + std::string(name));
         if (name == VK_EXT_DEPTH_CLIP_CONTROL_EXTENSION_NAME) chain(features, needs.depth_clip_control);
         if (name == VK_EXT_LINE_RASTERIZATION_EXTENSION_NAME) chain(features, needs.line_rasterization);
         if (name == VK_EXT_MESH_SHADER_EXTENSION_NAME) chain(features, needs.mesh_shader);
         if (name == VK_EXT_PROVOKING_VERTEX_EXTENSION_NAME) chain(features, needs.provoking_vertex);
+        if (name == VK_EXT_SHADER_VIEWPORT_INDEX_LAYER_EXTENSION_NAME) chain(features, layers);
         if (name == VK_EXT_TRANSFORM_FEEDBACK_EXTENSION_NAME) chain(features, needs.transform_feedback);
     }
 
