@@ -23,6 +23,14 @@ bool needs_list(const Draw& draw, bool order_matters) {
            draw.topology != Topology::line_strip_adjacency;
 }
 
+DrawCall list_call(const Draw& draw, const Words& list) {
+    return {.topology = list_topology(draw.topology),
+            .count = static_cast<std::uint32_t>(list->size()),
+            .instances = draw.instances,
+            .indices = list,
+            .capture = draw.capture};
+}
+
 /// For `Port::reorders_indices`.
 DrawCall reordered_call(const Draw& draw) {
     if (draw.count_from) refuse("unsupported", draw.where, "captured vertices have no indices to reorder");
@@ -32,11 +40,7 @@ DrawCall reordered_call(const Draw& draw) {
         (primitive == Primitive::lines || primitive == Primitive::triangles))
         for (auto at = list->begin(); at != list->end(); at += vertices_of(primitive))
             std::rotate(at, at + vertices_of(primitive) - 1, at + vertices_of(primitive));
-    return {.topology = list_topology(draw.topology),
-            .count = static_cast<std::uint32_t>(list->size()),
-            .instances = draw.instances,
-            .indices = list,
-            .capture = draw.capture};
+    return list_call(draw, list);
 }
 
 Via via_for(const Draw& draw, Via wanted, const Features& features) {
@@ -76,11 +80,7 @@ DrawCall call_for(const Draw& draw, const Route& route, const Features& features
         refuse(device_lacks, draw.where,
                "the device rotates gl_in, which cannot be undone for captured triangles");
     const Words list = std::make_shared<std::vector<std::uint32_t>>(list_indices(draw, rotation, !follows));
-    return {.topology = list_topology(draw.topology),
-            .count = static_cast<std::uint32_t>(list->size()),
-            .instances = draw.instances,
-            .indices = list,
-            .capture = draw.capture};
+    return list_call(draw, list);
 }
 
 AttributeBinding attribute_for(const Draw& draw, const glsl::LocationLayout& input) {

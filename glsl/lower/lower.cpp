@@ -19,10 +19,10 @@ namespace {
 /// A warp or a wave, and within every device's limit.
 constexpr std::uint32_t most_runs_per_mesh = 32;
 
-std::optional<Spirv> stage_module(const Compiled& program, Stage stage, spv::ExecutionModel model) {
+std::optional<Spirv> stage_module(const Compiled& program, Stage stage) {
     const auto found = std::ranges::find(program.modules, stage, &Module::stage);
     if (found == program.modules.end()) return std::nullopt;
-    return Spirv(found->spirv, model);
+    return Spirv(found->spirv, model_of(stage));
 }
 
 /// What only a geometry stage, or transform feedback, asks of a device.
@@ -56,8 +56,9 @@ std::vector<std::uint32_t> index_pattern(const Strips& strips, bool first_vertex
         for (std::uint32_t n = 0; n + strips.corners <= length; ++n) {
             for (std::uint32_t corner = 0; corner < strips.corners; ++corner)
                 pattern.push_back(start + n + corner);
+            if (strips.corners < 3 || n % 2 == 0) continue;
             const auto turned = pattern.end() - (first_vertex_provokes ? 2 : 3);
-            if (strips.corners == 3 && n % 2 == 1) std::iter_swap(turned, turned + 1);
+            std::iter_swap(turned, turned + 1);
         }
         start += length;
     }
@@ -69,9 +70,9 @@ public:
     ProgramLowering(const Compiled& program, const Lowering& how)
         : program_(program),
           how_(how),
-          vertex_(stage_module(program, Stage::vertex, spv::ExecutionModelVertex).value()),
-          geometry_(stage_module(program, Stage::geometry, spv::ExecutionModelGeometry)),
-          fragment_(stage_module(program, Stage::fragment, spv::ExecutionModelFragment)),
+          vertex_(stage_module(program, Stage::vertex).value()),
+          geometry_(stage_module(program, Stage::geometry)),
+          fragment_(stage_module(program, Stage::fragment)),
           inputs_(words_written_by(vertex_)),
           outputs_(words_written_by(last_stage())) {
         drop_geometry_capabilities(vertex_);
@@ -123,8 +124,7 @@ private:
         const auto corners = static_cast<std::uint32_t>(vertices_of(how_.input));
         const std::uint32_t passed_on = corners > 3 ? corners / 2 : corners;
         lowered_.strips = geometry_ ? strips_of(*geometry_) : Strips{passed_on, passed_on, {passed_on}, true};
-        if (geometry_)
-            lowered_.invocations = geometry_->mode(spv::ExecutionModeInvocations).value_or(Operands{1}).at(0);
+        if (geometry_) lowered_.invocations = geometry_->mode_number(spv::ExecutionModeInvocations, 1);
         std::uint32_t arrays = 1;
         for (const PulledAttribute& attribute : how_.attributes) {
             arrays = std::max(arrays, attribute.array + 1);
