@@ -57,6 +57,19 @@ struct ShaderSource {
     bool operator==(const ShaderSource&) const = default;
 };
 
+/// Code that our compiler adds to a copy of a program, which then writes to a log. Only Vulkan runs it.
+struct Instrumentation {
+    enum class Use {
+        steps,      ///< Each line that one invocation of `stage` runs.
+        fragments,  ///< The primitives that reach one pixel.
+        faults      ///< What goes wrong in any invocation of any stage.
+    } use = Use::steps;
+    Stage stage = Stage::vertex;
+    std::uint32_t record_words = 0;  ///< The room for records in each draw's log.
+
+    bool operator==(const Instrumentation&) const = default;
+};
+
 struct ProgramSource {
     std::vector<ShaderSource> shaders{};
     /// Outputs of the last stage before the rasteriser that transform feedback records, interleaved in this
@@ -68,6 +81,7 @@ struct ProgramSource {
     std::map<std::string, double> constants{};
     /// Gives a port's `gl_ViewIndex` this value, since multiview cannot be recorded.
     std::optional<std::uint32_t> view{};
+    std::optional<Instrumentation> instrumentation{};
 
     bool operator==(const ProgramSource&) const = default;
 };

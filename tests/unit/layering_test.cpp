@@ -21,7 +21,7 @@ const Names folder_order{
     "common/base", "common/image", "common/assets/texture", "common/assets/mesh", "common/assets", "common/shader",
     "common/plan", "common/scene/file", "common/scene/planning", "common/scene/piglit", "common/scene",
     "gl",
-    "glsl/text", "glsl/spirv", "glsl/reflect", "glsl/passes", "glsl", "glsl/lower", "glsl/edit",
+    "glsl/text", "glsl/spirv", "glsl/reflect", "glsl/passes", "glsl/trace", "glsl", "glsl/lower", "glsl/edit",
     "vk",
     "tools", "tools/compare", "tools/inspect", "tools/port", "tools/bench",
     "app/system", "app/options", "app/report", "app/worker", "app/window/state", "app/window/ui", "app/window",
