@@ -57,6 +57,23 @@ struct ShaderSource {
     bool operator==(const ShaderSource&) const = default;
 };
 
+/// What the checks for run-time faults know of a draw: which outputs count, and how far indices may go.
+struct FaultChecks {
+    /// Otherwise they only tell whether anything may be wrong, which takes far less code.
+    bool locate = false;
+    bool rasterises = true;
+    bool tests_depth = false;
+    bool sizes_points = false;
+    std::uint32_t clip_planes = 0;
+    std::uint32_t layers = 0;           ///< 0 for a target that takes no notice of `gl_Layer`.
+    std::uint32_t channels = 0;         ///< Four bits for each colour attachment: those that are stored.
+    std::uint32_t needed_channels = 0;  ///< The same, for those that a shader must write.
+    std::uint32_t patch_vertices = 0;
+    std::vector<std::string> captured{};
+
+    bool operator==(const FaultChecks&) const = default;
+};
+
 /// Code that our compiler adds to a copy of a program, which then writes to a log. Only Vulkan runs it.
 struct Instrumentation {
     enum class Use {
@@ -66,6 +83,7 @@ struct Instrumentation {
     } use = Use::steps;
     Stage stage = Stage::vertex;
     std::uint32_t record_words = 0;  ///< The room for records in each draw's log.
+    FaultChecks checks{};
 
     bool operator==(const Instrumentation&) const = default;
 };

@@ -97,7 +97,7 @@ bool explains_blank(const Diagnostic& notice) {
 }  // namespace
 
 Diagnostics why_blank(Session& session, const std::shared_ptr<const Plan>& plan, const FrameInput& input,
-                      Conventions conventions) {
+                      Conventions conventions, const Faults& /*faults*/) {
     const InspectedFrame inspected{session, plan, input, conventions};
     const Api api = session.gl() != nullptr ? Api::gl : Api::vk;
     Diagnostics reasons;
