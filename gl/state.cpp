@@ -31,6 +31,15 @@ GLenum gl_enum(BlendFactor factor) {
         case BlendFactor::one_minus_src_alpha: return GL_ONE_MINUS_SRC_ALPHA;
         case BlendFactor::dst_alpha: return GL_DST_ALPHA;
         case BlendFactor::one_minus_dst_alpha: return GL_ONE_MINUS_DST_ALPHA;
+        case BlendFactor::constant_color: return GL_CONSTANT_COLOR;
+        case BlendFactor::one_minus_constant_color: return GL_ONE_MINUS_CONSTANT_COLOR;
+        case BlendFactor::constant_alpha: return GL_CONSTANT_ALPHA;
+        case BlendFactor::one_minus_constant_alpha: return GL_ONE_MINUS_CONSTANT_ALPHA;
+        case BlendFactor::src1_color: return GL_SRC1_COLOR;
+        case BlendFactor::one_minus_src1_color: return GL_ONE_MINUS_SRC1_COLOR;
+        case BlendFactor::src1_alpha: return GL_SRC1_ALPHA;
+        case BlendFactor::one_minus_src1_alpha: return GL_ONE_MINUS_SRC1_ALPHA;
+        case BlendFactor::src_alpha_saturate: return GL_SRC_ALPHA_SATURATE;
     }
     return GL_NONE;
 }

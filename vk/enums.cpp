@@ -113,6 +113,15 @@ vk::BlendFactor to_vulkan(BlendFactor factor) {
         case BlendFactor::one_minus_src_alpha: return eOneMinusSrcAlpha;
         case BlendFactor::dst_alpha: return eDstAlpha;
         case BlendFactor::one_minus_dst_alpha: return eOneMinusDstAlpha;
+        case BlendFactor::constant_color: return eConstantColor;
+        case BlendFactor::one_minus_constant_color: return eOneMinusConstantColor;
+        case BlendFactor::constant_alpha: return eConstantAlpha;
+        case BlendFactor::one_minus_constant_alpha: return eOneMinusConstantAlpha;
+        case BlendFactor::src1_color: return eSrc1Color;
+        case BlendFactor::one_minus_src1_color: return eOneMinusSrc1Color;
+        case BlendFactor::src1_alpha: return eSrc1Alpha;
+        case BlendFactor::one_minus_src1_alpha: return eOneMinusSrc1Alpha;
+        case BlendFactor::src_alpha_saturate: return eSrcAlphaSaturate;
     }
     return {};
 }

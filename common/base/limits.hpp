@@ -8,10 +8,12 @@ namespace gsplay::limits {
 
 inline constexpr std::size_t mebibyte = std::size_t{1} << 20;
 
-inline constexpr std::size_t scene_file_bytes = 16 * mebibyte;
+inline constexpr std::size_t scene_file_bytes = 64 * mebibyte;
 inline constexpr std::size_t shader_file_bytes = 4 * mebibyte;
 inline constexpr std::size_t image_file_bytes = 512 * mebibyte;
 inline constexpr std::size_t mesh_file_bytes = 1024 * mebibyte;
+/// Of a scene's raw vertex, index and block files together, and again of what is made of them.
+inline constexpr std::size_t raw_vertex_bytes = 2048 * mebibyte;
 
 /// Width or height of a picture, a target or a texture.
 inline constexpr int picture_side = 16384;

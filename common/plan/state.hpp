@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "common/assets/mesh/topology.hpp"
 
@@ -24,6 +25,42 @@ enum class BlendFactor {
     one_minus_src_alpha,
     dst_alpha,
     one_minus_dst_alpha,
+    constant_color,
+    one_minus_constant_color,
+    constant_alpha,
+    one_minus_constant_alpha,
+    src_alpha_saturate,
+    src1_color,
+    one_minus_src1_color,
+    src1_alpha,
+    one_minus_src1_alpha,
+};
+enum class LogicOp {
+    clear,
+    both,
+    and_reverse,
+    copy,
+    and_inverted,
+    noop,
+    differing,
+    either,
+    nor,
+    equiv,
+    invert,
+    or_reverse,
+    copy_inverted,
+    or_inverted,
+    nand,
+    set,
+};
+
+/// A rectangle of pixels, from the bottom left as in OpenGL. It may reach outside its image.
+struct Box {
+    int x = 0;
+    int y = 0;
+    int width = 0;
+    int height = 0;
+    bool operator==(const Box&) const = default;
 };
 
 struct Blend {
@@ -32,8 +69,32 @@ struct Blend {
     BlendFactor source_alpha = BlendFactor::one;
     BlendFactor destination_alpha = BlendFactor::zero;
     BlendOp op = BlendOp::add;
+    std::optional<BlendOp> op_alpha{};  ///< With none, `op`.
+
+    [[nodiscard]] bool reads_second_source() const {
+        return source >= BlendFactor::src1_color || destination >= BlendFactor::src1_color ||
+               source_alpha >= BlendFactor::src1_color || destination_alpha >= BlendFactor::src1_color;
+    }
     bool operator==(const Blend&) const = default;
 };
+
+/// How fragments reach one colour target.
+struct ColorState {
+    std::optional<Blend> blend{};
+    std::array<bool, 4> mask{true, true, true, true};
+    bool operator==(const ColorState&) const = default;
+};
+
+/// What `gl_ViewportIndex` chooses.
+struct Viewport {
+    std::optional<Box> box{};  ///< With none, the whole target.
+    std::optional<Box> scissor{};
+    std::array<float, 2> depth_range{0, 1};
+    bool operator==(const Viewport&) const = default;
+};
+
+/// As many as every device has that has more than one.
+inline constexpr std::size_t most_viewports = 16;
 
 struct StencilFace {
     Comparison test = Comparison::always;
@@ -73,6 +134,30 @@ struct DrawState {
     bool program_point_size = false;  ///< The shader's `gl_PointSize` counts, and not `point_size`.
     std::uint32_t clip_planes = 0;    ///< Bit i switches on `gl_ClipDistance[i]`.
     bool discard = false;             ///< Nothing is rasterised.
+    /// None, one for every index, or `most_viewports`.
+    std::vector<Viewport> viewports{};
+    bool clip_y_down = false;       ///< `glClipControl`'s `GL_UPPER_LEFT`,
+    bool clip_z_from_zero = false;  ///< and its `GL_ZERO_TO_ONE`.
+    bool point_origin_at_bottom = false;
+    bool line_smooth = false;
+    bool polygon_smooth = false;
+    /// For the second colour target on, where they differ from the first, which has `blend` and `color_mask`.
+    std::vector<ColorState> other_colors{};
+    std::array<float, 4> blend_color{};
+    std::optional<LogicOp> logic_op{};
+    // These count only in a multisampled target.
+    bool multisample = true;
+    bool alpha_to_coverage = false;
+    bool alpha_to_one = false;
+    std::uint32_t sample_mask = ~0U;
+
+    [[nodiscard]] Viewport viewport(std::size_t index = 0) const {
+        return viewports.empty() ? Viewport{} : viewports[index < viewports.size() ? index : 0];
+    }
+    [[nodiscard]] ColorState color(std::size_t index) const {
+        return index > 0 && index <= other_colors.size() ? other_colors[index - 1]
+                                                         : ColorState{blend, color_mask};
+    }
     bool operator==(const DrawState&) const = default;
 };
 

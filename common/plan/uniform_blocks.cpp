@@ -5,14 +5,8 @@ namespace gsplay {
 void BlockWriter::add(std::size_t from, const ValueType& type, std::size_t block,
                       const BlockMemberLayout& layout) {
     const std::size_t size = type.scalar == Scalar::real64 ? 8 : 4;
-    const bool by_rows = layout.row_major && type.columns > 1;
     for (int component = 0; component < type.components(); ++component, from += size / 4) {
-        const std::size_t row = component % type.rows;
-        const std::size_t column = component / type.rows % type.columns;
-        const std::size_t element = component / (type.rows * type.columns);
-        const std::size_t to = block + layout.offset + element * layout.array_stride +
-                               (by_rows ? row : column) * layout.matrix_stride +
-                               (by_rows ? column : row) * size;
+        const std::size_t to = block + layout.byte_of(type, component);
         Run* last = runs_.empty() ? nullptr : &runs_.back();
         if (last != nullptr && last->to + last->bytes == to && last->from + last->bytes / 4 == from)
             last->bytes += size;

@@ -5,17 +5,9 @@
 #include <span>
 #include <vector>
 
-#include "common/base/value_type.hpp"
+#include "common/shader/program.hpp"
 
 namespace gsplay {
-
-/// Where a member of a uniform block and its parts stand, in bytes.
-struct BlockMemberLayout {
-    std::uint32_t offset = 0;
-    std::uint32_t array_stride = 0;
-    std::uint32_t matrix_stride = 0;
-    bool row_major = false;
-};
 
 /// The copies that take values from `Frame::words` to uniform blocks, worked out once.
 class BlockWriter {

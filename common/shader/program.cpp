@@ -28,6 +28,16 @@ Location ShaderSource::locate(int line) const {
     return where;
 }
 
+std::size_t BlockMemberLayout::byte_of(const ValueType& type, int component) const {
+    const std::size_t size = type.scalar == Scalar::real64 ? 8 : 4;
+    const bool by_rows = row_major && type.columns > 1;
+    const std::size_t row = component % type.rows;
+    const std::size_t column = component / type.rows % type.columns;
+    const std::size_t element = component / (type.rows * type.columns);
+    return offset + element * array_stride + (by_rows ? row : column) * matrix_stride +
+           (by_rows ? column : row) * size;
+}
+
 std::vector<int> locations_of(const std::vector<Varying>& variables) {
     const auto span_of = [](const Varying& variable) {
         return variable.type.columns * variable.type.elements();

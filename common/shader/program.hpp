@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -88,6 +89,20 @@ struct Instrumentation {
     bool operator==(const Instrumentation&) const = default;
 };
 
+/// As `glBindFragDataLocationIndexed` takes it.
+struct OutputLocation {
+    int location = 0;
+    int index = 0;
+    auto operator<=>(const OutputLocation&) const = default;
+};
+
+/// What a program binds before it links, for the vertex inputs and fragment outputs that give no location.
+struct BoundLocations {
+    std::map<std::string, int> inputs{};
+    std::map<std::string, OutputLocation> outputs{};
+    auto operator<=>(const BoundLocations&) const = default;
+};
+
 struct ProgramSource {
     std::vector<ShaderSource> shaders{};
     /// Outputs of the last stage before the rasteriser that transform feedback records, interleaved in this
@@ -99,9 +114,21 @@ struct ProgramSource {
     std::map<std::string, double> constants{};
     /// Gives a port's `gl_ViewIndex` this value, since multiview cannot be recorded.
     std::optional<std::uint32_t> view{};
+    BoundLocations locations{};
     std::optional<Instrumentation> instrumentation{};
 
     bool operator==(const ProgramSource&) const = default;
+};
+
+/// Where a member of a uniform block and its parts stand, in bytes.
+struct BlockMemberLayout {
+    std::uint32_t offset = 0;
+    std::uint32_t array_stride = 0;
+    std::uint32_t matrix_stride = 0;
+    bool row_major = false;
+
+    /// Of one component. They are counted column by column.
+    [[nodiscard]] std::size_t byte_of(const ValueType& type, int component) const;
 };
 
 /// Structs and outer arrays are flattened as OpenGL does it: "lamps[1].hue", "steps" for a whole innermost
@@ -116,6 +143,7 @@ struct Uniform {
     bool read = true;                   ///< False when it is declared and no stage uses it.
     std::optional<int> binding{};       ///< The block's, where the source gives one.
     Location where{};
+    BlockMemberLayout layout{};  ///< In its block: the OpenGL driver's, where that has read the program.
 };
 
 /// An input or output of a stage. Blocks and structs are flattened to the names that OpenGL's transform
@@ -129,6 +157,7 @@ struct Varying {
     bool flat = false;
     bool used = true;  ///< An input that is read, or an output that is written.
     Location where{};
+    int index = 0;  ///< 1 for the fragment output that is blending's second source.
 };
 
 /// The location of each variable. Those that give none take the first free ones, in the order listed.
@@ -194,6 +223,7 @@ struct ProgramInterface {
         Diagnostic diagnostic;  ///< Its id is a convention's name where it shows that one is needed.
     };
     std::vector<Finding> findings{};
+    bool writes_viewport_index = false;
 
     /// Null where the program has no such stage.
     [[nodiscard]] const StageInterface* find(Stage stage) const;

@@ -36,6 +36,9 @@ struct Options {
     Arithmetic arithmetic = Arithmetic::plain;
     Workarounds workarounds{};
 
+    std::array<float, 2> depth_range{0, 1};  ///< For `gl_DepthRange`.
+    bool point_origin_at_bottom = false;
+
     bool operator==(const Options&) const = default;
 };
 

@@ -2,6 +2,7 @@
 
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
+#include <map>
 
 #include "common/assets/mesh/topology.hpp"
 #include "common/assets/texture/texture_source.hpp"
@@ -23,6 +24,9 @@ struct MeshPart {
     std::optional<TextureSource> base_color{};
 };
 
+/// What else a model says of its vertices: under each name, in lower case, one number for every vertex.
+using MeshProperties = std::map<std::string, std::vector<double>>;
+
 /// Vertices in the model's own units, with node transforms applied. Every list holds floats, tightly packed,
 /// for every vertex. What the file lacks is made: normals and tangents from the faces, white for colours, and
 /// zero for texture coordinates.
@@ -38,6 +42,7 @@ struct Mesh {
     bool has_colors = false;
     std::vector<MeshPart> parts{};  ///< At least one, and none is empty.
     Bounds bounds{};
+    MeshProperties properties{};
 };
 
 /// For each part, the indices that draw it as a list of `primitive`, or null where it has too few dimensions

@@ -39,6 +39,7 @@ struct MeshBuilder {
     bool has_colors = false;
     std::vector<MeshMaterial> materials{};
     std::map<std::pair<std::size_t, Topology>, std::size_t> part_of_material{};
+    MeshProperties properties{};
 };
 
 /// Adds a point, a line or a polygon to the part for its kind and material, which need not be in `materials`.

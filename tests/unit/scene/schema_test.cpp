@@ -161,7 +161,8 @@ TEST(SceneSchema, AllowsForEachKeyTheTypesThatTheParserTakes) {
 }
 
 TEST(SceneReference, NamesEveryKey) {
-    const std::string page = contents(source_folder() / "docs/scenes.md");
+    const std::string page =
+        contents(source_folder() / "docs/scenes.md") + contents(source_folder() / "docs/state.md");
     for (const SchemaTable& table : schema_tables())
         for (const std::string_view key : table.keys) EXPECT_NE(page.find(key), std::string::npos) << key;
 }
