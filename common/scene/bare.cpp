@@ -10,10 +10,9 @@
 namespace gsplay::scene {
 namespace {
 
+using planning::is_supplied;
 using planning::Stream;
 using planning::Supplied;
-
-constexpr std::string_view supplied_mark = "(supplied)";
 
 /// A shader's name without what says its stage: "fur" for fur.geom, fur.geom.glsl and Fur_geom.glsl.
 std::string program_stem(const std::filesystem::path& file) {
@@ -54,7 +53,7 @@ ProgramInterface with_matrices_of_options(ProgramInterface program, const SceneO
 bool shades_a_surface(const ProgramInterface& program) {
     const StageInterface& first = program.stages.front();
     return first.stage == Stage::fragment && std::ranges::any_of(first.inputs, [](const Varying& input) {
-               return input.used && stream_of_varying(input) == Stream::normal;
+               return input.used && planning::stream_of_varying(input) == Stream::normal;
            });
 }
 
@@ -187,12 +186,6 @@ std::shared_ptr<const Document> bare_document(const std::vector<ShaderSource>& s
     return document;
 }
 
-ShaderSource supplied_shader(Stage stage, const std::filesystem::path& beside, std::string text) {
-    const std::string name = fmt::format("{}{}.{}", beside.stem().string(), supplied_mark,
-                                         stage == Stage::vertex ? "vert" : "frag");
-    return {.stage = stage, .file = beside.parent_path() / name, .text = std::move(text)};
-}
-
 }  // namespace
 
 std::map<Stage, std::filesystem::path> siblings_of(const std::filesystem::path& file) {
@@ -211,10 +204,6 @@ std::map<Stage, std::filesystem::path> siblings_of(const std::filesystem::path& 
     for (const std::filesystem::path& candidate : candidates)
         if (const std::optional<Stage> stage = stage_of(candidate)) siblings.emplace(*stage, candidate);
     return siblings;
-}
-
-bool is_supplied(const ShaderSource& shader) {
-    return shader.spans.empty() && shader.file.stem().string().ends_with(supplied_mark);
 }
 
 std::vector<ShaderSource> read_bare_shaders(const std::vector<std::filesystem::path>& named,
@@ -250,12 +239,14 @@ std::unique_ptr<Description> describe_bare_shaders(std::vector<ShaderSource> sha
         const bool uses_camera =
             !options.mesh.empty() || looks_through_camera(given) || shades_a_surface(given);
         shaders.insert(shaders.begin(),
-                       supplied_shader(Stage::vertex, first, supplied_vertex_shader(given, uses_camera)));
+                       planning::supplied_shader(Stage::vertex, first,
+                                                 planning::supplied_vertex_shader(given, uses_camera)));
         program = inspect_so_far();
     }
     if (!program) return nullptr;
     if (!has_stage(shaders, Stage::fragment))
-        shaders.push_back(supplied_shader(Stage::fragment, first, supplied_fragment_shader(*program)));
+        shaders.push_back(
+            planning::supplied_shader(Stage::fragment, first, planning::supplied_fragment_shader(*program)));
 
     std::size_t next = 0;
     const auto hand_over = [&](const ShaderEntry&, const ShaderOptions&) { return shaders.at(next++); };

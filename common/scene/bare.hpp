@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/scene/file/description.hpp"
-#include "common/scene/planning/usual_names.hpp"
+#include "common/scene/planning/supplied_stages.hpp"
 
 /// Shader files with no scene. The readers throw `Refusal`.
 namespace gsplay::scene {
@@ -18,20 +18,5 @@ std::vector<ShaderSource> read_bare_shaders(const std::vector<std::filesystem::p
 std::unique_ptr<Description> describe_bare_shaders(std::vector<ShaderSource> shaders,
                                                    const SceneOptions& options, const Inspect& inspect,
                                                    Diagnostics& diagnostics);
-
-/// Whether a shader of such a description is one of ours, which has no file.
-bool is_supplied(const ShaderSource& shader);
-
-// GLSL for the stages that the files leave out. `given` is what the others declare.
-
-/// Writes every input of the next stage. With `uses_camera` it applies those of the model, view and
-/// projection that later stages do not.
-std::string supplied_vertex_shader(const ProgramInterface& given, bool uses_camera);
-
-/// Shows the colour, normal or texture coordinates that the last stage puts out, or else plain green.
-std::string supplied_fragment_shader(const ProgramInterface& given);
-
-/// The stream that a varying's name stands for, as "fColor" does for the colour.
-std::optional<planning::Stream> stream_of_varying(const Varying& varying);
 
 }  // namespace gsplay::scene

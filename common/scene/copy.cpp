@@ -166,8 +166,8 @@ private:
             const ShaderSource& shader = scene_.shaders.at(std::stoul(copy.text));
             const std::string name =
                 scene_.document->source.file.stem().string() + shader.file.extension().string();
-            copy.text = (scene::is_supplied(shader) ? collector_.text(name, shader.text)
-                                                    : collector_.shader(shader.file))
+            copy.text = (planning::is_supplied(shader) ? collector_.text(name, shader.text)
+                                                       : collector_.shader(shader.file))
                             .generic_string();
         }
         return copy;

@@ -83,7 +83,7 @@ std::unique_ptr<Scene> scene_of_shaders(const std::vector<ShaderSource>& shaders
     return scene;
 }
 
-std::unique_ptr<Scene> scene_of_script(const piglit::Script& script) {
+std::unique_ptr<Scene> scene_of_script(const piglit::Script& script, bool passes_through) {
     auto scene = std::make_unique<Scene>();
     scene->title = script.file.stem().string();
     scene->requirements = script.requirements;
@@ -95,10 +95,14 @@ std::unique_ptr<Scene> scene_of_script(const piglit::Script& script) {
         return scene;
     }
     scene->only_links = probe == script.commands.end();
-    scene->make_plan = [script](const Inspect& inspect, Assets&, FileSet&,
-                                Diagnostics& diagnostics) -> std::optional<Plan> {
+    scene->make_plan = [=](const Inspect& inspect, Assets&, FileSet&,
+                           Diagnostics& diagnostics) -> std::optional<Plan> {
         ProgramSource source = script.program;
         std::optional<ProgramInterface> interface = inspect(source, diagnostics);
+        if (passes_through && interface && interface->geometry) {
+            source = planning::with_pass_through({source, *interface}, inspect);
+            interface = inspect(source, diagnostics);
+        }
         if (!interface) return std::nullopt;
         return piglit::run_script(
             script, std::make_shared<Program>(Program{std::move(source), std::move(*interface)}));
@@ -137,10 +141,7 @@ std::unique_ptr<Scene> parse_shader_test(std::string_view text, const std::files
     if (options.size && *options.size != script.size)
         warnings.warning("fixed-size", {file},
                          "--size is left out: the probes of a shader_test file fix its size");
-    if (options.without_geometry_stage)
-        std::erase_if(script.program.shaders,
-                      [](const auto& shader) { return shader.stage == Stage::geometry; });
-    return scene_of_script(script);
+    return scene_of_script(script, options.without_geometry_stage);
 }
 
 }  // namespace gsplay

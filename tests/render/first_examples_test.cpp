@@ -43,6 +43,14 @@ TEST(FirstExamples, LinesAreEightyPixelsEach) {
             EXPECT_TRUE(pictures.at(x, y) == pure_green || pictures.at(x, y - 1) == pure_green);
 }
 
+TEST(FirstExamples, APassThroughKeepsEachPointsPlaceAndColour) {
+    const Pictures pictures =
+        first_example("05-coloured-houses", {.options = {.without_geometry_stage = true}});
+    EXPECT_EQ(pictures.count(night), 800 * 600 - 4 * 16);
+    EXPECT_EQ(pictures.at(200, 150), (Rgb{255, 0, 0}));
+    EXPECT_EQ(pictures.at(600, 450), (Rgb{0, 0, 255}));
+}
+
 TEST(FirstExamples, HousesHaveWallsAndARoof) {
     const Pictures pictures = first_example("04-houses");
     EXPECT_EQ(pictures.count(pure_green), 4 * house_pixels);

@@ -59,6 +59,20 @@ TEST_P(Gallery, IsWithinItsToleranceAtItsRealSize) {
               plan.draws.empty());
 }
 
+TEST_P(Gallery, DrawsWithAPassThroughForEachGeometryShader) {
+    const Pictures pictures = draw_file(
+        source_folder() / "examples" / (GetParam() + ".toml"),
+        {.options = {.size = glm::ivec2(256, 128), .without_geometry_stage = true}, .input = {.index = 3}});
+    const Plan& plan = *pictures.loaded.plan;
+    EXPECT_EQ(to_text(pictures.loaded.diagnostics), "");
+    EXPECT_EQ(pictures.count(pictures.at(0, 0)) == 256 * 128, plan.draws.empty());
+    for (const Draw& draw : plan.draws)
+        if (const auto& geometry = draw.bindings.program->interface.geometry;
+            geometry && !draw.capture && !GetParam().ends_with("point-shadows")) {
+            EXPECT_LE(geometry->max_vertices, 3);
+        }
+}
+
 INSTANTIATE_TEST_SUITE_P(Example, Gallery, testing::ValuesIn(gallery_names()), [](const auto& example) {
     std::string name = example.param;
     std::ranges::replace(name, '-', '_');

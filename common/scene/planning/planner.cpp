@@ -72,13 +72,9 @@ public:
 
 private:
     /// A stage that feeds a buffer or chooses layers stays, since later draws depend on it.
-    std::vector<std::size_t> stages_to_run(const scene::DrawEntry& entry,
-                                           std::vector<std::size_t> shaders) const {
-        const bool layered = scene_.targets[entry.first_target()].shape.kind != TextureKind::d2;
-        if (scene_.without_geometry_stage && !entry.capture && !layered)
-            std::erase_if(
-                shaders, [&](std::size_t shader) { return scene_.shaders[shader].stage == Stage::geometry; });
-        return shaders;
+    [[nodiscard]] bool passes_through(const scene::DrawEntry& entry, const KnownProgram& known) const {
+        return scene_.without_geometry_stage && known.interface().geometry && !entry.capture &&
+               scene_.targets[entry.first_target()].shape.kind == TextureKind::d2;
     }
 
     /// Goes on after a fault, so that one run reports those of all programs.
@@ -86,16 +82,16 @@ private:
         bool all_compile = true;
         for (const scene::DrawEntry& entry : scene_.draws) {
             EntryPrograms& found = entry_programs_.emplace_back();
+            bool ported = !entry.vk_shaders.empty();
             if (const KnownProgram* whole =
                     entry.shaders.empty() ? nullptr
                                           : programs_.find(entry.shaders, false, entry.where("shaders"))) {
                 found.wanted = topology_wanted(whole->interface());
-                found.original =
-                    programs_.find(stages_to_run(entry, entry.shaders), false, entry.where("shaders"));
+                found.original = passes_through(entry, *whole) ? programs_.passing_through(*whole) : whole;
+                // A port of the geometry shader is no port of the pass-through.
+                ported = ported && found.original == whole;
             }
-            if (!entry.vk_shaders.empty())
-                found.port =
-                    programs_.find(stages_to_run(entry, entry.vk_shaders), true, entry.where("vk_shaders"));
+            if (ported) found.port = programs_.find(entry.vk_shaders, true, entry.where("vk_shaders"));
             if (found.port != nullptr)
                 found.port =
                     programs_.specialised(*found.port, port_constants(entry, found.port->interface()));
@@ -104,8 +100,7 @@ private:
                 found.wanted = topology_wanted(found.port->interface());
                 if (!builder_.plan.vulkan_only) builder_.plan.vulkan_only = entry.where("vk_shaders");
             }
-            all_compile = all_compile && found.original != nullptr &&
-                          (entry.vk_shaders.empty() || found.port != nullptr);
+            all_compile = all_compile && found.original != nullptr && (!ported || found.port != nullptr);
             has_ports_ = has_ports_ || !entry.vk_shaders.empty();
         }
         return all_compile;

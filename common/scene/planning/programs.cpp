@@ -6,6 +6,7 @@
 
 #include "common/base/limits.hpp"
 #include "common/scene/file/vocabulary.hpp"
+#include "common/scene/planning/supplied_stages.hpp"
 
 namespace gsplay::planning {
 namespace {
@@ -103,6 +104,12 @@ const KnownProgram* Programs::capturing(const KnownProgram& known, const std::ve
     ProgramSource source = known.program->source;
     source.captured = outputs;
     return entry->second = add(std::move(source), {});
+}
+
+const KnownProgram* Programs::passing_through(const KnownProgram& known) {
+    const auto [entry, is_new] = passing_through_.try_emplace(&known, nullptr);
+    if (is_new) entry->second = add(with_pass_through(*known.program, inspect_), {});
+    return entry->second;
 }
 
 const KnownProgram* Programs::specialised(const KnownProgram& known,

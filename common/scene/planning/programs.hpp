@@ -33,6 +33,8 @@ public:
     /// The same program, recording these outputs. Null after an error.
     const KnownProgram* capturing(const KnownProgram& known, const std::vector<std::string>& outputs);
 
+    /// The same program with a pass-through in place of its geometry shader. Null after an error.
+    const KnownProgram* passing_through(const KnownProgram& known);
     /// The same port, with these values for its constants. Null after an error.
     const KnownProgram* specialised(const KnownProgram& known,
                                     const std::map<std::string, double>& constants);
@@ -48,6 +50,7 @@ private:
     std::deque<KnownProgram> programs_;
     std::map<std::vector<std::size_t>, const KnownProgram*> by_shaders_;
     std::map<std::pair<const KnownProgram*, std::vector<std::string>>, const KnownProgram*> by_outputs_;
+    std::map<const KnownProgram*, const KnownProgram*> passing_through_;
     std::map<std::pair<const KnownProgram*, std::map<std::string, double>>, const KnownProgram*>
         by_constants_;
 };

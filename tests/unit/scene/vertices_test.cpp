@@ -99,7 +99,7 @@ TEST(SceneTopology, DefaultsToTheGeometryInputAndMustFitIt) {
 TEST(SceneTopology, StaysAsItWasWithoutTheGeometryStage) {
     const Planned planned = plan_text(geometry_draw + "attributes.position = [[0]]",
                                       geometry_taking("points"), {.without_geometry_stage = true});
-    EXPECT_THAT(shader_names_of(planned), testing::ElementsAre("a.vert", "a.frag"));
+    EXPECT_THAT(shader_names_of(planned), testing::ElementsAre("a.vert", "a(supplied).geom", "a.frag"));
     EXPECT_EQ(planned->draws[0].topology, Topology::points);
 }
 
