@@ -148,15 +148,18 @@ bool Session::load(const std::shared_ptr<const Plan>& plan, Conventions conventi
 }
 
 Loaded Session::load(const SceneRef& ref, const SceneOptions& options, Conventions conventions) {
-    Loaded loaded = prepare(ref, options);
-    if (!loaded.plan) return loaded;
+    return load(prepare(ref, options), ref, conventions);
+}
+
+Loaded Session::load(Loaded prepared, const SceneRef& ref, Conventions conventions) {
+    if (!prepared.plan) return prepared;
     Diagnostics found;
-    load(loaded.plan, conventions, found);
+    load(prepared.plan, conventions, found);
     for (Diagnostic diagnostic : found.all()) {
         if (diagnostic.where.file.empty()) diagnostic.where.file = ref.files.front();
-        loaded.diagnostics.add(std::move(diagnostic));
+        prepared.diagnostics.add(std::move(diagnostic));
     }
-    return loaded;
+    return prepared;
 }
 
 void Session::for_each(const std::function<void(Api, Renderer&)>& work) {

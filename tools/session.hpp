@@ -62,6 +62,8 @@ public:
     Loaded prepare(const SceneRef& ref, const SceneOptions& options);
     /// Gives a plan to every open renderer. After an error all of them keep the plan that they had.
     bool load(const std::shared_ptr<const Plan>& plan, Conventions conventions, Diagnostics& diagnostics);
+    /// The same for what `prepare` gave, whose diagnostics it adds to.
+    Loaded load(Loaded prepared, const SceneRef& ref, Conventions conventions);
     /// Both steps. The scene is ready to draw if it has a plan and no error.
     Loaded load(const SceneRef& ref, const SceneOptions& options, Conventions conventions = {});
 

@@ -7,10 +7,17 @@
 namespace gsplay::vulkan {
 
 Frames::Frames(Device& device, int count) : device_(device) {
+    resize(count);
+}
+
+void Frames::resize(int count) {
+    wait();
+    frames_.clear();
+    index_ = 0;
     for (int made = 0; made < count; ++made) {
-        vk::raii::CommandPool pool(device.handle, {.queueFamilyIndex = device.graphics_family});
-        vk::raii::CommandBuffers buffers(device.handle, {.commandPool = *pool, .commandBufferCount = 1});
-        frames_.push_back({std::move(pool), std::move(buffers.front()), device.handle.createFence({})});
+        vk::raii::CommandPool pool(device_.handle, {.queueFamilyIndex = device_.graphics_family});
+        vk::raii::CommandBuffers buffers(device_.handle, {.commandPool = *pool, .commandBufferCount = 1});
+        frames_.push_back({std::move(pool), std::move(buffers.front()), device_.handle.createFence({})});
     }
 }
 

@@ -13,6 +13,8 @@ public:
     Frames(const Frames&) = delete;
     Frames& operator=(const Frames&) = delete;
 
+    /// Waits for every frame, and makes so many new ones.
+    void resize(int count);
     /// Moves to the next frame, and waits until its last use is over.
     void advance();
     /// Starts the frame's commands afresh. A frame that is never submitted is simply dropped.

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "vk/descriptors.hpp"
+#include "vk/present_timer.hpp"
 #include "vk/presenter_pipeline.hpp"
 #include "vk/swapchain.hpp"
 
@@ -69,11 +70,11 @@ public:
           surface_(surface),
           offer_(query_surface(device, surface)),
           format_(choose_format(offer_.formats)),
-          mode_(choose_present_mode(offer_.present_modes, pacing)),
+          pacing_(pacing),
           canvas_(device, format_),
-          slots_(frames_in_flight),
-          frames_(device, frames_in_flight) {
-        for (CanvasFrame& slot : slots_) slot.image_ready = device.handle.createSemaphore({});
+          timer_(device),
+          frames_(device, 0) {
+        use_frames_in_flight(frames_in_flight);
         rebuild(framebuffer);
     }
 
@@ -106,37 +107,55 @@ public:
         if (outdated_) return false;
 
         const vk::raii::CommandBuffer& commands = recording();
+        timer_.begin(PresentStep::acquire);
         const Swapchain::Image* image = swapchain_->acquire(*slot().image_ready);
         if (!image) return false;
+
+        timer_.begin(PresentStep::record);
+        timer_.before_drawing(commands, frames_.index(), swapchain_->acquired_index());
         draw(commands, canvas, *image);
         const Buffer readback = copy ? record_copy(commands, image->handle) : Buffer();
+        timer_.after_drawing(commands);
 
+        timer_.begin(PresentStep::submit);
         const vk::PipelineStageFlags waiting = vk::PipelineStageFlagBits::eColorAttachmentOutput;
         frames_.submit(vk::SubmitInfo()
                            .setWaitSemaphores(*slot().image_ready)
                            .setWaitDstStageMask(waiting)
                            .setSignalSemaphores(*image->drawn));
         commands_ = nullptr;
+
+        timer_.begin(PresentStep::present);
         swapchain_->present();
+        timer_.end_frame();
 
         if (copy) {
             frames_.wait();
             *copy =
                 upright_rgba(readback.read(device_), swapchain_->orientation, *red_byte_of(format_.format));
         }
+        // Only here are no commands open.
+        if (pacing_.frames_in_flight) use_frames_in_flight(*std::exchange(pacing_.frames_in_flight, {}));
         return !swapchain_->stale();
     }
 
     void set_pacing(const Pacing& pacing) override {
-        const vk::PresentModeKHR mode = choose_present_mode(offer_.present_modes, pacing);
-        outdated_ |= std::exchange(mode_, mode) != mode;
+        const auto before = std::pair(mode(), images_to_ask_for());
+        pacing_ = pacing;
+        outdated_ |= std::pair(mode(), images_to_ask_for()) != before;
+        timer_.set(pacing);
     }
 
+    std::vector<PresentTimes> take_times() override { return timer_.take(); }
+
     [[nodiscard]] PresenterStatus status() const override {
-        PresenterStatus status{
-            vk::to_string(format_.format),
-            swapchain_ ? swapchain_->image_count() : choose_image_count(offer_.capabilities),
-            from_vulkan(mode_).value()};
+        PresenterStatus status{.format = vk::to_string(format_.format),
+                               .images = swapchain_ ? swapchain_->image_count() : images_to_ask_for(),
+                               .mode = from_vulkan(mode()).value(),
+                               .images_asked = images_to_ask_for(),
+                               .fewest_images = offer_.capabilities.minImageCount,
+                               .most_images = offer_.capabilities.maxImageCount,
+                               .frames_in_flight = static_cast<int>(slots_.size())};
         for (const vk::PresentModeKHR mode : offer_.present_modes)
             if (const auto named = from_vulkan(mode)) status.offered.push_back(*named);
         return status;
@@ -144,11 +163,28 @@ public:
 
 private:
     CanvasFrame& slot() { return slots_[frames_.index()]; }
+    [[nodiscard]] vk::PresentModeKHR mode() const {
+        return choose_present_mode(offer_.present_modes, pacing_);
+    }
+    [[nodiscard]] std::uint32_t images_to_ask_for() const {
+        return choose_image_count(offer_.capabilities, pacing_.images);
+    }
+
+    void use_frames_in_flight(int count) {
+        if (slots_.size() == static_cast<std::size_t>(count)) return;
+        frames_.resize(count);
+        slots_ = std::vector<CanvasFrame>(count);
+        for (CanvasFrame& slot : slots_) slot.image_ready = device_.handle.createSemaphore({});
+        timer_.forget_frames_in_flight();
+    }
 
     /// The commands of the next frame. They stay open until one is presented, so no upload is ever lost.
     const vk::raii::CommandBuffer& recording() {
         if (!commands_) {
-            commands_ = &frames_.begin();
+            timer_.begin(PresentStep::fence);
+            frames_.advance();
+            timer_.after_fence(frames_.index());
+            commands_ = &frames_.record();
             slot().in_use.clear();
         }
         return *commands_;
@@ -168,8 +204,13 @@ private:
         const vk::Extent2D extent = choose_extent(offer_.capabilities, framebuffer);
         outdated_ = extent.width == 0 || extent.height == 0;
         if (outdated_) return;
-        const Swapchain::Settings settings{surface_, offer_.capabilities, format_, mode_,
-                                           extent,   *canvas_.render_pass};
+        const Swapchain::Settings settings{.surface = surface_,
+                                           .capabilities = offer_.capabilities,
+                                           .format = format_,
+                                           .mode = mode(),
+                                           .images = images_to_ask_for(),
+                                           .extent = extent,
+                                           .render_pass = *canvas_.render_pass};
         swapchain_ = std::make_unique<Swapchain>(device_, settings, swapchain_.get());
         built_for_ = framebuffer;
     }
@@ -278,8 +319,9 @@ private:
     vk::SurfaceKHR surface_;
     SurfaceOffer offer_;
     vk::SurfaceFormatKHR format_;
-    vk::PresentModeKHR mode_;
+    Pacing pacing_;
     CanvasPipeline canvas_;
+    PresentTimer timer_;
     std::map<PictureId, HeldPicture> pictures_;
     std::vector<CanvasFrame> slots_;
     std::unique_ptr<Swapchain> swapchain_;

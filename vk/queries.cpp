@@ -4,7 +4,6 @@
 #include "vk/queries.hpp"
 
 namespace gsplay::vulkan {
-namespace {
 
 std::uint64_t result_of(const vk::raii::QueryPool& pool, std::size_t query) {
     return pool
@@ -12,8 +11,6 @@ std::uint64_t result_of(const vk::raii::QueryPool& pool, std::size_t query) {
                                   vk::QueryResultFlagBits::e64 | vk::QueryResultFlagBits::eWait)
         .second;
 }
-
-}  // namespace
 
 std::uint64_t ticks_between(std::uint64_t start, std::uint64_t end, std::uint32_t bits) {
     return (end - start) & (UINT64_MAX >> (64 - bits));

@@ -4,6 +4,9 @@
 
 namespace gsplay::vulkan {
 
+/// Waits for it.
+std::uint64_t result_of(const vk::raii::QueryPool& pool, std::size_t query);
+
 /// From one reading of a clock to a later one. Its `bits` may have wrapped round between them.
 std::uint64_t ticks_between(std::uint64_t start, std::uint64_t end, std::uint32_t bits);
 

@@ -23,7 +23,7 @@ Swapchain::Swapchain(Device& device, const Settings& settings, const Swapchain* 
 
     handle_ = device.handle.createSwapchainKHR(
         {.surface = settings.surface,
-         .minImageCount = choose_image_count(settings.capabilities),
+         .minImageCount = settings.images,
          .imageFormat = settings.format.format,
          .imageColorSpace = settings.format.colorSpace,
          .imageExtent = settings.extent,

@@ -24,6 +24,7 @@ public:
         vk::SurfaceCapabilitiesKHR capabilities{};
         vk::SurfaceFormatKHR format{};
         vk::PresentModeKHR mode{};
+        std::uint32_t images = 0;  ///< The driver may make more.
         vk::Extent2D extent{};
         vk::RenderPass render_pass{};
     };
@@ -42,6 +43,7 @@ public:
 
     /// It is out of date or suboptimal, and should be replaced.
     [[nodiscard]] bool stale() const { return stale_; }
+    [[nodiscard]] std::size_t acquired_index() const { return acquired_; }
     [[nodiscard]] std::size_t image_count() const { return images_.size(); }
 
     const Orientation orientation;

@@ -73,8 +73,10 @@ vk::Extent2D choose_extent(const vk::SurfaceCapabilitiesKHR& capabilities, glm::
             .height = std::min(std::max(extent.height, least.height), most.height)};
 }
 
-std::uint32_t choose_image_count(const vk::SurfaceCapabilitiesKHR& capabilities) {
-    const std::uint32_t wanted = capabilities.minImageCount + 1;
+std::uint32_t choose_image_count(const vk::SurfaceCapabilitiesKHR& capabilities,
+                                 std::optional<std::uint32_t> wish) {
+    const std::uint32_t wanted =
+        std::max(wish.value_or(capabilities.minImageCount + 1), capabilities.minImageCount);
     return capabilities.maxImageCount == 0 ? wanted : std::min(wanted, capabilities.maxImageCount);
 }
 

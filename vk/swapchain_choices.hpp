@@ -28,8 +28,10 @@ vk::PresentModeKHR choose_present_mode(const std::vector<vk::PresentModeKHR>& of
 /// The size of the images: the surface's own, or the framebuffer's where the surface leaves it open.
 vk::Extent2D choose_extent(const vk::SurfaceCapabilitiesKHR& capabilities, glm::ivec2 framebuffer);
 
-/// One more than the minimum, so that drawing need not wait for the display to give an image back.
-std::uint32_t choose_image_count(const vk::SurfaceCapabilitiesKHR& capabilities);
+/// How many images to ask for, within the surface's limits. With no wish it is one more than the minimum, so
+/// that drawing need not wait for the display to give an image back.
+std::uint32_t choose_image_count(const vk::SurfaceCapabilitiesKHR& capabilities,
+                                 std::optional<std::uint32_t> wish = {});
 
 struct Sharing {
     vk::SharingMode mode = vk::SharingMode::eExclusive;

@@ -16,7 +16,7 @@ namespace {
 Reply do_task(Renderers& renderers, const Job& job, const Progress& progress) {
     switch (job.task) {
         case Task::info: return describe_devices(renderers);
-        case Task::trial: try_scene(renderers, job, progress); break;
+        case Task::trial: return try_scene(renderers, job, progress);
         case Task::shot: return {.result = shoot_scene(renderers, job.scene)};
         case Task::compare: return {.result = compare_scene(renderers, job)};
         case Task::check: return {.result = check_scene(renderers, job.scene)};

@@ -10,7 +10,7 @@ namespace gsplay::commands {
 Work make_work();
 
 Reply describe_devices(Renderers& renderers);
-void try_scene(Renderers& renderers, const Job& job, const Progress& progress);
+Reply try_scene(Renderers& renderers, const Job& job, const Progress& progress);
 SceneResult shoot_scene(Renderers& renderers, const SceneRef& ref);
 SceneResult compare_scene(Renderers& renderers, const Job& job);
 SceneResult check_scene(Renderers& renderers, const SceneRef& ref);

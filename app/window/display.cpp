@@ -92,6 +92,10 @@ const DeviceInfo& Display::vulkan_device() const {
     return vulkan_->device->info;
 }
 
+PresenterStatus Display::swapchain_status() const {
+    return vulkan_->presenter->status();
+}
+
 void Display::tear_down(Diagnostics& diagnostics) {
     if (!vulkan_) return;
     vulkan_->presenter.reset();

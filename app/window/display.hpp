@@ -27,6 +27,8 @@ public:
     /// Vulkan only.
     [[nodiscard]] vulkan::SurfaceOffer surface_offer() const;
     [[nodiscard]] const DeviceInfo& vulkan_device() const;
+    /// Until a `BoundDisplay` takes the presenter.
+    [[nodiscard]] PresenterStatus swapchain_status() const;
     /// Frees the device, and adds what `--validate` has reported by then. Nothing may use the device.
     void tear_down(Diagnostics& diagnostics);
 

@@ -49,7 +49,7 @@ std::string mode_name(vk::PresentModeKHR mode) {
     return named ? std::string(name_of(*named)) : vk::to_string(mode);
 }
 
-Json offer_json(const vulkan::SurfaceOffer& offer, const Pacing& pacing) {
+Json offer_json(const vulkan::SurfaceOffer& offer, const Pacing& pacing, const PresenterStatus& made) {
     const vk::SurfaceCapabilitiesKHR& can = offer.capabilities;
     Json json;
     json["capabilities"] = {{"min_image_count", can.minImageCount},
@@ -67,7 +67,8 @@ Json offer_json(const vulkan::SurfaceOffer& offer, const Pacing& pacing) {
     json["chosen"] = format_json(vulkan::choose_format(offer.formats));
     json["chosen"].update(
         {{"present_mode", mode_name(vulkan::choose_present_mode(offer.present_modes, pacing))},
-         {"image_count", vulkan::choose_image_count(can)},
+         {"images_asked_for", made.images_asked},
+         {"image_count", made.images},
          {"extent", extent_json(vulkan::choose_extent(can, presented_size))},
          {"transform", vk::to_string(vulkan::choose_transform(can))},
          {"composite_alpha", vk::to_string(vulkan::choose_alpha(can))}});
@@ -149,7 +150,8 @@ nlohmann::ordered_json describe_surface(const Options& options) {
         const WindowSystem windowing(options.device);
         const Display display(windowing, Api::vk, presented_size, options);
         Json description{{"device", display.vulkan_device().name}};
-        description.update(offer_json(display.surface_offer(), pacing_of(options)));
+        description.update(
+            offer_json(display.surface_offer(), pacing_of(options), display.swapchain_status()));
         return description;
     } catch (const std::runtime_error& error) {
         return {{"unavailable", error.what()}};

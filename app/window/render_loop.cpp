@@ -104,6 +104,7 @@ public:
           state_(options_, session_, shared.scene),
           imgui_(display_.presenter(), picture::font) {
         state_.presenting = display_.api();
+        state_.pacing = pacing_ = pacing_of(options_);
         state_.gallery = std::move(gallery);
         state_.current = first;
         state_.controls.gallery = options_.arguments.empty() && first == 0;
@@ -170,17 +171,17 @@ private:
     }
 
     [[nodiscard]] bool is_busy() const {
-        return unsettled_frames_ > 0 || state_.playing() || state_.pictures.behind() ||
+        return unsettled_frames_ > 0 || state_.playing() || pacing_.timed || state_.pictures.behind() ||
                (options_.exit_after && has_tried_) ||
                next_alarm().value_or(Instant::max()) <= LoopClock::now();
     }
 
     /// MAILBOX never holds a frame back, nor does a display with no vertical blank, so the screen's rate is
-    /// kept here. A save is shown at once.
+    /// kept here, except while the timeline shows who else holds it back. A save is shown at once.
     void wait() {
         const bool busy = shape_.visible() && is_busy();
-        const bool paced =
-            display_.presenter().status().mode != PresentMode::immediate && options_.vsync != false;
+        const bool paced = display_.presenter().status().mode != PresentMode::immediate &&
+                           options_.vsync != false && !pacing_.timed;
         const Instant next_frame_at = paced ? frame_began_ + 980'000us / shape_.refresh_rate : Instant();
         if (state_.scene.pending()) {
             if (!busy || awaits_scene() || LoopClock::now() < next_frame_at)
@@ -218,9 +219,11 @@ private:
     }
 
     void load() {
+        std::optional<Loaded> read = state_.scene.read(session_);
+        if (!read) return;
         release();
         const bool again = std::exchange(last_tried_, state_.current) == state_.current;
-        const bool starts_afresh = state_.scene.load(session_);
+        const bool starts_afresh = state_.scene.load(session_, std::move(*read));
         unannounced_.reset();
         if (!state_.scene.diagnostics().failed())
             unannounced_ = {state_.scene_name(), state_.scene.asked_at(), again};
@@ -275,6 +278,7 @@ private:
     /// idle.
     void present_panels(double seconds) {
         state_.presenter_status = display_.presenter().status();
+        state_.timeline.add(display_.presenter().take_times());
         imgui_.begin_frame(shape_, seconds);
         ui::show_panels(state_, shape_.framebuffer);
         imgui_.end_frame(next_canvas_);
@@ -282,7 +286,7 @@ private:
         if (state_.controls.gallery) must_present_ |= shown_.fill_gallery(state_.gallery);
 
         --unsettled_frames_;
-        if (!must_present_ && !options_.exit_after && next_canvas_ == canvas_) return;
+        if (!must_present_ && !pacing_.timed && !options_.exit_after && next_canvas_ == canvas_) return;
         std::swap(canvas_, next_canvas_);
         unsettled_frames_ = frames_to_settle - 1;
         shared_.presenting = true;
@@ -293,24 +297,29 @@ private:
         WindowSystem::interrupt();
     }
 
+    void change_pacing() {
+        display_.presenter().set_pacing(state_.pacing);
+        if (state_.pacing.mode != pacing_.mode) {
+            fmt::print("present mode: {}\n", name_of(display_.presenter().status().mode));
+            std::fflush(stdout);
+        }
+        pacing_ = state_.pacing;
+        must_present_ = true;
+    }
+
     void update_window() {
         if (state_.wants_to_close) shared_.events.close();
         shared_.events.escape_is_taken = imgui_.has_keyboard() || escape_closes_a_panel(state_);
         if (auto text = imgui_.take_copied()) window_.request_clipboard(std::move(*text));
         if (auto text = std::exchange(state_.wanted_clipboard, {}))
             window_.request_clipboard(std::move(*text));
-        if (const auto mode = std::exchange(state_.wanted_mode, {})) {
-            display_.presenter().set_pacing({mode});
-            fmt::print("present mode: {}\n", name_of(display_.presenter().status().mode));
-            std::fflush(stdout);
-            must_present_ = true;
-        }
+        if (state_.pacing != pacing_) change_pacing();
         const std::string state = state_text();
         const std::string title = fmt::format("{}: {} - gsplay", state_.scene_name(), state);
         if (has_tried_ && !awaits_scene() && std::exchange(title_, title) != title)
             window_.request_title(title);
+        if (!unannounced_ || !state_.pictures.drawn()) return;
         const auto loaded = std::exchange(unannounced_, {});
-        if (!loaded) return;
         const std::chrono::duration<double, std::milli> taken = LoopClock::now() - loaded->asked_at;
         fmt::print("{} {}: {}, {:.0f} ms\n", loaded->again ? "reloaded" : "loaded", loaded->name, state,
                    taken.count());
@@ -320,6 +329,7 @@ private:
     std::string state_text() {
         if (state_.scene.slow()) return "loading";
         if (state_.scene.diagnostics().failed() && !state_.scene.undone()) return "error";
+        if (!state_.pictures.drawn()) return "loading";
         const auto& verdict = state_.pictures.verdict(!state_.playing());
         return verdict ? fmt::format("{}, {}", name_of(verdict->kind), verdict->detail())
                        : fmt::format("{} only", name_of(display_.api()));
@@ -356,6 +366,7 @@ private:
     ui::ImGuiBackend imgui_;
 
     WindowShape shape_;
+    Pacing pacing_;            ///< What the presenter has been told.
     std::vector<Event> keys_;  ///< They wait until the frame's pictures can be read.
     Canvas canvas_;
     Canvas next_canvas_;

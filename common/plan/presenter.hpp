@@ -25,6 +25,32 @@ constexpr std::string_view name_of(PresentMode mode) {
 struct Pacing {
     std::optional<PresentMode> mode{};
     std::optional<bool> vsync{};
+    // Only Vulkan leaves these to the program.
+    std::optional<std::uint32_t> images{};  ///< The least number that the swapchain is asked for.
+    std::optional<int> frames_in_flight{};
+    bool timed = false;      ///< `take_times` has something to give, and the loads count.
+    double cpu_load = 0;     ///< Seconds added to the recording of each frame.
+    double device_load = 0;  ///< Seconds added to its work on the device.
+
+    bool operator==(const Pacing&) const = default;
+};
+
+/// The steps of a presented frame. The CPU takes all but the last, in this order.
+enum class PresentStep { fence, acquire, record, submit, present, device };
+
+/// When each step of a frame began and ended, in seconds of the CPU's steady clock.
+struct PresentTimes {
+    struct Span {
+        double from = 0;
+        double to = 0;
+    };
+    std::uint64_t number = 0;
+    std::size_t frame_in_flight = 0;
+    std::size_t image = 0;
+    std::array<Span, 6> steps{};  ///< A device with no clock leaves its own at zero.
+
+    Span& operator[](PresentStep step) { return steps.at(static_cast<std::size_t>(step)); }
+    const Span& operator[](PresentStep step) const { return steps.at(static_cast<std::size_t>(step)); }
 };
 
 /// The caller's number for a picture that a presenter holds.
@@ -65,6 +91,11 @@ struct PresenterStatus {
     std::size_t images = 0;
     PresentMode mode = PresentMode::fifo;
     std::vector<PresentMode> offered{};
+    // Vulkan only. A driver may make more `images` than it is asked for.
+    std::uint32_t images_asked = 0;
+    std::uint32_t fewest_images = 0;
+    std::uint32_t most_images = 0;  ///< 0 is no limit.
+    int frames_in_flight = 0;
 };
 
 /// Shows canvases in one window, through one API. One thread uses it at a time.
@@ -83,6 +114,8 @@ public:
 
     virtual void set_pacing(const Pacing& pacing) = 0;
     [[nodiscard]] virtual PresenterStatus status() const = 0;
+    /// Of the frames that have ended since the last call. OpenGL hides these steps.
+    virtual std::vector<PresentTimes> take_times() { return {}; }
 };
 
 }  // namespace gsplay

@@ -69,6 +69,9 @@ TEST(SwapchainChoices, TheExtentIsTheSurfacesOwnOrElseTheFramebuffersClamped) {
 
 TEST(SwapchainChoices, ThereIsOneImageMoreThanTheLeastWithinTheMost) {
     EXPECT_EQ(choose_image_count(open_surface()), 3U);
+    EXPECT_EQ(choose_image_count(open_surface(), 1), 2U);
+    EXPECT_EQ(choose_image_count(open_surface(), 5), 5U);
+    EXPECT_EQ(choose_image_count(surface_with(&Offered::maxImageCount, 4), 5), 4U);
     EXPECT_EQ(choose_image_count(surface_with(&Offered::maxImageCount, 8)), 3U);
     EXPECT_EQ(choose_image_count(surface_with(&Offered::maxImageCount, 2)), 2U);
 }

@@ -2,6 +2,7 @@
 #include <csignal>
 
 #include <fstream>
+#include <thread>
 
 #include "common/base/files.hpp"
 #include "common/image/png.hpp"
@@ -60,6 +61,26 @@ TEST_F(Editing, SavesByRenamingAndByTruncatingReloadAndSoDoIncludedFiles) {
     write({{"scene.toml", scene.replace(scene.find("0.2]"), 3, "0.6")}});
     EXPECT_TRUE(shows({0, 0, 153}, 2 * 16800));
     close();
+}
+
+TEST_F(Editing, TwoFilesSavedTogetherShowNoErrorInBetween) {
+    write(squares());
+    start({"scene.toml", "--window-size", "320x120"});
+    for (int save = 1; save <= 12; ++save) {
+        // Each needs the other, and the second stands empty for a moment, as an editor may leave it.
+        const std::string name = fmt::format("green{}", save);
+        write({{"green.glsl", fmt::format("const float {} = {}.0 / 255.0;\n", name, save)}});
+        std::this_thread::sleep_for(std::chrono::milliseconds(save % 3 * 10));
+        std::ofstream second(folder / "a.frag", std::ios::trunc);
+        std::this_thread::sleep_for(std::chrono::milliseconds(save % 4 * 20));
+        second << squares_fragment(fmt::format("#include \"green.glsl\"\ncolor = vec4(1, {}, 0, 1);", name));
+        second.close();
+        ASSERT_TRUE(shows({255, save, 0}, 4800)) << "save " << save;
+    }
+    press({"Escape"});
+    const Finished finished = gsplay->wait();
+    EXPECT_EQ(finished.err, "");
+    EXPECT_EQ(finished.out.find("only"), std::string::npos) << finished;
 }
 
 TEST_F(Editing, TwoHundredReloadsEachShowTheirOwnColour) {

@@ -162,23 +162,23 @@ TEST_F(Exploring, OverlaysShowInputsAndWireframeAndAClickPicksAShape) {
     EXPECT_TRUE(shows(orange, 2400));
 
     press({"x"});
-    EXPECT_TRUE(shows(orange, {8, {39, 29}, {121, 91}}));
+    EXPECT_TRUE(shows(orange, {128, {36, 26}, {124, 94}}));
     press({"x"});
     EXPECT_TRUE(shows(orange, 2400));
     close();
 }
 
-TEST_F(Exploring, TheGeometryStageStaysOnWhereTheFragmentShaderNeedsIt) {
+TEST_F(Exploring, APassThroughFeedsWhatOnlyTheGeometryShaderWrote) {
     Files files = squares();
     std::string& geometry = files.at("a.geom");
-    geometry.replace(geometry.find("void main() {"), 13, "out float hue;\nvoid main() { hue = 0.4;");
+    geometry.replace(geometry.find("void main() {"), 13, "out float hue;\nvoid main() { hue = 1.0;");
     files["a.frag"] =
-        "#version 330 core\nin float hue;\nout vec4 color;\nvoid main() { color = vec4(1, hue, 0, 1); }";
+        "#version 330 core\nin float hue;\nout vec4 color;\nvoid main() { color = vec4(1, hue * 0.8, 0, 1); "
+        "}";
     write(files);
-    start({"scene.toml", "--window-size", "320x280"});
+    start({"scene.toml", "--window-size", "320x120"});
     press({"x"});
-    EXPECT_TRUE(prints("a.frag:2: error: "));
-    EXPECT_TRUE(shows_at({25, 100}, orange));
+    EXPECT_TRUE(shows(orange, {64, {38, 28}, {282, 92}}));
     close();
 }
 
@@ -217,7 +217,11 @@ TEST_F(Exploring, ACheckboxSwitchesAConventionOffAndThePixelValuesPart) {
     const glm::ivec2 near_square = patch_of(pixels(), orange).to - 10;
     click({630, 74});
     ASSERT_TRUE(shows(slider_violet, 0));
-    click({406, patch_of(pixels(), accent_violet).from.y + 36});  // The second checkbox.
+    // The second checkbox: the next tick below the first.
+    const Image shown = pixels();
+    glm::ivec2 tick = patch_of(shown, accent_violet).from + glm::ivec2(4, 24);
+    while (pixel(shown, tick.x, tick.y) != accent_violet) ASSERT_LT(++tick.y, shown.height);
+    click(tick);
     EXPECT_TRUE(is_titled("different, 1200 pixels differ"));
     EXPECT_TRUE(shows(orange, 3600));
 

@@ -142,8 +142,58 @@ TEST_F(Presenting, InfoTellsWhatTheSurfaceOffersAndWhatIsTaken) {
     const auto surface = nlohmann::json::parse(finished.out).at("surface");
     EXPECT_EQ(surface["chosen"]["format"], "B8G8R8A8Unorm");
     EXPECT_EQ(surface["chosen"]["present_mode"], "mailbox");
-    EXPECT_EQ(surface["chosen"]["image_count"], surface["capabilities"]["min_image_count"].get<int>() + 1);
+    EXPECT_EQ(surface["chosen"]["images_asked_for"],
+              surface["capabilities"]["min_image_count"].get<int>() + 1);
+    EXPECT_EQ(surface["chosen"]["image_count"], 5);  // Mesa makes no fewer for mailbox on X11.
     EXPECT_THAT(surface["present_modes"].dump(), HasSubstr("\"fifo\""));
+}
+
+/// The length of the longest bar of a colour.
+int longest_bar(const Image& image, Rgb color) {
+    int longest = 0;
+    for (int y = 0; y < image.height; ++y)
+        for (int x = 0, run = 0; x < image.width; ++x)
+            longest = std::max(longest, run = pixel(image, x, y) == color ? run + 1 : 0);
+    return longest;
+}
+
+int rows_of_bars(const Image& image, Rgb color) {
+    int rows = 0;
+    bool in_row = false;
+    for (int y = 0; y < image.height; ++y) {
+        bool found = false;
+        for (int x = 0; x < image.width; ++x) found = found || pixel(image, x, y) == color;
+        if (!std::exchange(in_row, found) && found) ++rows;
+    }
+    return rows;
+}
+
+TEST_F(Presenting, TheTimelineShowsEachLoadAndALaneForEachFrameInFlight) {
+    constexpr Rgb record{0x4a, 0xa8, 0xf0};
+    constexpr Rgb device{0x3f, 0xcf, 0x8e};
+    write(squares());
+    start({"scene.toml", "--api", "vk", "--window-size", "630x480"});
+    press({"t"});
+    ASSERT_TRUE(shows_some(device));
+    click({280, 330});  // A CPU load near 40 ms. The legend's squares are 10 pixels wide.
+    EXPECT_TRUE(eventually([&] { return longest_bar(pixels(), record) > 12; }));
+    // The legend and the CPU have a row each.
+    click({145, 294});
+    EXPECT_TRUE(eventually([&] { return rows_of_bars(pixels(), record) == 2 + 1; }));
+    click({258, 294});
+    EXPECT_TRUE(eventually([&] { return rows_of_bars(pixels(), record) == 2 + 3; }));
+
+    click({137, 258});  // The fewest images.
+    click({119, 330});
+    click({280, 366});
+    EXPECT_TRUE(eventually([&] {
+        const Image shown = pixels();
+        return longest_bar(shown, record) <= 10 && longest_bar(shown, device) > 12;
+    }));
+    press({"t"});
+    EXPECT_TRUE(shows(record, 0));
+    EXPECT_TRUE(falls_idle());
+    close();
 }
 
 TEST_F(Presenting, WithoutVulkanItUsesOpenGlAndSaysWhy) {

@@ -109,7 +109,7 @@ struct FileWatch::State {
         return ours;
     }
 
-    /// Whether to tell now.
+    /// Tells of finished saves. False while one is under way.
     bool look() {
         const std::scoped_lock lock(mutex);
         bool active = false;
@@ -125,8 +125,9 @@ struct FileWatch::State {
         waiting = std::ranges::any_of(files, [](const auto& entry) { return entry.second.unfinished(); }) &&
                   now - last_activity < unfinished_patience;
         if (waiting || std::ranges::none_of(files, [](const auto& entry) { return entry.second.changed; }))
-            return false;
+            return !waiting;
         for (auto& [file, watched] : files) watched = {stamp_of(file)};
+        changed();
         return true;
     }
 
@@ -136,7 +137,7 @@ struct FileWatch::State {
             poll(sources.data(), sources.size(), static_cast<int>((waiting ? 20ms : look_interval).count()));
             eventfd_t ignored = 0;
             eventfd_read(wake_fd, &ignored);
-            if (look()) changed();
+            look();
         }
     }
 
@@ -147,7 +148,7 @@ struct FileWatch::State {
     std::map<fs::path, WatchedFile> files;
     std::map<int, std::map<std::string, FileSet>> names;  ///< By folder, then by name in it.
     std::chrono::steady_clock::time_point last_activity;
-    bool waiting = false;
+    std::atomic<bool> waiting = false;
     std::atomic<bool> stopping = false;
     std::thread thread;
 };
@@ -155,6 +156,12 @@ struct FileWatch::State {
 FileWatch::FileWatch(std::function<void()> changed) : state_(std::make_unique<State>(std::move(changed))) {}
 
 FileWatch::~FileWatch() = default;
+
+bool FileWatch::is_quiet() {
+    if (state_->look()) return true;
+    state_->wake();
+    return false;
+}
 
 void FileWatch::watch(const FileSet& files, fs::file_time_type read_at) {
     const std::scoped_lock lock(state_->mutex);

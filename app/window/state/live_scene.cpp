@@ -1,6 +1,7 @@
 #include "app/window/state/live_scene.hpp"
 
 #include <algorithm>
+#include <thread>
 #include <utility>
 
 #include "app/report/console.hpp"
@@ -10,26 +11,8 @@ namespace {
 
 /// Editors often save twice in a row. Letting the first trial end is then quicker than a new worker.
 constexpr std::chrono::seconds time_for_an_overtaken_trial(1);
-
-Diagnostics unwritten_inputs(const Plan& plan) {
-    Diagnostics found;
-    for (const Draw& draw : plan.draws)
-        for (const ProgramInterface::Finding& finding : draw.bindings.program->interface.findings)
-            if (finding.diagnostic.id == "output-never-written") found.add(finding.diagnostic);
-    return found;
-}
-
-/// Some drivers link a fragment shader whose inputs nothing writes, and then draw nonsense.
-Diagnostics needs_of_the_geometry_stage(const Plan& with, const Plan& without) {
-    const Diagnostics before = unwritten_inputs(with);
-    const Diagnostics after = unwritten_inputs(without);
-    Diagnostics needs;
-    for (const Diagnostic& found : after.all())
-        if (std::ranges::count(before.all(), found.where, &Diagnostic::where) == 0)
-            needs.error("needs-geometry-stage", found.where, found.cause,
-                        "Without its geometry stage, this program does not link.");
-    return needs;
-}
+/// Files that are saved together land one by one, and need not fit each other in between.
+constexpr std::chrono::milliseconds time_for_the_other_saves(250);
 
 }  // namespace
 
@@ -90,26 +73,30 @@ bool LiveScene::ready(const FrameInput& frame, std::chrono::milliseconds patienc
     if (overtaken() &&
         (!worker_.busy() || std::chrono::steady_clock::now() > tried_at_ + time_for_an_overtaken_trial))
         start_trial(frame);
+    const bool was_busy = worker_.busy();
     while (std::optional<Reply> reply = worker_.wait(patience)) {
         watch_too(reply->inputs);
         if (!worker_.busy()) outcome_ = std::move(reply);
     }
-    return outcome_ && !overtaken();
+    const bool is_ready = outcome_ && !overtaken() &&
+                          (outcome_->result.verdict != Verdict::error ||
+                           std::chrono::steady_clock::now() > saved_at_.load() + time_for_the_other_saves);
+    if (!is_ready && !was_busy) std::this_thread::sleep_for(patience);
+    return is_ready;
 }
 
-bool LiveScene::load(Session& session) {
+std::optional<Loaded> LiveScene::read(Session& session) {
     const Reply outcome = std::exchange(outcome_, {}).value();
+    Loaded attempt = outcome.state == Reply::State::fatal ? Loaded{.diagnostics = outcome.result.diagnostics}
+                                                          : session.prepare(request_.ref, request_.options);
+    watch_too(attempt.files);
+    if (!watch_.is_quiet() || saved_) return std::nullopt;
+    return attempt;
+}
+
+bool LiveScene::load(Session& session, Loaded attempt) {
     pending_ = false;
-    Loaded attempt;
-    if (outcome.state == Reply::State::fatal) {
-        attempt.diagnostics = outcome.result.diagnostics;
-    } else if (before_variation_ && good_.plan && request_.options.without_geometry_stage &&
-               !before_variation_->options.without_geometry_stage) {
-        if (const auto without = session.prepare(request_.ref, request_.options).plan)
-            attempt.diagnostics = needs_of_the_geometry_stage(*good_.plan, *without);
-    }
-    if (!attempt.diagnostics.failed())
-        attempt = session.load(request_.ref, request_.options, request_.conventions);
+    attempt = session.load(std::move(attempt), request_.ref, request_.conventions);
     if (!attempt.plan && !attempt.diagnostics.failed())
         attempt.diagnostics.error("no-picture", {request_.ref.files.front()},
                                   "this test only compiles and links, so there is no picture to show",

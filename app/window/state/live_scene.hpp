@@ -29,10 +29,13 @@ public:
     void vary(SceneRequest request);
 
     /// After a request or a save, starts a trial that loads the scene and draws `frame`. Waits up to
-    /// `patience` for it. True when it is time to `load`.
+    /// `patience` for it. True when it is time to `read`.
     bool ready(const FrameInput& frame, std::chrono::milliseconds patience);
+    /// Reads the files for itself. Nothing where one has been touched since the trial began, since that then
+    /// says nothing about what was read.
+    std::optional<Loaded> read(Session& session);
     /// Prints the diagnostics, and returns false where the renderers' plan and targets were left alone.
-    bool load(Session& session);
+    bool load(Session& session, Loaded attempt);
 
     [[nodiscard]] bool pending() const { return pending_ || saved_; }
     /// An attempt has been pending for long enough to say so.

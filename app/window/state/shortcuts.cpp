@@ -8,7 +8,7 @@
 namespace gsplay::window {
 namespace {
 
-constexpr std::array<ShortcutHelp, 31> shortcut_lines{{
+constexpr auto shortcut_lines = std::to_array<ShortcutHelp>({
     {"", "Look"},
     {"1 2", "OpenGL, Vulkan"},
     {"3 4", "Side by side, wipe"},
@@ -28,7 +28,7 @@ constexpr std::array<ShortcutHelp, 31> shortcut_lines{{
     {"", "Geometry"},
     {"I", "Show the input primitives"},
     {"W", "Show the emitted wireframe"},
-    {"X", "Geometry stage off or on"},
+    {"X", "Geometry shader or pass-through"},
     {"Click", "Show what made a shape"},
     {"", "Scenes"},
     {"G", "Gallery"},
@@ -36,11 +36,12 @@ constexpr std::array<ShortcutHelp, 31> shortcut_lines{{
     {"R", "Reset the uniforms"},
     {"F5", "Load again"},
     {"", "Window"},
+    {"T", "Timeline of the swapchain"},
     {"F12", "Save screenshots"},
     {"Tab", "Hide or show the panels"},
     {"?", "This list"},
     {"Esc", "Close"},
-}};
+});
 
 void toggle(bool& flag) {
     flag = !flag;
@@ -96,6 +97,7 @@ void press(WindowState& state, Typed typed) {
         case 'r': return controls.uniforms.clear();
         case 'i': return toggle(controls.show_inputs);
         case 'w': return toggle(controls.show_wireframe);
+        case 't': return state.toggle_timeline();
         case 'x': return state.toggle_geometry_stage();
         default: return;
     }

@@ -258,6 +258,15 @@ void WindowState::toggle_geometry_stage() {
     scene.vary(std::move(request));
 }
 
+void WindowState::toggle_timeline() {
+    if (presenting != Api::vk) return say("The timeline needs Vulkan: OpenGL hides its swapchain");
+    pacing.timed = !pacing.timed;
+    timeline = {};
+    // A scene that plays waits for the device in each frame, which would hide every other wait.
+    if (pacing.timed && moves()) controls.clock.playing = false;
+    controls.gallery = false;
+}
+
 void WindowState::toggle_convention(Convention convention) {
     SceneRequest request = scene.request();
     request.conventions = request.conventions.with(convention, !request.conventions.has(convention));

@@ -4,6 +4,7 @@
 #include "app/window/state/live_pictures.hpp"
 #include "app/window/state/live_scene.hpp"
 #include "app/window/state/outlines.hpp"
+#include "app/window/state/timeline.hpp"
 #include "app/window/state/uniforms.hpp"
 #include "common/plan/presenter.hpp"
 
@@ -84,6 +85,7 @@ public:
     void toggle_geometry_stage();
     void toggle_convention(Convention convention);
     void choose_route(Via via);
+    void toggle_timeline();
     void restart_time();
     void save_screenshots();
     /// To the clipboard and to standard output.
@@ -113,11 +115,12 @@ public:
     Api presenting = Api::vk;
     std::string why_one_api;  ///< Where both were wanted.
     PresenterStatus presenter_status;
+    Timeline timeline;
     Api blinking = Api::gl;
     std::optional<Notice> notice;
 
     // Asked of the window.
-    std::optional<PresentMode> wanted_mode;
+    Pacing pacing;
     std::optional<std::string> wanted_clipboard;
     bool wants_screenshots = false;
     bool wants_to_close = false;

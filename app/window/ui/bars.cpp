@@ -150,24 +150,33 @@ float show_swapchain(WindowState& state, const Rect& bar) {
     const glm::vec2 corner(bar.to.x - px(10) - width, bar.centre().y - ImGui::GetFrameHeight() / 2);
     ImGui::SetCursorScreenPos(im(corner));
     ImGui::SetNextItemWidth(width);
-    if (ImGui::BeginCombo("##present-mode", mode.c_str())) {
-        for (const PresentMode offered : status.offered)
-            if (ImGui::Selectable(std::string(name_of(offered)).c_str(), offered == status.mode))
-                state.wanted_mode = offered;
-        ImGui::EndCombo();
-    } else {
-        hint("The present mode");
-    }
+    choose_present_mode(state);
     ImGui::PopStyleVar();
     ImGui::PopFont();
     const std::string text = state.presenting == Api::vk
                                  ? fmt::format("Swapchain {} × {}", status.images, status.format)
                                  : "Back buffer " + status.format;
     const float right = corner.x - px(10);
-    return right - paint({right, bar.centre().y}, {1, 0.5F}, text, color::dim, Font::small);
+    const float left = right - measure(text, Font::small).x;
+    ImGui::SetCursorScreenPos({left, bar.from.y});
+    if (ImGui::InvisibleButton("timeline", {right - left, bar.size().y})) state.toggle_timeline();
+    hint("Timeline of the swapchain (T)");
+    paint({right, bar.centre().y}, {1, 0.5F}, text, ImGui::IsItemHovered() ? color::text : color::dim,
+          Font::small);
+    return left;
 }
 
 }  // namespace
+
+void choose_present_mode(WindowState& state) {
+    const PresenterStatus& status = state.presenter_status;
+    if (!ImGui::BeginCombo("##present-mode", std::string(name_of(status.mode)).c_str()))
+        return hint("The present mode");
+    for (const PresentMode offered : status.offered)
+        if (ImGui::Selectable(std::string(name_of(offered)).c_str(), offered == status.mode))
+            state.pacing.mode = offered;
+    ImGui::EndCombo();
+}
 
 void show_top_bar(WindowState& state, const Rect& area) {
     const float top = std::floor(area.centre().y - ImGui::GetFrameHeight() / 2);

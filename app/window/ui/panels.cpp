@@ -10,6 +10,7 @@ void show_panels(WindowState& state, glm::vec2 size) {
         middle = {{0, px(top_bar_height)}, {size.x, size.y - px(status_bar_height)}};
         show_top_bar(state, {{0, 0}, {size.x, middle.from.y}});
         show_status_bar(state, {{0, middle.to.y}, size});
+        if (state.pacing.timed) middle.to.y -= show_timeline(state, middle);
         if (size.x >= px(2 * sidebar_width)) {
             middle.to.x -= px(sidebar_width);
             show_sidebar(state, {{middle.to.x, middle.from.y}, {size.x, middle.to.y}});

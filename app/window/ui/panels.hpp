@@ -23,11 +23,14 @@ void show_status_bar(WindowState& state, const Rect& area);
 void show_pictures(WindowState& state, const Rect& area, bool captioned);
 void show_gallery(WindowState& state, const Rect& area);
 void show_sidebar(WindowState& state, const Rect& area);
+/// At the bottom of `area`. Returns its height.
+float show_timeline(WindowState& state, const Rect& area);
 void show_errors(WindowState& state, const Rect& over);
 void show_help(WindowState& state, const Rect& over);
 void show_notice(const WindowState& state, const Rect& over);
 
 // Parts of those.
+void choose_present_mode(WindowState& state);
 void show_uniforms(WindowState& state);
 void show_geometry(WindowState& state);
 void show_diagnostic(const Diagnostic& diagnostic);

@@ -85,6 +85,21 @@ void show_sidebar_diagnostics(const WindowState& state, Severity severity) {
         if (diagnostic.severity == severity) show_diagnostic(diagnostic);
 }
 
+const char* convention_title(Convention convention) {
+    switch (convention) {
+        case Convention::row_order: return "Count rows from the bottom";
+        case Convention::depth_range: return "Clip z from -w to w";
+        case Convention::provoking_vertex: return "Take flat values from the last vertex";
+        case Convention::line_rule: return "Draw lines by OpenGL's rule";
+        case Convention::point_coord: return "Start gl_PointCoord at the top";
+        case Convention::point_size: return "Give every point a size";
+        case Convention::kept_outputs: return "Keep outputs after EmitVertex";
+        case Convention::tess_origin: return "Tessellate from the lower left";
+        case Convention::arithmetic_order: return "Add and multiply in OpenGL's order";
+    }
+    return "";
+}
+
 void show_conventions(WindowState& state) {
     paragraph(
         "What Vulkan does to draw as OpenGL does. Switch one off to see what a plain port would break.");
@@ -93,16 +108,13 @@ void show_conventions(WindowState& state) {
     for (const ConventionInfo& entry : all_conventions) {
         bool on = state.scene.request().conventions.has(entry.convention);
         ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(3), px(3)});
-        if (ImGui::Checkbox(std::string(entry.name).c_str(), &on)) state.toggle_convention(entry.convention);
+        if (ImGui::Checkbox(convention_title(entry.convention), &on))
+            state.toggle_convention(entry.convention);
         ImGui::PopStyleVar();
-        if (on) {
-            hint(entry.reason);
-            continue;
-        }
-        show_callout(color::vk, [&entry] {
-            paragraph(entry.reason, color::soft, Font::small, px(10));
-            paragraph(entry.remedy, color::vk, Font::small, px(10));
-        });
+
+        paragraph(fmt::format("{}: {}", entry.name, entry.reason), color::dim, Font::small);
+        if (!on)
+            show_callout(color::vk, [&entry] { paragraph(entry.remedy, color::vk, Font::small, px(10)); });
     }
     ImGui::EndDisabled();
 }

@@ -1,0 +1,25 @@
+#include <gtest/gtest.h>
+
+#include <regex>
+
+#include "tests/support/places.hpp"
+
+namespace gsplay::test {
+namespace {
+
+TEST(Manual, LinksToSourceLinesThatHoldTheirWords) {
+    const std::string page = contents(source_folder() / "docs/swapchain.md");
+    const std::regex link(R"(\[`([^`]+)`\]\(\.\./([^#)]+)#L(\d+)\))");
+    int links = 0;
+    for (std::sregex_iterator found(page.begin(), page.end(), link), end; found != end; ++found, ++links) {
+        const std::string source = contents(source_folder() / found->str(2));
+        const std::size_t place = source.find(found->str(1));
+        ASSERT_NE(place, std::string::npos) << found->str();
+        const auto line = 1 + std::ranges::count(std::string_view(source).substr(0, place), '\n');
+        EXPECT_EQ(std::stoi(found->str(3)), line) << found->str();
+    }
+    EXPECT_GE(links, 10);
+}
+
+}  // namespace
+}  // namespace gsplay::test
