@@ -22,6 +22,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(GNUInstallDirs)
+include(cmake/system.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/sanitizers.cmake)
 include(cmake/unity.cmake)

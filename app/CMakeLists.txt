@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
-add_library(gsplay_app STATIC ${sources})
+add_library(gsplay_app STATIC ${sources} ${system_app_sources})
 target_link_libraries(gsplay_app
     PUBLIC gsplay_tools
     PRIVATE CLI11::CLI11 cereal::cereal glfw PkgConfig::imgui)

@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(gsplay_common STATIC ${sources})
+add_library(gsplay_common STATIC ${sources} ${system_common_sources})
 target_link_libraries(gsplay_common
     PUBLIC fmt::fmt glm::glm Threads::Threads
     PRIVATE tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json PkgConfig::stb

@@ -2,6 +2,7 @@
 // to choose one, to switch on each feature and extension, and to ask for the queues that take its commands.
 
 #include "vk/device.hpp"
+#include "common/base/system.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -114,9 +115,10 @@ Candidate choose_device(const Instance& instance, const DeviceOptions& options,
     }
     if (fit.empty())
         throw MachineError(
-            fmt::format("no Vulkan device will do: {}. Mesa's software driver runs anywhere (Debian: "
-                        "mesa-vulkan-drivers)",
-                        reasons.empty() ? "there is none" : fmt::to_string(fmt::join(reasons, "; "))));
+            fmt::format("no Vulkan device will do: {}. {}",
+                        reasons.empty() ? "there is none" : fmt::to_string(fmt::join(reasons, "; ")),
+                        system::how_to_get(options.software ? system::Need::software_drivers
+                                                            : system::Need::vulkan_driver)));
 
     const std::optional<DeviceInfo> other = fit.size() > 1 && find_opengl ? find_opengl() : std::nullopt;
     return std::move(*std::ranges::max_element(fit, {}, [&](const Candidate& candidate) {

@@ -5,10 +5,10 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 #include <utility>
 
 #include "common/base/diagnostic.hpp"
+#include "common/base/system.hpp"
 #include "vk/renderer.hpp"
 
 namespace gsplay::vulkan {
@@ -20,8 +20,7 @@ vk::raii::Context open_loader() {
     try {
         return {};
     } catch (const std::runtime_error&) {
-        throw MachineError(
-            "there is no Vulkan loader. Install it and a driver (Debian: libvulkan1 mesa-vulkan-drivers)");
+        throw MachineError("there is no Vulkan loader. " + system::how_to_get(system::Need::vulkan_driver));
     }
 }
 
@@ -50,7 +49,8 @@ bool has_validation_layer(const vk::raii::Context& context) {
 
 void validate_submissions() {
     // Layers before 1.3.268 have no other switch for the hazards between one submission and the next.
-    setenv("VK_LAYER_ENABLES", "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT", 0);
+    system::set_default_variable("VK_LAYER_ENABLES",
+                                 "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT");
 }
 
 Instance::Instance(bool validate, const std::vector<const char*>& extensions) : context_(open_loader()) {
@@ -69,9 +69,8 @@ Instance::Instance(bool validate, const std::vector<const char*>& extensions) : 
     const auto checks = vk::ValidationFeaturesEXT().setEnabledValidationFeatures(synchronisation);
     if (validate) {
         if (!has_validation_layer(context_))
-            throw MachineError(
-                "--validate needs Vulkan's validation layers. Install them (Debian: "
-                "vulkan-validationlayers)");
+            throw MachineError("--validate needs Vulkan's validation layers. " +
+                               system::how_to_get(system::Need::validation_layers));
         validate_submissions();
         names.insert(names.end(),
                      {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME});
@@ -80,9 +79,8 @@ Instance::Instance(bool validate, const std::vector<const char*>& extensions) : 
     try {
         instance_ = context_.createInstance(info.setPEnabledExtensionNames(names));
     } catch (const vk::SystemError& error) {
-        throw MachineError(
-            std::string("no Vulkan driver starts (") + error.what() +
-            "). Install your GPU's driver, or Mesa's software one (Debian: mesa-vulkan-drivers)");
+        throw MachineError(std::string("no Vulkan driver starts (") + error.what() + "). " +
+                           system::how_to_get(system::Need::vulkan_driver));
     }
     if (!validate) return;
 

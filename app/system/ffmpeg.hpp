@@ -10,7 +10,7 @@
 
 namespace gsplay::system {
 
-/// A running ffmpeg that turns RGBA8 frames into a film. It writes to a file in memory, so an interrupt
+/// A running ffmpeg that turns RGBA8 frames into a film. It writes to a temporary file, so an interrupt
 /// leaves nothing behind, and no path of the user's is ever read as an option or a protocol.
 class Ffmpeg {
 public:
@@ -24,7 +24,13 @@ public:
     std::string finish();
 
 private:
-    std::unique_ptr<std::FILE, int (*)(std::FILE*)> film_;
+    struct Film {
+        std::shared_ptr<std::FILE> stream;  ///< The file goes when this does. Null on failure.
+        std::string address;                ///< For ffmpeg, whose standard output is `stream`.
+    };
+    static Film new_film();
+
+    Film film_;
     std::unique_ptr<Child> child_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <cstdio>
 #include <filesystem>
 #include <optional>
@@ -18,29 +19,30 @@ int processor_count();
 /// The width of the terminal that standard error goes to, or none where it goes elsewhere.
 std::optional<int> error_terminal_columns();
 bool output_is_terminal();
-/// Sets an environment variable unless the user has. Call it before any thread starts.
-void set_default_variable(const char* name, const char* value);
 
-/// From here on an interrupt ends every `Child` and removes half-written files before it ends this process,
-/// and a write past a limit on file size fails as one to a full disk does.
-void clean_up_on_interrupt();
+/// From here on an interrupt ends every `Child` and removes half-written files before it ends this process, a
+/// write past a limit on file size fails as one to a full disk does, and output is UTF-8 with plain newlines.
+void prepare_process();
 
 /// Ends every `Child`, and begins this program again with the same arguments and one more environment
 /// variable.
 [[noreturn]] void restart(const char* variable, const std::string& value);
 
+/// What the system knows a process or an open connection by.
+using Handle = std::intptr_t;
+
 /// One end of a connection between two processes.
 class Channel {
 public:
-    explicit Channel(int descriptor) : descriptor_(descriptor) {}
+    explicit Channel(Handle handle) : handle_(handle) {}
 
     /// Both wait until all bytes have passed, and return false where the other end has gone first.
     bool write(const void* bytes, std::size_t size) const;
     bool read(void* bytes, std::size_t size) const;
-    [[nodiscard]] int descriptor() const { return descriptor_; }
+    [[nodiscard]] Handle handle() const { return handle_; }
 
 private:
-    int descriptor_;
+    Handle handle_;
 };
 
 /// For `Child`: the running program, even after an upgrade has replaced its file.
@@ -65,9 +67,9 @@ public:
     std::optional<std::string> finish();
 
 private:
-    int pid_ = 0;
+    Handle process_ = 0;
     Channel channel_{-1};
-    int lifeline_ = -1;
+    Handle lifeline_ = -1;  ///< The child ends when this closes.
     bool dismissed_ = false;
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/report/console.hpp"
+#include "common/base/system.hpp"
 #include "gl/context.hpp"
 #include "gl/device.hpp"
 #include "gl/presenter.hpp"
@@ -27,8 +28,8 @@ std::vector<const char*> surface_extensions() {
 vk::raii::SurfaceKHR make_surface(const vulkan::Instance& instance, const Window& window) {
     VkSurfaceKHR surface = VK_NULL_HANDLE;
     if (glfwCreateWindowSurface(*instance.handle(), window.handle(), nullptr, &surface) != VK_SUCCESS)
-        throw MachineError("Vulkan cannot present to this display (" + WindowSystem::last_error() +
-                           "); install a Vulkan driver, such as mesa-vulkan-drivers");
+        throw MachineError("Vulkan cannot present to this display (" + WindowSystem::last_error() + "). " +
+                           system::how_to_get(system::Need::vulkan_driver));
     return {instance.handle(), surface};
 }
 

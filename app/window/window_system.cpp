@@ -9,13 +9,15 @@
 #include <span>
 #include <utility>
 
+#include "common/base/system.hpp"
+
 namespace gsplay::window {
 namespace {
 
 /// GLFW cannot choose a device for a context, but Mesa and the GL dispatcher read these.
 void ask_for_software_opengl() {
-    setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
-    setenv("__GLX_VENDOR_LIBRARY_NAME", "mesa", 1);
+    system::set_variable("LIBGL_ALWAYS_SOFTWARE", "1");
+    system::set_variable("__GLX_VENDOR_LIBRARY_NAME", "mesa");
 }
 
 /// Framebuffer pixels for each unit of the window's coordinates: 1 on X11, the output's scale on Wayland.
@@ -69,10 +71,8 @@ WindowSystem::WindowSystem(const DeviceOptions& options) {
     glfwInitHint(GLFW_PLATFORM, x11_only ? GLFW_PLATFORM_X11 : GLFW_ANY_PLATFORM);
 #endif
     if (glfwInit() == GLFW_TRUE) return;
-    const bool wayland_only = std::getenv("WAYLAND_DISPLAY") && !std::getenv("DISPLAY");
-    throw MachineError("there is no display to open a window on (" + last_error() + "); " +
-                       (wayland_only ? "on Debian 12, Wayland needs the package libglfw3-wayland"
-                                     : "set DISPLAY, or use xvfb-run"));
+    throw MachineError("there is no display to open a window on (" + last_error() + "). " +
+                       system::how_to_get(system::Need::display));
 }
 
 WindowSystem::~WindowSystem() {
@@ -124,7 +124,7 @@ Window::Window(const WindowSystem&, Api api, glm::ivec2 size, bool debug_context
     if (!handle_)
         throw MachineError("no window opens for " + std::string(name_of(api)) + ": " +
                            WindowSystem::last_error() +
-                           (api == Api::gl ? "; install an OpenGL 3.3 driver, such as libgl1-mesa-dri" : ""));
+                           (api == Api::gl ? ". " + system::how_to_get(system::Need::opengl_driver) : ""));
 }
 
 Window::~Window() {

@@ -8,17 +8,13 @@
 #include "common/assets/mesh/mesh.hpp"
 #include "common/assets/mesh/model.hpp"
 #include "common/assets/mesh/shapes.hpp"
+#include "common/base/system.hpp"
 
 namespace gsplay {
 namespace {
 
-/// A missing file has one too, which changes when the file comes.
-using FileStamp = std::pair<std::uintmax_t, std::filesystem::file_time_type>;
-
-FileStamp stamp_of(const std::filesystem::path& file) {
-    std::error_code error;
-    return {std::filesystem::file_size(file, error), std::filesystem::last_write_time(file, error)};
-}
+using system::FileStamp;
+using system::stamp_of;
 
 struct TextureRequest {
     TextureSource source;

@@ -4,14 +4,18 @@
 
 #include <cerrno>
 #include <cstring>
-#include <fstream>
+#include <memory>
+
+#include "common/base/system.hpp"
 
 namespace gsplay {
 
 std::string read_file(const std::filesystem::path& file, std::size_t limit, const Location& named_at) {
     const Location where = named_at.file.empty() ? Location{file} : named_at;
     std::error_code error;
-    const std::uintmax_t size = std::filesystem::file_size(file, error);
+    std::uintmax_t size = std::filesystem::file_size(file, error);
+    // On Windows that size lags for as long as an editor holds the file.
+    if (const std::int64_t now = system::stamp_of(file).size; now >= 0) size = now;
     if (error == std::errc::no_such_file_or_directory)
         refuse("missing-file", where, fmt::format("there is no file {}", file.string()));
     if (error)
@@ -23,12 +27,11 @@ std::string read_file(const std::filesystem::path& file, std::size_t limit, cons
                fmt::format("{} has {} bytes, and the limit is {}", file.string(), size, limit));
 
     std::string bytes(size, '\0');
-    std::ifstream stream(file, std::ios::binary);
-    if (stream) stream.read(bytes.data(), static_cast<std::streamsize>(size));
-    if (!stream && !stream.eof())
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(system::open_to_read(file), std::fclose);
+    if (stream) bytes.resize(std::fread(bytes.data(), 1, bytes.size(), stream.get()));
+    if (!stream || std::ferror(stream.get()) != 0)
         refuse("unreadable-file", where,
                fmt::format("cannot read {}: {}", file.string(), std::strerror(errno)));
-    bytes.resize(static_cast<std::size_t>(stream.gcount()));
     return bytes;
 }
 
@@ -46,16 +49,6 @@ void write_file(const std::filesystem::path& file, std::string_view bytes) {
     StagedFiles staged;
     staged.add(file, bytes);
     staged.commit();
-}
-
-std::filesystem::path real_path(const std::filesystem::path& file) {
-    std::filesystem::path real;
-    std::error_code error;
-    for (const std::filesystem::path& step : std::filesystem::absolute(file, error)) {
-        const std::filesystem::path resolved = std::filesystem::canonical(real / step, error);
-        real = error ? (real / step).lexically_normal() : resolved;
-    }
-    return real;
 }
 
 }  // namespace gsplay

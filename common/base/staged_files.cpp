@@ -6,16 +6,11 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
-#include <fstream>
 #include <optional>
 #include <random>
 
 #include "common/base/diagnostic.hpp"
-
-#ifdef __unix__
-#include <sys/stat.h>
-#include <unistd.h>
-#endif
+#include "common/base/system.hpp"
 
 namespace gsplay {
 namespace {
@@ -31,28 +26,10 @@ void replace_staged_files(const StagedFiles* before, const StagedFiles* after) {
 
 void append_to(const fs::path& file, std::string_view bytes) {
     errno = 0;
-    std::ofstream stream(file, std::ios::binary | std::ios::app);
-    stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
-    stream.close();
-    if (!stream) throw std::system_error(errno != 0 ? errno : EIO, std::generic_category());
-}
-
-/// Where the links lead, also if nothing is there yet. None for a device, a pipe, or a stream of this
-/// process, which the shell may have opened on a regular file.
-std::optional<fs::path> file_to_replace(fs::path file) {
-    if (fs::exists(file) && !fs::is_regular_file(file)) return std::nullopt;
-    for (file = fs::absolute(file); fs::is_symlink(file); file = file.parent_path() / fs::read_symlink(file))
-        if (fs::canonical(file.parent_path()).string().starts_with("/proc/")) return std::nullopt;
-    return file;
-}
-
-/// Only root may give a file away, and others only to a group that they are in.
-void copy_owner([[maybe_unused]] const fs::path& from, [[maybe_unused]] const fs::path& to) {
-#ifdef __unix__
-    struct stat status {};
-    if (stat(from.c_str(), &status) == 0 && chown(to.c_str(), status.st_uid, status.st_gid) != 0)
-        std::ignore = chown(to.c_str(), static_cast<uid_t>(-1), status.st_gid);
-#endif
+    std::FILE* const stream = system::open_to_append(file);
+    const bool written = stream && std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size();
+    if (!stream || std::fclose(stream) != 0 || !written)
+        throw std::system_error(errno != 0 ? errno : EIO, std::generic_category());
 }
 
 MachineError cannot_write(const fs::path& file, const std::error_code& error) {
@@ -72,7 +49,7 @@ StagedFiles::~StagedFiles() {
 
 void StagedFiles::add(const fs::path& file, std::string_view bytes) {
     try {
-        if (const std::optional<fs::path> place = file_to_replace(file)) return stage(*place, bytes);
+        if (const std::optional<fs::path> place = system::file_to_replace(file)) return stage(*place, bytes);
         std::fflush(stdout);
         append_to(file, bytes);
     } catch (const std::system_error& error) {
@@ -90,7 +67,7 @@ void StagedFiles::stage(const fs::path& file, std::string_view bytes) {
     note_made(partial);
     append_to(partial, "");
     if (replaces) {
-        copy_owner(file, partial);
+        system::copy_owner(file, partial);
         std::error_code has_no_modes;
         fs::permissions(partial, fs::status(file).permissions() | fs::perms::owner_write, has_no_modes);
     }
@@ -104,9 +81,7 @@ void StagedFiles::commit() {
     // New names go first: only they need room on the disk, and only they can be taken back.
     std::ranges::stable_sort(renames_, {}, &Rename::replaces);
     for (const auto& [from, to, replaces] : renames_) {
-        std::error_code error;
-        fs::rename(from, to, error);
-        if (error) throw cannot_write(to, error);
+        if (const std::error_code error = system::move_into_place(from, to)) throw cannot_write(to, error);
         if (!replaces) note_made(to);
     }
     last_made_ = nullptr;
@@ -125,7 +100,7 @@ void StagedFiles::note_made(const fs::path& path) {
 
 void StagedFiles::remove_made() const {
     for (const Made* made = last_made_; made != nullptr; made = made->earlier)
-        std::remove(made->name.c_str());
+        system::remove_entry(made->name.c_str());
 }
 
 void remove_partial_files() {

@@ -26,6 +26,7 @@ const Names folder_order{
     "tools", "tools/compare", "tools/inspect", "tools/port", "tools/bench",
     "app/system", "app/options", "app/report", "app/worker", "app/window/state", "app/window/ui", "app/window",
     "app/commands", "app",
+    "system/linux", "system/windows",
 };
 // clang-format on
 

@@ -62,12 +62,13 @@ library(gtest_main googletest googletest/src/gtest_main.cc)
 
 # Assimp with the glTF importers alone, and no post-processing.
 library(assimp assimp code/AssetLib/glTF*/*.cpp code/CApi/CInterface*.cpp code/Common/*.cpp code/Material/*.cpp
-        code/PostProcessing/ProcessHelper.cpp code/PostProcessing/ValidateDataStructure.cpp
+        code/PostProcessing/ArmaturePopulate.cpp code/PostProcessing/ProcessHelper.cpp
+        code/PostProcessing/ValidateDataStructure.cpp
         WITHOUT "Exporter|Zip|Compression|Subdivision|StandardShapes|Bitmap|TargetAnimation")
 file(READ ${SOURCES}/assimp/code/Common/ImporterRegistry.cpp importers)
 file(READ ${SOURCES}/assimp/code/Common/PostStepRegistry.cpp steps)
 string(REGEX MATCHALL "ASSIMP_BUILD_NO_[A-Z0-9_]+" left_out "${importers} ${steps}")
-list(FILTER left_out EXCLUDE REGEX "GLTF|VALIDATEDS")
+list(FILTER left_out EXCLUDE REGEX "GLTF|VALIDATEDS|ARMATURE")
 target_compile_definitions(assimp PRIVATE ${left_out} ASSIMP_BUILD_NO_EXPORT ASSIMP_ENABLE_DRACO
                            RAPIDJSON_HAS_STDSTRING=1 RAPIDJSON_NOMEMBERITERATORCLASS)
 foreach(part GIT_COMMIT_HASH ASSIMP_VERSION_MAJOR ASSIMP_VERSION_MINOR ASSIMP_VERSION_PATCH ASSIMP_PACKAGE_VERSION)
@@ -77,8 +78,9 @@ configure_file(${SOURCES}/assimp/revision.h.in ${made}/assimp/revision.h)
 target_include_directories(assimp PRIVATE ${made}/assimp ${SOURCES}/assimp/code
                            ${SOURCES}/assimp/contrib/rapidjson/include ${SOURCES}/assimp/contrib/pugixml/src)
 as_one_file(assimp)
-file(GLOB importers ${SOURCES}/assimp/code/AssetLib/glTF*/*Importer.cpp)
-set_source_files_properties(${importers} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# The names of these clash with each other's, or with the macros of windows.h.
+file(GLOB apart ${SOURCES}/assimp/code/AssetLib/glTF*/*Importer.cpp ${SOURCES}/assimp/code/Common/Default*.cpp)
+set_source_files_properties(${apart} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 library(draco draco/src draco/attributes/*.cc draco/compression/*.cc draco/compression/*/*.cc draco/core/*.cc
         draco/mesh/*.cc draco/metadata/*.cc draco/point_cloud/*.cc

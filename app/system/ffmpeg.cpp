@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -8,13 +7,14 @@
 
 #include "app/system/ffmpeg.hpp"
 #include "common/base/diagnostic.hpp"
+#include "common/base/system.hpp"
 
 namespace gsplay::system {
 
 Ffmpeg::Ffmpeg(const ImageLayout& frames, double frames_per_second,
                const std::vector<std::string>& output_options)
-    : film_(fdopen(memfd_create("film", MFD_CLOEXEC), "rb"), std::fclose) {
-    if (!film_) throw MachineError(fmt::format("cannot start ffmpeg: {}", std::strerror(errno)));
+    : film_(new_film()) {
+    if (!film_.stream) throw MachineError(fmt::format("cannot start ffmpeg: {}", std::strerror(errno)));
 
     // Without -xerror, ffmpeg exits with 0 after it has failed to write the film's end.
     std::vector<std::string> words{"ffmpeg", "-loglevel", "error",         "-xerror", "-y",
@@ -22,14 +22,13 @@ Ffmpeg::Ffmpeg(const ImageLayout& frames, double frames_per_second,
     words.insert(words.end(), {"-video_size", fmt::format("{}x{}", frames.width, frames.height), "-framerate",
                                fmt::format("{}", frames_per_second), "-i", "pipe:0"});
     words.insert(words.end(), output_options.begin(), output_options.end());
-    words.emplace_back("file:/dev/stdout");  // Not "pipe:1", in which MP4 could not seek.
+    words.push_back(film_.address);
     try {
-        child_ = std::make_unique<Child>("ffmpeg", std::move(words), film_.get());
+        child_ = std::make_unique<Child>("ffmpeg", std::move(words), film_.stream.get());
     } catch (const std::system_error& error) {
-        throw MachineError(
-            fmt::format("a GIF or MP4 needs ffmpeg, which cannot be started ({}); install the "
-                        "package ffmpeg, or record numbered .png files",
-                        error.code().message()));
+        throw MachineError(fmt::format(
+            "a GIF or MP4 needs ffmpeg, which cannot be started ({}). {}, or record numbered .png files",
+            error.code().message(), how_to_get(Need::ffmpeg)));
     }
 }
 
@@ -40,10 +39,10 @@ void Ffmpeg::add(const Image& frame) {
 
 std::string Ffmpeg::finish() {
     if (child_->finish()) throw MachineError("ffmpeg could not encode the frames");
-    std::fseek(film_.get(), 0, SEEK_END);
-    std::string bytes(std::max(std::ftell(film_.get()), 0L), '\0');
-    std::rewind(film_.get());
-    if (bytes.empty() || std::fread(bytes.data(), 1, bytes.size(), film_.get()) != bytes.size())
+    std::fseek(film_.stream.get(), 0, SEEK_END);
+    std::string bytes(std::max(std::ftell(film_.stream.get()), 0L), '\0');
+    std::rewind(film_.stream.get());
+    if (bytes.empty() || std::fread(bytes.data(), 1, bytes.size(), film_.stream.get()) != bytes.size())
         throw MachineError("ffmpeg left no film");
     return bytes;
 }

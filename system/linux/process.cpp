@@ -104,11 +104,7 @@ bool output_is_terminal() {
     return isatty(STDOUT_FILENO) != 0;
 }
 
-void set_default_variable(const char* name, const char* value) {
-    setenv(name, value, 0);
-}
-
-void clean_up_on_interrupt() {
+void prepare_process() {
     // A signal that was ignored from the start, as under nohup, stays so.
     for (const int number : interrupts)
         if (std::signal(number, end_after_interrupt) == SIG_IGN) std::signal(number, SIG_IGN);
@@ -131,13 +127,13 @@ void restart(const char* variable, const std::string& value) {
 
 bool Channel::write(const void* bytes, std::size_t size) const {
     return move_all_bytes(static_cast<const char*>(bytes), size, [this](const char* rest, std::size_t left) {
-        return send(descriptor_, rest, left, MSG_NOSIGNAL);
+        return send(handle_, rest, left, MSG_NOSIGNAL);
     });
 }
 
 bool Channel::read(void* bytes, std::size_t size) const {
     return move_all_bytes(static_cast<char*>(bytes), size,
-                          [this](char* rest, std::size_t left) { return recv(descriptor_, rest, left, 0); });
+                          [this](char* rest, std::size_t left) { return recv(handle_, rest, left, 0); });
 }
 
 const char* const this_program = "/proc/self/exe";
@@ -148,6 +144,7 @@ Child::Child(const char* program, std::vector<std::string> words, std::FILE* out
     std::array<int, 2> sockets{-1, -1};
     std::array<int, 2> lifeline{-1, -1};
     int error = 0;
+    int pid = 0;
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0 ||
         pipe2(lifeline.data(), O_CLOEXEC) != 0) {
         error = errno;
@@ -159,10 +156,10 @@ Child::Child(const char* program, std::vector<std::string> words, std::FILE* out
         posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
         posix_spawn_file_actions_adddup2(&actions, lifeline[0], childs_lifeline);
         posix_spawn_file_actions_addclosefrom_np(&actions, childs_lifeline + 1);
-        error = posix_spawnp(&pid_, program, &actions, nullptr, argument_list(words).data(), environ);
+        error = posix_spawnp(&pid, program, &actions, nullptr, argument_list(words).data(), environ);
         posix_spawn_file_actions_destroy(&actions);
     }
-    if (error == 0) kill_when_pipe_closes(pid_, lifeline[0]);
+    if (error == 0) kill_when_pipe_closes(pid, lifeline[0]);
     for (const std::array<int, 2>& ends : {sockets, lifeline}) {
         close(ends[0]);
         if (error != 0) close(ends[1]);
@@ -170,33 +167,34 @@ Child::Child(const char* program, std::vector<std::string> words, std::FILE* out
     if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start " + words.front());
     channel_ = Channel(sockets[1]);
     lifeline_ = lifeline[1];
-    replace_living_child(0, pid_);
+    process_ = pid;
+    replace_living_child(0, pid);
 }
 
 Child::~Child() {
-    if (pid_ != 0 && !dismissed_) kill(pid_, SIGKILL);
-    [[maybe_unused]] const int status = pid_ != 0 ? wait_for_exit(pid_) : 0;
+    if (process_ != 0 && !dismissed_) kill(process_, SIGKILL);
+    [[maybe_unused]] const int status = process_ != 0 ? wait_for_exit(process_) : 0;
 #ifdef GSPLAY_SANITIZED
     if (dismissed_ && status != 0) std::abort();
 #endif
-    close(channel_.descriptor());
+    close(channel_.handle());
     close(lifeline_);
 }
 
 void Child::dismiss() {
 #ifdef GSPLAY_SANITIZED
     // Leaks show only after an orderly end.
-    shutdown(channel_.descriptor(), SHUT_WR);
+    shutdown(channel_.handle(), SHUT_WR);
 #else
     // It holds nothing that the system does not free, and sooner than the drivers would.
-    if (pid_ != 0) kill(pid_, SIGKILL);
+    if (process_ != 0) kill(process_, SIGKILL);
 #endif
     dismissed_ = true;
 }
 
 std::optional<std::string> Child::finish() {
-    shutdown(channel_.descriptor(), SHUT_WR);
-    const int status = wait_for_exit(std::exchange(pid_, 0));
+    shutdown(channel_.handle(), SHUT_WR);
+    const int status = wait_for_exit(std::exchange(process_, 0));
     if (status == 0) return std::nullopt;
     if (WIFEXITED(status)) return fmt::format("ended with exit code {}", WEXITSTATUS(status));
     return fmt::format("was ended by signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
@@ -212,7 +210,8 @@ Channel connect_to_parent() {
 bool wait_for_any(std::span<const Channel> channels, std::chrono::milliseconds patience) {
     std::vector<pollfd> watched;
     watched.reserve(channels.size());
-    for (const Channel& channel : channels) watched.push_back({channel.descriptor(), POLLIN, 0});
+    for (const Channel& channel : channels)
+        watched.push_back({static_cast<int>(channel.handle()), POLLIN, 0});
     const auto milliseconds = static_cast<int>(std::clamp<std::int64_t>(patience.count(), 0, 3'600'000));
     return poll(watched.data(), watched.size(), milliseconds) > 0;
 }
