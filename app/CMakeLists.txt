@@ -5,9 +5,8 @@ target_link_libraries(gsplay_app
     PUBLIC gsplay_tools
     PRIVATE CLI11::CLI11 cereal::cereal glfw PkgConfig::imgui)
 target_precompile_headers(gsplay_app PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.hpp)
-file(RELATIVE_PATH data_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/gsplay)
 set_source_files_properties(options/scenes.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON
-    COMPILE_DEFINITIONS "GSPLAY_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";GSPLAY_DATA_FROM_BIN=\"${data_from_bin}\"")
+    COMPILE_DEFINITIONS "GSPLAY_LAST_DATA_FOLDER=\"${last_data_folder}\";GSPLAY_DATA_FROM_BIN=\"${data_from_bin}\"")
 set_source_files_properties(commands/usage.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON
     COMPILE_DEFINITIONS "GSPLAY_VERSION=\"${PROJECT_VERSION}\"")
 include(${PROJECT_SOURCE_DIR}/cmake/imgui.cmake)
@@ -16,3 +15,4 @@ set_source_files_properties(window/display.cpp PROPERTIES SKIP_UNITY_BUILD_INCLU
 
 add_executable(gsplay main.cpp)
 target_link_libraries(gsplay PRIVATE gsplay_app)
+equip_program(gsplay)

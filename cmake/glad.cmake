@@ -13,5 +13,3 @@ add_custom_command(
     COMMENT "Generating the OpenGL loader" VERBATIM)
 add_library(glad STATIC ${glad_dir}/src/gl.c)
 target_include_directories(glad SYSTEM PUBLIC ${glad_dir}/include)
-
-pkg_check_modules(egl REQUIRED IMPORTED_TARGET egl)

@@ -1,8 +1,12 @@
 # gsplay finds this folder from its own file, so an installed copy may be moved as a whole.
-set(data ${CMAKE_INSTALL_DATADIR}/gsplay)
-install(TARGETS gsplay)
+set(data ${data_folder})
+install(TARGETS gsplay DESTINATION ${CMAKE_INSTALL_BINDIR})
 install(DIRECTORY ../examples ../shaders ../standalone ../docs DESTINATION ${data} PATTERN ".*" EXCLUDE)
 install(FILES ../README.md ../CHANGELOG.md ../LICENSE scene.schema.json DESTINATION ${data})
+if(WIN32)
+    include(windows/zip.cmake)
+    return()
+endif()
 install(FILES ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 
 # The program prints its own man page and completions.

@@ -65,6 +65,12 @@ configure() {
         give_up "CMake failed. packaging/debian-packages.txt lists what the build needs"
 }
 
+# usage: configure_for_windows FOLDER LIBRARIES [-DNAME=VALUE...]
+configure_for_windows() {
+    CMAKE_TOOLCHAIN_FILE=$root/packaging/windows/libraries/toolchain.cmake \
+        configure "$1" -DGSPLAY_WINDOWS_LIBRARIES="$2" "${@:3}"
+}
+
 # usage: build FOLDER [TARGET...]
 # It is silent where there is nothing to do.
 build() {

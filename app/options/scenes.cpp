@@ -7,7 +7,9 @@
 #include <set>
 
 #include "app/system/process.hpp"
+#include "common/base/files.hpp"
 #include "common/base/letter_case.hpp"
+#include "common/base/system.hpp"
 #include "common/shader/source.hpp"
 
 namespace gsplay {
@@ -28,13 +30,13 @@ SceneRef scene_in_file(const fs::path& file, SceneRef::Kind kind) {
     return {kind,
             file.string(),
             {file},
-            fs::equivalent(fs::absolute(file).parent_path(), shipped_folder, unknown)};
+            fs::equivalent(system::whole_path(file).parent_path(), shipped_folder, unknown)};
 }
 
 /// Hidden files and folders are editors' and other tools', and are passed over.
 void collect_scenes(const fs::path& folder, std::set<fs::path>& visited, std::vector<SceneRef>& scenes) {
     std::error_code error;
-    if (!visited.insert(fs::weakly_canonical(folder, error)).second) return;
+    if (!visited.insert(real_path(folder)).second) return;
     std::set<fs::path> entries;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, error))
         if (!entry.path().filename().string().starts_with('.')) entries.insert(entry.path());
@@ -88,8 +90,8 @@ fs::path data_folder() {
     const fs::path beside = system::program_file().parent_path();
     std::error_code error;
     for (const fs::path& folder : {beside / GSPLAY_DATA_FROM_BIN, beside.parent_path()})
-        if (fs::exists(folder / "examples/01-clear.toml", error)) return folder.lexically_normal();
-    return GSPLAY_SOURCE_DIR;
+        if (fs::exists(folder / "examples/01-clear.toml", error)) return system::whole_path(folder);
+    return system::whole_path(beside / GSPLAY_LAST_DATA_FOLDER);
 }
 
 std::vector<SceneRef> examples() {
@@ -135,7 +137,7 @@ std::vector<SceneRef> find_scenes_or_examples(const std::vector<std::string>& ar
     if (scenes.empty())
         refuse("no-scenes", {},
                fmt::format("there are no examples in {}", (data_folder() / "examples").string()),
-               "Install gsplay again.");
+               "Install gsplay again, or unpack all of its zip.");
     return scenes;
 }
 

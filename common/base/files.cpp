@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "common/base/system.hpp"
+#include "common/base/utf16.hpp"
 
 namespace gsplay {
 
@@ -37,7 +38,7 @@ std::string read_file(const std::filesystem::path& file, std::size_t limit, cons
 
 std::string text_or_nothing(const std::filesystem::path& file, std::size_t limit) {
     try {
-        std::string text = read_file(file, limit);
+        std::string text = from_utf16(read_file(file, limit));
         std::erase(text, '\0');
         return text;
     } catch (const Refusal&) {

@@ -6,6 +6,8 @@
 
 #include "common/base/files.hpp"
 #include "common/base/letter_case.hpp"
+#include "common/base/paths.hpp"
+#include "common/base/system.hpp"
 
 namespace gsplay {
 namespace {
@@ -14,7 +16,7 @@ namespace fs = std::filesystem;
 
 /// The way with no links in it. An empty folder is the working one.
 fs::path real_way(const fs::path& folder, const fs::path& file) {
-    return real_path(file).lexically_relative(real_path(folder / "."));
+    return way_from(real_path(folder / "."), real_path(file));
 }
 
 bool has_hidden_name(const fs::path& way) {
@@ -32,8 +34,7 @@ bool is_hidden_from(const fs::path& folder, const fs::path& file) {
 
 void refuse_private_file(const fs::path& file, const std::vector<fs::path>& folders, bool has_right_ending,
                          const Location& named_at) {
-    std::error_code error;
-    const std::string name = fs::is_symlink(file, error)
+    const std::string name = system::is_link(file)
                                  ? fmt::format("{}, a link to {},", file.string(), real_path(file).string())
                                  : file.string();
     bool hidden = true;
@@ -52,7 +53,7 @@ void refuse_private_file(const fs::path& file, const std::vector<fs::path>& fold
 }
 
 void refuse_link_to_private_file(const std::filesystem::path& scene) {
-    if (std::error_code error; std::filesystem::is_symlink(scene, error))
+    if (system::is_link(scene))
         refuse_private_file(scene, {scene.parent_path()},
                             lower_case_extension(real_path(scene)) == lower_case_extension(scene), {scene});
 }

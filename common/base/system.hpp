@@ -19,6 +19,10 @@ enum class Need { opengl_driver, vulkan_driver, software_drivers, validation_lay
 /// For a message, as a sentence with no full stop: "Install the package ffmpeg".
 std::string how_to_get(Need need);
 
+/// Absolute, with no "." or "..". Unlike `real_path`, it follows no link.
+std::filesystem::path whole_path(const std::filesystem::path& file);
+bool is_link(const std::filesystem::path& file);
+
 /// Differs after each write to a file, and when another file takes its name.
 struct FileStamp {
     std::array<std::int64_t, 4> identity{};

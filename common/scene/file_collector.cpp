@@ -7,6 +7,9 @@
 #include "common/base/files.hpp"
 #include "common/base/letter_case.hpp"
 #include "common/base/limits.hpp"
+#include "common/base/paths.hpp"
+#include "common/base/system.hpp"
+#include "common/base/utf16.hpp"
 #include "common/shader/includes.hpp"
 
 namespace gsplay::scene {
@@ -17,7 +20,8 @@ namespace fs = std::filesystem;
 fs::path common_folder(const FileSet& files) {
     fs::path folder = files.begin()->parent_path();
     for (const fs::path& file : files)
-        while (*file.lexically_relative(folder).begin() == "..") folder = folder.parent_path();
+        while (folder.has_relative_path() && *way_from(folder, file).begin() == "..")
+            folder = folder.parent_path();
     return folder;
 }
 
@@ -59,15 +63,20 @@ fs::path FileCollector::model(const fs::path& file, Assets& assets) {
     FileSet present;
     std::error_code error;
     for (const fs::path& other : wanted)
-        if (fs::is_regular_file(other, error)) present.insert(fs::absolute(other).lexically_normal());
+        if (fs::is_regular_file(other, error)) present.insert(system::whole_path(other));
     if (present.size() <= 1)
         return path = text(file.filename().string(), read_file(file, limits::mesh_file_bytes));
 
     const fs::path from = common_folder(present);
+    for (const fs::path& other : present)
+        if (other.root_name() != from.root_name())
+            refuse("cannot-copy", {file},
+                   fmt::format("the model's file {} is on another drive", other.string()),
+                   "Move it beside the model.");
     const fs::path to = free_name(file.stem().string());
     for (const fs::path& other : present)
         contents[to / other.lexically_relative(from)] = read_file(other, limits::mesh_file_bytes);
-    return path = to / fs::absolute(file).lexically_normal().lexically_relative(from);
+    return path = to / system::whole_path(file).lexically_relative(from);
 }
 
 fs::path FileCollector::shader(const fs::path& file) {
@@ -80,7 +89,7 @@ fs::path FileCollector::shader_text(const fs::path& file, const fs::path& main) 
     if (!followed_.emplace(path, main.parent_path()).second) return path;
 
     std::string bytes = read_file(file, limits::shader_file_bytes);
-    if (lower_case_extension(file) != ".spv") bytes = with_includes(bytes, file, main);
+    if (lower_case_extension(file) != ".spv") bytes = with_includes(from_utf16(bytes), file, main);
     const auto [entry, is_new] = contents.try_emplace(path, bytes);
     if (!is_new && entry->second != bytes)
         refuse("cannot-copy", {file},

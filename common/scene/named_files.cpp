@@ -5,6 +5,7 @@
 #include "common/assets/mesh/named_files.hpp"
 #include "common/base/files.hpp"
 #include "common/base/limits.hpp"
+#include "common/base/paths.hpp"
 #include "common/base/text.hpp"
 #include "common/scene/bare.hpp"
 #include "common/scene/file/document.hpp"
@@ -49,10 +50,10 @@ public:
 
     void add_scene(const fs::path& file) {
         const std::vector<std::string> texts = texts_in_scene(file);
-        for (std::string text : texts) {
-            std::ranges::replace(text, '\\', '/');
-            add(file.parent_path() / text);
-            add((file.parent_path() / text).lexically_normal());
+        for (const std::string& text : texts) {
+            const fs::path named = file.parent_path() / written_path(text);
+            add(named);
+            add(named.lexically_normal());
         }
         for (const std::string& prelude : texts) add_includes(prelude, file);
     }
@@ -74,7 +75,7 @@ private:
     bool add_file(const fs::path& file) {
         std::error_code error;
         if (!fs::is_regular_file(file, error)) return false;
-        const fs::path plain = real_path(fs::absolute(file).parent_path()) / file.filename();
+        const fs::path plain = in_real_folder(file);
         if (files_.insert(plain).second) waiting_.push_back(plain);
         return true;
     }

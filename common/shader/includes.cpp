@@ -7,6 +7,7 @@
 #include "common/base/files.hpp"
 #include "common/base/letter_case.hpp"
 #include "common/base/limits.hpp"
+#include "common/base/paths.hpp"
 
 namespace gsplay {
 namespace {
@@ -94,9 +95,7 @@ std::vector<std::string_view> possible_includes(std::string_view text) {
 
 std::vector<fs::path> include_places(std::string_view name, const fs::path& within,
                                      const std::vector<fs::path>& folders) {
-    std::string with_slashes(name);
-    std::ranges::replace(with_slashes, '\\', '/');
-    const fs::path path = with_slashes;
+    const fs::path path = written_path(name);
     std::vector<fs::path> places{within.parent_path() / path};
     for (const fs::path& folder : folders) places.push_back(folder / path.relative_path());
     return places;

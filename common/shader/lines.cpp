@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "common/base/utf16.hpp"
+
 namespace gsplay {
 namespace {
 
@@ -93,13 +95,16 @@ Location LogicalLine::in(const std::filesystem::path& file) const {
 }
 
 std::string plain_text(std::string_view bytes, const std::filesystem::path& file) {
+    const std::string decoded = from_utf16(std::string(bytes));
+    bytes = decoded;
     if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"))
-        refuse("utf-16", {file}, "the file is saved as UTF-16", "Save it as UTF-8.");
+        refuse("utf-16", {file}, "the file is broken UTF-16", "Save it as UTF-8.");
     if (bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);
     // An engine that dumps its shaders often writes the C string's terminator too.
     if (bytes.ends_with('\0') && bytes.find('\0') == bytes.size() - 1) bytes.remove_suffix(1);
     if (bytes.find('\0') != std::string_view::npos)
-        refuse("not-text", {file}, "the file holds zero bytes: it is binary, or saved as UTF-16",
+        refuse("not-text", {file},
+               "the file holds zero bytes: it is binary, or UTF-16 with no byte order mark",
                "Save it as UTF-8 text.");
 
     std::string text;

@@ -11,6 +11,7 @@
 #include "common/base/letter_case.hpp"
 #include "common/base/limits.hpp"
 #include "common/base/private_files.hpp"
+#include "common/base/system.hpp"
 #include "common/base/text.hpp"
 #include "common/shader/includes.hpp"
 
@@ -206,7 +207,7 @@ ShaderSource read_shader(const ShaderEntry& entry, const ShaderOptions& options,
         refuse_private_shader(file, named_at.file.parent_path(), options, where);
     };
     std::error_code error;
-    const bool as_typed = entry.where.file.empty() && !std::filesystem::is_symlink(entry.file, error);
+    const bool as_typed = entry.where.file.empty() && !system::is_link(entry.file);
     if (!as_typed && std::filesystem::exists(entry.file, error)) check(entry.file, named_at);
     files.insert(entry.file);
     const std::string bytes = read_file(entry.file, limits::shader_file_bytes, entry.where);

@@ -21,6 +21,16 @@ fs::path real_path(const fs::path& file) {
     return real;
 }
 
+fs::path system::whole_path(const fs::path& file) {
+    std::error_code unknown;
+    return fs::absolute(file, unknown).lexically_normal();
+}
+
+bool system::is_link(const fs::path& file) {
+    std::error_code missing;
+    return fs::is_symlink(file, missing);
+}
+
 system::FileStamp system::stamp_of(const fs::path& file) {
     struct stat status {};
     if (stat(file.c_str(), &status) != 0) return {};

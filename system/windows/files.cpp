@@ -65,6 +65,19 @@ fs::path real_path(const fs::path& file) {
     return whole;
 }
 
+fs::path system::whole_path(const fs::path& file) {
+    return full_name(file);
+}
+
+/// To libstdc++ nothing is. A file that a cloud service keeps is a reparse point too, but of its own name.
+bool system::is_link(const fs::path& file) {
+    WIN32_FIND_DATAW found{};
+    HANDLE search = FindFirstFileW(file.c_str(), &found);
+    return search != INVALID_HANDLE_VALUE && FindClose(search) &&
+           (found.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0 &&
+           IsReparseTagNameSurrogate(found.dwReserved0);
+}
+
 system::FileStamp system::stamp_of(const fs::path& file) {
     // A folder's entry for a file lags for as long as a program holds the file, so the file itself is asked.
     const win32::Owned opened = win32::open_shared(file, FILE_READ_ATTRIBUTES);

@@ -64,7 +64,7 @@ TEST_F(ShaderFiles, AShiftJisCharacterAtTheEndOfACommentDoesNotHideTheNextLine) 
 }
 
 TEST_F(ShaderFiles, WhatCannotBeRunIsRefusedByName) {
-    EXPECT_EQ(refusal(std::string("\xff\xfe#\0v\0", 6)).id, "utf-16");
+    EXPECT_EQ(refusal(std::string("\xff\xfe#\0v", 5)).id, "utf-16");
     EXPECT_EQ(refusal(std::string("#\0v\0", 4)).id, "not-text");
     EXPECT_EQ(refusal(" \r\n").id, "empty-file");
     EXPECT_EQ(refusal("#version 300 es\n").id, "glsl-es");

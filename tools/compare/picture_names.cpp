@@ -10,6 +10,7 @@
 
 #include "common/base/files.hpp"
 #include "common/base/letter_case.hpp"
+#include "common/base/paths.hpp"
 
 namespace gsplay {
 namespace {
@@ -23,13 +24,9 @@ std::string short_hash(std::string_view text) {
     return fmt::format("{:08x}", hash);
 }
 
-fs::path resolved_file(const fs::path& file) {
-    return real_path(fs::absolute(file).parent_path()) / file.filename();
-}
-
 /// The file's path, with no ".toml". A "scene.toml" goes by its folder.
 fs::path scene_place(const SceneRef& scene) {
-    fs::path file = resolved_file(*std::ranges::min_element(scene.files));
+    fs::path file = in_real_folder(*std::ranges::min_element(scene.files));
     if (file.extension() != ".toml" && file.extension() != ".shader_test") return file;
     return file.filename() == "scene.toml" ? file.parent_path() : file.parent_path() / file.stem();
 }
@@ -38,7 +35,7 @@ std::string name_from(const SceneRef& scene, const fs::path& anchor) {
     const fs::path place = scene_place(scene);
     if (scene.shipped) return file_name_part(place.filename().string());
     std::string name;
-    for (const fs::path& part : place.lexically_relative(anchor))
+    for (const fs::path& part : way_from(anchor, place))
         if (part != ".." && part != ".") name += (name.empty() ? "" : "__") + part.string();
     if (scene.files.size() > 1) {
         const std::set<fs::path> sorted(scene.files.begin(), scene.files.end());
@@ -54,14 +51,13 @@ std::vector<std::string> names_from(const std::vector<SceneRef>& scenes, const f
     std::map<std::string, std::set<fs::path>> owners;
     for (const SceneRef& scene : scenes) {
         names.push_back(name_from(scene, anchor));
-        owners[lower_case(names.back())].insert(resolved_file(scene.files.front()));
+        owners[lower_case(names.back())].insert(in_real_folder(scene.files.front()));
     }
     for (std::size_t index = 0; index < scenes.size(); ++index)
         if (owners[lower_case(names[index])].size() > 1)
             names[index] +=
                 "-" +
-                short_hash(
-                    resolved_file(scenes[index].files.front()).lexically_relative(anchor).generic_string());
+                short_hash(way_from(anchor, in_real_folder(scenes[index].files.front())).generic_string());
     return names;
 }
 
@@ -79,7 +75,7 @@ std::vector<std::string> picture_names(const std::vector<SceneRef>& scenes) {
         if (scene.shipped) continue;
         const fs::path folder = scene_place(scene).parent_path();
         if (!shared) shared = folder;
-        while (shared->has_relative_path() && *folder.lexically_relative(*shared).begin() == "..")
+        while (shared->has_relative_path() && *way_from(*shared, folder).begin() == "..")
             shared = shared->parent_path();
     }
     return names_from(scenes, shared.value_or("/"));
@@ -89,7 +85,7 @@ std::string golden_name(const SceneRef& scene, const fs::path& golden) {
     if (scene.shipped) return file_name_part(scene.files.front().stem().string()) + ".example";
     std::set<std::string> ways;
     for (const fs::path& file : scene.files)
-        ways.insert(resolved_file(file).lexically_relative(real_path(golden)).generic_string());
+        ways.insert(way_from(real_path(golden), in_real_folder(file)).generic_string());
 
     const fs::path way = *ways.begin();
     std::vector<std::string> words;

@@ -229,11 +229,11 @@ private:
             const auto shader = std::ranges::find(program.source.shaders, module.stage, &ShaderSource::stage);
             const std::filesystem::path file = shader->file.filename();
             const bool is_text = shader->spirv.empty();
-            const std::string spirv = file.string() + (is_text ? ".spv" : "");
+            const std::string spirv = file.generic_string() + (is_text ? ".spv" : "");
             if (is_text) result_.files[spirv] = bytes_of(module.spirv);
             if (module.stage != Stage::fragment) stem = (is_text ? file : file.stem()).stem().string();
             stages.push_back({{"stage", stage_flags_json(vulkan::to_vulkan(module.stage)).at(0)},
-                              {"glsl", is_text ? Json(file.string()) : Json()},
+                              {"glsl", is_text ? Json(file.generic_string()) : Json()},
                               {"spirv", spirv},
                               {"entry_point", module.entry_point}});
         }

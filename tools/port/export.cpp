@@ -6,6 +6,8 @@
 
 #include "common/base/files.hpp"
 #include "common/base/limits.hpp"
+#include "common/base/system.hpp"
+#include "common/base/utf16.hpp"
 #include "common/plan/primitives.hpp"
 #include "tools/port/shader_folder.hpp"
 #include "tools/port/trial.hpp"
@@ -153,7 +155,7 @@ private:
             std::optional<glsl::edit::DrawCall> call;
         };
         std::vector<Written> written;
-        ShaderFolder folder(fs::absolute(request_.scene.files.at(0)).lexically_normal().parent_path());
+        ShaderFolder folder(system::whole_path(request_.scene.files.at(0)).parent_path());
         Attempt attempt;
         for (std::size_t index = 0; index < plan_.draws.size(); ++index) {
             const Program& program = *plan_.draws[index].vulkan_bindings().program;
@@ -197,7 +199,7 @@ private:
     /// A piglit file holds several shaders, and a supplied one has no file.
     [[nodiscard]] std::optional<std::string> bytes_of(const fs::path& file) const {
         if (!has_scene_ || !files_.contains(file)) return std::nullopt;
-        return read_file(file, limits::shader_file_bytes);
+        return from_utf16(read_file(file, limits::shader_file_bytes));
     }
 
     static void note_edits(const std::vector<glsl::edit::EditedStage>& stages,

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "common/base/letter_case.hpp"
+#include "common/base/system.hpp"
 #include "tools/port/diff.hpp"
 
 namespace gsplay::port {
@@ -78,7 +79,7 @@ void ShaderFolder::add_stage(const fs::path& name, const std::vector<EditedFile>
         std::error_code error;
         const std::string old_name =
             fs::is_regular_file(original, error)
-                ? fs::absolute(original).lexically_normal().lexically_proximate(home_).generic_string()
+                ? system::whole_path(original).lexically_proximate(home_).generic_string()
                 : "/dev/null";
         contents["changes.diff"] += unified_diff(old_name, old_name == "/dev/null" ? "" : files[file].before,
                                                  places[file].generic_string(), contents[places[file]]);

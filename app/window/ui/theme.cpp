@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <utility>
 
+#include "app/options/scenes.hpp"
+
 namespace gsplay::window::ui {
 namespace {
 
@@ -14,7 +16,8 @@ struct {
     std::array<ImFont*, 5> fonts{};
 } applied_theme;
 
-ImFont* load_font(const char* file, float size) {
+ImFont* load_font(const char* name, float size) {
+    const std::filesystem::path file = data_folder() / name;
     // Latin, Greek, Cyrillic, punctuation and arrows.
     static constexpr std::array<ImWchar, 11> glyphs{0x20,   0x17f,  0x391,  0x3c9,  0x400, 0x45f,
                                                     0x2013, 0x203a, 0x2190, 0x2193, 0};
@@ -26,7 +29,7 @@ ImFont* load_font(const char* file, float size) {
     config.RasterizerMultiply = 1.15F;
     std::error_code missing;
     return std::filesystem::is_regular_file(file, missing)
-               ? atlas.AddFontFromFileTTF(file, config.SizePixels, &config, glyphs.data())
+               ? atlas.AddFontFromFileTTF(file.string().c_str(), config.SizePixels, &config, glyphs.data())
                : atlas.AddFontDefault(&config);
 }
 

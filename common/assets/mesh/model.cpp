@@ -11,6 +11,7 @@
 #include "common/base/limits.hpp"
 #include "common/base/spelling.hpp"
 #include "common/base/text.hpp"
+#include "common/base/utf16.hpp"
 
 namespace gsplay {
 namespace {
@@ -20,7 +21,7 @@ namespace fs = std::filesystem;
 MeshBuilder parse_model(std::string bytes, const fs::path& file, FileSet& files, Diagnostics& warnings) {
     if (bytes.empty()) refuse("bad-model", {file}, "the model is empty");
     if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"))
-        refuse("utf-16", {file}, "the model is saved as UTF-16", "Save it as UTF-8.");
+        refuse("utf-16", {file}, "the model is broken UTF-16", "Save it as UTF-8.");
     if (bytes.starts_with("version https://git-lfs"))
         refuse("bad-model", {file}, "this is a Git LFS pointer, not the model",
                "Fetch it with git lfs pull.");
@@ -58,7 +59,7 @@ Mesh read_model(const fs::path& file, const Location& named_at, FileSet& files, 
                    : suggestion(file.string(), {shape_names.begin(), shape_names.end()}, "built-in shapes"));
     files.insert(file);
     MeshBuilder builder =
-        parse_model(read_file(file, limits::mesh_file_bytes, named_at), file, files, warnings);
+        parse_model(from_utf16(read_file(file, limits::mesh_file_bytes, named_at)), file, files, warnings);
     check_model(builder, file);
     if (builder.parts.empty())
         for (std::uint32_t point = 0; point < builder.vertices.size(); ++point)

@@ -1,6 +1,5 @@
 #include "common/assets/mesh/named_files.hpp"
 
-#include <algorithm>
 #include <charconv>
 #include <nlohmann/json.hpp>
 #include <optional>
@@ -10,6 +9,7 @@
 #include "common/base/files.hpp"
 #include "common/base/letter_case.hpp"
 #include "common/base/limits.hpp"
+#include "common/base/paths.hpp"
 #include "common/base/private_files.hpp"
 #include "common/base/text.hpp"
 
@@ -52,10 +52,9 @@ std::set<fs::path> files_after(const std::string& text, std::string_view keyword
 }  // namespace
 
 fs::path find_named_file(std::string name, const std::vector<fs::path>& folders) {
-    std::ranges::replace(name, '\\', '/');
     name.erase(name.find_last_not_of(" \t\"") + 1);
     name.erase(0, name.find_first_not_of(" \t\""));
-    const fs::path written = fs::path(name).lexically_normal();
+    const fs::path written = written_path(name).lexically_normal();
     std::error_code error;
     if (fs::is_regular_file(folders.front() / written, error)) return folders.front() / written;
 

@@ -9,6 +9,7 @@
 #include "common/base/files.hpp"
 #include "common/base/limits.hpp"
 #include "common/base/text.hpp"
+#include "common/base/utf16.hpp"
 
 namespace gsplay {
 namespace {
@@ -188,7 +189,7 @@ private:
         refuse_private_asset(file, home, {text_.file()});
         files_.insert(file);
         if (std::error_code error; !fs::is_regular_file(file, error)) return false;
-        const std::string bytes = read_file(file, limits::mesh_file_bytes);
+        const std::string bytes = from_utf16(read_file(file, limits::mesh_file_bytes));
         for (ModelText text(bytes, file); text.next_line();) {
             const std::string keyword = text.keyword();
             if (keyword == "newmtl") material_ = material_named(name_in(text.rest_of_line()));

@@ -6,6 +6,7 @@
 
 #include "common/assets/mesh/named_files.hpp"
 #include "common/base/limits.hpp"
+#include "common/base/paths.hpp"
 #include "common/base/private_files.hpp"
 #include "common/scene/file/sections.hpp"
 #include "common/scene/file/vocabulary.hpp"
@@ -320,13 +321,12 @@ void read_draws(const Value& tables, Reading& reading) {
 }  // namespace
 
 std::filesystem::path read_path(const Value& value, FileReference::Kind kind, Description& scene) {
-    std::string text = as_text(value);
+    const std::string& text = as_text(value);
     if (text.empty() || std::ranges::any_of(text, [](unsigned char letter) { return letter < ' '; }))
         refuse("bad-value", value.where(),
                "this is no file name: it is empty, or holds a tab or a line break",
                "Write paths with / and not \\.");
-    std::ranges::replace(text, '\\', '/');
-    const std::filesystem::path joined = scene.document->source.file.parent_path() / text;
+    const std::filesystem::path joined = scene.document->source.file.parent_path() / written_path(text);
     // The shorter spelling reads better, but ".." after a symbolic link leads elsewhere.
     std::filesystem::path file = joined.lexically_normal();
     std::error_code error;

@@ -7,6 +7,7 @@
 #include <charconv>
 
 #include "common/base/limits.hpp"
+#include "common/base/utf16.hpp"
 
 namespace gsplay::scene {
 namespace {
@@ -129,8 +130,10 @@ std::optional<Value> loose_numbers(std::string_view text) {
 }  // namespace
 
 std::shared_ptr<Document> parse_document(std::string text, const std::filesystem::path& file) {
+    text = from_utf16(std::move(text));
     if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff") || text.find('\0') < 4)
-        refuse("not-utf8", {file, 1}, "the scene is UTF-16, or no text at all", "Save the scene as UTF-8.");
+        refuse("not-utf8", {file, 1}, "the scene is broken or unmarked UTF-16, or no text at all",
+               "Save the scene as UTF-8.");
     if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
 
     auto document = std::make_shared<Document>();

@@ -56,7 +56,7 @@ TEST(SceneFile, EachFaultHasItsIdAndItsLine) {
         {"size = [1, 2\ntitle = 'x'", "toml-syntax", 2},
         {"clear = [.5, 0, 0]", "toml-syntax", 1},
         {"\n# caf\xe9\n", "toml-syntax", 2},
-        {std::string("\xff\xfes\0i\0", 6), "not-utf8", 1},
+        {std::string("\xff\xfes\0i", 5), "not-utf8", 1},
         {"format = 2\nsomething_new = 1", "newer-format", 1},
         {"size = [0, 10]", "bad-value", 1},
         {"size = '800x600'", "wrong-type", 1},

@@ -1,0 +1,32 @@
+#include "common/base/paths.hpp"
+
+#include <algorithm>
+
+#include "common/base/files.hpp"
+#include "common/base/text.hpp"
+
+namespace gsplay {
+
+namespace fs = std::filesystem;
+
+fs::path written_path(std::string_view text) {
+    std::string name(text);
+    std::ranges::replace(name, '\\', '/');
+    if (name.starts_with('/')) name.replace(0, name.find_first_not_of("/?"), "/");
+    try {
+        return name;
+    } catch (const std::system_error&) {
+        return printable(name);  // No file on Windows has a name that is not Unicode.
+    }
+}
+
+fs::path way_from(const fs::path& folder, const fs::path& file) {
+    if (folder.root_name() == file.root_name()) return file.lexically_relative(folder);
+    return ".." / fs::path(file.root_name().string().substr(0, 1)) / file.relative_path();
+}
+
+fs::path in_real_folder(const fs::path& file) {
+    return real_path(file.has_parent_path() ? file.parent_path() : ".") / file.filename();
+}
+
+}  // namespace gsplay
