@@ -110,7 +110,9 @@ std::string WindowSystem::last_error() {
 Window::Window(const WindowSystem&, Api api, glm::ivec2 size, bool debug_context) {
     glfwDefaultWindowHints();
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
-    glfwWindowHint(GLFW_FOCUS_ON_SHOW, GLFW_FALSE);
+    // Linux's window managers give a new window the keyboard themselves, and Wayland refuses the request.
+    glfwWindowHint(GLFW_FOCUS_ON_SHOW,
+                   std::string(glfwGetVersionString()).find("Win32") != std::string::npos);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     glfwWindowHint(GLFW_CLIENT_API, api == Api::gl ? GLFW_OPENGL_API : GLFW_NO_API);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);

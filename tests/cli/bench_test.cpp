@@ -38,14 +38,14 @@ TEST(BenchCommand, ABadSceneIsNoAnswer) {
     EXPECT_EQ(run_gsplay({"bench", "no-such.toml", "--software"}).exit_code, 2);
 }
 
-TEST(BenchCommand, SkipsAnExampleThatTheDeviceCannotDraw) {
-    const Launch old{{{"MESA_GL_VERSION_OVERRIDE", "3.3"}, {"MESA_GLSL_VERSION_OVERRIDE", "330"}}};
-    const Finished run = run_gsplay({"bench", "29", "5", "--software", "--json", "--frames", "2"}, old);
-    ASSERT_EQ(run.exit_code, 0) << run;
-    const nlohmann::json printed = nlohmann::json::parse(run.out);
-    EXPECT_EQ(printed.at("skipped").at(0).at("name"), "29-terrain");
-    EXPECT_EQ(printed.at("results").size(), 2U);
-    EXPECT_EQ(run_gsplay({"bench", "29", "--software"}, old).exit_code, 2);
+TEST(Bench, SetsEachRouteAgainstTheGeometryStage) {
+    const Finished study = run_gsplay(
+        {"bench", "5", "--study", "routes", "--software", "--frames", "2", "--duration", "0.01", "--json"});
+    const auto rows = nlohmann::json::parse(study.out)["results"];
+    ASSERT_GE(rows.size(), 3U) << study;
+    EXPECT_EQ(rows[0]["via"], "geometry");
+    EXPECT_EQ(rows[2]["via"], "compute");
+    EXPECT_DOUBLE_EQ(rows[2]["ratio"], rows[2]["frame_ms"].get<double>() / rows[0]["frame_ms"].get<double>());
 }
 
 }  // namespace

@@ -24,6 +24,9 @@ public:
     /// Runs gsplay here, with no display.
     [[nodiscard]] Launch launch() const;
     Finished gsplay(const std::vector<std::string>& arguments) const;
+    Finished gsplay(std::initializer_list<Argument> arguments) const {
+        return run_gsplay(arguments, launch());
+    }
     /// The names of the files in a folder under this one, in order.
     [[nodiscard]] std::vector<std::string> files_in(const std::string& folder) const;
 };

@@ -2,22 +2,24 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <random>
 #include <sstream>
 
 namespace gsplay::test {
 
 std::filesystem::path source_folder() {
-    return GSPLAY_SOURCE_DIR;
+    return std::filesystem::absolute(GSPLAY_SOURCE_DIR);
 }
 
 std::filesystem::path gsplay_program() {
-    return std::filesystem::path(GSPLAY_BINARY_DIR) / "gsplay";
+    const char* const other = std::getenv("GSPLAY_TEST_PROGRAM");
+    return std::filesystem::absolute(other != nullptr ? other : GSPLAY_PROGRAM);
 }
 
 Scratch::Scratch() {
-    std::string name = std::filesystem::temp_directory_path() / "gsplay-test-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
-    path_ = name;
+    std::random_device random;
+    do path_ = std::filesystem::temp_directory_path() / ("gsplay-test-" + std::to_string(random()));
+    while (!std::filesystem::create_directory(path_));
 }
 
 Scratch::~Scratch() {

@@ -7,6 +7,7 @@
 namespace gsplay::test {
 
 std::filesystem::path source_folder();
+/// The one that was built with the tests, unless GSPLAY_TEST_PROGRAM names another.
 std::filesystem::path gsplay_program();
 
 /// A new folder that goes, with all in it, when the test ends.

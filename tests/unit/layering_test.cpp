@@ -117,6 +117,27 @@ TEST(Layers, TheTwoApisKnowNothingOfEachOtherAndOpenGlNothingOfOurCompiler) {
     EXPECT_THAT(includes_of(source_folder() / "vk", {opengl_headers}), IsEmpty());
 }
 
+TEST(Layers, EachSystemHasTheSameFiles) {
+    const auto bodies = [](const char* system) {
+        std::set<fs::path> files = source_files(source_folder() / "system" / system);
+        std::erase_if(files, [](const fs::path& file) { return file.extension() != ".cpp"; });
+        return files;
+    };
+    EXPECT_THAT(bodies("linux"), testing::Contains("process.cpp"));
+    EXPECT_EQ(bodies("linux"), bodies("windows"));
+}
+
+TEST(Layers, NoOtherFolderKnowsTheSystem) {
+    const Names system_headers{"sys/",    "unistd.h", "fcntl.h",   "dlfcn.h", "poll.h",
+                               "spawn.h", "EGL/",     "windows.h", "io.h"};
+    for (const char* folder : {"app", "common", "gl", "glsl", "tools", "vk"}) {
+        EXPECT_THAT(includes_of(source_folder() / folder, {system_headers}), IsEmpty());
+        for (const fs::path& file : source_files(source_folder() / folder))
+            for (const char* macro : {"_WIN32", "__unix__", "__linux__", "__APPLE__", "_MSC_VER"})
+                EXPECT_EQ(contents(source_folder() / folder / file).find(macro), std::string::npos) << file;
+    }
+}
+
 TEST(Layers, TheScanFindsWhatIsPlanted) {
     const Scratch root;
     root.write("low/deep/a.hpp", "#include <glm/glm.hpp>\n#  include <glad/gl.h>\n#include \"low/b.hpp\"\n");

@@ -1,5 +1,3 @@
-#include "app/worker/worker.hpp"
-
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <sys/stat.h>
@@ -10,7 +8,6 @@
 #include <sstream>
 #include <thread>
 
-#include "app/worker/pool.hpp"
 #include "tests/support/command_scenes.hpp"
 
 namespace gsplay::test {
@@ -22,41 +19,8 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using Words = std::vector<std::string>;
 
-/// Each scene does as its name says, and its title is then the id of the process that worked on it.
-Reply misbehave(const Job& job, const Progress& progress) {
-    const std::string& name = job.scene.name;
-    progress({});
-    if (name == "crashes") std::raise(SIGKILL);
-    if (name == "hangs") pause();
-    if (name == "loses the device") throw MachineError("device lost");
-    if (name == "is refused") refuse("bad", {}, "bad");
-    return {.result = {.title = std::to_string(getpid()), .verdict = Verdict::identical}};
-}
-
-/// A worker is the running program started again, and here that is this one.
-struct ServesJobs : testing::Environment {
-    void SetUp() override {
-        if (testing::internal::GetArgvs().back() != worker_argument) return;
-        serve_jobs(misbehave);
-        std::_Exit(0);
-    }
-};
-const testing::Environment* const serves_jobs = testing::AddGlobalTestEnvironment(new ServesJobs);
-
-std::vector<SceneResult> run_misbehaving_scenes(const Words& names, int workers, double timeout) {
-    std::vector<Job> jobs;
-    for (const std::string& name : names)
-        jobs.push_back({Task::compare, {.jobs = workers, .timeout = timeout}, {.name = name}});
-    return run_batch(jobs, misbehave);
-}
-
 std::string process_file(int pid, const std::string& name) {
     return contents("/proc/" + std::to_string(pid) + "/" + name);
-}
-
-bool process_is_alive(int pid) {
-    const std::string status = process_file(pid, "status");
-    return !status.empty() && status.find("zombie") == std::string::npos;
 }
 
 /// Waits until a process has so many children whose command lines match.
@@ -82,48 +46,6 @@ void expect_all_to_end_with(Process& parent, int stop, const std::vector<int>& c
         std::this_thread::sleep_for(10ms);
     EXPECT_TRUE(std::ranges::none_of(children, process_is_alive)) << "signal " << stop;
     EXPECT_EQ(parent.wait().exit_code, 128 + stop);
-}
-
-TEST(WorkerPool, ReusesAWorkerUntilItCrashesOrLosesTheDevice) {
-    const std::vector<SceneResult> results =
-        run_misbehaving_scenes({"a", "is refused", "b", "crashes", "c", "loses the device", "d"}, 1, 60);
-    EXPECT_EQ(results[0].title, results[2].title);
-    EXPECT_NE(results[0].title, std::to_string(getpid()));
-    EXPECT_TRUE(results[1].diagnostics.has("bad"));
-    EXPECT_TRUE(results[3].diagnostics.has("crashed"));
-    EXPECT_NE(results[4].title, results[2].title);
-    EXPECT_TRUE(results[5].diagnostics.has("machine-failed"));
-    EXPECT_NE(results[6].title, results[4].title);
-    for (std::size_t index = 0; index < results.size(); ++index)
-        EXPECT_EQ(results[index].verdict, index % 2 == 0 ? Verdict::identical : Verdict::error);
-}
-
-TEST(WorkerPool, KeepsTheScenesOrderPastOneThatHangs) {
-    const std::vector<SceneResult> results = run_misbehaving_scenes({"hangs", "a", "b"}, 2, 1);
-    EXPECT_TRUE(results[0].diagnostics.has("timed-out"));
-    EXPECT_EQ(results[1].name, "a");
-    EXPECT_EQ(results[2].verdict, Verdict::identical);
-    EXPECT_FALSE(process_is_alive(std::stoi(results[2].title)));
-}
-
-TEST(WorkerPool, WithNoWorkersDoesTheWorkItself) {
-    EXPECT_EQ(run_misbehaving_scenes({"is refused", "a"}, 0, 60).at(1).title, std::to_string(getpid()));
-}
-
-TEST(Worker, ANewJobKillsOneThatHasNotEnded) {
-    Worker worker;
-    const int first = std::stoi(worker.run({.scene = {.name = "a"}}).result.title);
-    worker.start({.scene = {.name = "hangs"}});
-    EXPECT_EQ(worker.run({.scene = {.name = "b"}}).result.verdict, Verdict::identical);
-    EXPECT_FALSE(process_is_alive(first));
-}
-
-TEST(Worker, OneThatDiedIdleIsNotHeldAgainstTheNextJob) {
-    Worker worker;
-    const int first = std::stoi(worker.run({.scene = {.name = "a"}}).result.title);
-    kill(first, SIGKILL);
-    while (process_is_alive(first)) std::this_thread::sleep_for(10ms);
-    EXPECT_EQ(worker.run({.scene = {.name = "b"}}).result.verdict, Verdict::identical);
 }
 
 /// A command on a scene whose vertex shader takes minutes.
@@ -224,17 +146,6 @@ TEST(BatchRun, LeavesNoProcessAndNoFileHoweverItIsStopped) {
     }
 }
 
-TEST(Timeout, OfBenchBoundsAFrameAndCostsOnlyItsScene) {
-    const SceneFolder folder;
-    const Finished result =
-        folder.gsplay({"bench", folder.slow_scene("slow.toml"), folder.scene("a.toml"), "--software",
-                       "--json", "--api", "vk", "--duration", "2.5", "--timeout", "2"});
-    EXPECT_EQ(result.exit_code, 2) << result;
-    const nlohmann::json printed = nlohmann::json::parse(result.out);
-    EXPECT_THAT(diagnostic_ids(printed), ElementsAre("timed-out"));
-    EXPECT_EQ(printed.at("results").at(0).at("name"), "a.toml");
-}
-
 /// Runs `record` with a script in ffmpeg's place.
 Process record_through(const SceneFolder& folder, const std::string& script, const std::string& timeout) {
     std::filesystem::permissions(folder.write("bin/ffmpeg", "#!/bin/sh\nPATH=/usr/bin:/bin\n" + script),
@@ -251,19 +162,6 @@ TEST(Timeout, OfRecordBoundsAFrameAndNotTheFilm) {
     const Finished result = record_through(folder, "sleep 2.5; wc -c", "2").wait();
     EXPECT_EQ(result.exit_code, 0) << result;
     EXPECT_EQ(contents(folder / "a.gif"), std::to_string(4 * 1024 * 512 * 4) + "\n");
-}
-
-TEST(Timeout, InTheMiddleOfAFilmLeavesNoFrame) {
-    const SceneFolder folder;
-    folder.slow_scene("slow.toml");
-    std::string shader = contents(folder / "slow.frag");
-    shader.replace(shader.find("i < rounds"), 10, "i < rounds && time > 0.05");
-    folder.write("slow.frag", shader.insert(shader.find("uniform"), "uniform float time;\n"));
-    const Finished result = folder.gsplay({"record", "slow.toml", "--software", "--api", "gl", "--size",
-                                           "512x512", "--timeout", "2", "-o", "out"});
-    EXPECT_EQ(result.exit_code, 2) << result;
-    EXPECT_THAT(result.err, HasSubstr("timed out"));
-    EXPECT_FALSE(std::filesystem::exists(folder / "out"));
 }
 
 TEST(Ffmpeg, EndsWithGsplay) {

@@ -63,15 +63,5 @@ TEST(SwiftShader, ListsWhatIsEmittedAsOpenGlDoes) {
     EXPECT_EQ(std::ranges::count(listed.out, '\n'), 1 + 4 * 3 * 3);
 }
 
-TEST(Bench, SetsEachRouteAgainstTheGeometryStage) {
-    const Finished study = run_gsplay(
-        {"bench", "5", "--study", "routes", "--software", "--frames", "2", "--duration", "0.01", "--json"});
-    const auto rows = nlohmann::json::parse(study.out)["results"];
-    ASSERT_GE(rows.size(), 3U) << study;
-    EXPECT_EQ(rows[0]["via"], "geometry");
-    EXPECT_EQ(rows[2]["via"], "compute");
-    EXPECT_DOUBLE_EQ(rows[2]["ratio"], rows[2]["frame_ms"].get<double>() / rows[0]["frame_ms"].get<double>());
-}
-
 }  // namespace
 }  // namespace gsplay::test
