@@ -5,6 +5,7 @@ set(glad_extensions
     GL_KHR_debug GL_ARB_tessellation_shader GL_ARB_gpu_shader_fp64 GL_ARB_texture_cube_map_array
     GL_ARB_program_interface_query GL_EXT_memory_object
     GL_ARB_viewport_array GL_ARB_clip_control GL_ARB_draw_buffers_blend)
+list(APPEND glad_extensions GL_EXT_texture_filter_anisotropic GL_EXT_texture_compression_s3tc GL_EXT_texture_sRGB)
 list(JOIN glad_extensions "," glad_extensions)
 add_custom_command(
     OUTPUT ${glad_dir}/src/gl.c

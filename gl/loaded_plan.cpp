@@ -69,8 +69,7 @@ LoadedPlan::LoadedPlan(std::shared_ptr<const Plan> plan, Caches& caches, const L
     for (const gsplay::Target& target : plan_->targets) {
         const std::size_t index = targets.size();
         const bool fits = previous != nullptr && index < previous->targets.size() &&
-                          previous->targets[index]->texture.shape == target.shape &&
-                          previous->targets[index]->samples == target.samples;
+                          previous->targets[index]->description.is_like(target);
         targets.push_back(fits ? previous->targets[index] : std::make_shared<Target>(target));
     }
     for (const FeedbackBuffer& buffer : plan_->buffers) feedback.emplace_back(buffer);
@@ -158,9 +157,14 @@ void LoadedPlan::bind_textures(const Bindings& bindings, Setup& setup, Caches& c
         } else {
             const auto& texels = std::get<std::shared_ptr<const Texture>>(binding.source);
             texture = caches.textures.get(texels, [&] { return std::make_shared<DeviceTexture>(*texels); });
+            // A texture has one view at a time.
+            if (std::ranges::any_of(setup.textures, [&](const BoundTexture& other) {
+                    return other.texture == texture && other.sampling->view != binding.sampling.view;
+                }))
+                texture = std::make_shared<DeviceTexture>(*texels);
         }
         setup.textures.push_back({static_cast<GLuint>(sampler - active.begin()), texture,
-                                  sampler_for(binding.sampling, texture->shape)});
+                                  sampler_for(binding.sampling, texture->shape), &binding.sampling});
     }
 }
 
@@ -190,7 +194,7 @@ void LoadedPlan::draw(const Frame& frame, const DrawOptions& options, Queries& q
     queries.begin_frame(options, draws_.size());
     for (const std::size_t step : steps_to_run(*plan_, options.last_draw)) {
         if (const auto* copy = std::get_if<Copy>(&plan_->steps[step])) {
-            targets[copy->to]->copy_from(*targets[copy->from]);
+            targets[copy->to]->copy_from(*targets[copy->from], copy->part);
         } else {
             glBindFramebuffer(GL_FRAMEBUFFER, *framebuffers_[step]);
             run_pass(std::get<Pass>(plan_->steps[step]), frame, options.last_draw.value_or(draws_.size()),
@@ -224,7 +228,9 @@ void LoadedPlan::apply(const Setup& setup, const Setup* before) const {
                           setup.program->block_sizes[block]);
     for (const BoundTexture& bound : setup.textures) {
         glActiveTexture(GL_TEXTURE0 + bound.unit);
-        bound.texture->bind();
+        bound.texture->bind(bound.sampling->view);
+        if (is_cube(bound.texture->shape.kind))
+            enable(GL_TEXTURE_CUBE_MAP_SEAMLESS, bound.sampling->seamless);
         glBindSampler(bound.unit, bound.sampler);
     }
 }

@@ -41,6 +41,7 @@ private:
         GLuint unit;
         std::shared_ptr<const DeviceTexture> texture;
         GLuint sampler;
+        const Sampling* sampling;
     };
     /// All that a draw binds but its loose uniforms. Draws that follow each other share one where they can.
     struct Setup {

@@ -190,9 +190,9 @@ private:
     BufferObject vertices_;
     BufferObject indices_;
     SamplerObject nearest_ =
-        make_sampler({.filter = Filter::nearest, .wrap = Wrap::clamp_to_edge}, Format::rgba8);
+        make_sampler({.filter = Filter::nearest, .wrap = all_axes(Wrap::clamp_to_edge)}, Format::rgba8);
     SamplerObject linear_ =
-        make_sampler({.filter = Filter::linear, .wrap = Wrap::clamp_to_edge}, Format::rgba8);
+        make_sampler({.filter = Filter::linear, .wrap = all_axes(Wrap::clamp_to_edge)}, Format::rgba8);
     std::map<PictureId, HeldTexture> pictures_;
     PresenterStatus status_;
     glm::ivec2 last_size_{};

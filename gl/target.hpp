@@ -11,29 +11,31 @@ class Target {
 public:
     explicit Target(const gsplay::Target& description);
 
-    /// Attaches all of its layers to the bound draw framebuffer. A depth target ignores `slot`.
-    void attach(int slot) const;
+    /// Attaches all the layers of a level to the bound draw framebuffer. A depth target ignores `slot`.
+    void attach(int slot, int level = 0) const;
     /// Clears it as draw buffer `slot` of the bound framebuffer.
     void clear_color(int slot, const std::array<float, 4>& color) const;
 
     /// Sets colour to zero and depth to 1.
     void wipe() const;
-    /// Copies or resolves all of `source`.
-    void copy_from(const Target& source) const;
+    /// As in `Copy`.
+    void copy_from(const Target& source, const std::optional<CopiedPart>& part) const;
 
     void start_read();
     ImageView finish_read();
 
+    const gsplay::Target description;
     const DeviceTexture texture;
-    const int samples;
 
 private:
     [[nodiscard]] GLenum attachment_point(int slot) const;
-    void bind_layer(GLenum binding, int layer) const;
+    void bind_layer(GLenum binding, int level, int layer) const;
+    void blit_from(const Target& source, const CopiedPart& part) const;
 
     FramebufferObject framebuffer_;
     std::optional<BufferObject> readback_;
     const void* mapped_ = nullptr;
+    Image converted_;
 };
 
 }  // namespace gsplay::gl

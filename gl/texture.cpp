@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <bit>
+
+#include "common/plan/plan.hpp"
 #include "gl/state.hpp"
 
 namespace gsplay::gl {
@@ -32,6 +36,18 @@ GLint wrap_of(Wrap wrap) {
     return GL_NONE;
 }
 
+GLint swizzle_of(Swizzle swizzle) {
+    switch (swizzle) {
+        case Swizzle::red: return GL_RED;
+        case Swizzle::green: return GL_GREEN;
+        case Swizzle::blue: return GL_BLUE;
+        case Swizzle::alpha: return GL_ALPHA;
+        case Swizzle::zero: return GL_ZERO;
+        case Swizzle::one: return GL_ONE;
+    }
+    return GL_NONE;
+}
+
 GLint filter_of(Filter filter, std::optional<Filter> between_levels) {
     const bool linear = filter == Filter::linear;
     if (!between_levels) return linear ? GL_LINEAR : GL_NEAREST;
@@ -42,6 +58,9 @@ GLint filter_of(Filter filter, std::optional<Filter> between_levels) {
 void check_texture_fits(const TextureShape& shape) {
     if (shape.kind == TextureKind::cube_array && !GLAD_GL_ARB_texture_cube_map_array)
         refuse(device_lacks, {}, "the OpenGL device has no cube map arrays (GL_ARB_texture_cube_map_array)");
+    if (info(shape.format).name.find("s3tc") != std::string_view::npos &&
+        (!GLAD_GL_EXT_texture_compression_s3tc || (is_srgb(shape.format) && !GLAD_GL_EXT_texture_sRGB)))
+        refuse(device_lacks, {}, fmt::format("the OpenGL device has no format {}", name_of(shape.format)));
     GLenum limit = GL_MAX_TEXTURE_SIZE;
     if (shape.kind == TextureKind::d3) limit = GL_MAX_3D_TEXTURE_SIZE;
     if (shape.kind == TextureKind::cube || shape.kind == TextureKind::cube_array)
@@ -57,22 +76,8 @@ void check_texture_fits(const TextureShape& shape) {
 
 }  // namespace
 
-PixelFormat pixel_format(Format format) {
-    switch (format) {
-        case Format::rgba8: return {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE};
-        case Format::srgb8_alpha8: return {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE};
-        case Format::rgba16f: return {GL_RGBA16F, GL_RGBA, GL_FLOAT};
-        case Format::rgba32f: return {GL_RGBA32F, GL_RGBA, GL_FLOAT};
-        case Format::r32f: return {GL_R32F, GL_RED, GL_FLOAT};
-        case Format::rgba32i: return {GL_RGBA32I, GL_RGBA_INTEGER, GL_INT};
-        case Format::rgba32ui: return {GL_RGBA32UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT};
-        case Format::depth32f: return {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT};
-        case Format::depth32f_stencil8: return {GL_DEPTH32F_STENCIL8, GL_DEPTH_COMPONENT, GL_FLOAT};
-    }
-    return {};
-}
-
-DeviceTexture::DeviceTexture(const Texture& texture) : shape(texture.shape), binding(binding_of(shape.kind)) {
+DeviceTexture::DeviceTexture(const Texture& texture)
+    : shape(texture.shape), levels(static_cast<int>(texture.levels.size())), binding(binding_of(shape.kind)) {
     check_texture_fits(shape);
     bind();
     int level = 0;
@@ -80,19 +85,21 @@ DeviceTexture::DeviceTexture(const Texture& texture) : shape(texture.shape), bin
         define_level(level++, texels.data(), texels.size());
 }
 
-DeviceTexture::DeviceTexture(const TextureShape& shape, int samples)
-    : shape(shape), binding(samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE : binding_of(shape.kind)) {
+DeviceTexture::DeviceTexture(const TextureShape& shape, int samples, int levels)
+    : shape(shape),
+      levels(levels),
+      binding(samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE : binding_of(shape.kind)) {
     check_texture_fits(shape);
     bind();
     if (samples == 1) {
-        define_level(0, nullptr, 0);
+        for (int level = 0; level < levels; ++level) define_level(level, nullptr, 0);
         return;
     }
     // A driver may round the number up, and the pictures could then not match.
     GLint given = 0;
     if (samples <= integer(is_integer(shape.format) ? GL_MAX_INTEGER_SAMPLES : GL_MAX_SAMPLES)) {
-        glTexImage2DMultisample(binding, samples, pixel_format(shape.format).internal, shape.width,
-                                shape.height, GL_TRUE);
+        glTexImage2DMultisample(binding, samples, info(shape.format).gl_internal, shape.width, shape.height,
+                                GL_TRUE);
         glGetTexLevelParameteriv(binding, 0, GL_TEXTURE_SAMPLES, &given);
     }
     if (given != samples)
@@ -102,22 +109,26 @@ DeviceTexture::DeviceTexture(const TextureShape& shape, int samples)
 
 void DeviceTexture::define_level(int level, const std::uint8_t* texels, std::size_t bytes) {
     const TextureShape size = shape.level(level);
-    PixelFormat format = pixel_format(shape.format);
-    if (shape.format == Format::depth32f_stencil8)
-        format = {format.internal, GL_DEPTH_STENCIL, GL_FLOAT_32_UNSIGNED_INT_24_8_REV};
-    const auto internal = static_cast<GLint>(format.internal);
+    const FormatInfo& format = info(shape.format);
+    const auto internal = static_cast<GLint>(format.gl_internal);
     const auto define_2d = [&](GLenum image, int height, const std::uint8_t* data) {
-        glTexImage2D(image, level, internal, size.width, height, 0, format.channels, format.type, data);
+        if (is_compressed(shape.format))
+            glCompressedTexImage2D(image, level, internal, size.width, height, 0,
+                                   static_cast<GLsizei>(bytes / size.layers), data);
+        else
+            glTexImage2D(image, level, internal, size.width, height, 0, format.gl_format, format.gl_type,
+                         data);
     };
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     switch (shape.kind) {
         case TextureKind::buffer:
             glBindBuffer(GL_TEXTURE_BUFFER, *buffer_.emplace());
             glBufferData(GL_TEXTURE_BUFFER, static_cast<GLsizeiptr>(bytes), texels, GL_STATIC_DRAW);
-            glTexBuffer(binding, format.internal, **buffer_);
+            glTexBuffer(binding, format.gl_internal, **buffer_);
             return;
         case TextureKind::rectangle: define_2d(binding, size.height, texels); return;
         case TextureKind::d1:
-            glTexImage1D(binding, level, internal, size.width, 0, format.channels, format.type, texels);
+            glTexImage1D(binding, level, internal, size.width, 0, format.gl_format, format.gl_type, texels);
             break;
         case TextureKind::d1_array: define_2d(binding, size.layers, texels); break;
         case TextureKind::d2: define_2d(binding, size.height, texels); break;
@@ -126,27 +137,54 @@ void DeviceTexture::define_level(int level, const std::uint8_t* texels, std::siz
                 define_2d(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, size.height, texels + face * (bytes / 6));
             break;
         default:
-            glTexImage3D(binding, level, internal, size.width, size.height, size.layers, 0, format.channels,
-                         format.type, texels);
+            if (is_compressed(shape.format))
+                glCompressedTexImage3D(binding, level, internal, size.width, size.height, size.layers, 0,
+                                       static_cast<GLsizei>(bytes), texels);
+            else
+                glTexImage3D(binding, level, internal, size.width, size.height, size.layers, 0,
+                             format.gl_format, format.gl_type, texels);
     }
     glTexParameteri(binding, GL_TEXTURE_MAX_LEVEL, level);
+}
+
+void DeviceTexture::bind(const TextureView& view) const {
+    bind();
+    if (std::exchange(view_, view) == view) return;
+    std::array<GLint, 4> swizzle{};
+    std::ranges::transform(view.swizzle, swizzle.begin(), swizzle_of);
+    glTexParameteriv(binding, GL_TEXTURE_SWIZZLE_RGBA, swizzle.data());
+    if (levels == 1) return;
+    glTexParameteri(binding, GL_TEXTURE_BASE_LEVEL, view.base_level);
+    glTexParameteri(binding, GL_TEXTURE_MAX_LEVEL, std::min(view.max_level, levels - 1));
+}
+
+void DeviceTexture::reset_view() const {
+    if (view_ != TextureView()) bind({});
 }
 
 SamplerObject make_sampler(const Sampling& sampling, Format format) {
     SamplerObject sampler;
     glSamplerParameteri(*sampler, GL_TEXTURE_MAG_FILTER, filter_of(sampling.filter, std::nullopt));
-    glSamplerParameteri(*sampler, GL_TEXTURE_MIN_FILTER, filter_of(sampling.filter, sampling.mip_filter));
-    for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T, GL_TEXTURE_WRAP_R})
-        glSamplerParameteri(*sampler, axis, wrap_of(sampling.wrap));
-    const GLfloat grey = sampling.border == Border::white ? 1 : 0;
-    const std::array border{grey, grey, grey, sampling.border == Border::transparent_black ? 0.0F : 1.0F};
-    if (is_integer(format)) {
-        std::array<GLint, 4> whole{};
-        std::ranges::copy(border, whole.begin());
-        glSamplerParameterIiv(*sampler, GL_TEXTURE_BORDER_COLOR, whole.data());
-    } else {
-        glSamplerParameterfv(*sampler, GL_TEXTURE_BORDER_COLOR, border.data());
+    glSamplerParameteri(*sampler, GL_TEXTURE_MIN_FILTER,
+                        filter_of(sampling.min_filter.value_or(sampling.filter), sampling.mip_filter));
+    glSamplerParameteri(*sampler, GL_TEXTURE_WRAP_S, wrap_of(sampling.wrap[0]));
+    glSamplerParameteri(*sampler, GL_TEXTURE_WRAP_T, wrap_of(sampling.wrap[1]));
+    glSamplerParameteri(*sampler, GL_TEXTURE_WRAP_R, wrap_of(sampling.wrap[2]));
+    glSamplerParameterf(*sampler, GL_TEXTURE_LOD_BIAS, sampling.lod_bias);
+    glSamplerParameterf(*sampler, GL_TEXTURE_MIN_LOD, sampling.min_lod);
+    glSamplerParameterf(*sampler, GL_TEXTURE_MAX_LOD, sampling.max_lod);
+    if (sampling.anisotropy > 1) {
+        if (!GLAD_GL_EXT_texture_filter_anisotropic)
+            refuse(device_lacks, {},
+                   "the OpenGL device has no anisotropy (GL_EXT_texture_filter_anisotropic)");
+        glSamplerParameterf(*sampler, GL_TEXTURE_MAX_ANISOTROPY_EXT, sampling.anisotropy);
     }
+    const std::array<std::uint32_t, 4> border = border_words(sampling, format);
+    if (is_integer(format))
+        glSamplerParameterIuiv(*sampler, GL_TEXTURE_BORDER_COLOR, border.data());
+    else
+        glSamplerParameterfv(*sampler, GL_TEXTURE_BORDER_COLOR,
+                             std::bit_cast<std::array<GLfloat, 4>>(border).data());
     if (sampling.compare) {
         glSamplerParameteri(*sampler, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
         glSamplerParameteri(*sampler, GL_TEXTURE_COMPARE_FUNC,

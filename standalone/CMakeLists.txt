@@ -5,7 +5,7 @@ find_package(Vulkan REQUIRED)
 find_package(glfw3 REQUIRED)
 find_package(glm REQUIRED)
 
-add_executable(port src/scene.cpp src/main.cpp src/device.cpp src/frame.cpp src/memory.cpp src/pipeline.cpp
+add_executable(port src/scene.cpp src/main.cpp src/copies.cpp src/device.cpp src/frame.cpp src/memory.cpp src/pipeline.cpp
                     src/png.cpp src/renderer.cpp src/swapchain.cpp)
 target_compile_features(port PRIVATE cxx_std_20)
 target_link_libraries(port PRIVATE Vulkan::Vulkan glfw glm::glm)

@@ -36,16 +36,19 @@ std::size_t Descriptors::add(const Bindings& bindings, const glsl::Compiled& pro
         if (const auto* index = std::get_if<std::size_t>(&binding->source)) {
             const Target& target = *targets[*index];
             descriptor.image = {.sampler = sampler_for(binding->sampling, target.shape),
-                                .imageView = target.sampled_view(),
+                                .imageView = view_for(binding->sampling.view, target.image(), target.shape,
+                                                      target.description.levels, target.sampled_view()),
                                 .imageLayout = Target::layout};
             continue;
         }
         const auto& texels = std::get<std::shared_ptr<const Texture>>(binding->source);
         const DeviceTexture& texture = *textures_.emplace_back(
             cache.get(texels, [&] { return std::make_shared<DeviceTexture>(device_, *texels); }));
-        descriptor.image = {.sampler = sampler_for(binding->sampling, texels->shape),
-                            .imageView = *texture.view,
-                            .imageLayout = DeviceTexture::layout};
+        descriptor.image = {
+            .sampler = sampler_for(binding->sampling, texels->shape),
+            .imageView = view_for(binding->sampling.view, *texture.image.handle, texture.shape,
+                                  static_cast<int>(texels->levels.size()), *texture.view),
+            .imageLayout = DeviceTexture::layout};
         descriptor.texels = *texture.buffer_view;
     }
     draws_.push_back(draw);
@@ -126,6 +129,15 @@ void Descriptors::add_block(const glsl::BlockLayout& block, const Bindings& bind
             .add(slot->offset, member.type.words() < slot->type.words() ? member.type : slot->type, start,
                  {member.offset, member.array_stride, member.matrix_stride, member.row_major});
     }
+}
+
+vk::ImageView Descriptors::view_for(const TextureView& view, vk::Image image, const TextureShape& shape,
+                                    int levels, vk::ImageView plain) {
+    if (view == TextureView()) return plain;
+    const auto [known, is_new] =
+        views_.try_emplace({image, view.base_level, view.max_level, view.swizzle}, nullptr);
+    if (is_new) known->second = make_sampled_view(device_, image, shape, levels, view);
+    return *known->second;
 }
 
 vk::Sampler Descriptors::sampler_for(const Sampling& wanted, const TextureShape& shape) {

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <tuple>
+
 #include "common/base/cache.hpp"
 #include "common/plan/renderer.hpp"
 #include "common/plan/uniform_blocks.hpp"
@@ -76,6 +79,9 @@ private:
     };
 
     void add_block(const glsl::BlockLayout& block, const Bindings& bindings, DrawEntry& draw);
+    /// `plain` is the image's own view, of all levels and with no swizzle.
+    vk::ImageView view_for(const TextureView& view, vk::Image image, const TextureShape& shape, int levels,
+                           vk::ImageView plain);
     vk::Sampler sampler_for(const Sampling& wanted, const TextureShape& shape);
 
     Device& device_;
@@ -90,6 +96,7 @@ private:
     std::vector<std::shared_ptr<DeviceTexture>> textures_;
     std::vector<std::shared_ptr<Buffer>> storage_;
     std::vector<SharedSampler> samplers_;
+    std::map<std::tuple<VkImage, int, int, std::array<Swizzle, 4>>, vk::raii::ImageView> views_;
     Buffer uniforms_;
     vk::raii::DescriptorPool pool_{nullptr};
     std::vector<vk::DescriptorSet> sets_;  ///< Frame after frame. The pool frees them.

@@ -143,6 +143,9 @@ struct FeatureChain {
         link(lines, VK_EXT_LINE_RASTERIZATION_EXTENSION_NAME);
         link(feedback, VK_EXT_TRANSFORM_FEEDBACK_EXTENSION_NAME);
         link(mesh, VK_EXT_MESH_SHADER_EXTENSION_NAME);
+        link(borders, VK_EXT_CUSTOM_BORDER_COLOR_EXTENSION_NAME);
+        link(border_swizzle, VK_EXT_BORDER_COLOR_SWIZZLE_EXTENSION_NAME);
+        link(seams, VK_EXT_NON_SEAMLESS_CUBE_MAP_EXTENSION_NAME);
         link(subset, VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME);
         // What GLSL's extensions become. Most have no features of their own.
         link(clock, VK_KHR_SHADER_CLOCK_EXTENSION_NAME);
@@ -168,6 +171,9 @@ struct FeatureChain {
     vk::PhysicalDeviceLineRasterizationFeaturesEXT lines;
     vk::PhysicalDeviceTransformFeedbackFeaturesEXT feedback;
     vk::PhysicalDeviceMeshShaderFeaturesEXT mesh;
+    vk::PhysicalDeviceCustomBorderColorFeaturesEXT borders;
+    vk::PhysicalDeviceBorderColorSwizzleFeaturesEXT border_swizzle;
+    vk::PhysicalDeviceNonSeamlessCubeMapFeaturesEXT seams;
     vk::PhysicalDevicePortabilitySubsetFeaturesKHR subset;
     vk::PhysicalDeviceShaderClockFeaturesKHR clock;
     vk::PhysicalDeviceShaderDemoteToHelperInvocationFeaturesEXT demote;
@@ -181,6 +187,12 @@ Portability portability_of(const vk::PhysicalDevicePortabilitySubsetFeaturesKHR&
             .comparison_samplers = subset.mutableComparisonSamplers == VK_TRUE,
             .interpolation_functions = subset.shaderSampleRateInterpolationFunctions == VK_TRUE,
             .tessellated_lines_and_points = subset.tessellationIsolines && subset.tessellationPointMode};
+}
+
+bool is_full_depth_format(const vk::raii::PhysicalDevice& physical, vk::Format format) {
+    constexpr vk::FormatFeatureFlags uses =
+        vk::FormatFeatureFlagBits::eDepthStencilAttachment | vk::FormatFeatureFlagBits::eSampledImage;
+    return (physical.getFormatProperties(format).optimalTilingFeatures & uses) == uses;
 }
 
 glsl::MeshLimits mesh_limits_of(const vk::raii::PhysicalDevice& physical) {
@@ -217,6 +229,13 @@ Device::Device(Instance& instance, const DeviceOptions& options, const FindOpenG
         .rectangular_lines = chain.lines.rectangularLines == VK_TRUE,
         .transform_feedback = chain.feedback.transformFeedback == VK_TRUE,
         .draw_parameters = chain.draw_parameters.shaderDrawParameters == VK_TRUE,
+        .depth24 = is_full_depth_format(physical, vk::Format::eD24UnormS8Uint) &&
+                   is_full_depth_format(physical, vk::Format::eX8D24UnormPack32),
+        .custom_borders = chain.borders.customBorderColors == VK_TRUE,
+        .swizzled_borders = chain.border_swizzle.borderColorSwizzle == VK_TRUE,
+        .cubes_with_seams = chain.seams.nonSeamlessCubeMap == VK_TRUE,
+        .most_lod_bias = limits.maxSamplerLodBias,
+        .most_anisotropy = limits.maxSamplerAnisotropy,
         .multiview = chain.multiview,
         .most_views =
             physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceMultiviewProperties>()

@@ -141,15 +141,80 @@ vk::BlendOp to_vulkan(BlendOp op) {
 vk::Format to_vulkan(Format format) {
     using enum vk::Format;
     switch (format) {
+        case Format::r8: return eR8Unorm;
+        case Format::rg8: return eR8G8Unorm;
+        case Format::rgb8:
         case Format::rgba8: return eR8G8B8A8Unorm;
-        case Format::srgb8_alpha8: return eR8G8B8A8Srgb;
+        case Format::r16: return eR16Unorm;
+        case Format::rg16: return eR16G16Unorm;
+        case Format::rgb16:
+        case Format::rgba16: return eR16G16B16A16Unorm;
+        case Format::r8_snorm: return eR8Snorm;
+        case Format::rg8_snorm: return eR8G8Snorm;
+        case Format::rgb8_snorm:
+        case Format::rgba8_snorm: return eR8G8B8A8Snorm;
+        case Format::r16_snorm: return eR16Snorm;
+        case Format::rg16_snorm: return eR16G16Snorm;
+        case Format::rgb16_snorm:
+        case Format::rgba16_snorm: return eR16G16B16A16Snorm;
+        case Format::r16f: return eR16Sfloat;
+        case Format::rg16f: return eR16G16Sfloat;
+        case Format::rgb16f:
         case Format::rgba16f: return eR16G16B16A16Sfloat;
-        case Format::rgba32f: return eR32G32B32A32Sfloat;
         case Format::r32f: return eR32Sfloat;
+        case Format::rg32f: return eR32G32Sfloat;
+        case Format::rgb32f:
+        case Format::rgba32f: return eR32G32B32A32Sfloat;
+        case Format::r8i: return eR8Sint;
+        case Format::rg8i: return eR8G8Sint;
+        case Format::rgb8i:
+        case Format::rgba8i: return eR8G8B8A8Sint;
+        case Format::r16i: return eR16Sint;
+        case Format::rg16i: return eR16G16Sint;
+        case Format::rgb16i:
+        case Format::rgba16i: return eR16G16B16A16Sint;
+        case Format::r32i: return eR32Sint;
+        case Format::rg32i: return eR32G32Sint;
+        case Format::rgb32i:
         case Format::rgba32i: return eR32G32B32A32Sint;
+        case Format::r8ui: return eR8Uint;
+        case Format::rg8ui: return eR8G8Uint;
+        case Format::rgb8ui:
+        case Format::rgba8ui: return eR8G8B8A8Uint;
+        case Format::r16ui: return eR16Uint;
+        case Format::rg16ui: return eR16G16Uint;
+        case Format::rgb16ui:
+        case Format::rgba16ui: return eR16G16B16A16Uint;
+        case Format::r32ui: return eR32Uint;
+        case Format::rg32ui: return eR32G32Uint;
+        case Format::rgb32ui:
         case Format::rgba32ui: return eR32G32B32A32Uint;
+        case Format::srgb8:
+        case Format::srgb8_alpha8: return eR8G8B8A8Srgb;
+        case Format::rgb565: return eR5G6B5UnormPack16;
+        case Format::rgba4: return eB4G4R4A4UnormPack16;
+        case Format::rgb5_a1: return eA1R5G5B5UnormPack16;
+        case Format::rgb10_a2: return eA2B10G10R10UnormPack32;
+        case Format::rgb10_a2ui: return eA2B10G10R10UintPack32;
+        case Format::r11f_g11f_b10f: return eB10G11R11UfloatPack32;
+        case Format::rgb9_e5: return eE5B9G9R9UfloatPack32;
+        case Format::depth16: return eD16Unorm;
+        case Format::depth24: return eX8D24UnormPack32;
         case Format::depth32f: return eD32Sfloat;
+        case Format::depth24_stencil8: return eD24UnormS8Uint;
         case Format::depth32f_stencil8: return eD32SfloatS8Uint;
+        case Format::rgtc1: return eBc4UnormBlock;
+        case Format::signed_rgtc1: return eBc4SnormBlock;
+        case Format::rgtc2: return eBc5UnormBlock;
+        case Format::signed_rgtc2: return eBc5SnormBlock;
+        case Format::rgb_dxt1: return eBc1RgbUnormBlock;
+        case Format::rgba_dxt1: return eBc1RgbaUnormBlock;
+        case Format::dxt3: return eBc2UnormBlock;
+        case Format::dxt5: return eBc3UnormBlock;
+        case Format::srgb_dxt1: return eBc1RgbSrgbBlock;
+        case Format::srgb_alpha_dxt1: return eBc1RgbaSrgbBlock;
+        case Format::srgb_dxt3: return eBc2SrgbBlock;
+        case Format::srgb_dxt5: return eBc3SrgbBlock;
     }
     return {};
 }
@@ -181,13 +246,15 @@ vk::SamplerAddressMode to_vulkan(Wrap wrap) {
     return {};
 }
 
-vk::BorderColor to_vulkan(Border border, Format format) {
-    using enum vk::BorderColor;
-    switch (border) {
-        case Border::transparent_black:
-            return is_integer(format) ? eIntTransparentBlack : eFloatTransparentBlack;
-        case Border::black: return is_integer(format) ? eIntOpaqueBlack : eFloatOpaqueBlack;
-        case Border::white: return is_integer(format) ? eIntOpaqueWhite : eFloatOpaqueWhite;
+vk::ComponentSwizzle to_vulkan(Swizzle swizzle) {
+    using enum vk::ComponentSwizzle;
+    switch (swizzle) {
+        case Swizzle::red: return eR;
+        case Swizzle::green: return eG;
+        case Swizzle::blue: return eB;
+        case Swizzle::alpha: return eA;
+        case Swizzle::zero: return eZero;
+        case Swizzle::one: return eOne;
     }
     return {};
 }

@@ -23,10 +23,11 @@ vk::CompareOp to_vulkan(Comparison comparison);
 vk::StencilOp to_vulkan(StencilOp op);
 vk::BlendFactor to_vulkan(BlendFactor factor);
 vk::BlendOp to_vulkan(BlendOp op);
+/// Three channels become four. `image_format` also looks at the device.
 vk::Format to_vulkan(Format format);
 vk::ImageViewType to_vulkan(TextureKind kind);
 vk::SamplerAddressMode to_vulkan(Wrap wrap);
-vk::BorderColor to_vulkan(Border border, Format format);
+vk::ComponentSwizzle to_vulkan(Swizzle swizzle);
 vk::PresentModeKHR to_vulkan(PresentMode mode);
 
 /// None for the modes of extensions.

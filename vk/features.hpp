@@ -30,6 +30,12 @@ struct Features {
     bool transform_feedback = false;
     bool transform_feedback_draw = false;
     bool draw_parameters = false;
+    bool depth24 = false;  ///< Both formats with 24 bits of depth.
+    bool custom_borders = false;
+    bool swizzled_borders = false;
+    bool cubes_with_seams = false;
+    float most_lod_bias = 2;
+    float most_anisotropy = 1;
     VkPhysicalDeviceMultiviewFeatures multiview{};
     std::uint32_t most_views = 0;
     std::optional<glsl::MeshLimits> mesh_shaders{};

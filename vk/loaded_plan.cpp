@@ -28,8 +28,7 @@ LoadedPlan::LoadedPlan(std::shared_ptr<const Plan> plan, Conventions conventions
     for (const gsplay::Target& target : plan_->targets) {
         const std::size_t index = targets.size();
         const bool fits = previous != nullptr && index < previous->targets.size() &&
-                          previous->targets[index]->shape == target.shape &&
-                          previous->targets[index]->samples == target.samples;
+                          previous->targets[index]->description.is_like(target);
         targets.push_back(fits ? previous->targets[index] : std::make_shared<Target>(context.device, target));
     }
     for (const FeedbackBuffer& buffer : plan_->buffers) feedback.emplace_back(context.device, buffer);
@@ -38,6 +37,8 @@ LoadedPlan::LoadedPlan(std::shared_ptr<const Plan> plan, Conventions conventions
                   context.caches.lowered);
     for (std::size_t step = 0; step < plan_->steps.size(); ++step) {
         const auto* const pass = std::get_if<Pass>(&plan_->steps[step]);
+        if (const auto* copy = std::get_if<Copy>(&plan_->steps[step]))
+            targets[copy->to]->prepare_copy(targets[copy->from], copy->part);
         if (pass == nullptr) continue;
         RenderPass& render_pass = passes_[step].emplace(context.device, *pass, targets);
         const LoadedDraw* before = nullptr;
@@ -130,7 +131,7 @@ void LoadedPlan::record(const vk::raii::CommandBuffer& commands, std::size_t slo
         // A render pass has dependencies of its own on both sides, which cover its targets.
         if (const auto* copy = std::get_if<Copy>(&plan_->steps[step])) {
             full_barrier(commands);
-            targets[copy->to]->copy_from(commands, *targets[copy->from]);
+            targets[copy->to]->copy_from(commands, *targets[copy->from], copy->part);
             full_barrier(commands);
         } else {
             record_pass({commands, slot, frame, options.last_draw.value_or(draws_.size()), queries},

@@ -75,8 +75,10 @@ CanvasPipeline::CanvasPipeline(Device& device, vk::SurfaceFormatKHR format)
                                      .stencilLoadOp = vk::AttachmentLoadOp::eDontCare,
                                      .finalLayout = vk::ImageLayout::ePresentSrcKHR}},
                                    false)),
-      nearest(make_sampler(device, {.filter = Filter::nearest, .wrap = Wrap::clamp_to_edge}, Format::rgba8)),
-      linear(make_sampler(device, {.filter = Filter::linear, .wrap = Wrap::clamp_to_edge}, Format::rgba8)),
+      nearest(make_sampler(device, {.filter = Filter::nearest, .wrap = all_axes(Wrap::clamp_to_edge)},
+                           Format::rgba8)),
+      linear(make_sampler(device, {.filter = Filter::linear, .wrap = all_axes(Wrap::clamp_to_edge)},
+                          Format::rgba8)),
       pipeline(device, describe_canvas(format), *render_pass) {}
 
 }  // namespace gsplay::vulkan

@@ -21,7 +21,7 @@ std::vector<vk::AttachmentDescription> describe_attachments(const std::vector<Ta
     for (const Target* target : targets) {
         const bool deep = is_depth(target->shape.format);
         attachments.push_back(
-            {.format = to_vulkan(target->shape.format),
+            {.format = target->format,
              .samples = static_cast<vk::SampleCountFlagBits>(target->samples),
              .loadOp = load_op(deep ? clears.clear_depth.has_value() : clears.clear_color.has_value()),
              .storeOp = vk::AttachmentStoreOp::eStore,
@@ -38,7 +38,7 @@ vk::ClearValue clear_value(const Pass& pass, Format format) {
         return vk::ClearDepthStencilValue{.depth = pass.clear_depth.value_or(1),
                                           .stencil = pass.clear_stencil.value_or(0)};
     const std::array<float, 4> color = pass.clear_color.value_or(std::array<float, 4>{});
-    return is_integer(format) ? vk::ClearColorValue(integer_clear(color))
+    return is_integer(format) ? vk::ClearColorValue(integer_clear(exact_clear(color, format)))
                               : vk::ClearColorValue(exact_clear(color, format));
 }
 
@@ -126,8 +126,8 @@ void RenderPass::add_layer_framebuffers(const Device& device) {
         for (const Target* target : attachments) {
             layer_views_.push_back(device.handle.createImageView(
                 {.image = target->image(),
-                 .viewType = vk::ImageViewType::e2D,
-                 .format = to_vulkan(target->shape.format),
+                 .viewType = is_1d(target->shape.kind) ? vk::ImageViewType::e1D : vk::ImageViewType::e2D,
+                 .format = target->format,
                  .subresourceRange = {.aspectMask = aspects_of(target->shape.format),
                                       .levelCount = 1,
                                       .baseArrayLayer = layer,

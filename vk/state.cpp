@@ -7,6 +7,7 @@
 #include <spirv/unified1/spirv.hpp>
 
 #include "common/plan/primitives.hpp"
+#include "vk/images.hpp"
 
 namespace gsplay::vulkan {
 namespace {
@@ -125,13 +126,16 @@ PipelineDescription describe_pipeline(const Plan& plan, const Pass& pass, const 
     else
         describe_vertices(route, pipeline);
     if (draw.port) pipeline.views = draw.port->views;
-    if (pass.depth) pipeline.depth = to_vulkan(plan.targets[*pass.depth].shape.format);
+    if (pass.depth) pipeline.depth = image_format(plan.targets[*pass.depth].shape.format, features);
     for (const std::size_t color : pass.colors) {
         const Format format = plan.targets[color].shape.format;
         // A colour that no output feeds would get undefined values, so none of its channels is written.
         pipeline.blends.push_back(writes_color(*route.program, pipeline.colors.size())
                                       ? describe_blend(draw.state, format)
                                       : vk::PipelineColorBlendAttachmentState{});
+        // The fourth channel that stands beside three stays 1.
+        if (with_alpha(format) != format)
+            pipeline.blends.back().colorWriteMask &= ~vk::ColorComponentFlagBits::eA;
         pipeline.colors.push_back(to_vulkan(format));
     }
 
@@ -175,22 +179,6 @@ vk::Viewport describe_viewport(vk::Extent2D target, bool flipped) {
             .width = static_cast<float>(target.width),
             .height = flipped ? -height : height,
             .maxDepth = 1};
-}
-
-vk::SamplerCreateInfo describe_sampler(const Sampling& sampling, Format format) {
-    const vk::Filter filter = sampling.filter == Filter::linear ? vk::Filter::eLinear : vk::Filter::eNearest;
-    return {.magFilter = filter,
-            .minFilter = filter,
-            .mipmapMode = sampling.mip_filter == Filter::linear ? vk::SamplerMipmapMode::eLinear
-                                                                : vk::SamplerMipmapMode::eNearest,
-            .addressModeU = to_vulkan(sampling.wrap),
-            .addressModeV = to_vulkan(sampling.wrap),
-            .addressModeW = to_vulkan(sampling.wrap),
-            .compareEnable = sampling.compare.has_value(),
-            .compareOp = to_vulkan(sampling.compare.value_or(Comparison::never)),
-            // Vulkan has no filter without mipmaps. Its spec gives this clamp as the equal of OpenGL's.
-            .maxLod = sampling.mip_filter ? VK_LOD_CLAMP_NONE : 0.25F,
-            .borderColor = to_vulkan(sampling.border, format)};
 }
 
 }  // namespace gsplay::vulkan

@@ -44,9 +44,6 @@ vk::PipelineColorBlendAttachmentState describe_blend(const DrawState& state, For
 /// All of a target. A `flipped` one has a negative height, which is the textbook cure for Vulkan's y.
 vk::Viewport describe_viewport(vk::Extent2D target, bool flipped);
 
-/// For a texture of this format, after `fitted_sampling`.
-vk::SamplerCreateInfo describe_sampler(const Sampling& sampling, Format format);
-
 /// The words of an attribute's offset that lie within one vertex. They go into the pipeline and the rest into
 /// the buffer's binding, so that the last vertex lies whole inside the buffer.
 inline int offset_in_vertex(const AttributeBinding& attribute) {

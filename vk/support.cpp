@@ -9,6 +9,8 @@
 #include <map>
 #include <spirv/unified1/spirv.hpp>
 
+#include "vk/images.hpp"
+
 // Each gives a value together with its name in the spec.
 #define GSPLAY_FEATURE(name, purpose) (Need{#name, purpose, features.core.name == VK_TRUE})
 #define GSPLAY_DEVICE_LIMIT(name) (Limit{#name, limits.name})
@@ -157,6 +159,23 @@ void check_resources(const vk::PhysicalDeviceLimits& limits, const Location& whe
     }
 }
 
+void add_texture_needs(const Features& features, const TextureBinding& texture, std::vector<Need>& needs) {
+    const Sampling& sampling = texture.sampling;
+    const auto* const texels = std::get_if<std::shared_ptr<const Texture>>(&texture.source);
+    if (texels != nullptr && is_compressed((*texels)->shape.format))
+        needs.push_back(GSPLAY_FEATURE(textureCompressionBC, "its compressed texture"));
+    if (sampling.anisotropy > 1) needs.push_back(GSPLAY_FEATURE(samplerAnisotropy, "its anisotropy"));
+    if (has_custom_border(sampling) || has_swizzled_border(sampling))
+        needs.push_back(
+            {"customBorderColors", "its border", features.custom_borders, "VK_EXT_custom_border_color"});
+    if (has_swizzled_border(sampling))
+        needs.push_back({"borderColorSwizzle", "its swizzled border", features.swizzled_borders,
+                         "VK_EXT_border_color_swizzle"});
+    if (!sampling.seamless)
+        needs.push_back({"nonSeamlessCubeMap", "its cube with seams", features.cubes_with_seams,
+                         "VK_EXT_non_seamless_cube_map"});
+}
+
 /// These are only missing from a device that says so, and no port need switch them on elsewhere.
 void add_portability_needs(const Portability& portable, const Draw& draw, const PipelineDescription& pipeline,
                            std::vector<Need>& needs) {
@@ -188,6 +207,8 @@ std::vector<Need> needs_of(const Features& features, const Draw& draw, const Rou
         if (const auto need = need_of(static_cast<spv::Capability>(capability), features, draw))
             needs.push_back(*need);
 
+    for (const TextureBinding& texture : draw.vulkan_bindings().textures)
+        add_texture_needs(features, texture, needs);
     if (pipeline.views > 0) {
         const ProgramInterface& interface = draw.vulkan_bindings().program->interface;
         const VkPhysicalDeviceMultiviewFeatures& offered = features.multiview;

@@ -9,16 +9,19 @@
 #include <algorithm>
 #include <utility>
 
-#include "vk/state.hpp"
-
 namespace gsplay::vulkan {
 namespace {
 
 constexpr vk::ImageUsageFlags texture_usage =
     vk::ImageUsageFlagBits::eSampled | vk::ImageUsageFlagBits::eTransferDst;
 
-std::uint32_t array_layers(const TextureShape& shape) {
-    return shape.kind == TextureKind::d3 ? 1 : shape.layers;
+void copy_into_image(const vk::raii::CommandBuffer& commands, const Buffer& staging, vk::Image image,
+                     Format format, const std::vector<vk::BufferImageCopy>& regions,
+                     vk::ImageLayout final_layout) {
+    constexpr auto filling = vk::ImageLayout::eTransferDstOptimal;
+    transition(commands, image, aspects_of(format), vk::ImageLayout::eUndefined, filling);
+    commands.copyBufferToImage(*staging.handle, image, filling, regions);
+    transition(commands, image, aspects_of(format), filling, final_layout);
 }
 
 void check_image_fits(const Device& device, const vk::ImageCreateInfo& info) {
@@ -46,28 +49,13 @@ void check_image_fits(const Device& device, const vk::ImageCreateInfo& info) {
 
 }  // namespace
 
-vk::Extent3D extent_of(const TextureShape& shape) {
-    return {.width = u32(shape.width),
-            .height = u32(shape.height),
-            .depth = u32(shape.kind == TextureKind::d3 ? shape.layers : 1)};
-}
-
-vk::ImageAspectFlags main_aspect(Format format) {
-    return is_depth(format) ? vk::ImageAspectFlagBits::eDepth : vk::ImageAspectFlagBits::eColor;
-}
-
-vk::ImageAspectFlags aspects_of(Format format) {
-    return format == Format::depth32f_stencil8 ? main_aspect(format) | vk::ImageAspectFlagBits::eStencil
-                                               : main_aspect(format);
-}
-
 DeviceImage make_image(Device& device, const TextureShape& shape, std::uint32_t levels, int samples,
                        vk::ImageUsageFlags usage) {
     vk::ImageCreateInfo info{.imageType = vk::ImageType::e2D,
-                             .format = to_vulkan(shape.format),
+                             .format = image_format(shape.format, device.features),
                              .extent = extent_of(shape),
                              .mipLevels = levels,
-                             .arrayLayers = array_layers(shape),
+                             .arrayLayers = u32(shape.kind == TextureKind::d3 ? 1 : shape.layers),
                              .samples = static_cast<vk::SampleCountFlagBits>(samples),
                              .tiling = vk::ImageTiling::eOptimal,
                              .usage = usage};
@@ -92,9 +80,18 @@ vk::raii::ImageView make_view(const Device& device, vk::Image image, vk::ImageVi
                                                                .layerCount = VK_REMAINING_ARRAY_LAYERS}});
 }
 
-vk::raii::ImageView make_sampled_view(const Device& device, vk::Image image, const TextureShape& shape) {
-    return make_view(device, image, to_vulkan(shape.kind), to_vulkan(shape.format),
-                     main_aspect(shape.format));
+vk::raii::ImageView make_sampled_view(const Device& device, vk::Image image, const TextureShape& shape,
+                                      int levels, const TextureView& view) {
+    return device.handle.createImageView(describe_view(shape, levels, view, device.features).setImage(image));
+}
+
+void upload_texels(Device& device, vk::Image image, const Texture& texture, vk::ImageLayout final_layout) {
+    const PackedTexels packed = pack_texels(texture, device.features);
+    const Buffer staging(device, packed.bytes.size(), vk::BufferUsageFlagBits::eTransferSrc, Access::upload);
+    std::ranges::copy(packed.bytes, staging.mapped);
+    run_once(device, [&](const vk::raii::CommandBuffer& commands) {
+        copy_into_image(commands, staging, image, texture.shape.format, packed.regions, final_layout);
+    });
 }
 
 DeviceTexture::DeviceTexture(Device& device, const TextureShape& shape)
@@ -110,44 +107,40 @@ DeviceTexture::DeviceTexture(Device& device, const Texture& texture) : shape(tex
         if (!(device.physical.getFormatProperties(format).bufferFeatures &
               vk::FormatFeatureFlagBits::eUniformTexelBuffer))
             refuse(device_lacks, {}, "the Vulkan device has no buffer textures of " + vk::to_string(format));
-        buffer = upload(device, std::as_bytes(std::span(texture.levels.front())),
-                        vk::BufferUsageFlagBits::eUniformTexelBuffer);
+        buffer = upload(
+            device, std::as_bytes(std::span<const std::uint8_t>(pack_texels(texture, device.features).bytes)),
+            vk::BufferUsageFlagBits::eUniformTexelBuffer);
         buffer_view = device.handle.createBufferView(
             {.buffer = *buffer.handle, .format = format, .range = VK_WHOLE_SIZE});
         return;
     }
     image = make_image(device, shape, u32(texture.levels.size()), 1, texture_usage);
-    view = make_sampled_view(device, *image.handle, shape);
-
-    std::vector<vk::DeviceSize> offsets;
-    vk::DeviceSize bytes = 0;
-    for (const auto& level : texture.levels) offsets.push_back(std::exchange(bytes, bytes + level.size()));
-    const Buffer staging(device, bytes, vk::BufferUsageFlagBits::eTransferSrc, Access::upload);
-    for (std::size_t level = 0; level < offsets.size(); ++level)
-        std::ranges::copy(texture.levels[level], staging.mapped + offsets[level]);
-    run_once(device, [&](const vk::raii::CommandBuffer& commands) { fill(commands, staging, offsets); });
+    view = make_sampled_view(device, *image.handle, shape, static_cast<int>(texture.levels.size()));
+    upload_texels(device, *image.handle, texture, layout);
 }
 
-void DeviceTexture::fill(const vk::raii::CommandBuffer& commands, const Buffer& staging,
-                         const std::vector<vk::DeviceSize>& offsets) const {
-    const vk::ImageAspectFlags aspect = main_aspect(shape.format);
-    std::vector<vk::BufferImageCopy> copies(offsets.size());
-    for (std::uint32_t level = 0; level < offsets.size(); ++level)
-        copies[level] = {
-            .bufferOffset = offsets[level],
-            .imageSubresource = {.aspectMask = aspect, .mipLevel = level, .layerCount = array_layers(shape)},
-            .imageExtent = extent_of(shape.level(static_cast<int>(level)))};
-    constexpr auto filling = vk::ImageLayout::eTransferDstOptimal;
-    transition(commands, *image.handle, aspect, vk::ImageLayout::eUndefined, filling);
-    commands.copyBufferToImage(*staging.handle, *image.handle, filling, copies);
-    transition(commands, *image.handle, aspect, filling, layout);
+void DeviceTexture::fill(const vk::raii::CommandBuffer& commands, const Buffer& staging) const {
+    const vk::BufferImageCopy all{
+        .imageSubresource = {.aspectMask = main_aspect(shape.format), .layerCount = 1},
+        .imageExtent = extent_of(shape)};
+    copy_into_image(commands, staging, *image.handle, shape.format, {all}, layout);
 }
 
 vk::raii::Sampler make_sampler(const Device& device, const Sampling& sampling, Format format) {
-    if ((sampling.filter == Filter::linear || sampling.mip_filter == Filter::linear) && !sampling.compare)
-        device.require(to_vulkan(format), vk::FormatFeatureFlagBits::eSampledImageFilterLinear, "filter",
+    const vk::Format stored = image_format(format, device.features);
+    const bool filters = sampling.filter == Filter::linear || sampling.min_filter == Filter::linear ||
+                         sampling.mip_filter == Filter::linear;
+    if (filters && !sampling.compare)
+        device.require(stored, vk::FormatFeatureFlagBits::eSampledImageFilterLinear, "filter",
                        "Use the nearest filter.");
-    return device.handle.createSampler(describe_sampler(sampling, format));
+    vk::SamplerCreateInfo info = describe_sampler(sampling, format, device.features);
+    vk::SamplerCustomBorderColorCreateInfoEXT border{
+        .customBorderColor = vk::ClearColorValue(border_words(sampling, format)), .format = stored};
+    vk::SamplerBorderColorComponentMappingCreateInfoEXT swizzle{.components = components_of(sampling.view),
+                                                                .srgb = is_srgb(format)};
+    if (has_custom_border(sampling)) border.pNext = std::exchange(info.pNext, &border);
+    if (has_swizzled_border(sampling)) swizzle.pNext = std::exchange(info.pNext, &swizzle);
+    return device.handle.createSampler(info);
 }
 
 }  // namespace gsplay::vulkan

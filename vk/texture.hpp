@@ -2,14 +2,10 @@
 
 #include "common/assets/texture/texture.hpp"
 #include "common/plan/state.hpp"
+#include "vk/images.hpp"
 #include "vk/memory.hpp"
 
 namespace gsplay::vulkan {
-
-vk::ImageAspectFlags aspects_of(Format format);
-/// The one aspect that is sampled and read back: colour or depth.
-vk::ImageAspectFlags main_aspect(Format format);
-vk::Extent3D extent_of(const TextureShape& shape);
 
 /// Throws `Refusal` where the device has no such image.
 DeviceImage make_image(Device& device, const TextureShape& shape, std::uint32_t levels, int samples,
@@ -17,7 +13,10 @@ DeviceImage make_image(Device& device, const TextureShape& shape, std::uint32_t 
 /// A view of all levels and layers.
 vk::raii::ImageView make_view(const Device& device, vk::Image image, vk::ImageViewType type,
                               vk::Format format, vk::ImageAspectFlags aspects);
-vk::raii::ImageView make_sampled_view(const Device& device, vk::Image image, const TextureShape& shape);
+vk::raii::ImageView make_sampled_view(const Device& device, vk::Image image, const TextureShape& shape,
+                                      int levels = 1, const TextureView& view = {});
+/// Fills all levels, and waits.
+void upload_texels(Device& device, vk::Image image, const Texture& texture, vk::ImageLayout final_layout);
 
 /// An image, or for a buffer texture a buffer, with its view.
 struct DeviceTexture {
@@ -27,9 +26,8 @@ struct DeviceTexture {
     /// An image of one level, which is not to be sampled before `fill`.
     DeviceTexture(Device& device, const TextureShape& shape);
 
-    /// Replaces the texels with those in `staging`, where each level starts at its offset.
-    void fill(const vk::raii::CommandBuffer& commands, const Buffer& staging,
-              const std::vector<vk::DeviceSize>& offsets = {0}) const;
+    /// Replaces the texels with those in `staging`.
+    void fill(const vk::raii::CommandBuffer& commands, const Buffer& staging) const;
 
     TextureShape shape;
     DeviceImage image;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <list>
 #include <map>
+#include <unordered_map>
 #include <variant>
 
 #include "common/assets/mesh/mesh.hpp"
@@ -56,33 +57,66 @@ struct CachedAsset {
     }
 };
 
+/// Tells nearly all requests apart.
+std::size_t hash_of(const CachedAsset& asset) {
+    if (const auto* mesh = std::get_if<MeshSource>(&asset.request))
+        return std::filesystem::hash_value(mesh->file);
+    const TextureSource& source = std::get<TextureRequest>(asset.request).source;
+    std::size_t hash = std::hash<const void*>()(source.embedded.get());
+    for (const std::filesystem::path& file : source.files)
+        hash = hash * 31 + std::filesystem::hash_value(file);
+    for (const auto& texel : source.texels)
+        for (const double channel : texel) hash = hash * 31 + std::hash<double>()(channel);
+    return hash;
+}
+
 }  // namespace
 
 struct Assets::State {
     std::size_t spare_bytes = 0;
     std::list<CachedAsset> recent{};  ///< The last used is first.
 
+    std::unordered_multimap<std::size_t, std::list<CachedAsset>::iterator> by_hash{};
+    std::size_t kept_since_sweep = 0;
+
     /// Moves the asset to the front if it is there and its files are unchanged.
     bool recall(const CachedAsset& wanted) {
-        const auto found = std::ranges::find(recent, wanted.request, &CachedAsset::request);
-        if (found == recent.end()) return false;
+        const auto [first, last] = by_hash.equal_range(hash_of(wanted));
+        const auto entry = std::find_if(
+            first, last, [&](const auto& each) { return each.second->request == wanted.request; });
+        if (entry == last) return false;
+        const auto found = entry->second;
         const bool unchanged = std::ranges::all_of(
             found->stamps, [](const auto& stamped) { return stamp_of(stamped.first) == stamped.second; });
-        if (unchanged)
+        if (unchanged) {
             recent.splice(recent.begin(), recent, found);
-        else
+        } else {
             recent.erase(found);
+            by_hash.erase(entry);
+        }
         return unchanged;
     }
 
     void keep(CachedAsset asset) {
-        std::size_t spare = 0;
-        recent.remove_if([&](const CachedAsset& older) {
-            const std::size_t bytes = older.spare_bytes();
-            spare += bytes;
-            return bytes > 0 && spare > spare_bytes;
-        });
+        // The longer the list, the more seldom it is gone through, so that many assets take linear time.
+        if (++kept_since_sweep * 64 >= recent.size()) sweep();
         recent.push_front(std::move(asset));
+        by_hash.emplace(hash_of(recent.front()), recent.begin());
+    }
+
+    void sweep() {
+        kept_since_sweep = 0;
+        std::size_t spare = 0;
+        for (auto older = recent.begin(); older != recent.end();) {
+            const std::size_t bytes = older->spare_bytes();
+            spare += bytes;
+            const auto looked_at = older++;
+            if (bytes == 0 || spare <= spare_bytes) continue;
+            const auto [first, last] = by_hash.equal_range(hash_of(*looked_at));
+            by_hash.erase(
+                std::find_if(first, last, [&](const auto& each) { return each.second == looked_at; }));
+            recent.erase(looked_at);
+        }
     }
 };
 
@@ -125,11 +159,12 @@ Words Assets::indices(const std::shared_ptr<const Mesh>& mesh, std::size_t part,
 
 std::shared_ptr<const Texture> Assets::texture(const TextureSource& source, const Sampler& sampler,
                                                const Location& where, FileSet& files) {
-    files.insert(source.files.begin(), source.files.end());
+    const std::vector<std::filesystem::path> named = source.all_files();
+    files.insert(named.begin(), named.end());
     CachedAsset asset{
         TextureRequest{source, sampler.kind, sampler.scalar, sampler.shadow, sampler.multisampled}};
     if (!state_->recall(asset)) {
-        for (const std::filesystem::path& file : source.files) asset.stamps[file] = stamp_of(file);
+        for (const std::filesystem::path& file : named) asset.stamps[file] = stamp_of(file);
         asset.texture = std::make_shared<Texture>(make_texture(source, sampler, where));
         state_->keep(std::move(asset));
     }

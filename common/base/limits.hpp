@@ -22,7 +22,9 @@ inline constexpr int texture_layers = 2048;
 inline constexpr std::size_t texture_bytes = 2048 * mebibyte;
 inline constexpr int samples = 16;
 inline constexpr std::size_t color_targets = 8;
-/// Targets, buffers, lights or lists of objects, each counted apart.
+inline constexpr std::size_t targets = 4096;
+inline constexpr std::size_t buffer_texels = 134'217'728;
+/// Buffers, lights or lists of objects, each counted apart.
 inline constexpr std::size_t named_things = 256;
 
 /// Vertices or indices of one draw or mesh.

@@ -36,11 +36,11 @@ double channel_delta(Channel a, Channel b) {
 }
 
 bool is_float_rounding(double a, double b, FloatPrecision precision, double scale) {
-    const bool half = precision == FloatPrecision::half;
-    if (!std::isfinite(a) || !std::isfinite(b) || are_unequal_integers(a, b, half ? 11 : 24)) return false;
+    const int bits = precision == FloatPrecision::packed ? 6 : precision == FloatPrecision::half ? 11 : 24;
+    if (!std::isfinite(a) || !std::isfinite(b) || are_unequal_integers(a, b, bits)) return false;
     const double size = std::max(std::abs(a), std::abs(b));
-    // Half floats are worked out in single precision, and may then be stored one step apart.
-    const double step = half ? std::ldexp(1.0, std::max(std::ilogb(size), -14) - 10) : 0;
+    // Shorter floats are worked out in single precision, and may then be stored one step apart.
+    const double step = bits < 24 ? std::ldexp(1.0, std::max(std::ilogb(size), -14) - bits + 1) : 0;
     return std::abs(a - b) <= step + float_rounding * std::max(size, scale);
 }
 

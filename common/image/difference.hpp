@@ -14,7 +14,8 @@ inline constexpr double float_rounding = 1e-4;
 /// Two whole numbers that differ are counts or names, and never rounding, up to where floats leave gaps.
 bool are_unequal_integers(double a, double b, int significand_bits = 24);
 
-enum class FloatPrecision { half, single };
+/// `packed` is that of the floats of 10 and 11 bits.
+enum class FloatPrecision { packed, half, single };
 
 /// How far apart two pixels may be.
 struct Threshold {

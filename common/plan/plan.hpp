@@ -19,9 +19,22 @@ namespace gsplay {
 /// One image to draw into. It starts as zero, with depth 1, and keeps its contents between frames.
 struct Target {
     std::string name;
-    TextureShape shape{};  ///< 2D, cube or 2D array. Only a 2D one is multisampled.
+    TextureShape shape{};  ///< Only a 2D one of one level is multisampled.
     int samples = 1;
-    bool compared = false;  ///< A verdict looks at it, with all of its samples and its stencil.
+    bool compared = false;  ///< A verdict looks at it, with all of its levels and samples and its stencil.
+    int levels = 1;
+    /// What it holds for good, in place of zero. Such a target is only copied from.
+    std::shared_ptr<const Texture> texels{};
+
+    /// Whether it can be among the attachments of a pass. Any other is written by copies.
+    [[nodiscard]] bool is_attachable() const {
+        return levels == 1 && shape.kind != TextureKind::d3 && !texels;
+    }
+    /// Whether the image that a renderer made for the other can serve for this one.
+    [[nodiscard]] bool is_like(const Target& other) const {
+        return shape == other.shape && samples == other.samples && levels == other.levels &&
+               texels == other.texels;
+    }
 };
 
 /// Vertices that transform feedback records. It has two halves: a draw that captures fills the one that is
@@ -139,6 +152,8 @@ struct Draw {
     /// The feedback buffer that gets `ProgramSource::captured`.
     std::optional<std::size_t> capture{};
     DrawState state{};
+    bool built_in =
+        false;  ///< Its shaders are gsplay's own, and do the work of a clear, a blit or an upload.
 
     [[nodiscard]] const Bindings& vulkan_bindings() const { return port ? port->bindings : bindings; }
 };
@@ -156,11 +171,34 @@ struct Pass {
     std::vector<std::size_t> draws{};  ///< Indices in `Plan::draws`, rising through the plan.
 };
 
-/// Copies a target to another of the same shape, and resolves it if it is multisampled colour. This is how a
-/// picture is kept for the next frame, or for a probe in the middle of one.
+/// A box in some of the layers, slices or faces of one level.
+struct Region {
+    Box box{};
+    int level = 0;
+    int layer = 0;
+    int layers = 1;
+};
+
+/// Both regions lie within their targets, which agree in samples.
+struct CopiedPart {
+    enum class Way {
+        bits,     ///< The sizes agree, and the formats but for sRGB. Nothing is converted.
+        nearest,  ///< A blit of one layer. A negative width or height of `from` mirrors it.
+        linear,
+        mipmap,  ///< From one whole level of a target to the next.
+    };
+    Region from{};
+    Region to{};
+    Way way = Way::bits;
+};
+
+/// Copies a part of a target, or all of it to another of the same shape. A whole one is resolved if it has
+/// more samples: colours are averaged, and of depth and stencil the first is taken.
 struct Copy {
     std::size_t from = 0;
     std::size_t to = 0;
+    std::optional<CopiedPart> part{};
+    bool ends_pass = false;  ///< It takes what the pass before it drew to where that belongs.
 };
 
 using Step = std::variant<Pass, Copy>;
@@ -212,7 +250,8 @@ Draw with_port_call(Draw draw);
 /// Those of the allowed conventions that Vulkan follows in a draw. A first vertex provokes there by default.
 Conventions conventions_of(const Draw& draw, Conventions allowed);
 
-/// The indices of the steps of a frame. After the pass that holds `last_draw`, only resolves are left.
+/// The indices of the steps of a frame. After the pass that holds `last_draw`, only resolves and the
+/// copies that end that pass are left.
 std::vector<std::size_t> steps_to_run(const Plan& plan, std::optional<std::size_t> last_draw);
 
 /// A target that gives a pass its size, layers and samples.
@@ -224,8 +263,14 @@ std::array<float, 4> exact_clear(std::array<float, 4> color, Format format);
 /// A clear colour for a target of signed or unsigned integers.
 std::array<std::uint32_t, 4> integer_clear(const std::array<float, 4>& color);
 
-/// The nearest sampling that a texture of this shape can have. Integers are not filtered, and a rectangle
-/// does not repeat.
+const TextureShape& shape_of(const Plan& plan, const TextureBinding& binding);
+/// All of one level.
+Region whole_region(const TextureShape& shape, int level = 0);
+
+/// The nearest sampling that a texture of this shape can have. Integers are not filtered, a rectangle does
+/// not repeat, and the border is a colour of the format.
 Sampling fitted_sampling(Sampling sampling, const TextureShape& shape);
+/// The border as both APIs take it: the bits of four floats, or integers for a format of those.
+std::array<std::uint32_t, 4> border_words(const Sampling& sampling, Format format);
 
 }  // namespace gsplay

@@ -5,12 +5,40 @@
 namespace gsplay {
 
 ImageLayout readback_layout(const TextureShape& shape) {
+    const FormatInfo& format = info(shape.format);
     ImageLayout layout{shape.width, shape.height * shape.layers, 4, ChannelType::f32};
-    if (shape.format == Format::rgba8 || shape.format == Format::srgb8_alpha8) layout.type = ChannelType::u8;
-    if (shape.format == Format::rgba32i) layout.type = ChannelType::i32;
-    if (shape.format == Format::rgba32ui) layout.type = ChannelType::u32;
+    if (format.packing == Packing::plain && (format.encoding == Encoding::unorm || is_srgb(shape.format)))
+        layout.type = format.bits[0] == 8 ? ChannelType::u8 : ChannelType::u16;
+    if (format.encoding == Encoding::sint) layout.type = ChannelType::i32;
+    if (format.encoding == Encoding::uint) layout.type = ChannelType::u32;
     if (shape.format == Format::r32f || is_depth(shape.format)) layout.channels = 1;
     return layout;
+}
+
+const void* readback_pixels(const TextureShape& shape, Format stored, const void* texels, Image& room) {
+    const ImageLayout layout = readback_layout(shape);
+    const FormatInfo& format = info(stored);
+    if (format.packing == Packing::plain && format.channels() == layout.channels &&
+        layout.pixel_bytes() == texel_bytes(stored))
+        return texels;
+    if (room.bytes.empty()) room = Image(layout);
+    const auto* from = static_cast<const std::uint8_t*>(texels);
+    const std::size_t step = layout.pixel_bytes();
+    const Format wide = layout.type == ChannelType::u8    ? Format::rgba8
+                        : layout.type == ChannelType::u16 ? Format::rgba16
+                        : layout.type == ChannelType::i32 ? Format::rgba32i
+                        : layout.type == ChannelType::u32 ? Format::rgba32ui
+                        : layout.channels == 1            ? Format::r32f
+                                                          : Format::rgba32f;
+    // Neighbours are often equal.
+    for (std::size_t at = 0; at < room.bytes.size(); at += step, from += format.bytes) {
+        std::uint8_t* const to = room.bytes.data() + at;
+        if (at > 0 && std::memcmp(from, from - format.bytes, format.bytes) == 0)
+            std::memcpy(to, to - step, step);
+        else
+            store_texel(wide, load_texel(without_srgb(stored), from), to);
+    }
+    return room.bytes.data();
 }
 
 void report(const Refusal& refusal, Api api, Diagnostics& diagnostics) {

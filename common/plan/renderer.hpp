@@ -80,7 +80,7 @@ public:
     /// Queues a copy of a single-sampled target as the last frame leaves it, and does not wait.
     virtual void start_read(std::size_t target) = 0;
     /// Waits for that copy. The view holds until the target's next `start_read`, or the next `load`. Layers
-    /// are stacked, the last on top. Half floats come as `f32`, and depth as one `f32` channel.
+    /// of level 0 are stacked, the last on top, in the `readback_layout`.
     virtual ImageView finish_read(std::size_t target) = 0;
     /// Draws another plan once, and returns its screen. Its first targets are the loaded plan's, as they now
     /// stand, and it has no uniforms. The loaded plan stays loaded. Throws `Refusal`.
@@ -107,6 +107,9 @@ struct ProgramSourceHash {
 
 /// The pixels of a target once it is read back.
 ImageLayout readback_layout(const TextureShape& shape);
+/// Those pixels, from raw texels of the format `stored`: the texels themselves, or else converted into
+/// `room`.
+const void* readback_pixels(const TextureShape& shape, Format stored, const void* texels, Image& room);
 
 /// Adds a renderer's refusal under the name of its API.
 void report(const Refusal& refusal, Api api, Diagnostics& diagnostics);

@@ -170,14 +170,39 @@ struct TessLevels {
 
 enum class Filter { nearest, linear };
 enum class Wrap { repeat, mirrored_repeat, clamp_to_edge, clamp_to_border };
-enum class Border { transparent_black, black, white };
+
+constexpr std::array<Wrap, 3> all_axes(Wrap wrap) {
+    return {wrap, wrap, wrap};
+}
+
+enum class Swizzle { red, green, blue, alpha, zero, one };
+
+/// What a sampler sees of a texture. OpenGL keeps this in the texture, and Vulkan in an image view.
+struct TextureView {
+    int base_level = 0;
+    int max_level = 1000;
+    std::array<Swizzle, 4> swizzle{Swizzle::red, Swizzle::green, Swizzle::blue, Swizzle::alpha};
+    bool operator==(const TextureView&) const = default;
+};
 
 struct Sampling {
     Filter filter = Filter::linear;
-    std::optional<Filter> mip_filter{};  ///< With none, only the first level is read.
-    Wrap wrap = Wrap::repeat;
-    Border border = Border::transparent_black;
+    std::optional<Filter> min_filter{};  ///< With none, `filter`.
+    std::optional<Filter> mip_filter{};  ///< With none, only the base level is read.
+    std::array<Wrap, 3> wrap = all_axes(Wrap::repeat);
+    std::array<double, 4> border{};
     std::optional<Comparison> compare{};  ///< For shadow samplers.
+    float anisotropy = 1;
+    float lod_bias = 0;
+    float min_lod = -1000;
+    float max_lod = 1000;
+    bool seamless = true;
+    TextureView view{};
+
+    [[nodiscard]] bool reaches_border() const {
+        return wrap[0] == Wrap::clamp_to_border || wrap[1] == Wrap::clamp_to_border ||
+               wrap[2] == Wrap::clamp_to_border;
+    }
     bool operator==(const Sampling&) const = default;
 };
 

@@ -110,10 +110,11 @@ public:
         Value root = copied(scene_.document->root);
         apply_scene_options(plan.camera, root);
         for (const planning::Implied& implied : record.implied)
-            write_out(implied, table_in(root, "draw").items[implied.entry]);
+            write_out(implied, table_of(implied.entry, root));
         if (replaces_ports_) move_vulkan_table_to_ports(root);
         for (std::size_t i = 0; i < std::min(how_.ports.size(), record.entries.size()); ++i) {
-            Value& draw = table_in(root, "draw").items[record.entries[i]];
+            if (record.entries[i] == planning::no_entry) continue;
+            Value& draw = table_of(record.entries[i], root);
             if (const std::optional<PortEntry>& port = how_.ports[i];
                 port && draw.find("vk_shaders") == nullptr)
                 add_port(*port, draw);
@@ -124,6 +125,12 @@ public:
     }
 
 private:
+    /// The copy's table for one of the description's draws, which leave out the steps.
+    Value& table_of(std::size_t draw, Value& root) const {
+        return table_in(root, "draw")
+            .items[scene_.draws[draw].table - scene_.document->root.find("draw")->items.data()];
+    }
+
     /// The scene's `[vulkan]` table would reach draws that it is not meant for, once those had `vk_shaders`.
     void move_vulkan_table_to_ports(Value& root) const {
         const auto is_ported = [](const scene::DrawEntry& draw) { return !draw.vk_shaders.empty(); };
@@ -132,7 +139,7 @@ private:
             return;
         for (std::size_t i = 0; i < scene_.draws.size(); ++i)
             if (is_ported(scene_.draws[i]))
-                add_missing(*root.find("vulkan"), table_in(table_in(root, "draw").items[i], "vulkan"));
+                add_missing(*root.find("vulkan"), table_in(table_of(i, root), "vulkan"));
         erase_keys(root, {"vulkan"});
     }
 
@@ -245,7 +252,7 @@ private:
             textures.set(option.name, std::move(source));
             return;
         }
-        erase_keys(table_in(textures, option.name), {"file", "texels", "size"});
+        erase_keys(table_in(textures, option.name), {"file", "texels", "size", "levels"});
         table_in(textures, option.name).set("source", std::move(source));
     }
 

@@ -32,7 +32,21 @@ struct Image {
     uint32_t mipLevels = 1;
     uint32_t arrayLayers = 1;
     VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
+    std::vector<VkBufferImageCopy>
+        regions{};  ///< Of the file, where it holds blocks, or depth in several parts.
 };
+
+/// What OpenGL keeps in a texture's parameters, and Vulkan not in a `VkSamplerCreateInfo`.
+struct View {
+    VkComponentMapping components{};
+    uint32_t baseMipLevel = 0;
+    uint32_t levelCount = VK_REMAINING_MIP_LEVELS;
+    VkClearColorValue customBorderColor{};
+    bool borderColorSwizzle = false;  ///< The sampler is told of `components`.
+};
+
+/// All of an image, as it is.
+inline constexpr View plain_view{};
 
 struct Shader {
     VkShaderStageFlagBits stage{};

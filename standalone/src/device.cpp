@@ -110,6 +110,9 @@ void Device::open(Needs needs, VkSurfaceKHR surface) {
                                             .shaderOutputLayer = VK_TRUE};
     for (const std::string_view name : needs.extensions) {
         if (!offers(offered, name)) throw std::runtime_error("it lacks " + std::string(name));
+        if (name == VK_EXT_BORDER_COLOR_SWIZZLE_EXTENSION_NAME) chain(features, needs.border_color_swizzle);
+        if (name == VK_EXT_CUSTOM_BORDER_COLOR_EXTENSION_NAME) chain(features, needs.custom_border_color);
+        if (name == VK_EXT_NON_SEAMLESS_CUBE_MAP_EXTENSION_NAME) chain(features, needs.non_seamless_cube_map);
         if (name == VK_EXT_DEPTH_CLIP_CONTROL_EXTENSION_NAME) chain(features, needs.depth_clip_control);
         if (name == VK_EXT_LINE_RASTERIZATION_EXTENSION_NAME) chain(features, needs.line_rasterization);
         if (name == VK_EXT_MESH_SHADER_EXTENSION_NAME) chain(features, needs.mesh_shader);

@@ -64,6 +64,12 @@ struct Needs {
     std::vector<const char*> extensions{};
     VkPhysicalDeviceFeatures core{};
     VkPhysicalDeviceVulkan11Features vulkan11{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES};
+    VkPhysicalDeviceBorderColorSwizzleFeaturesEXT border_color_swizzle{
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BORDER_COLOR_SWIZZLE_FEATURES_EXT};
+    VkPhysicalDeviceCustomBorderColorFeaturesEXT custom_border_color{
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_CUSTOM_BORDER_COLOR_FEATURES_EXT};
+    VkPhysicalDeviceNonSeamlessCubeMapFeaturesEXT non_seamless_cube_map{
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_NON_SEAMLESS_CUBE_MAP_FEATURES_EXT};
     VkPhysicalDeviceDepthClipControlFeaturesEXT depth_clip_control{
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DEPTH_CLIP_CONTROL_FEATURES_EXT};
     VkPhysicalDeviceLineRasterizationFeaturesEXT line_rasterization{

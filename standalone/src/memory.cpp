@@ -32,8 +32,8 @@ VkImageType image_type(VkImageViewType view) {
     return view == VK_IMAGE_VIEW_TYPE_3D ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D;
 }
 
-void fill_texture(const Device& device, const Image& image, const DeviceImage& made) {
-    const DeviceBuffer staging = staging_buffer(device, read_file(image.file));
+std::vector<VkBufferImageCopy> packed_levels(const Image& image, const DeviceImage& made,
+                                             VkDeviceSize bytes) {
     std::vector<VkBufferImageCopy> copies;
     VkDeviceSize texels = 0;
     for (uint32_t level = 0; level < image.mipLevels; ++level) {
@@ -45,9 +45,15 @@ void fill_texture(const Device& device, const Image& image, const DeviceImage& m
                           .imageExtent = extent});
         texels += VkDeviceSize{extent.width} * extent.height * extent.depth * image.arrayLayers;
     }
-    if (staging.size % texels != 0)
-        throw std::runtime_error(std::string(image.file) + " does not fit its image");
-    for (VkBufferImageCopy& copy : copies) copy.bufferOffset *= staging.size / texels;
+    if (bytes % texels != 0) throw std::runtime_error(std::string(image.file) + " does not fit its image");
+    for (VkBufferImageCopy& copy : copies) copy.bufferOffset *= bytes / texels;
+    return copies;
+}
+
+void fill_texture(const Device& device, const Image& image, const DeviceImage& made) {
+    const DeviceBuffer staging = staging_buffer(device, read_file(image.file));
+    const std::vector<VkBufferImageCopy> copies =
+        image.regions.empty() ? packed_levels(image, made, staging.size) : image.regions;
     run_once(device, [&](VkCommandBuffer commands) {
         made.transition(commands, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
         vkCmdCopyBufferToImage(commands, staging.handle, made.handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
@@ -57,7 +63,8 @@ void fill_texture(const Device& device, const Image& image, const DeviceImage& m
 }
 
 void wipe_target(const Device& device, const DeviceImage& made) {
-    const VkImageSubresourceRange all{made.layers.aspectMask, 0, 1, 0, made.layers.layerCount};
+    const VkImageSubresourceRange all{made.layers.aspectMask, 0, VK_REMAINING_MIP_LEVELS, 0,
+                                      made.layers.layerCount};
     const VkClearColorValue zero{};
     const VkClearDepthStencilValue farthest{.depth = 1};
     run_once(device, [&](VkCommandBuffer commands) {
@@ -128,8 +135,10 @@ DeviceBuffer load_buffer(const Device& device, const Buffer& buffer) {
 VkImageAspectFlags aspects_of(VkFormat format) {
     if (format == VK_FORMAT_D32_SFLOAT_S8_UINT || format == VK_FORMAT_D24_UNORM_S8_UINT)
         return VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT;
-    return format == VK_FORMAT_D32_SFLOAT || format == VK_FORMAT_D16_UNORM ? VK_IMAGE_ASPECT_DEPTH_BIT
-                                                                           : VK_IMAGE_ASPECT_COLOR_BIT;
+    return format == VK_FORMAT_D32_SFLOAT || format == VK_FORMAT_D16_UNORM ||
+                   format == VK_FORMAT_X8_D24_UNORM_PACK32
+               ? VK_IMAGE_ASPECT_DEPTH_BIT
+               : VK_IMAGE_ASPECT_COLOR_BIT;
 }
 
 void transition(VkCommandBuffer commands, VkImage image, VkImageAspectFlags aspects, VkImageLayout from,
@@ -162,7 +171,8 @@ DeviceImage::DeviceImage(const Device& device, const Image& image, VkExtent2D wi
                            .samples = image.samples,
                            .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
                                     VK_IMAGE_USAGE_TRANSFER_DST_BIT};
-    if (is_target)
+    const bool is_attached = is_target && image.mipLevels == 1 && info.imageType != VK_IMAGE_TYPE_3D;
+    if (is_attached)
         info.usage |=
             is_color ? VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT : VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
     if (image.viewType == VK_IMAGE_VIEW_TYPE_CUBE || image.viewType == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY)
@@ -173,22 +183,32 @@ DeviceImage::DeviceImage(const Device& device, const Image& image, VkExtent2D wi
     memory = allocate(device, needed, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
     check(vkBindImageMemory(device.handle, handle, memory, 0), "binding memory");
 
-    const auto view = [&](VkImageViewType type, VkImageAspectFlags aspects) {
-        return device.make(vkCreateImageView, vkDestroyImageView,
-                           {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                            .image = handle,
-                            .viewType = type,
-                            .format = image.format,
-                            .subresourceRange = {aspects, 0, image.mipLevels, 0, image.arrayLayers}});
-    };
-    // A sampler reads depth without stencil, and a pass sees a cube as six layers.
-    sampled_view = view(image.viewType, is_color ? VK_IMAGE_ASPECT_COLOR_BIT : VK_IMAGE_ASPECT_DEPTH_BIT);
-    if (is_target) {
-        attachment_view = view(VK_IMAGE_VIEW_TYPE_2D_ARRAY, layers.aspectMask);
+    // A pass sees a cube as six layers.
+    if (is_attached)
+        attachment_view =
+            device.make(vkCreateImageView, vkDestroyImageView,
+                        {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                         .image = handle,
+                         .viewType = info.imageType == VK_IMAGE_TYPE_1D ? VK_IMAGE_VIEW_TYPE_1D_ARRAY
+                                                                        : VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+                         .format = image.format,
+                         .subresourceRange = {layers.aspectMask, 0, 1, 0, image.arrayLayers}});
+    if (is_target)
         wipe_target(device, *this);
-    } else {
+    else
         fill_texture(device, image, *this);
-    }
+}
+
+Owned<VkImageView> DeviceImage::make_view(const Device& device, const Image& image, const View& view) const {
+    const VkImageAspectFlags aspect = layers.aspectMask & ~VkImageAspectFlags{VK_IMAGE_ASPECT_STENCIL_BIT};
+    return device.make(
+        vkCreateImageView, vkDestroyImageView,
+        {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+         .image = handle,
+         .viewType = image.viewType,
+         .format = image.format,
+         .components = view.components,
+         .subresourceRange = {aspect, view.baseMipLevel, view.levelCount, 0, image.arrayLayers}});
 }
 
 std::vector<char> download(const Device& device, const DeviceImage& image) {

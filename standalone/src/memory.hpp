@@ -47,12 +47,15 @@ struct DeviceImage {
         ::transition(commands, handle, layers.aspectMask, from, to);
     }
 
+    /// A sampler reads depth without stencil.
+    [[nodiscard]] Owned<VkImageView> make_view(const Device& device, const Image& image,
+                                               const View& view) const;
+
     VkExtent3D extent;
     VkImageSubresourceLayers layers;  ///< All of the first level.
     Owned<VkDeviceMemory> memory;
     Owned<VkImage> handle;
-    Owned<VkImageView> sampled_view;
-    Owned<VkImageView> attachment_view;  ///< Only a target has one.
+    Owned<VkImageView> attachment_view;  ///< Only a target that a pass can draw into has one.
 };
 
 /// The pixels of an image with four bytes to each, row 0 first.

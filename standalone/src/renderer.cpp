@@ -26,6 +26,8 @@ VkDeviceSize counter_offset(const Buffer& buffer) {
 void Renderer::resize(VkExtent2D window) {
     window_ = window;
     for (auto& [pass, made] : passes_) made.framebuffer = {};
+    depth_resolves_.clear();
+    views_.clear();
     std::erase_if(images_, [](const auto& entry) { return entry.first->extent.width == window_size.width; });
 }
 
@@ -78,24 +80,6 @@ void Renderer::end_pass() {
     pass_ = nullptr;
 }
 
-void Renderer::copy(const Image& from, const Image& to) {
-    const DeviceImage& source = image(from);
-    const DeviceImage& destination = image(to);
-    constexpr VkImageLayout read = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
-    constexpr VkImageLayout written = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
-    source.transition(commands_, resting_layout, read);
-    destination.transition(commands_, resting_layout, written);
-    if (from.samples == to.samples) {
-        const VkImageCopy all{source.layers, {}, destination.layers, {}, source.extent};
-        vkCmdCopyImage(commands_, source.handle, read, destination.handle, written, 1, &all);
-    } else {
-        const VkImageResolve all{source.layers, {}, destination.layers, {}, source.extent};
-        vkCmdResolveImage(commands_, source.handle, read, destination.handle, written, 1, &all);
-    }
-    source.transition(commands_, read, resting_layout);
-    destination.transition(commands_, written, resting_layout);
-}
-
 void Renderer::gather(const Buffer& captured, const Buffer& to, VkDeviceSize stride,
                       const std::vector<VkBufferCopy>& parts) {
     std::vector<VkBufferCopy> all;
@@ -123,14 +107,28 @@ void Renderer::use(const Pipeline& pipeline) {
     vkCmdSetViewport(commands_, 0, 1, &viewport);
 }
 
-void Renderer::bind_texture(Slot slot, const Image& texture, const VkSamplerCreateInfo& sampler) {
-    Owned<VkSampler>& made = samplers_[&sampler];
+void Renderer::bind_texture(Slot slot, const Image& texture, const VkSamplerCreateInfo& sampler,
+                            const View& view) {
+    Owned<VkSampler>& made = samplers_[{&sampler, texture.format}];
     if (!made) {
         VkSamplerCreateInfo info = sampler;
         info.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO;
+        VkSamplerCustomBorderColorCreateInfoEXT border{
+            .sType = VK_STRUCTURE_TYPE_SAMPLER_CUSTOM_BORDER_COLOR_CREATE_INFO_EXT,
+            .customBorderColor = view.customBorderColor,
+            .format = texture.format};
+        VkSamplerBorderColorComponentMappingCreateInfoEXT swizzle{
+            .sType = VK_STRUCTURE_TYPE_SAMPLER_BORDER_COLOR_COMPONENT_MAPPING_CREATE_INFO_EXT,
+            .components = view.components,
+            .srgb = texture.format == VK_FORMAT_R8G8B8A8_SRGB};
+        if (info.borderColor >= VK_BORDER_COLOR_FLOAT_CUSTOM_EXT)
+            border.pNext = std::exchange(info.pNext, &border);
+        if (view.borderColorSwizzle) swizzle.pNext = std::exchange(info.pNext, &swizzle);
         made = device_.make(vkCreateSampler, vkDestroySampler, info);
     }
-    bound_[slot] = {.image = {made, image(texture).sampled_view, resting_layout}};
+    Owned<VkImageView>& seen = views_[{&texture, &view}];
+    if (!seen) seen = image(texture).make_view(device_, texture, view);
+    bound_[slot] = {.image = {made, seen, resting_layout}};
 }
 
 void Renderer::bind_buffer(Slot slot, const Buffer& data) {

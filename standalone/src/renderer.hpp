@@ -19,6 +19,9 @@ public:
     void end_pass();
     /// Between passes: copies a target to another, and averages its samples if the other has only one.
     void copy(const Image& from, const Image& to);
+    /// Copies a part, with all its aspects. `flip` is for images whose rows are in unlike orders.
+    void copy(const Image& from, const Image& to, VkImageCopy region, bool flip = false);
+    void blit(const Image& from, const Image& to, VkImageBlit region, VkFilter filter);
     /// Between passes: copies these parts of each captured vertex into a buffer whose elements are `stride`
     /// bytes apart.
     void gather(const Buffer& captured, const Buffer& to, VkDeviceSize stride,
@@ -35,7 +38,8 @@ public:
     void bind_push_constants(const Block& block) {
         pushed_ = std::as_bytes(std::span(&block, 1));
     }
-    void bind_texture(Slot slot, const Image& image, const VkSamplerCreateInfo& sampler);
+    void bind_texture(Slot slot, const Image& image, const VkSamplerCreateInfo& sampler,
+                      const View& view = plain_view);
     /// For a storage block or a `samplerBuffer`.
     void bind_buffer(Slot slot, const Buffer& buffer);
 
@@ -59,6 +63,9 @@ private:
     };
 
     DeviceBuffer& buffer(const Buffer& buffer);
+    void transfer(const Image& from, const Image& to,
+                  const std::function<void(VkImageLayout, VkImageLayout)>& record);
+    void resolve_depth(const Image& from, const Image& to);
     void bind_inputs(const Mesh& mesh);
     void bind_resources();
     [[nodiscard]] VkPipelineBindPoint bind_point() const {
@@ -72,7 +79,9 @@ private:
     std::map<const Buffer*, DeviceBuffer>
         spare_buffers_;  ///< A draw cannot capture into the buffer that it reads.
     std::map<const Image*, DeviceImage> images_;
-    std::map<const VkSamplerCreateInfo*, Owned<VkSampler>> samplers_;
+    std::map<std::pair<const Image*, const View*>, Owned<VkImageView>> views_;
+    std::map<std::pair<const VkSamplerCreateInfo*, VkFormat>, Owned<VkSampler>> samplers_;
+    std::map<std::pair<const Image*, const Image*>, DevicePass> depth_resolves_;
     std::map<const Pass*, DevicePass> passes_;
     std::map<std::pair<const Pass*, const Pipeline*>, DevicePipeline> pipelines_;
 

@@ -1,5 +1,7 @@
 #include "tools/compare/compared_images.hpp"
 
+#include <fmt/core.h>
+
 #include <map>
 
 namespace gsplay {
@@ -25,13 +27,18 @@ std::map<std::size_t, bool> undefined_alphas(const Plan& plan) {
     std::map<std::size_t, bool> undefined;
     for (const Step& step : plan.steps) {
         if (const auto* copy = std::get_if<Copy>(&step)) {
-            if (undefined.contains(copy->from)) undefined[copy->to] = undefined[copy->from];
+            const auto source = undefined.find(copy->from);
+            if (!copy->part && source != undefined.end()) undefined[copy->to] = source->second;
+            if (copy->part && (source != undefined.end() || plan.targets[copy->from].texels))
+                undefined.try_emplace(copy->to, true).first->second &=
+                    source != undefined.end() && source->second;
             continue;
         }
         const Pass& pass = std::get<Pass>(step);
         for (int color = 0; color < std::ssize(pass.colors); ++color)
             for (const std::size_t draw : pass.draws)
-                if (const std::optional<int> components = components_written(plan.draws[draw], color))
+                if (const std::optional<int> components = components_written(plan.draws[draw], color);
+                    components && !plan.draws[draw].built_in)
                     undefined.try_emplace(pass.colors[color], true).first->second &= *components < 4;
     }
     return undefined;
@@ -41,10 +48,17 @@ std::map<std::size_t, bool> undefined_alphas(const Plan& plan) {
 
 Threshold threshold_for(Format format, std::optional<double> max_delta) {
     if (max_delta) return {*max_delta};
-    if (is_depth(format)) return {255 * depth_rounding};
-    if (format == Format::rgba16f) return {.rounding = FloatPrecision::half};
-    if (format == Format::rgba32f || format == Format::r32f) return {.rounding = FloatPrecision::single};
-    return {};
+    const FormatInfo& layout = info(format);
+    const int bits = layout.bits[0];
+    if (is_depth(format) && bits > 16) return {255 * depth_rounding};
+    if (layout.encoding == Encoding::real)
+        return {.rounding = bits == 32   ? FloatPrecision::single
+                            : bits == 16 ? FloatPrecision::half
+                                         : FloatPrecision::packed};
+    if (is_integer(format) || (bits == 8 && layout.encoding != Encoding::snorm)) return {};
+    // One step, and room for the rounding of the floats that it is read as.
+    const int steps = (1 << (layout.encoding == Encoding::snorm ? bits - 1 : bits)) - 1;
+    return {255.0 / steps * 1.02};
 }
 
 ComparedImages compared_images(const Plan& plan, const Tolerance& tolerance, Alpha screen_alpha) {
@@ -58,9 +72,13 @@ ComparedImages compared_images(const Plan& plan, const Tolerance& tolerance, Alp
                             threshold_for(target.shape.format, tolerance.max_delta),
                             tolerance.max_pixels * target.samples};
         image.threshold.alpha = screen || alpha_undefined[index] ? screen_alpha : Alpha::keep;
-        images.insert(screen ? images.begin() : images.end(), image);
-        if (target.shape.format == Format::depth32f_stencil8)
-            images.push_back({index, true, target.name + " stencil", {.max_delta = 0}, image.max_pixels});
+        for (; image.level < target.levels; ++image.level) {
+            if (image.level > 0) image.name = fmt::format("{} level {}", target.name, image.level);
+            images.insert(screen ? images.begin() : images.end(), image);
+            if (has_stencil(target.shape.format))
+                images.push_back(
+                    {index, true, image.name + " stencil", {.max_delta = 0}, image.max_pixels, image.level});
+        }
     }
     return images;
 }

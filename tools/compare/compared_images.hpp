@@ -5,13 +5,14 @@
 
 namespace gsplay {
 
-/// One image that a verdict looks at: a target, or its stencil. Samples are stacked as layers are.
+/// One image that a verdict looks at: a level of a target, or its stencil. Samples are stacked as layers are.
 struct ComparedImage {
     std::size_t target = 0;  ///< Index in `Plan::targets`.
     bool stencil = false;
     std::string name{};  ///< Empty for the screen.
     Threshold threshold{};
     std::size_t max_pixels = 0;
+    int level = 0;
 };
 
 using ComparedImages = std::vector<ComparedImage>;

@@ -11,7 +11,6 @@
 #include "common/image/pixels.hpp"
 #include "common/image/png.hpp"
 #include "common/image/reading.hpp"
-#include "common/scene/file/vocabulary.hpp"
 #include "tools/compare/frames.hpp"
 
 namespace gsplay {
@@ -23,9 +22,8 @@ constexpr std::string_view screen_label = "the screen";
 
 std::string label_of(const Plan& plan, const ComparedImage& image) {
     const Target& target = plan.targets[image.target];
-    return fmt::format("the target {} ({}, {}x{}x{})", image.name,
-                       scene::word_for(target.shape.format, scene::words::format), target.shape.width,
-                       target.shape.height, target.shape.layers * target.samples);
+    return fmt::format("the target {} ({}, {}x{}x{})", image.name, name_of(target.shape.format),
+                       target.shape.width, target.shape.height, target.shape.layers * target.samples);
 }
 
 std::string label_of(const FeedbackBuffer& buffer) {

@@ -2,6 +2,8 @@
 // drawn into a plain target, by a plan of a few passes that runs on top of the scene's.
 #include "tools/compare/readback.hpp"
 
+#include <fmt/core.h>
+
 #include "common/image/pixels.hpp"
 
 namespace gsplay {
@@ -29,11 +31,10 @@ void main() {
 })";
 
 Draw filling_draw(Session& session, const std::string& fragment_code, int layers) {
-    const ProgramSource source{
-        {{Stage::vertex, "readback.vert", filling_vertex_shader},
-         {Stage::geometry, "readback.geom", filling_geometry_shader},
-         {Stage::fragment, "readback.frag",
-          "#version 330 core\nflat in ivec2 vertex_and_layer;\nout vec4 color;\n" + fragment_code}}};
+    const ProgramSource source{{{Stage::vertex, "readback.vert", filling_vertex_shader},
+                                {Stage::geometry, "readback.geom", filling_geometry_shader},
+                                {Stage::fragment, "readback.frag",
+                                 "#version 330 core\nflat in ivec2 vertex_and_layer;\n" + fragment_code}}};
     Diagnostics none;
     return {.name = "the readback",
             .bindings = {std::make_shared<Program>(
@@ -56,8 +57,9 @@ void draw_stencil_as_colour(Session& session, Plan& plan) {
     const std::size_t source = plan.screen;
     Target colour = plan.targets[source];
     colour.shape.format = Format::rgba8;
-    Draw draw = filling_draw(session, "void main() { color = vec4(float(vertex_and_layer.x) / 255.0); }",
-                             colour.shape.layers);
+    Draw draw = filling_draw(
+        session, "out vec4 color;\nvoid main() { color = vec4(float(vertex_and_layer.x) / 255.0); }",
+        colour.shape.layers);
     draw.state.blend = Blend{.destination = BlendFactor::one};
     Pass& pass = add_readback_pass(plan, colour);
     pass.depth = source;
@@ -76,18 +78,33 @@ void draw_samples_as_layers(Session& session, Plan& plan) {
     layers.shape.kind = TextureKind::d2_array;
     layers.shape.layers = plan.targets[plan.screen].samples;
     if (is_depth(layers.shape.format)) layers.shape.format = Format::r32f;
-    Draw draw =
-        filling_draw(session,
-                     "uniform sampler2DMS image;\n"
-                     "void main() { color = texelFetch(image, ivec2(gl_FragCoord.xy), vertex_and_layer.y); }",
-                     layers.shape.layers);
+    const Scalar scalar = scalar_of(layers.shape.format);
+    Draw draw = filling_draw(
+        session,
+        fmt::format(
+            "uniform {0}sampler2DMS image;\nout {0}vec4 color;\n"
+            "void main() {{ color = texelFetch(image, ivec2(gl_FragCoord.xy), vertex_and_layer.y); }}",
+            scalar == Scalar::real      ? ""
+            : scalar == Scalar::integer ? "i"
+                                        : "u"),
+        layers.shape.layers);
     draw.bindings.textures = {{"image", plan.screen, {.filter = Filter::nearest}}};
     add_readback_pass(plan, layers).draws = {plan.draws.size()};
     plan.draws.push_back(std::move(draw));
 }
 
+/// Goes on from one of the screen's levels.
+void copy_level(Plan& plan, int level) {
+    const TextureShape shape = plan.targets[plan.screen].shape;
+    plan.steps.emplace_back(Copy{plan.screen, plan.targets.size(),
+                                 CopiedPart{whole_region(shape, level), whole_region(shape.level(level))}});
+    plan.screen = plan.targets.size();
+    plan.targets.push_back({"level", shape.level(level)});
+}
+
 Image read_through_draws(Session& session, Api api, const Plan& loaded, const ComparedImage& image) {
     auto plan = std::make_shared<Plan>(Plan{.targets = loaded.targets, .screen = image.target});
+    if (loaded.targets[image.target].levels > 1) copy_level(*plan, image.level);
     if (image.stencil) draw_stencil_as_colour(session, *plan);
     if (loaded.targets[image.target].samples > 1) draw_samples_as_layers(session, *plan);
     Image drawn = session.require(api).draw_on_top(plan);
@@ -102,7 +119,7 @@ FrameOutput read_output(Session& session, Api api, const Plan& plan, const Compa
     FrameOutput output;
     for (const ComparedImage& image : images)
         output.images.push_back(image.target == plan.screen && screen ? Image(*screen)
-                                : image.stencil || plan.targets[image.target].samples > 1
+                                : image.stencil || image.level > 0 || plan.targets[image.target].samples > 1
                                     ? read_through_draws(session, api, plan, image)
                                     : session.read(api, image.target));
     for (std::size_t buffer = 0; buffer < plan.buffers.size(); ++buffer)

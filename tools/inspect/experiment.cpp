@@ -1,6 +1,7 @@
 #include "tools/inspect/experiment.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <stdexcept>
 
 namespace gsplay::inspection {
@@ -125,6 +126,11 @@ std::vector<DrawNumber> draw_numbers(const Plan& plan) {
         const bool goes_on =
             before != nullptr && before->where == draw.where && entry(*before) == entry(draw);
         number = goes_on ? DrawNumber{number.draw, number.part + 1} : DrawNumber{number.draw + 1, 1};
+        // Steps have numbers too, and may have no draw. Initial contents come before the first.
+        if (draw.name.starts_with("draw "))
+            std::from_chars(draw.name.data() + 5, draw.name.data() + draw.name.size(), number.draw);
+        else if (draw.built_in)
+            number.draw = 0;
         numbers.push_back(number);
         before = &draw;
     }

@@ -6,6 +6,7 @@
 #include <bit>
 #include <utility>
 
+#include "tools/port/images.hpp"
 #include "tools/port/pipeline_state.hpp"
 #include "tools/port/program_layout.hpp"
 #include "vk/support.hpp"
@@ -52,20 +53,20 @@ Json load_json(const Pass& pass, Format format) {
     };
     Json json{
         {"loadOp", load_op(is_depth(format) ? pass.clear_depth.has_value() : pass.clear_color.has_value())}};
-    if (format == Format::depth32f_stencil8) json["stencilLoadOp"] = load_op(pass.clear_stencil.has_value());
+    if (has_stencil(format)) json["stencilLoadOp"] = load_op(pass.clear_stencil.has_value());
     if (is_depth(format) && (pass.clear_depth || pass.clear_stencil))
         json["clearValue"]["depthStencil"] = {
             {"depth", number_json(Scalar::real, pass.clear_depth.value_or(1))},
             {"stencil", pass.clear_stencil.value_or(0)}};
     if (is_depth(format) || !pass.clear_color) return json;
     Json& color = json["clearValue"]["color"];
-    if (format == Format::rgba32ui)
-        color["uint32"] = integer_clear(*pass.clear_color);
-    else if (format == Format::rgba32i)
-        color["int32"] = std::bit_cast<std::array<std::int32_t, 4>>(integer_clear(*pass.clear_color));
+    const std::array<float, 4> exact = exact_clear(*pass.clear_color, format);
+    if (scalar_of(format) == Scalar::unsigned_integer)
+        color["uint32"] = integer_clear(exact);
+    else if (scalar_of(format) == Scalar::integer)
+        color["int32"] = std::bit_cast<std::array<std::int32_t, 4>>(integer_clear(exact));
     else
-        for (const float channel : exact_clear(*pass.clear_color, format))
-            color["float32"].push_back(number_json(Scalar::real, channel));
+        for (const float channel : exact) color["float32"].push_back(number_json(Scalar::real, channel));
     return json;
 }
 
@@ -77,13 +78,14 @@ public:
           frame_(inspection::Experiment(port).frame_at(port.input.index)),
           features_(features_for_ports(port.session)),
           router_(plan_, port.conventions, features_, compiler_),
-          resources_(plan_, result_.files) {}
+          resources_(plan_, features_, result_.files) {}
 
     Description run() {
         for (std::size_t target = 0; target < plan_.targets.size(); ++target) resources_.target(target);
         for (std::size_t draw = 0; draw < plan_.draws.size(); ++draw) add_pipeline(draw);
         Json draws = Json::array();
         for (std::size_t draw = 0; draw < plan_.draws.size(); ++draw) draws.push_back(draw_json(draw));
+        choose_first_rows();
         for (const Step& step : plan_.steps) std::visit([this](const auto& each) { add_step(each); }, step);
         result_.json = {
             {"vulkan", "1.2"},
@@ -140,7 +142,7 @@ private:
             const Target& target = plan_.targets[attachment];
             json["attachments"].push_back(
                 {{"name", resources_.target(attachment)},
-                 {"format", constant("VK_FORMAT", vulkan::to_vulkan(target.shape.format))},
+                 {"format", format_json(target.shape.format, features_)},
                  {"size", {target.shape.width, target.shape.height, target.shape.layers}},
                  {"samples", target.samples}});
         }
@@ -195,18 +197,18 @@ private:
 
     Json texture_json(const TextureBinding& texture) {
         const std::size_t* const target = std::get_if<std::size_t>(&texture.source);
-        const TextureShape& shape =
-            target != nullptr ? plan_.targets[*target].shape : std::get<0>(texture.source)->shape;
+        const TextureShape& shape = shape_of(plan_, texture);
         const std::string name = target != nullptr
                                      ? resources_.target(*target)
                                      : resources_.texture(std::get<0>(texture.source), texture.name);
         Json json{{"source", texture.note},
                   {shape.kind == TextureKind::buffer ? "buffer" : "image", name},
-                  {"format", constant("VK_FORMAT", vulkan::to_vulkan(shape.format))},
+                  {"format", format_json(shape.format, features_)},
                   {"size", {shape.width, shape.height, shape.layers}}};
         if (shape.kind != TextureKind::buffer) json["viewType"] = resources_.images[name]["viewType"];
-        json["sampler"] =
-            sampler_json(vulkan::describe_sampler(fitted_sampling(texture.sampling, shape), shape.format));
+        const int levels =
+            shape.kind == TextureKind::buffer ? 1 : resources_.images[name]["mipLevels"].get<int>();
+        json.update(sampling_json(fitted_sampling(texture.sampling, shape), shape, levels, features_));
         return json;
     }
 
@@ -227,13 +229,16 @@ private:
         std::string stem;
         for (const glsl::Module& module : (general ? *general : compiled).modules) {
             const auto shader = std::ranges::find(program.source.shaders, module.stage, &ShaderSource::stage);
-            const std::filesystem::path file = shader->file.filename();
+            std::filesystem::path file = shader->file.filename();
+            if (draw.built_in)
+                file = "built_in_" + file.string().substr(0, file.string().find('(')) +
+                       file.extension().string();
             const bool is_text = shader->spirv.empty();
             const std::string spirv = file.generic_string() + (is_text ? ".spv" : "");
             if (is_text) result_.files[spirv] = bytes_of(module.spirv);
             if (module.stage != Stage::fragment) stem = (is_text ? file : file.stem()).stem().string();
             stages.push_back({{"stage", stage_flags_json(vulkan::to_vulkan(module.stage)).at(0)},
-                              {"glsl", is_text ? Json(file.generic_string()) : Json()},
+                              {"glsl", is_text && !draw.built_in ? Json(file.generic_string()) : Json()},
                               {"spirv", spirv},
                               {"entry_point", module.entry_point}});
         }
@@ -270,13 +275,7 @@ private:
             if (const std::uint32_t views = pipelines_[draw].views; views > 0)
                 passes_.back()["viewMask"] = (std::uint64_t{1} << views) - 1;
             const bool bottom_first = result_.routes[draw].conventions.has(Convention::row_order);
-            for (const std::size_t target : attachments_of(pass)) need_rows(target, bottom_first);
-            // A direction finds the same texel of a cube map in both orders.
-            for (const TextureBinding& texture : plan_.draws[draw].vulkan_bindings().textures)
-                if (const auto* const target = std::get_if<std::size_t>(&texture.source);
-                    target != nullptr &&
-                    (bottom_first || plan_.targets[*target].shape.kind != TextureKind::cube))
-                    need_rows(*target, bottom_first);
+            for (const std::size_t target : ordered_by(pass, draw)) need_rows(target, bottom_first);
             passes_.back()["first_row"] = bottom_first ? "bottom" : "top";
             passes_.back()["draws"].push_back(draw);
         }
@@ -302,7 +301,50 @@ private:
         return passes_.size() > before;
     }
 
+    /// The targets that must have a draw's row order. A direction finds the same texel of a cube map in both
+    /// orders.
+    [[nodiscard]] std::vector<std::size_t> ordered_by(const Pass& pass, std::size_t draw) const {
+        std::vector<std::size_t> targets = attachments_of(pass);
+        for (const TextureBinding& texture : plan_.draws[draw].vulkan_bindings().textures)
+            if (const auto* const target = std::get_if<std::size_t>(&texture.source);
+                target != nullptr && (result_.routes[draw].conventions.has(Convention::row_order) ||
+                                      plan_.targets[*target].shape.kind != TextureKind::cube))
+                targets.push_back(*target);
+        return targets;
+    }
+
+    /// A copy of a part must know both its targets' orders, also before a draw has asked for one.
+    void choose_first_rows() {
+        std::vector<const Copy*> copies;
+        for (const Step& step : plan_.steps) {
+            const auto* const pass = std::get_if<Pass>(&step);
+            if (pass == nullptr) copies.push_back(&std::get<Copy>(step));
+            for (const std::size_t draw : pass != nullptr ? pass->draws : std::vector<std::size_t>())
+                for (const std::size_t target : ordered_by(*pass, draw))
+                    bottom_first_.try_emplace(target,
+                                              result_.routes[draw].conventions.has(Convention::row_order));
+        }
+        for (std::size_t known = SIZE_MAX;
+             std::exchange(known, bottom_first_.size()) != bottom_first_.size();)
+            for (const Copy* copy : copies)
+                for (const auto& [one, other] :
+                     {std::pair{copy->from, copy->to}, std::pair{copy->to, copy->from}})
+                    if (!copy->part && bottom_first_.contains(one))
+                        bottom_first_.try_emplace(other, bottom_first_[one]);
+    }
+
     void add_step(const Copy& copy) {
+        if (copy.part) {
+            const auto stored = [&](std::size_t target) {
+                return vulkan::StoredImage{plan_.targets[target].shape,
+                                           !bottom_first_.try_emplace(target, true).first->second};
+            };
+            const bool blits = copy.part->way != CopiedPart::Way::bits;
+            passes_.push_back({{blits ? "blit" : "copy", resources_.target(copy.from)},
+                               {"to", resources_.target(copy.to)}});
+            passes_.back().update(copied_part_json(*copy.part, stored(copy.from), stored(copy.to)));
+            return;
+        }
         const bool resolves = plan_.targets[copy.from].samples > plan_.targets[copy.to].samples;
         passes_.push_back({{resolves ? "resolve" : "copy", resources_.target(copy.from)},
                            {"to", resources_.target(copy.to)}});

@@ -158,6 +158,10 @@ private:
         ShaderFolder folder(system::whole_path(request_.scene.files.at(0)).parent_path());
         Attempt attempt;
         for (std::size_t index = 0; index < plan_.draws.size(); ++index) {
+            if (plan_.draws[index].built_in) {
+                attempt.entries.emplace_back();
+                continue;
+            }
             const Program& program = *plan_.draws[index].vulkan_bindings().program;
             Division division = divide(inspected_, index, flip, via);
             glsl::edit::Wishes& wishes = division.shaders;

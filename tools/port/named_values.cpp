@@ -151,7 +151,19 @@ std::string NamedValues::sampler(const Json& texture) {
             for (const char* axis : {"U", "V", "W"}) members.push_back(std::string(member).insert(end, axis));
     }
     const bool is_linear = texture["sampler"]["magFilter"] == "VK_FILTER_LINEAR";
-    return define("VkSamplerCreateInfo", is_linear ? "linear_sampler" : "nearest_sampler", members);
+    const std::string name = define("VkSamplerCreateInfo", is_linear ? "linear_sampler" : "nearest_sampler",
+                                    members, texture.value("view", Json()).dump());
+    return texture.contains("view") ? name + ", " + define("View", "view", members_of(texture["view"]))
+                                    : name;
+}
+
+std::string NamedValues::copy_arguments(const Json& step) const {
+    Members arguments;
+    for (const char* key : {"copy", "resolve", "blit", "to"})
+        if (step.contains(key)) arguments.push_back(image(step[key]));
+    for (const char* key : {"region", "filter", "flip"})
+        if (step.contains(key)) arguments.push_back(initialiser(step[key]));
+    return fmt::to_string(fmt::join(arguments, ", "));
 }
 
 const Json& NamedValues::program_of(const Json& draw) const {
@@ -238,23 +250,28 @@ std::string NamedValues::pass(const Json& pass) {
 
 std::string NamedValues::text() const {
     std::string all;
-    for (const char* type : {"Image", "VkSamplerCreateInfo", "Pass", "Buffer", "Mesh", "Program", "Pipeline"})
+    for (const char* type :
+         {"Image", "VkSamplerCreateInfo", "View", "Pass", "Buffer", "Mesh", "Program", "Pipeline"})
         if (const auto found = definitions_.find(type); found != definitions_.end())
             all += found->second + '\n';
     return all;
 }
 
 std::vector<std::string> needs_statements(const Description& description) {
-    static const std::map<std::string, std::string> beyond_core{{"bresenhamLines", "line_rasterization"},
-                                                                {"rectangularLines", "line_rasterization"},
-                                                                {"depthClipControl", "depth_clip_control"},
-                                                                {"provokingVertexLast", "provoking_vertex"},
-                                                                {"transformFeedback", "transform_feedback"},
-                                                                {"shaderDrawParameters", "vulkan11"},
-                                                                {"meshShader", "mesh_shader"},
-                                                                {"multiview", "vulkan11"},
-                                                                {"multiviewGeometryShader", "vulkan11"},
-                                                                {"multiviewTessellationShader", "vulkan11"}};
+    static const std::map<std::string, std::string> beyond_core{
+        {"bresenhamLines", "line_rasterization"},
+        {"rectangularLines", "line_rasterization"},
+        {"depthClipControl", "depth_clip_control"},
+        {"provokingVertexLast", "provoking_vertex"},
+        {"transformFeedback", "transform_feedback"},
+        {"shaderDrawParameters", "vulkan11"},
+        {"meshShader", "mesh_shader"},
+        {"customBorderColors", "custom_border_color"},
+        {"borderColorSwizzle", "border_color_swizzle"},
+        {"nonSeamlessCubeMap", "non_seamless_cube_map"},
+        {"multiview", "vulkan11"},
+        {"multiviewGeometryShader", "vulkan11"},
+        {"multiviewTessellationShader", "vulkan11"}};
     std::vector<std::string> statements;
     for (const std::string extension : description.json["extensions"])
         statements.push_back(fmt::format("needs.extensions.push_back({});", string_literal(extension)));

@@ -16,7 +16,9 @@ public:
 
     [[nodiscard]] const std::string& image(const Json& name) const { return images_.at(name); }
     [[nodiscard]] const std::string& buffer(const Json& name) const { return buffers_.at(name); }
+    /// With its `View`, where it has one.
     std::string sampler(const Json& texture);
+    [[nodiscard]] std::string copy_arguments(const Json& step) const;
     std::string pipeline(const Json& draw, std::size_t colors);
     std::string mesh(const Json& draw);
     std::string pass(const Json& pass);

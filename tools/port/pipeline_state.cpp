@@ -141,16 +141,4 @@ Json pipeline_json(const vulkan::PipelineDescription& pipeline, const vk::Viewpo
     return json;
 }
 
-Json sampler_json(const vk::SamplerCreateInfo& sampler) {
-    Json json{{"magFilter", constant("VK_FILTER", sampler.magFilter)},
-              {"minFilter", constant("VK_FILTER", sampler.minFilter)},
-              {"mipmapMode", constant("VK_SAMPLER_MIPMAP_MODE", sampler.mipmapMode)},
-              {"addressMode", constant("VK_SAMPLER_ADDRESS_MODE", sampler.addressModeU)},
-              {"compareEnable", sampler.compareEnable == VK_TRUE}};
-    if (sampler.compareEnable) json["compareOp"] = constant("VK_COMPARE_OP", sampler.compareOp);
-    json.update(
-        {{"maxLod", sampler.maxLod}, {"borderColor", constant("VK_BORDER_COLOR", sampler.borderColor)}});
-    return json;
-}
-
 }  // namespace gsplay::port

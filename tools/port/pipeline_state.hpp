@@ -21,6 +21,5 @@ Json stage_flags_json(vk::ShaderStageFlags stages);
 
 // The keys of each object stand in the order of its structure's members, as C++ wants them.
 Json pipeline_json(const vulkan::PipelineDescription& pipeline, const vk::Viewport& viewport);
-Json sampler_json(const vk::SamplerCreateInfo& sampler);
 
 }  // namespace gsplay::port

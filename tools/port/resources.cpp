@@ -4,20 +4,11 @@
 
 #include <algorithm>
 
+#include "tools/port/images.hpp"
 #include "tools/port/pipeline_state.hpp"
 
 namespace gsplay::port {
 namespace {
-
-Json image_json(const TextureShape& shape, std::size_t levels, int samples) {
-    const bool is_volume = shape.kind == TextureKind::d3;
-    return {{"format", constant("VK_FORMAT", vulkan::to_vulkan(shape.format))},
-            {"viewType", constant("VK_IMAGE_VIEW_TYPE", vulkan::to_vulkan(shape.kind))},
-            {"extent", {shape.width, shape.height, is_volume ? shape.layers : 1}},
-            {"mipLevels", levels},
-            {"arrayLayers", is_volume ? 1 : shape.layers},
-            {"samples", samples}};
-}
 
 std::string free_key(const Json& object, std::string_view wish) {
     std::string key(wish);
@@ -71,17 +62,27 @@ std::string Resources::captured(std::size_t buffer) {
     return name;
 }
 
+Json Resources::filled_image_json(const Texture& texels, std::string_view wish) {
+    const vulkan::PackedTexels packed = vulkan::pack_texels(texels, features_);
+    const Format format = texels.shape.format;
+    Json json{{"file", file({packed.bytes.begin(), packed.bytes.end()}, wish)}};
+    if (texels.shape.kind == TextureKind::buffer) {
+        json["format"] = format_json(format, features_);
+        return json;
+    }
+    json.update(image_json(texels.shape, static_cast<int>(texels.levels.size()), 1, features_));
+    if (is_compressed(format) || (is_depth(format) && packed.regions.size() > 1))
+        json["regions"] = regions_json(packed.regions);
+    return json;
+}
+
 std::string Resources::texture(const std::shared_ptr<const Texture>& texels, std::string_view wish) {
     std::string& name = shared_[texels];
     if (!name.empty()) return name;
-    std::string bytes;
-    for (const std::vector<std::uint8_t>& level : texels->levels) bytes.append(level.begin(), level.end());
-    Json json{{"file", file(std::move(bytes), wish)}};
+    Json json = filled_image_json(*texels, wish);
     if (texels->shape.kind == TextureKind::buffer) {
-        json["format"] = constant("VK_FORMAT", vulkan::to_vulkan(texels->shape.format));
         buffers[name = buffer_names_.take(wish)] = std::move(json);
     } else {
-        json.update(image_json(texels->shape, texels->levels.size(), 1));
         name = free_key(images, wish);
         images[name] = std::move(json);
     }
@@ -93,7 +94,8 @@ std::string Resources::target(std::size_t target) {
     std::string& name = planned_[&planned];
     if (name.empty()) {
         name = free_key(images, planned.name);
-        images[name] = image_json(planned.shape, 1, planned.samples);
+        images[name] = planned.texels ? filled_image_json(*planned.texels, name)
+                                      : image_json(planned.shape, planned.levels, planned.samples, features_);
     }
     return name;
 }

@@ -6,6 +6,7 @@
 #include "common/scene/copy.hpp"
 #include "tools/json.hpp"
 #include "tools/port/source_text.hpp"
+#include "vk/features.hpp"
 
 namespace gsplay::port {
 
@@ -15,7 +16,8 @@ std::string bytes_of(std::span<const std::uint32_t> words);
 /// one unless it is there already, and returns its name. A `wish` says what to call it.
 class Resources {
 public:
-    Resources(const Plan& plan, FolderContents& files) : plan_(plan), files_(files) {}
+    Resources(const Plan& plan, const vulkan::Features& features, FolderContents& files)
+        : plan_(plan), features_(features), files_(files) {}
 
     std::string buffer(const Words& words, std::string_view wish);
     /// One that may be written while a frame is drawn, and so is shared with none that is only equal.
@@ -31,7 +33,11 @@ public:
     Json images = Json::object();
 
 private:
+    /// Puts the texels into a file.
+    Json filled_image_json(const Texture& texels, std::string_view wish);
+
     const Plan& plan_;
+    const vulkan::Features& features_;
     FolderContents& files_;
     Identifiers buffer_names_;
     Identifiers file_names_;

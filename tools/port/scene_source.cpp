@@ -56,10 +56,15 @@ const Json& storage_of(const Json& draw, const glsl::StorageLayout& block) {
 /// Whether the targets of the picture's size can all take another. A piglit file has its size in its shaders.
 bool is_resizable(const Plan& plan) {
     const TextureShape& picture = plan.targets[plan.screen].shape;
-    return plan.rules && std::ranges::none_of(plan.targets, [&](const Target& target) {
+    const auto has_boxes = [](const Step& step) {
+        return std::holds_alternative<Copy>(step) && std::get<Copy>(step).part;
+    };
+    return plan.rules && std::ranges::none_of(plan.steps, has_boxes) &&
+           std::ranges::none_of(plan.targets, [&](const Target& target) {
                const TextureShape& shape = target.shape;
                return shape.width == picture.width && shape.height == picture.height &&
-                      shape.kind != TextureKind::d2 && shape.kind != TextureKind::d2_array;
+                      (target.levels > 1 ||
+                       (shape.kind != TextureKind::d2 && shape.kind != TextureKind::d2_array));
            });
 }
 
@@ -126,9 +131,8 @@ private:
             return;
         }
         if (step.contains("to")) {
-            frame_.push_back(fmt::format("renderer.copy({}, {});",
-                                         values_.image(step[step.contains("copy") ? "copy" : "resolve"]),
-                                         values_.image(step["to"])));
+            frame_.push_back(fmt::format("renderer.{}({});", step.contains("blit") ? "blit" : "copy",
+                                         values_.copy_arguments(step)));
             return;
         }
         if (!frame_.empty()) frame_.emplace_back();

@@ -100,7 +100,8 @@ Division divide(const inspection::InspectedFrame& inspected, std::size_t index, 
                                       .with(Convention::point_coord, row_order);
     for (const TextureBinding& texture : draw.bindings.textures)
         if (const std::size_t* const target = std::get_if<std::size_t>(&texture.source);
-            target != nullptr && !keeps_row_order(plan.targets[*target].shape))
+            target != nullptr && !keeps_row_order(plan.targets[*target].shape) &&
+            !is_1d(plan.targets[*target].shape.kind))
             shaders.flipped_samplers.insert(texture.name);
     division.engine = {.conventions = Conventions::none().with(Convention::row_order, row_order),
                        .flipped_viewport = shaders.flip == Flip::viewport,

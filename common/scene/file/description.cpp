@@ -1,7 +1,6 @@
 #include "common/scene/file/description.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <charconv>
 
 #include "common/assets/mesh/named_files.hpp"
@@ -20,17 +19,6 @@ const std::vector<Value>& repeated_tables(const Value& value, std::string_view h
         refuse("wrong-type", value.where(), fmt::format("'{}' is a list of tables", value.key),
                fmt::format("Write [[{}]], with double brackets.", header));
     return as_list(value);
-}
-
-/// The members of a table of named things, or none where the scene has no such table.
-std::span<const Value> named_tables(const Value& root, std::string_view key) {
-    const Value* table = root.find(key);
-    if (table == nullptr) return {};
-    if (as_table(*table).size() > limits::named_things)
-        refuse("past-limit", table->where(),
-               fmt::format("the scene has {} {}, and the limit is {}", table->items.size(), key,
-                           limits::named_things));
-    return table->items;
 }
 
 void check_format(const Value& root) {
@@ -59,91 +47,6 @@ Requirement read_requirement(const Value& value) {
     return {.kind = glsl ? Requirement::Kind::glsl_version : Requirement::Kind::gl_version,
             .value = std::lround(version * (glsl ? 100 : 10)),
             .where = value.where()};
-}
-
-glm::ivec2 read_size(const Value& value) {
-    const auto side = [&](Value number) {
-        number.key = value.key;
-        return static_cast<int>(as_count(number, 1, limits::picture_side));
-    };
-    if (value.is(Value::Kind::number)) return glm::ivec2(side(value));
-    if (!value.is(Value::Kind::list) || value.items.size() != 2) refuse_kind(value, "[width, height]");
-    return {side(value.items[0]), side(value.items[1])};
-}
-
-/// The keys that the screen shares with named targets.
-void read_target_contents(const Value& table, glm::ivec2 default_size, TargetEntry& target) {
-    read_key(table, "size", default_size, read_size);
-    target.shape.width = default_size.x;
-    target.shape.height = default_size.y;
-    if (const Value* samples = table.find("samples")) {
-        const std::size_t count = as_count(*samples, 1, limits::samples);
-        if (!std::has_single_bit(count))
-            refuse("bad-value", samples->where(), "'samples' must be 1, 2, 4, 8 or 16");
-        target.samples = static_cast<int>(count);
-    }
-    const bool depth = is_depth(target.shape.format);
-    target.clear = depth ? std::array<float, 4>{1} : std::array<float, 4>{0, 0, 0, 1};
-    const Value* clear = table.find("clear");
-    if (clear == nullptr) return;
-    if (clear->is_false())
-        target.clear = std::nullopt;
-    else
-        target.clear = depth ? std::array<float, 4>{read_depth(*clear)} : read_color(*clear);
-    const bool normalised =
-        target.shape.format == Format::rgba8 || target.shape.format == Format::srgb8_alpha8;
-    if (normalised && target.clear &&
-        (std::ranges::max(*target.clear) > 1 || std::ranges::min(*target.clear) < 0))
-        refuse("bad-value", clear->where(), "a colour's channels go from 0 to 1",
-               "Divide 8-bit values by 255.");
-}
-
-TargetEntry read_target(const Value& table, const TextureShape& screen) {
-    check_keys(table, keys::target);
-    if (table.key == screen_name || table.key == "previous" || table.key == "material" ||
-        table.key == "checker")
-        refuse("reserved-name", table.where(), fmt::format("a target cannot be called '{}'", table.key));
-    TargetEntry target{table.key, table.where()};
-    TextureShape& shape = target.shape;
-    constexpr std::array kinds{TextureKind::d2, TextureKind::cube, TextureKind::d2_array};
-    if (const Value* kind = table.find("kind")) shape.kind = kinds.at(as_word(*kind, words::target_kind));
-    if (const Value* format = table.find("format")) shape.format = as_enum<Format>(*format, words::format);
-    if (const Value* layers = table.find("layers")) {
-        shape.layers = static_cast<int>(as_count(*layers, 1, limits::texture_layers));
-        if (table.find("kind") == nullptr) shape.kind = TextureKind::d2_array;
-        if (shape.kind != TextureKind::d2_array)
-            refuse("conflicting-keys", layers->where(), "only an array has 'layers'");
-    }
-    const bool cube = shape.kind == TextureKind::cube;
-    if (cube) shape.layers = 6;
-    read_target_contents(table, cube ? glm::ivec2(512) : glm::ivec2(screen.width, screen.height), target);
-    read_key(table, "compare", target.compared, as_flag);
-    if (cube && shape.width != shape.height)
-        refuse("bad-value", table.where(), "a cube's faces must be square");
-    if (target.samples > 1 && (shape.kind != TextureKind::d2 || is_integer(shape.format)))
-        refuse("conflicting-keys", table.where(),
-               "a cube, an array or an integer target cannot be multisampled");
-    return target;
-}
-
-/// Returns whether the picture has the size that the scene gives it.
-bool read_targets(const Value& root, const SceneOptions& options, Description& scene) {
-    TargetEntry screen{std::string(screen_name), root.where()};
-    read_target_contents(root, {800, 600}, screen);
-    const glm::ivec2 own_size(screen.shape.width, screen.shape.height);
-    const glm::ivec2 size = options.size.value_or(own_size);
-    if (std::min(size.x, size.y) < 1)
-        refuse("bad-usage", {}, "--size needs a width and a height of at least 1");
-    if (std::max(size.x, size.y) > limits::picture_side)
-        refuse(
-            "past-limit", {},
-            fmt::format("--size is {}x{}, and the limit is {} a side", size.x, size.y, limits::picture_side));
-    screen.shape.width = size.x;
-    screen.shape.height = size.y;
-    scene.targets = {screen};
-    for (const Value& table : named_tables(root, "targets"))
-        scene.targets.push_back(read_target(table, screen.shape));
-    return size == own_size;
 }
 
 void check_camera(const Viewpoint& viewpoint, const Value& table) {
@@ -196,7 +99,7 @@ Viewpoint read_viewpoint(const Value& table, bool may_follow) {
 void read_viewpoints(const Value& root, Description& scene) {
     const Value* camera = root.find("camera");
     scene.viewpoints = {camera != nullptr ? read_viewpoint(*camera, false) : Viewpoint{"camera"}};
-    for (const Value& light : named_tables(root, "lights")) {
+    for (const Value& light : named_tables(root, "lights", limits::named_things)) {
         if (light.key == "camera")
             refuse("reserved-name", light.where(), "a light cannot be called 'camera'");
         scene.viewpoints.push_back(read_viewpoint(light, true));
@@ -263,14 +166,15 @@ Probe read_probe(const Value& table, const Description& scene) {
     if (is_depth(format) || format == Format::r32f)
         probe.color = color.is(Value::Kind::list) ? as_reals(color, 1, 1) : std::vector{as_real(color)};
     else
-        probe.color = as_reals(color, 3, 4);
+        probe.color = as_reals(color, std::min(info(format).channels(), 3), 4);
     if (format == Format::rgba8 && (std::ranges::max(probe.color) > 1 || std::ranges::min(probe.color) < 0))
         refuse("bad-value", color.where(), "a colour's channels go from 0 to 1",
                "Divide 8-bit values by 255.");
     return probe;
 }
 
-void read_probes(const Value& tables, bool has_own_size, Description& scene, Diagnostics& warnings) {
+void read_probes(const Value& tables, Description& scene, Diagnostics& warnings) {
+    const bool has_own_size = scene.has_own_size;
     for (const Value& table : repeated_tables(tables, "probe")) {
         const Probe probe = read_probe(table, scene);
         if (!has_own_size) continue;
@@ -309,16 +213,44 @@ void read_draws(const Value& tables, Reading& reading) {
     Description& scene = reading.scene;
     std::size_t total = 0;
     for (const Value& table : repeated_tables(tables, "draw")) {
-        scene.draws.push_back(read_draw(table, reading));
-        const DrawEntry& draw = scene.draws.back();
-        total += draw.objects ? scene.object_lists[*draw.objects].objects.size() : 1;
+        std::optional<std::size_t> objects;
+        if (is_step(table))
+            scene.steps.push_back(read_step(table, scene));
+        else
+            objects = scene.draws.emplace_back(read_draw(table, reading)).objects;
+        total += objects ? scene.object_lists[*objects].objects.size() : 1;
         if (total > limits::draws)
-            refuse("past-limit", draw.where(),
+            refuse("past-limit", table.where(),
                    fmt::format("the scene has more draws than the limit of {}", limits::draws));
     }
 }
 
 }  // namespace
+
+std::span<const Value> named_tables(const Value& root, std::string_view key, std::size_t limit) {
+    const Value* table = root.find(key);
+    if (table == nullptr) return {};
+    if (as_table(*table).size() > limit)
+        refuse("past-limit", table->where(),
+               fmt::format("the scene has {} {}, and the limit is {}", table->items.size(), key, limit));
+    return table->items;
+}
+
+glm::ivec2 read_size(const Value& value) {
+    const auto side = [&](Value number) {
+        number.key = value.key;
+        return static_cast<int>(as_count(number, 1, limits::picture_side));
+    };
+    if (value.is(Value::Kind::number)) return glm::ivec2(side(value));
+    if (!value.is(Value::Kind::list) || value.items.size() != 2) refuse_kind(value, "[width, height]");
+    return {side(value.items[0]), side(value.items[1])};
+}
+
+std::string name_of_entry(const Value& table, const Description& scene) {
+    const std::string name = fmt::format("draw {}", scene.draws.size() + scene.steps.size() + 1);
+    const Value* own = table.find("name");
+    return own != nullptr ? fmt::format("{} ({})", name, as_text(*own)) : name;
+}
 
 std::filesystem::path read_path(const Value& value, FileReference::Kind kind, Description& scene) {
     const std::string& text = as_text(value);
@@ -340,6 +272,13 @@ std::filesystem::path read_path(const Value& value, FileReference::Kind kind, De
 std::array<float, 4> read_color(const Value& value) {
     const std::vector<float> channels = as_reals(value, 3, 4);
     return {channels[0], channels[1], channels[2], channels.size() == 4 ? channels[3] : 1};
+}
+
+std::array<double, 4> read_exact_color(const Value& value) {
+    std::array<double, 4> color{0, 0, 0, 1};
+    const std::size_t count = as_reals(value, 3, 4).size();
+    for (std::size_t i = 0; i < count; ++i) color.at(i) = value.items[i].number;
+    return color;
 }
 
 float read_depth(const Value& value) {
@@ -371,12 +310,13 @@ std::unique_ptr<Description> describe_scene(std::shared_ptr<const Document> docu
         for (const Value& folder : one_or_more(*list))
             reading.options.include_folders.push_back(
                 read_path(folder, FileReference::Kind::include_folder, scene));
-    const bool has_own_size = read_targets(root, options, scene);
+    read_targets(root, options, scene);
     scene.settings = read_settings(root, scene);
     read_viewpoints(root, scene);
-    for (const Value& list : named_tables(root, "objects"))
+    for (const Value& list : named_tables(root, "objects", limits::named_things))
         scene.object_lists.push_back(read_object_list(list, scene));
-    for (const Value& table : named_tables(root, "buffers")) scene.buffers.push_back(read_buffer(table));
+    for (const Value& table : named_tables(root, "buffers", limits::named_things))
+        scene.buffers.push_back(read_buffer(table));
     if (const Value* table = root.find("vulkan")) {
         scene.vulkan = read_vulkan(*table, scene);
         for (const std::string_view key : keys::port_call)
@@ -386,7 +326,7 @@ std::unique_ptr<Description> describe_scene(std::shared_ptr<const Document> docu
                        "Move it to [draw.vulkan].");
     }
     read_key(root, "compare", scene.tolerance, read_tolerance);
-    if (const Value* tables = root.find("probe")) read_probes(*tables, has_own_size, scene, warnings);
+    if (const Value* tables = root.find("probe")) read_probes(*tables, scene, warnings);
     if (const Value* tables = root.find("draw")) read_draws(*tables, reading);
     apply_options(options, scene);
     return described;

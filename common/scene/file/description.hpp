@@ -3,6 +3,7 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <variant>
 
 #include "common/assets/assets.hpp"
 #include "common/plan/requirement.hpp"
@@ -15,6 +16,7 @@ namespace gsplay::scene {
 
 /// The name by which a scene refers to the picture, as if it were a target.
 inline constexpr std::string_view screen_name = "screen";
+inline constexpr std::string_view screen_depth_name = "screen.depth";
 
 /// A value for a uniform. Nested tables are flattened into the name: "lamps[1].hue".
 struct Setting {
@@ -29,11 +31,14 @@ struct TextureSetting {
     Kind kind = Kind::unset;
     TextureSource source{};
     std::string target{};
+    /// These four go into `sampling` once the sampler is known, which decides their defaults.
     std::optional<Filter> filter{};
-    std::optional<Filter> mip_filter{};
-    std::optional<Wrap> wrap{};
-    Border border = Border::transparent_black;
+    std::optional<Filter> min_filter{};
+    std::optional<std::array<Wrap, 3>> wrap{};
     Comparison compare = Comparison::less_equal;
+    Sampling sampling{};
+    bool asks_for_mipmaps = false;  ///< By the key `mipmaps`.
+    bool srgb_decode = true;
 };
 
 /// One level of values: the command line's, an object's, a draw's or the scene's.
@@ -94,10 +99,69 @@ struct PortCallEntry {
     std::optional<std::uint32_t> primitives_per_workgroup{};
 };
 
+/// It holds every 32-bit integer too.
+using ClearColor = std::array<double, 4>;
+
 struct Clears {
-    std::optional<std::array<float, 4>> color{};
+    std::optional<ClearColor> color{};
     std::optional<float> depth{};
     std::optional<std::uint32_t> stencil{};
+
+    [[nodiscard]] bool any() const { return color || depth || stencil; }
+};
+
+/// One level of a target, or one layer of that.
+struct Surface {
+    std::size_t target = 0;
+    int level = 0;
+    std::optional<int> layer{};
+
+    /// Its size and kind, in a target of this shape.
+    [[nodiscard]] TextureShape within(const TextureShape& whole) const;
+    bool operator==(const Surface&) const = default;
+};
+
+/// What a draw goes into: OpenGL's framebuffer.
+struct Attachments {
+    std::vector<std::optional<Surface>> colors{};  ///< With none in a place, that output is dropped.
+    std::optional<Surface> depth{};
+    bool srgb_write = true;
+
+    /// The colours that are there, then the depth. There is at least one.
+    [[nodiscard]] std::vector<Surface> all() const;
+    bool operator==(const Attachments&) const = default;
+};
+
+/// Texels for a part of a target.
+struct Upload {
+    Location where{};
+    TextureSource source{};
+    Surface to{};
+    glm::ivec2 corner{0, 0};
+};
+
+struct Blit {
+    Surface from{};
+    std::optional<Box> from_box{};
+    std::optional<Box> to_box{};
+    Filter filter = Filter::nearest;
+    bool depth = true;
+    bool stencil = true;
+};
+
+struct Mipmaps {
+    int base_level = 0;
+    int max_level = 0;
+};
+
+/// A `[[draw]]` with no shaders.
+struct StepEntry {
+    std::string name{};
+    Location where{};
+    std::size_t draws_before = 0;
+    std::variant<Clears, Blit, Upload, Mipmaps> work{};
+    Attachments into{};
+    DrawState state{};  ///< Only its scissor and its masks count.
 };
 
 struct FrustumCull {
@@ -129,14 +193,11 @@ struct DrawEntry : Object {
 
     std::size_t viewpoint = 0;
     std::optional<FrustumCull> frustum_cull{};
-    std::vector<std::size_t> colors{};
-    std::optional<std::size_t> depth{};
+    Attachments into{};
+    TextureShape area{};  ///< The part that all of those have.
     Clears clears{};
     DrawState state{};
 
-    [[nodiscard]] std::size_t first_target() const {
-        return colors.empty() ? depth.value_or(0) : colors.front();
-    }
     /// Where the draw gives the key, or else where it starts.
     [[nodiscard]] Location where(std::string_view key = {}) const {
         const Value* value = table->find(key);
@@ -155,7 +216,9 @@ struct TargetEntry {
     TextureShape shape{};
     int samples = 1;
     bool compared = true;
-    std::optional<std::array<float, 4>> clear{};  ///< Depth is in the first channel.
+    std::optional<ClearColor> clear{};  ///< Depth is in the first channel.
+    int levels = 1;
+    std::vector<Upload> initial{};
 };
 
 struct BufferEntry {
@@ -193,7 +256,10 @@ struct Description {
     std::vector<ObjectList> object_lists{};
     std::vector<TargetEntry> targets{};  ///< The screen first.
     std::vector<BufferEntry> buffers{};
+    std::optional<std::size_t> screen_depth{};  ///< In `targets`, where the scene names or describes it.
+    bool has_own_size = true;                   ///< `--size` does not change the picture's.
     std::vector<DrawEntry> draws{};
+    std::vector<StepEntry> steps{};
     std::vector<Probe> probes{};  ///< Their `target` is an index in `targets`.
     Tolerance tolerance{};
     std::optional<VulkanTable> vulkan{};

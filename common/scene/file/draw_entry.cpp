@@ -171,57 +171,18 @@ void read_instances(DrawEntry& draw) {
                    fmt::format("'{}' is given for each vertex and for each instance", member->key));
 }
 
-std::string shape_in_words(const TargetEntry& target) {
-    const TextureShape& shape = target.shape;
-    return fmt::format("'{}' is {}x{} with {} layers and {} samples", target.name, shape.width, shape.height,
-                       shape.layers, target.samples);
-}
-
-void read_draw_targets(const Value& names, DrawEntry& draw, const Description& scene) {
-    const TargetEntry* first = nullptr;
-    if (one_or_more(names).empty()) refuse_kind(names, "a target's name, or a list of them");
-    for (const Value& name : one_or_more(names)) {
-        const std::size_t index = index_named(name, scene.targets, "target");
-        const TargetEntry& target = scene.targets[index];
-        if (first == nullptr) first = &target;
-        TextureShape expected = first->shape;
-        expected.format = target.shape.format;
-        if (target.shape != expected || target.samples != first->samples)
-            refuse("unequal-targets", name.where(),
-                   fmt::format("a draw's targets must agree, but {}, and {}", shape_in_words(*first),
-                               shape_in_words(target)));
-        if (std::ranges::count(draw.colors, index) > 0 || (draw.depth && is_depth(target.shape.format)))
-            refuse("unequal-targets", name.where(),
-                   "a draw takes each target once, and at most one for depth");
-        if (is_depth(target.shape.format))
-            draw.depth = index;
-        else
-            draw.colors.push_back(index);
-    }
-    if (draw.colors.size() > limits::color_targets)
-        refuse("past-limit", names.where(),
-               fmt::format("a draw has at most {} colour targets", limits::color_targets));
-}
-
-void read_pass_keys(DrawEntry& draw, const Description& scene) {
-    const Value& table = *draw.table;
-    if (const Value* names = table.find("target"))
-        read_draw_targets(*names, draw, scene);
-    else
-        draw.colors = {0};
-    read_key(table, "clear", draw.clears.color, read_color);
-    read_key(table, "clear_depth", draw.clears.depth, read_depth);
-    if (const Value* stencil = table.find("clear_stencil"))
-        draw.clears.stencil = static_cast<std::uint32_t>(as_whole(*stencil, 0, 255));
-    if (draw.depth && scene.targets[*draw.depth].shape.format == Format::depth32f &&
-        (draw.state.stencil || draw.clears.stencil))
-        refuse("no-stencil", draw.where("stencil"),
-               fmt::format("the target '{}' has no stencil", scene.targets[*draw.depth].name),
-               "Give it format = \"depth_stencil\".");
-    for (const std::size_t color : draw.colors)
-        if (draw.state.blend && is_integer(scene.targets[color].shape.format))
-            refuse("conflicting-keys", draw.where("blend"),
-                   fmt::format("the integer target '{}' cannot be blended", scene.targets[color].name));
+void read_pass_keys(DrawEntry& draw, Description& scene) {
+    draw.into = read_attachments(*draw.table, scene);
+    std::vector<TextureShape> shapes;
+    for (const Surface& surface : draw.into.all())
+        shapes.push_back(surface.within(scene.targets[surface.target].shape));
+    draw.area = shared_area(shapes);
+    draw.clears = read_clears(*draw.table, draw.into, draw.state, scene);
+    for (const std::optional<Surface>& color : draw.into.colors)
+        if (color && draw.state.blend && is_integer(scene.targets[color->target].shape.format))
+            refuse(
+                "conflicting-keys", draw.where("blend"),
+                fmt::format("the integer target '{}' cannot be blended", scene.targets[color->target].name));
 }
 
 std::optional<FrustumCull> read_frustum_cull(const Value& value, const Description& scene) {
@@ -236,12 +197,11 @@ std::optional<FrustumCull> read_frustum_cull(const Value& value, const Descripti
 }
 
 void read_views(const Value& views, DrawEntry& draw, const Description& scene) {
-    const TargetEntry& target = scene.targets[draw.first_target()];
     draw.port_call.views = static_cast<std::uint32_t>(as_whole(views, 1, 32));
-    if (static_cast<int>(draw.port_call.views) > target.shape.layers)
+    if (static_cast<int>(draw.port_call.views) > draw.area.layers)
         refuse("too-few-layers", views.where(),
-               fmt::format("each of the {} views needs a layer, but {}", draw.port_call.views,
-                           shape_in_words(target)),
+               fmt::format("each of the {} views needs a layer, but '{}' has {}", draw.port_call.views,
+                           scene.targets[draw.into.all().front().target].name, draw.area.layers),
                "Draw into a target with kind = \"array\" or \"cube\".");
     if (draw.capture)
         refuse("conflicting-keys", views.where(), "Vulkan cannot capture vertices with multiview");
@@ -321,15 +281,15 @@ Object read_object(const Value& table, Description& scene) {
 
 DrawEntry read_draw(const Value& table, Reading& reading) {
     Description& scene = reading.scene;
+    refuse_keys_of_steps(table);
     check_keys(table, keys::draw);
     DrawEntry draw{read_object(table, scene)};
-    draw.name = fmt::format("draw {}", scene.draws.size() + 1);
-    if (const Value* name = table.find("name")) draw.name += fmt::format(" ({})", as_text(*name));
+    draw.name = name_of_entry(table, scene);
     draw.state = read_state(table);
     read_vertices(draw, scene);
     read_instances(draw);
     read_pass_keys(draw, scene);
-    if (table.find("depth_test") == nullptr && (draws_a_mesh(draw, scene) || draw.colors.empty()))
+    if (table.find("depth_test") == nullptr && (draws_a_mesh(draw, scene) || draw.into.colors.empty()))
         draw.state.depth_test = true;
     if (const Value* name = table.find("camera"))
         draw.viewpoint = index_named(*name, scene.viewpoints, "light");

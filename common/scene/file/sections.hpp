@@ -18,11 +18,40 @@ struct Reading {
 /// The file that a text names, which is relative to the scene. It is noted in `Description::references`.
 std::filesystem::path read_path(const Value& value, FileReference::Kind kind, Description& scene);
 std::array<float, 4> read_color(const Value& value);
+/// The same with all its digits, as an integer of 32 bits needs.
+std::array<double, 4> read_exact_color(const Value& value);
 float read_depth(const Value& value);
+Format read_format(const Value& value);
+glm::ivec2 read_size(const Value& value);
+glm::ivec2 read_corner(const Value& value);
+/// The members of a table of named things, or none where the scene has no such table.
+std::span<const Value> named_tables(const Value& root, std::string_view key, std::size_t limit);
+
+/// The picture, its depth buffer and `[targets]`.
+void read_targets(const Value& root, const SceneOptions& options, Description& scene);
+/// A target's name, or a table that also gives a level or layer.
+Surface read_surface(const Value& value, Description& scene);
+/// The `target` and `srgb_write` of a `[[draw]]`.
+Attachments read_attachments(const Value& table, Description& scene);
+/// The part that all of these have, from the bottom left.
+TextureShape shared_area(const std::vector<TextureShape>& shapes);
+/// Checks them against the attachments, as it does the stencil of `state`.
+Clears read_clears(const Value& table, const Attachments& into, const DrawState& state,
+                   const Description& scene);
+/// A file, a list of them, or a table of a texture's texel keys.
+Upload read_upload(const Value& value, Surface to, Description& scene);
+/// Whether a `[[draw]]` is a step that has no shaders.
+bool is_step(const Value& table);
+void refuse_keys_of_steps(const Value& draw);
+StepEntry read_step(const Value& table, Description& scene);
+/// "draw 3 (sky)", for the next `[[draw]]`.
+std::string name_of_entry(const Value& table, const Description& scene);
 
 void flatten_uniforms(const Value& value, const std::string& name, std::vector<Setting>& settings);
 /// The `uniforms` and `textures` of a table.
 Settings read_settings(const Value& table, Description& scene);
+/// A file, a list of them, or a table of a texture's keys, which the caller has checked.
+TextureSetting read_texture(const Value& value, std::string name, Description& scene);
 /// What a text says of a texture, where it starts with @. False for the name of a file.
 bool read_texture_reference(std::string_view text, TextureSetting& texture);
 VulkanTable read_vulkan(const Value& table, Description& scene);

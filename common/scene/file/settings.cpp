@@ -2,7 +2,6 @@
 #include <sstream>
 
 #include "common/assets/mesh/shapes.hpp"
-#include "common/base/limits.hpp"
 #include "common/scene/file/sections.hpp"
 #include "common/scene/file/vocabulary.hpp"
 
@@ -13,91 +12,27 @@ bool holds_a_table(const Value& value) {
     return value.is(Value::Kind::table) || std::ranges::any_of(value.items, holds_a_table);
 }
 
-void read_texture_source(const Value& value, TextureSetting& texture, Description& scene) {
-    if (value.is(Value::Kind::text) && read_texture_reference(value.text, texture)) return;
-    if (one_or_more(value).empty()) refuse_kind(value, "a file, or a list of files");
-    texture.kind = TextureSetting::Kind::texels;
-    for (const Value& file : one_or_more(value))
-        texture.source.files.push_back(read_path(file, FileReference::Kind::asset, scene));
-}
-
-/// Channels that are left out read as OpenGL has them: (0, 0, 0, 1).
-std::array<double, 4> read_texel(const Value& value) {
-    const std::span<const Value> channels = one_or_more(value);
-    if (channels.empty() || channels.size() > 4) refuse_kind(value, "a texel of 1 to 4 numbers");
-    std::array<double, 4> texel{0, 0, 0, 1};
-    for (std::size_t i = 0; i < channels.size(); ++i) {
-        as_real(channels[i]);
-        texel.at(i) = channels[i].number;
-    }
-    return texel;
-}
-
-void read_texels(const Value& table, TextureSetting& texture) {
-    const Value& texels = required(table, "texels");
-    if (as_list(texels).empty()) refuse_kind(texels, "a list of texels");
-    if (texture.kind != TextureSetting::Kind::unset)
-        refuse("conflicting-keys", texels.where(), "a texture has either a source or texels");
-    texture.kind = TextureSetting::Kind::texels;
-    for (const Value& texel : texels.items) texture.source.texels.push_back(read_texel(texel));
-
-    const Value* size = table.find("size");
-    if (size == nullptr) return;
-    const std::span<const Value> sides = one_or_more(*size);
-    if (sides.empty() || sides.size() > 3) refuse_kind(*size, "[width, height] or [width, height, layers]");
-    std::array<int, 3> extent{1, 1, 1};
-    for (std::size_t i = 0; i < sides.size(); ++i)
-        extent.at(i) =
-            static_cast<int>(as_count(sides[i], 1, i < 2 ? limits::picture_side : limits::texture_layers));
-    const std::size_t layer = static_cast<std::size_t>(extent[0]) * extent[1];
-    if (sides.size() < 3) extent[2] = static_cast<int>(std::max<std::size_t>(texels.items.size() / layer, 1));
-    if (layer * extent[2] != texels.items.size())
-        refuse("wrong-shape", size->where(),
-               fmt::format("this size takes {} texels, and there are {}", layer * extent[2],
-                           texels.items.size()));
-    texture.source.size = extent;
-}
-
-TextureSetting read_texture(const Value& value, std::string name, Description& scene) {
-    TextureSetting texture{std::move(name), value.where()};
-    if (!value.is(Value::Kind::table)) {
-        read_texture_source(value, texture, scene);
-        return texture;
-    }
-    check_keys(value, keys::texture);
-    if (value.find("source") != nullptr && value.find("file") != nullptr)
-        refuse("conflicting-keys", value.where(), "'source' and 'file' say the same: give one");
-    for (const char* key : {"source", "file"})
-        if (const Value* source = value.find(key)) read_texture_source(*source, texture, scene);
-    if (value.find("texels") != nullptr || value.find("size") != nullptr) read_texels(value, texture);
-    if (const Value* filter = value.find("filter")) texture.filter = as_enum<Filter>(*filter, words::filter);
-    if (const Value* wrap = value.find("wrap")) texture.wrap = as_enum<Wrap>(*wrap, words::wrap);
-    if (const Value* border = value.find("border")) texture.border = as_enum<Border>(*border, words::border);
-    if (const Value* test = value.find("compare"))
-        texture.compare = as_enum<Comparison>(*test, words::comparison);
-    if (const Value* mipmaps = value.find("mipmaps"); mipmaps != nullptr && !mipmaps->is_false()) {
-        texture.source.mipmaps = true;
-        texture.mip_filter = mipmaps->is(Value::Kind::boolean) ? texture.filter.value_or(Filter::linear)
-                                                               : as_enum<Filter>(*mipmaps, words::filter);
-    }
-    read_key(value, "srgb", texture.source.srgb, as_flag);
-    read_key(value, "flip", texture.source.flip, as_flag);
-    return texture;
+/// Any other key of a texture may also be the name of a sampler in a struct, which is then given a picture.
+bool is_texture_key(const Value& member) {
+    if (std::ranges::count(keys::texture, member.key) == 0) return false;
+    if (std::ranges::count(keys::texture_alone, member.key) > 0) return true;
+    return !member.is(Value::Kind::table) && !member.is_expression() &&
+           member.text.find('.') == std::string::npos;
 }
 
 /// A table with none of a texture's keys stands for a struct of samplers.
 void flatten_textures(const Value& value, const std::string& name, Settings& settings, Description& scene) {
-    const auto is_texture_key = [&](std::string_view key) { return value.find(key) != nullptr; };
     const auto is_texture = [](const Value& item) {
         return item.is(Value::Kind::table) || item.is_expression();
     };
-    if (value.is(Value::Kind::table) && std::ranges::none_of(keys::texture, is_texture_key)) {
+    if (value.is(Value::Kind::table) && std::ranges::none_of(value.items, is_texture_key)) {
         for (const Value& member : value.items)
             flatten_textures(member, name + "." + member.key, settings, scene);
     } else if (value.is(Value::Kind::list) && std::ranges::any_of(value.items, is_texture)) {
         for (std::size_t i = 0; i < value.items.size(); ++i)
             flatten_textures(value.items[i], fmt::format("{}[{}]", name, i), settings, scene);
     } else {
+        if (value.is(Value::Kind::table)) check_keys(value, keys::texture);
         settings.textures.push_back(read_texture(value, name, scene));
     }
 }

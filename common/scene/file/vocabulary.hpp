@@ -3,6 +3,8 @@
 #include <array>
 #include <string_view>
 
+#include "common/assets/texture/format.hpp"
+
 /// The keys and words of a scene file. A test holds packaging/scene.schema.json to them.
 namespace gsplay::scene {
 
@@ -18,14 +20,14 @@ namespace keys {
 inline constexpr auto scene =
     word_list("format", "title", "description", "exercise", "size", "clear", "samples", "requirements",
               "include_folders", "uniforms", "textures", "camera", "lights", "objects", "targets", "buffers",
-              "draw", "probe", "compare", "vulkan");
+              "draw", "probe", "compare", "vulkan", "color_format", "initial", "depth_buffer");
 inline constexpr auto draw = word_list(
     "shaders", "name", "topology", "patch_vertices", "attributes", "instance_attributes", "indices",
     "restart", "count", "first", "instances", "mesh", "objects", "from", "capture", "uniforms", "textures",
     "camera", "scale", "rotate", "spin", "translate", "transform", "frustum_cull", "target", "clear",
     "clear_depth", "clear_stencil", "depth_test", "depth_function", "depth_write", "depth_clamp", "cull",
     "front_face", "provoking_vertex", "blend", "color_mask", "stencil", "polygon_mode", "polygon_offset",
-    "point_size", "line_width", "discard", "vk_shaders", "vulkan");
+    "point_size", "line_width", "discard", "vk_shaders", "vulkan", "srgb_write");
 inline constexpr auto object =
     word_list("mesh", "scale", "rotate", "spin", "translate", "transform", "uniforms", "textures");
 inline constexpr auto shader = word_list("file", "stage", "version", "prelude", "defines");
@@ -38,9 +40,31 @@ inline constexpr auto stencil =
     word_list("test", "reference", "read_mask", "write_mask", "fail", "depth_fail", "pass", "front", "back");
 inline constexpr auto camera = word_list("eye", "target", "from", "zoom", "up", "fov", "aspect", "near",
                                          "far", "orthographic", "left_handed");
-inline constexpr auto texture = word_list("source", "file", "texels", "size", "filter", "wrap", "border",
-                                          "mipmaps", "srgb", "flip", "compare");
-inline constexpr auto target = word_list("kind", "format", "size", "layers", "samples", "clear", "compare");
+inline constexpr auto texture =
+    word_list("source", "file", "texels", "size", "filter", "wrap", "border", "mipmaps", "srgb", "flip",
+              "compare", "format", "levels", "mag_filter", "min_filter", "swizzle", "base_level", "max_level",
+              "lod_bias", "min_lod", "max_lod", "anisotropy", "seamless", "srgb_decode");
+/// Those of `texture` that are never taken for the member of a struct.
+inline constexpr auto texture_alone = word_list("source", "file", "texels", "size", "filter", "wrap",
+                                                "border", "mipmaps", "srgb", "flip", "compare");
+inline constexpr auto target =
+    word_list("kind", "format", "size", "layers", "samples", "clear", "compare", "levels", "initial");
+inline constexpr auto depth_buffer = word_list("format", "clear", "compare", "initial");
+inline constexpr auto surface = word_list("name", "level", "layer");
+inline constexpr auto upload = word_list("source", "file", "texels", "size", "flip");
+inline constexpr auto initial =
+    word_list("source", "file", "texels", "size", "flip", "levels", "level", "layer", "at");
+/// A `[[draw]]` with no shaders, and then what each kind of such a step takes.
+inline constexpr auto step =
+    word_list("name", "clear", "clear_depth", "clear_stencil", "target", "scissor", "color_mask", "stencil",
+              "srgb_write", "blit", "from_box", "to_box", "filter", "planes", "upload", "at",
+              "generate_mipmaps", "base_level", "max_level");
+inline constexpr auto clear_step = word_list("name", "clear", "clear_depth", "clear_stencil", "target",
+                                             "scissor", "color_mask", "stencil", "srgb_write");
+inline constexpr auto blit_step =
+    word_list("name", "blit", "target", "from_box", "to_box", "filter", "planes", "scissor", "srgb_write");
+inline constexpr auto upload_step = word_list("name", "upload", "target", "at");
+inline constexpr auto mipmaps_step = word_list("name", "generate_mipmaps", "base_level", "max_level");
 inline constexpr auto buffer = word_list("capacity", "outputs", "initial", "count");
 inline constexpr auto probe = word_list("at", "color", "size", "target", "tolerance");
 inline constexpr auto compare = word_list("max_delta", "max_pixels", "reason");
@@ -79,9 +103,19 @@ inline constexpr auto blend_factor =
 inline constexpr auto filter = word_list("nearest", "linear");
 inline constexpr auto wrap = word_list("repeat", "mirrored_repeat", "clamp_to_edge", "clamp_to_border");
 inline constexpr auto border = word_list("transparent_black", "black", "white");
-inline constexpr auto target_kind = word_list("2d", "cube", "array");
-inline constexpr auto format = word_list("rgba8", "srgb8_alpha8", "rgba16f", "rgba32f", "r32f", "rgba32i",
-                                         "rgba32ui", "depth", "depth_stencil");
+inline constexpr auto min_filter =
+    word_list("nearest", "linear", "nearest_mipmap_nearest", "linear_mipmap_nearest", "nearest_mipmap_linear",
+              "linear_mipmap_linear");
+inline constexpr auto plane = word_list("depth", "stencil");
+inline constexpr auto target_kind = word_list("2d", "cube", "array", "3d", "rectangle", "1d", "1d_array");
+/// After the enumerators come three more names for formats of depth.
+inline constexpr auto format = [] {
+    std::array<std::string_view, format_table.size() + 3> names{};
+    auto* next = names.data();
+    for (const FormatInfo& entry : format_table) *next++ = entry.name;
+    for (const char* name : {"depth", "depth_stencil", "stencil_index8"}) *next++ = name;
+    return names;
+}();
 inline constexpr auto stream = word_list("position", "normal", "texcoord", "tangent", "bitangent", "color");
 
 }  // namespace words

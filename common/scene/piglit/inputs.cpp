@@ -223,8 +223,9 @@ void Inputs::set_uniform(const Command& command) {
 void Inputs::set_texture(const Command& command) {
     active_unit_ = command.whole(0, 0, 31);
     Unit unit{std::make_shared<Texture>(commanded_texture(command)),
-              {Filter::nearest, {}, Wrap::clamp_to_edge}};
-    if (command.verb == Verb::texture_checkerboard) unit.sampling.wrap = Wrap::clamp_to_border;
+              {.filter = Filter::nearest, .min_filter = Filter::nearest}};
+    unit.sampling.wrap.fill(command.verb == Verb::texture_checkerboard ? Wrap::clamp_to_border
+                                                                       : Wrap::clamp_to_edge);
     if (command.verb == Verb::texture_miptree) unit.sampling.mip_filter = Filter::nearest;
     if (command.verb == Verb::texture_shadow) unit.sampling.compare = Comparison::greater;
     units_[active_unit_] = std::move(unit);
@@ -240,7 +241,7 @@ void Inputs::set_texture_parameter(const Command& command) {
     } else if (parameter == "mag") {
         unit.sampling.filter = named(filters, value, command.where);
     } else if (parameter == "min") {
-        unit.minifying = named(filters, value.substr(0, value.find("_mipmap_")), command.where);
+        unit.sampling.min_filter = named(filters, value.substr(0, value.find("_mipmap_")), command.where);
         unit.sampling.mip_filter.reset();
         if (value.find('_') != std::string::npos)
             unit.sampling.mip_filter = named(filters, value.substr(value.rfind('_') + 1), command.where);
@@ -254,7 +255,7 @@ TextureBinding Inputs::texture_for(const Sampler& sampler, const Location& where
     const Unit unit = found == units_.end() ? Unit{} : found->second;
     if (!unit.texture || unit.texture->shape.kind != sampler.kind) {
         // OpenGL reads an empty unit as opaque black.
-        Sampling sampling{Filter::nearest, {}, Wrap::clamp_to_edge};
+        Sampling sampling{Filter::nearest};
         if (sampler.shadow) sampling.compare = Comparison::never;
         return {sampler.name,
                 std::make_shared<Texture>(make_texture({.texels = {{0, 0, 0, 1}}}, sampler, where)), sampling,
@@ -262,8 +263,6 @@ TextureBinding Inputs::texture_for(const Sampler& sampler, const Location& where
     }
     if (sampler.scalar != Scalar::real || sampler.shadow != is_depth(unit.texture->shape.format))
         refuse("wrong-texture", where, fmt::format("the texture does not fit the type of {}", sampler.name));
-    if (unit.minifying != unit.sampling.filter)
-        refuse("unknown-command", where, "gsplay needs a texture's min and mag filters to agree");
     return {sampler.name, unit.texture, unit.sampling, fmt::format("texture unit {}", found->first)};
 }
 

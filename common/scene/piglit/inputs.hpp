@@ -26,7 +26,6 @@ private:
     struct Unit {
         std::shared_ptr<const Texture> texture{};
         Sampling sampling{};
-        Filter minifying = Filter::nearest;
     };
 
     void set_uniform(const Command& command);

@@ -48,7 +48,7 @@ public:
         : builder_(builder),
           scene_(builder.scene),
           programs_(builder.scene, inspect, builder.diagnostics),
-          passes_(builder) {
+          passes_(builder, inspect) {
         for (const scene::Viewpoint& viewpoint : scene_.viewpoints)
             builder.formulas.rules.viewpoints.push_back(viewpoint.camera);
     }
@@ -58,6 +58,7 @@ public:
         note_initialisers();
         for (std::size_t i = 0; i < scene_.draws.size(); ++i) plan_entry(i);
         passes_.finish();
+        entry_of_draw_.resize(builder_.plan.draws.size(), no_entry);
         report_unused_settings(builder_, programs_, entry_of_draw_);
         frame_viewpoints();
 
@@ -74,7 +75,7 @@ private:
     /// A stage that feeds a buffer or chooses layers stays, since later draws depend on it.
     [[nodiscard]] bool passes_through(const scene::DrawEntry& entry, const KnownProgram& known) const {
         return scene_.without_geometry_stage && known.interface().geometry && !entry.capture &&
-               scene_.targets[entry.first_target()].shape.kind == TextureKind::d2;
+               !is_layered(entry.area.kind);
     }
 
     /// Goes on after a fault, so that one run reports those of all programs.
@@ -146,7 +147,8 @@ private:
                                entry.where(program == found.port ? "vk_shaders" : "topology"));
             check_outputs(scene_, entry, program->interface());
         }
-        passes_.begin(entry);
+        passes_.begin(index, found.original->interface());
+        entry_of_draw_.resize(builder_.plan.draws.size(), no_entry);
         const std::size_t first = builder_.plan.draws.size();
         if (!entry.objects) plan_object({entry, index}, entry.name);
         for (std::size_t i = 0; entry.objects && i < scene_.object_lists[*entry.objects].objects.size(); ++i)
@@ -229,8 +231,8 @@ private:
         if (program.find(Stage::fragment) != nullptr) return state;
 
         const bool serves_later_draws = state.stencil || (state.depth_test && &entry != &scene_.draws.back());
-        if (entry.capture && !entry.depth && !state.stencil) state.discard = true;
-        if (!state.discard && !entry.depth && !serves_later_draws)
+        if (entry.capture && !entry.into.depth && !state.stencil) state.discard = true;
+        if (!state.discard && !entry.into.depth && !serves_later_draws)
             builder_.warn("missing-stage", entry.where("shaders"),
                           fmt::format("{} has no fragment shader, so it draws no colour", entry.name));
         state.color_mask.fill(false);

@@ -4,6 +4,9 @@
 
 namespace gsplay::planning {
 
+/// What a built-in draw has in place of an index in `Description::draws`.
+inline constexpr std::size_t no_entry = SIZE_MAX;
+
 /// A value that a draw got without the scene saying so, as the scene would say it.
 struct Implied {
     std::size_t entry = 0;   ///< Index in `Description::draws`.

@@ -254,7 +254,7 @@ FormulaId Scope::side(int axis) {
 }
 
 glm::dvec2 Scope::size() const {
-    const TextureShape& shape = builder_.scene.targets[item_.entry.first_target()].shape;
+    const TextureShape& shape = item_.entry.area;
     return {shape.width, shape.height};
 }
 

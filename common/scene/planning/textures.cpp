@@ -56,8 +56,9 @@ TextureSetting winning_texture(PlanBuilder& builder, const DrawItem& item, const
     result->kind = option->kind;
     result->target = option->target;
     result->source = {.files = option->source.files,
+                      .format = result->source.format,
                       .srgb = result->source.srgb,
-                      .mipmaps = result->source.mipmaps,
+                      .mipmaps = result->source.mipmaps || !result->source.further_levels.empty(),
                       .flip = result->source.flip};
     return *result;
 }
@@ -140,32 +141,77 @@ TextureSource material_source(const DrawItem& item, const TextureSetting& textur
     TextureSource source = color != nullptr ? *color : TextureSource{.texels = {{1, 1, 1, 1}}};
     source.srgb = source.srgb || texture.source.srgb;
     source.mipmaps = texture.source.mipmaps;
+    source.format = texture.source.format;
     if (texture.source.flip) source.flip = texture.source.flip;
     return source;
 }
 
-Sampling sampling_for(const TextureSetting& texture, const Sampler& sampler, bool is_target) {
+[[noreturn]] void refuse_sampling(const TextureSetting& texture, const Sampler& sampler,
+                                  std::string_view why) {
+    refuse("wrong-sampler", texture.where, fmt::format("the sampler '{}' {}", sampler.name, why));
+}
+
+void check_sampling(const TextureSetting& texture, const Sampler& sampler, int levels, bool is_target) {
     const bool exact =
         sampler.scalar != Scalar::real || sampler.multisampled || sampler.kind == TextureKind::buffer;
-    const bool has_one_level =
-        is_target || sampler.kind == TextureKind::rectangle || sampler.kind == TextureKind::buffer;
-    const bool is_cube = sampler.kind == TextureKind::cube || sampler.kind == TextureKind::cube_array;
-    const auto refuse_sampling = [&](std::string_view why) {
-        refuse("wrong-sampler", texture.where, fmt::format("the sampler '{}' {}", sampler.name, why));
+    const bool has_one_level = (is_target && levels == 1) || sampler.kind == TextureKind::rectangle ||
+                               sampler.kind == TextureKind::buffer;
+    const auto repeats = [](Wrap wrap) { return wrap == Wrap::repeat || wrap == Wrap::mirrored_repeat; };
+    if (exact && (texture.filter == Filter::linear || texture.min_filter == Filter::linear))
+        refuse_sampling(texture, sampler, "reads single texels, which cannot be filtered linearly");
+    if (has_one_level && texture.asks_for_mipmaps)
+        refuse_sampling(texture, sampler,
+                        "reads a rectangle, a buffer or a target of one level, which has no mipmaps");
+    if (sampler.kind == TextureKind::rectangle && texture.wrap &&
+        (repeats((*texture.wrap)[0]) || repeats((*texture.wrap)[1])))
+        refuse_sampling(texture, sampler, "reads a rectangle texture, which cannot repeat");
+    if (texture.sampling.view.base_level >= levels)
+        refuse_sampling(texture, sampler,
+                        fmt::format("has base_level {}, and its texture's last level is {}",
+                                    texture.sampling.view.base_level, levels - 1));
+    if (sampler.kind == TextureKind::buffer && texture.sampling.view.swizzle != TextureView().swizzle)
+        refuse_sampling(texture, sampler, "reads a buffer texture, which has no swizzle");
+    if (is_target && texture.source.format)
+        refuse_sampling(texture, sampler, "reads a target, which has a 'format' of its own");
+}
+
+Sampling sampling_for(const TextureSetting& texture, const Sampler& sampler, const TextureShape& shape,
+                      int levels, bool is_target) {
+    check_sampling(texture, sampler, levels, is_target);
+    // Vulkan devices need not filter plain depth.
+    const bool exact = sampler.multisampled || sampler.kind == TextureKind::buffer ||
+                       (is_depth(shape.format) && !sampler.shadow);
+    const Filter usual = exact ? Filter::nearest : Filter::linear;
+    Sampling sampling = texture.sampling;
+    sampling.filter = texture.filter.value_or(usual);
+    if (texture.min_filter.value_or(usual) != sampling.filter)
+        sampling.min_filter = texture.min_filter.value_or(usual);
+    sampling.wrap.fill(is_target || is_cube(shape.kind) || shape.kind == TextureKind::buffer
+                           ? Wrap::clamp_to_edge
+                           : Wrap::repeat);
+    if (texture.wrap && !(is_cube(shape.kind) && sampling.seamless)) sampling.wrap = *texture.wrap;
+    if (sampler.shadow) sampling.compare = texture.compare;
+    if (sampling.view.max_level >= levels - 1) sampling.view.max_level = TextureView().max_level;
+    return fitted_sampling(sampling, shape);
+}
+
+/// OpenGL has one switch for all cubes, and keeps the view in the texture.
+void check_bindings_agree(const std::vector<TextureBinding>& bindings, const PlanBuilder& builder,
+                          const DrawItem& item) {
+    const auto reads_cube = [&](const TextureBinding& binding) {
+        return is_cube(shape_of(builder.plan, binding).kind);
     };
-    if (exact && (texture.filter == Filter::linear))
-        refuse_sampling("reads single texels, which cannot be filtered linearly");
-    if (has_one_level && texture.mip_filter)
-        refuse_sampling("reads a target, rectangle or buffer, which has no mipmaps");
-    if (sampler.kind == TextureKind::rectangle &&
-        (texture.wrap == Wrap::repeat || texture.wrap == Wrap::mirrored_repeat))
-        refuse_sampling("reads a rectangle texture, which cannot repeat");
-    return {.filter = exact ? Filter::nearest : texture.filter.value_or(Filter::linear),
-            .mip_filter = exact && texture.mip_filter ? Filter::nearest : texture.mip_filter,
-            .wrap = is_cube ? Wrap::clamp_to_edge
-                            : texture.wrap.value_or(has_one_level ? Wrap::clamp_to_edge : Wrap::repeat),
-            .border = texture.border,
-            .compare = sampler.shadow ? std::optional(texture.compare) : std::nullopt};
+    for (const TextureBinding& one : bindings)
+        for (const TextureBinding& other : std::span(bindings.data(), &one)) {
+            const bool views_differ = std::holds_alternative<std::size_t>(one.source) &&
+                                      one.source == other.source && one.sampling.view != other.sampling.view;
+            if (views_differ ||
+                (one.sampling.seamless != other.sampling.seamless && reads_cube(one) && reads_cube(other)))
+                refuse("wrong-sampler", item.entry.where("textures"),
+                       fmt::format("the samplers '{}' and '{}' of {} must agree in {}", other.name, one.name,
+                                   item.entry.name,
+                                   views_differ ? "'swizzle', 'base_level' and 'max_level'" : "'seamless'"));
+        }
 }
 
 std::string source_in_words(const TextureSource& source) {
@@ -178,14 +224,13 @@ std::string source_in_words(const TextureSource& source) {
 TextureBinding bind_texture(PlanBuilder& builder, const DrawItem& item, const Sampler& sampler,
                             const TextureSetting& texture, Passes& passes) {
     const bool is_target = texture.kind == TextureOrigin::target || texture.kind == TextureOrigin::previous;
-    TextureBinding binding{.name = sampler.name, .sampling = sampling_for(texture, sampler, is_target)};
+    TextureBinding binding{.name = sampler.name};
     if (is_target) {
-        const std::size_t target = passes.sampled(item.entry, texture, sampler);
-        binding.source = target;
-        // Vulkan devices need not filter plain depth, and lavapipe does not.
-        if (is_depth(builder.plan.targets[target].shape.format) && !sampler.shadow)
-            binding.sampling.filter = texture.filter.value_or(Filter::nearest);
-        binding.note = "the target " + builder.plan.targets[target].name;
+        const std::size_t index = passes.sampled(item.entry, texture, sampler);
+        const Target& target = builder.plan.targets[index];
+        binding.source = index;
+        binding.sampling = sampling_for(texture, sampler, target.shape, target.levels, true);
+        binding.note = "the target " + target.name;
         return binding;
     }
     if (sampler.multisampled) refuse_without_samples(sampler, texture.where);
@@ -195,8 +240,16 @@ TextureBinding bind_texture(PlanBuilder& builder, const DrawItem& item, const Sa
                fmt::format("'{}' asks for a material, but {} has no mesh", sampler.name, item.entry.name));
     if (is_material) check_material_files(builder, item, sampler);
     const Location where = is_material ? Location{item.mesh_owner->mesh->file} : texture.where;
-    binding.source = builder.assets.texture(is_material ? material_source(item, texture) : texture.source,
-                                            sampler, where, builder.files);
+    TextureSource source = is_material ? material_source(item, texture) : texture.source;
+    if (!texture.srgb_decode) {
+        source.srgb = false;
+        if (source.format) source.format = without_srgb(*source.format);
+    }
+    const std::shared_ptr<const Texture> texels =
+        builder.assets.texture(source, sampler, where, builder.files);
+    binding.source = texels;
+    binding.sampling =
+        sampling_for(texture, sampler, texels->shape, static_cast<int>(texels->levels.size()), false);
     binding.note = is_material ? "the material's base colour" : source_in_words(texture.source);
     return binding;
 }
@@ -218,6 +271,7 @@ std::vector<TextureBinding> bind_textures(PlanBuilder& builder, const DrawItem& 
             infer_source(builder, item, samplers[i], read == 1, textures[i]);
         bindings.push_back(bind_texture(builder, item, samplers[i].sampler, textures[i], passes));
     }
+    check_bindings_agree(bindings, builder, item);
     return bindings;
 }
 

@@ -76,7 +76,8 @@ void report_unused_settings(PlanBuilder& builder, const Programs& programs,
                             const std::vector<std::size_t>& entry_of_draw) {
     const scene::Description& scene = builder.scene;
     for (std::size_t i = 0; i < entry_of_draw.size(); ++i)
-        report_attributes(builder, scene.draws[entry_of_draw[i]], builder.plan.draws[i].bindings);
+        if (entry_of_draw[i] != no_entry)
+            report_attributes(builder, scene.draws[entry_of_draw[i]], builder.plan.draws[i].bindings);
     if (scene.without_geometry_stage) return;
 
     const DeclaredNames declared = declared_in(programs);

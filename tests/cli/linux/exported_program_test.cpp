@@ -53,6 +53,12 @@ TEST(ExportedProgram, DrawsTheExportedSceneAtAnyFrameAndSizeWithNoValidationMess
         expect_the_scenes_picture(exported, {});
         expect_the_scenes_picture(exported, {"--frame", "7", "--size", "128x72"});
     }
+    for (const char* name : {"sampler", "kinds", "parts", "blits", "depth-blits-into-samples"}) {
+        SCOPED_TRACE(name);
+        exported.build(
+            {(source_folder() / "tests/textures" / name).string() + ".toml", "--flip", "viewport"});
+        expect_the_scenes_picture(exported, {});
+    }
     for (const auto& source : std::filesystem::directory_iterator(exported.file("src")))
         EXPECT_THAT(lower_case(contents(source)), Not(HasSubstr("gsplay"))) << source;
 

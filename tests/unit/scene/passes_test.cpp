@@ -44,7 +44,7 @@ TEST(ScenePasses, ATargetIsClearedOnceAndSampledByItsName) {
     EXPECT_FALSE(planned.pass(2).clear_color);
     const TextureBinding& map = planned->draws[1].bindings.textures.at(0);
     EXPECT_EQ(std::get<std::size_t>(map.source), 1);
-    EXPECT_EQ(map.sampling.wrap, Wrap::clamp_to_edge);
+    EXPECT_EQ(map.sampling.wrap, all_axes(Wrap::clamp_to_edge));
     EXPECT_FALSE(planned->has_history);
 }
 
@@ -88,7 +88,7 @@ TEST(ScenePasses, FaultsAreRefused) {
          "wrong-sampler"},
         {"[targets.map]\nformat = 'rgba32i'\n" + fills, "sampler2D", "wrong-output"},
         {"[targets.map]\nformat = 'depth'\n" + fills + "stencil = {}", "sampler2D", "no-stencil"},
-        {"[targets.map]\nsize = 4\n" + triangle_draw + "target = ['screen', 'map']", "sampler2D",
+        {"[targets.map]\nsamples = 4\n" + triangle_draw + "target = ['screen', 'map']", "sampler2D",
          "unequal-targets"},
     };
     for (const auto& [text, sampler, id] : faults) {
@@ -118,7 +118,7 @@ TEST(SceneTextures, ReachSamplersInArraysAndStructs) {
     EXPECT_THAT(texels_of(bound.at("maps[1]")), testing::ElementsAre('d', 'e', 'f', 255));
     EXPECT_THAT(texels_of(bound.at("skin.diffuse")), testing::ElementsAre(255, 0, 0, 255));
     EXPECT_EQ(bound.at("skin.diffuse").sampling,
-              (Sampling{.filter = Filter::nearest, .wrap = Wrap::mirrored_repeat}));
+              (Sampling{.filter = Filter::nearest, .wrap = all_axes(Wrap::mirrored_repeat)}));
 }
 
 TEST(SceneTextures, EachMaterialsColourGoesToTheOnlySampler) {

@@ -42,6 +42,11 @@ std::vector<SchemaTable> schema_tables() {
             {"camera", keys::camera, "/lights/sun"},
             {"texture", keys::texture, "/textures/wood"},
             {"target", keys::target, "/targets/glow"},
+            {"step", keys::step, "/draw/1"},
+            {"surface", keys::surface, "/draw/1/target"},
+            {"upload", keys::upload, "/draw/1/upload"},
+            {"initial", keys::initial, "/targets/glow/initial"},
+            {"depth_buffer", keys::depth_buffer, "/depth_buffer"},
             {"buffer", keys::buffer, "/buffers/sparks"},
             {"probe", keys::probe, "/probe/0"},
             {"compare", keys::compare, "/compare"},
@@ -52,13 +57,30 @@ const json& definition_of(const SchemaTable& table) {
     return table.name.empty() ? scene_schema() : scene_schema()["definitions"][table.name];
 }
 
+/// A step of the kind that has this key or table.
+json step_with(const std::string& part) {
+    if (part == "surface") return {{"clear_depth", 1}, {"target", {{"name", "glow"}}}};
+    if (part == "planes") return {{"blit", "screen.depth"}, {"target", "screen.depth"}};
+    if (part == "upload") return {{"upload", json::object()}};
+    if (part == "at") return {{"upload", "a.png"}};
+    if (std::ranges::count(scene::keys::clear_step, part) > 0) return {{"clear_depth", 1}};
+    return {{std::ranges::count(scene::keys::blit_step, part) > 0 ? "blit" : "generate_mipmaps", "glow"}};
+}
+
 /// A scene with one key set, and with the others that this key needs.
 json scene_around(const SchemaTable& table, const std::string& key, const json& value) {
     json scene = json::parse(R"({
         "draw": [{"shaders": [{"file": "a.vert"}]}], "objects": {"room": [{"mesh": {"shape": "cube"}}]},
         "lights": {"sun": {}}, "targets": {"glow": {}}, "buffers": {"sparks": {}}, "textures": {"wood": {"srgb": true}},
         "probe": [{"at": [0, 0], "color": [0, 0, 0]}]})");
+    if (table.place.starts_with("/draw/1"))
+        scene["draw"][1] = step_with(table.name == "step" ? key : table.name);
+    scene["targets"]["glow"]["levels"] = 2;
     json& within = scene[json::json_pointer(table.place)];
+    if ((table.name == "upload" || table.name == "initial") && key != "source" && key != "file" &&
+        key != "levels")
+        within["texels"] = {0, 1};
+    if (table.name == "target") within.erase("levels");
     if (key == "restart") within["indices"] = {0};
     if (table.name == "texture" && key == "size") within["texels"] = {0, 1};
     if (value.is_number() && ((table.name == "target" && key == "clear") || key == "color")) {
@@ -129,6 +151,8 @@ TEST(SceneSchema, HasTheWordsOfTheParser) {
                                                    {"blend_op", words::blend_op},
                                                    {"blend_factor", words::blend_factor},
                                                    {"filter", words::filter},
+                                                   {"min_filter", words::min_filter},
+                                                   {"plane", words::plane},
                                                    {"wrap", words::wrap},
                                                    {"border", words::border},
                                                    {"target_kind", words::target_kind},
@@ -145,6 +169,7 @@ TEST(SceneSchema, AllowsForEachKeyTheTypesThatTheParserTakes) {
     for (const SchemaTable& table : schema_tables())
         for (const auto& property : definition_of(table)["properties"].items()) {
             SCOPED_TRACE(table.name + "." + property.key());
+            if (property.value().contains("$ref")) continue;
             std::set<std::string> accepted;
             for (const json& example : property.value().at("examples")) {
                 const Diagnostic verdict = parser_verdict(scene_around(table, property.key(), example));
@@ -161,8 +186,9 @@ TEST(SceneSchema, AllowsForEachKeyTheTypesThatTheParserTakes) {
 }
 
 TEST(SceneReference, NamesEveryKey) {
-    const std::string page =
-        contents(source_folder() / "docs/scenes.md") + contents(source_folder() / "docs/state.md");
+    const std::string page = contents(source_folder() / "docs/scenes.md") +
+                             contents(source_folder() / "docs/state.md") +
+                             contents(source_folder() / "docs/textures.md");
     for (const SchemaTable& table : schema_tables())
         for (const std::string_view key : table.keys) EXPECT_NE(page.find(key), std::string::npos) << key;
 }
