@@ -1,7 +1,7 @@
 # gsplay finds this folder from its own file, so an installed copy may be moved as a whole.
 set(data ${data_folder})
 install(TARGETS gsplay DESTINATION ${CMAKE_INSTALL_BINDIR})
-install(DIRECTORY ../examples ../shaders ../standalone ../docs DESTINATION ${data} PATTERN ".*" EXCLUDE)
+install(DIRECTORY ../course ../examples ../shaders ../standalone ../docs DESTINATION ${data} PATTERN ".*" EXCLUDE)
 install(FILES ../README.md ../CHANGELOG.md ../LICENSE scene.schema.json DESTINATION ${data})
 if(WIN32)
     include(windows/zip.cmake)

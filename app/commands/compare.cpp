@@ -30,8 +30,9 @@ bool looks_like_a_source(const std::filesystem::path& file) {
 }
 
 /// Finds a wrong path before the drawing, and not after it.
-void prepare_report_places(const std::vector<SceneRef>& scenes, const Options& options) {
-    InputFiles inputs(scenes, options.scene);
+void prepare_report_places(std::vector<SceneRef> scenes, const Options& options) {
+    if (!options.against.empty()) scenes.push_back(find_scene(options.against));
+    InputFiles inputs(std::move(scenes), options.scene);
     inputs.refuse_to_overwrite(options.junit);
     if (!options.out.empty()) inputs.refuse_to_overwrite(options.out / "report.html");
     if (std::error_code error;
@@ -77,6 +78,11 @@ SceneResult compare_scene(Renderers& renderers, const Job& job) {
     Loaded loaded;
     result = job.options.golden.empty() ? renderers.load(job.scene, loaded)
                                         : renderers.load_on_either(job.scene, loaded);
+    if (result.verdict == Verdict::passed && job.options.golden.empty() &&
+        (!job.options.against.empty() || loaded.scene->lesson != 0)) {
+        mark_answer(renderers, job, loaded, result);
+        return result;
+    }
     Symptom symptom = Symptom::none;
     if (result.verdict == Verdict::passed && loaded.plan && !loaded.scene->only_links) {
         const Plan& plan = *loaded.plan;
@@ -101,6 +107,7 @@ SceneResult compare_scene(Renderers& renderers, const Job& job) {
 
 Exit compare(const Options& options) {
     const std::vector<SceneRef> scenes = find_scenes_or_examples(options.arguments);
+    if (!options.against.empty()) check_goal(options, scenes);
     prepare_report_places(scenes, options);
     std::vector<std::string> out_names(scenes.size());
     if (!options.out.empty()) out_names = picture_names(scenes);
@@ -112,7 +119,7 @@ Exit compare(const Options& options) {
     ResultPrinter printer(scenes, options);
     const std::vector<SceneResult> results = run_batch(jobs, make_work(), [&](const SceneResult& result) {
         printer.print_diagnostics(result);
-        printer.print_line(result, name_of(result.verdict), result_text(result));
+        printer.print_line(result, verdict_word(result), result_text(result));
     });
 
     printer.print_summary(results);

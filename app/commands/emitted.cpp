@@ -11,6 +11,7 @@
 #include "app/options/scenes.hpp"
 #include "app/report/listing.hpp"
 #include "app/report/outputs.hpp"
+#include "app/window/state/sketch.hpp"
 #include "common/base/files.hpp"
 #include "common/base/letter_case.hpp"
 #include "common/base/text.hpp"
@@ -22,15 +23,19 @@ namespace {
 using inspection::EmittedDraw;
 using inspection::ListingFormat;
 
+bool wants_sketch(const Options& options) {
+    return lower_case_extension(options.out) == ".svg";
+}
+
 ListingFormat listing_format(const Options& options) {
     const std::string ending = lower_case_extension(options.out);
     if (options.json && options.csv) refuse("bad-usage", {}, "--json and --csv ask for different formats");
     if (ending == ".obj") return ListingFormat::obj;
     if (ending == ".csv") return ListingFormat::csv;
     if (ending == ".json") return ListingFormat::json;
-    if (!options.out.empty() && ending != ".txt")
+    if (!options.out.empty() && ending != ".txt" && !wants_sketch(options))
         refuse("bad-usage", {options.out}, "the name does not say which format to write",
-               "end it in .obj, .csv, .json or .txt");
+               "end it in .obj, .csv, .json, .svg or .txt");
     return options.json ? ListingFormat::json : options.csv ? ListingFormat::csv : ListingFormat::table;
 }
 
@@ -40,6 +45,7 @@ inspection::EmittedOptions emitted_options(const Options& options, const Plan& p
         options.limit.value_or(listing_format(options) == ListingFormat::table ? table_vertices : 0);
     inspection::EmittedOptions wanted{.primitive = options.primitive,
                                       .max_vertices = limit == 0 ? SIZE_MAX : limit,
+                                      .inputs = wants_sketch(options),
                                       .conventions = options.conventions};
     if (!options.draw) return wanted;
     const std::vector<inspection::DrawNumber> numbers = inspection::draw_numbers(plan);
@@ -103,8 +109,15 @@ void send_listing(const Options& options, const Plan& plan, const std::vector<Em
     }
     Reply written;
     std::string& file = written.files[options.out];
-    const std::size_t left_out =
-        write_listing(listing_format(options), plan, draws, [&file](std::string_view text) { file += text; });
+    std::size_t left_out = 0;
+    if (wants_sketch(options)) {
+        const FrameInput input{.time = options.time.value_or(0) + options.frame / fixed_frame_rate,
+                               .index = options.frame};
+        file = to_svg(window::sketch_of(window::outline_draws(draws, plan, input), plan));
+    } else {
+        left_out = write_listing(listing_format(options), plan, draws,
+                                 [&file](std::string_view text) { file += text; });
+    }
     progress(written);
     if (left_out > 0)
         add_note(reply, fmt::format("{} left out, for a position that is NaN or has w <= 0",

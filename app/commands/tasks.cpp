@@ -13,7 +13,7 @@
 namespace gsplay::commands {
 namespace {
 
-Reply do_task(Renderers& renderers, const Job& job, const Progress& progress) {
+Reply do_task(Renderers& renderers, GoalPlayer& goal, const Job& job, const Progress& progress) {
     switch (job.task) {
         case Task::info: return describe_devices(renderers);
         case Task::trial: return try_scene(renderers, job, progress);
@@ -24,6 +24,7 @@ Reply do_task(Renderers& renderers, const Job& job, const Progress& progress) {
         case Task::emitted: return list_emitted(renderers, job, progress);
         case Task::export_port: return port_scene(renderers, job);
         case Task::record: return shoot_film(renderers, job, progress);
+        case Task::goal: return goal.draw(renderers, job);
         case Task::bench: return time_scene(renderers, job, progress);
     }
     return {};
@@ -32,13 +33,14 @@ Reply do_task(Renderers& renderers, const Job& job, const Progress& progress) {
 }  // namespace
 
 Work make_work() {
-    return [renderers = std::make_shared<Renderers>()](const Job& job, const Progress& progress) {
+    return [renderers = std::make_shared<Renderers>(), goal = std::make_shared<GoalPlayer>()](
+               const Job& job, const Progress& progress) {
         // For `info`, opening the devices is the whole work.
         const double grace = job.task == Task::info ? 0 : std::max(grace_to_start - job.options.timeout, 0.0);
         renderers->open(job.options, [&] { progress({.grace = grace}); });
         progress({});
         Reply reply;
-        const double seconds = bench::seconds_of([&] { reply = do_task(*renderers, job, progress); });
+        const double seconds = bench::seconds_of([&] { reply = do_task(*renderers, *goal, job, progress); });
         reply.result.seconds = seconds;
         return reply;
     };

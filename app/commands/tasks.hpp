@@ -20,6 +20,23 @@ Reply port_scene(Renderers& renderers, const Job& job);
 Reply shoot_film(Renderers& renderers, const Job& job, const Progress& progress);
 Reply time_scene(Renderers& renderers, const Job& job, const Progress& progress);
 
+/// Holds a loaded scene to the goal of `--against`, or else to that of its own lesson.
+void mark_answer(Renderers& renderers, const Job& job, const Loaded& loaded, SceneResult& result);
+/// Before any answer is marked: throws `Refusal` for a goal that cannot be drawn.
+void check_goal(const Options& options, const std::vector<SceneRef>& answers);
+
+/// Draws the goal of `Options::exercise` frame after frame, in a worker that does nothing else. The verdict
+/// is `identical` once the picture is that of `Job::frame`, which a scene with history may take several jobs
+/// to reach.
+class GoalPlayer {
+public:
+    Reply draw(Renderers& renderers, const Job& job);
+
+private:
+    struct Playing;
+    std::shared_ptr<Playing> playing_;
+};
+
 /// `tolerance`, but for what `--max-delta` and `--max-pixels` say.
 Tolerance tolerance_with_options(Tolerance tolerance, const Options& options);
 

@@ -45,9 +45,13 @@ struct Options {
     std::filesystem::path golden{};
     bool update = false;
     bool no_skips = false;
+    std::vector<std::string> against{};
 
-    // `new`.
+    // `list` and `new`.
+    bool lessons = false;
     std::vector<std::string> from{};
+    std::optional<int> exercise{};
+    bool solved = false;
 
     // `export`.
     std::string flip = "none";          ///< Or "viewport" or "shader".

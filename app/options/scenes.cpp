@@ -11,6 +11,7 @@
 #include "common/base/letter_case.hpp"
 #include "common/base/system.hpp"
 #include "common/shader/source.hpp"
+#include "tools/course/lessons.hpp"
 
 namespace gsplay {
 namespace {
@@ -55,7 +56,7 @@ std::string_view without_leading_zeros(std::string_view number) {
 
 std::optional<SceneRef> example_named(const std::string& argument) {
     const std::string wanted = lower_case(argument);
-    for (const SceneRef& example : examples()) {
+    for (const SceneRef& example : lesson_scenes()) {
         const std::string_view name = example.name;
         const std::size_t dash = name.find('-');
         if (wanted == name || wanted == name.substr(dash + 1) ||
@@ -77,7 +78,7 @@ std::optional<SceneRef> example_named(const std::string& argument) {
         refuse("unknown-scene", {argument},
                "the name of this file shows neither a scene nor a shader's stage", kinds);
     std::string similar;
-    for (const SceneRef& example : examples())
+    for (const SceneRef& example : lesson_scenes())
         if (argument.size() > 2 && example.name.find(lower_case(argument)) != std::string::npos)
             similar += (similar.empty() ? "" : " or ") + example.name;
     refuse("unknown-scene", {}, fmt::format("there is no example, file or folder named '{}'", argument),
@@ -104,6 +105,12 @@ std::vector<SceneRef> examples() {
     }
     std::ranges::sort(found, {}, &SceneRef::name);
     return found;
+}
+
+std::vector<SceneRef> lesson_scenes() {
+    std::vector<SceneRef> scenes = examples();
+    for (SceneRef& broken : course::broken_scenes(data_folder())) scenes.push_back(std::move(broken));
+    return scenes;
 }
 
 std::vector<SceneRef> find_scenes(const std::vector<std::string>& arguments) {

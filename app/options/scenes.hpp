@@ -9,6 +9,8 @@ std::filesystem::path data_folder();
 
 /// The shipped examples, in order.
 std::vector<SceneRef> examples();
+/// Those, and then the course's broken scenes, which a command takes only where they are named.
+std::vector<SceneRef> lesson_scenes();
 
 /// The scenes that command-line arguments stand for. Throws `Refusal`.
 std::vector<SceneRef> find_scenes(const std::vector<std::string>& arguments);

@@ -131,7 +131,13 @@ std::vector<OptionUsage> describe_options() {
          [](Options& o, Text v) { o.golden = path_option(v); }},
         flag("update", "Store the pictures in the --golden folder", &Options::update),
         flag("no-skips", "Fail on a skipped scene", &Options::no_skips),
+        {"against", 0, "SCENE", "Hold each scene to this one's picture, and not one API to the other",
+         [](Options& o, Text v) { o.against.push_back(path_option(v)); }},
 
+        flag("lessons", "Name the course's chapters, lessons and exercises", &Options::lessons),
+        {"exercise", 0, "N", "Copy the starting point of this lesson's exercise",
+         [](Options& o, Text v) { o.exercise = number_option(v, 1, 99); }},
+        flag("solved", "With --exercise, copy its solution", &Options::solved),
         {"from", 0, "SCENE", "The scene to copy", [](Options& o, Text v) { o.from.push_back(v); }, false,
          true},
         {"draw", 0, "N", "Only this draw, counted from 1",

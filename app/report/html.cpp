@@ -80,10 +80,11 @@ std::string wipe_and_diff(const WipeSide& left, const WipeSide& right, const std
 
 std::string scene_section(const SceneResult& result, bool open) {
     std::string html = fmt::format(
-        R"(<details class="{0}"{1}><summary><span class="verdict">{0}</span> <b>{2}</b> {3} <span class="faint">{4}</span></summary>)"
+        R"(<details class="{0}"{1}><summary><span class="verdict">{5}</span> <b>{2}</b> {3} <span class="faint">{4}</span></summary>)"
         "\n",
-        name_of(result.verdict), open ? " open" : "", markup_text(result.name), markup_text(result.title),
-        markup_text(result_text(result)));
+        verdict_word(result) == "solved" ? "passed" : name_of(result.verdict), open ? " open" : "",
+        markup_text(result.name), markup_text(result.title), markup_text(result_text(result)),
+        verdict_word(result));
     if (!result.diagnostics.all().empty())
         html += fmt::format("<pre>{}</pre>\n", markup_text(to_text(result.diagnostics)));
     for (const TargetResult& target : result.targets) {
@@ -93,6 +94,8 @@ std::string scene_section(const SceneResult& result, bool open) {
                                 difference_text(target.difference));
         if (!url("diff").empty())
             html += wipe_and_diff({"OpenGL", url("gl")}, {"Vulkan", url("vk")}, url("diff"));
+        if (!url("misses").empty())
+            html += wipe_and_diff({"Goal", url("goal")}, {"Answer", url("answer")}, url("misses"));
         if (!url("changes").empty())
             html += "<h2>Against the golden picture</h2>\n" +
                     wipe_and_diff({"Golden", url("golden")}, {"Drawn", url("drawn")}, url("changes"));

@@ -20,7 +20,7 @@ std::string junit_report(const std::vector<SceneResult>& results, const Options&
         ++counts[outcome];
         seconds += result.seconds;
         const std::string message =
-            markup_text(fmt::format("{}: {}", name_of(result.verdict), result_text(result)));
+            markup_text(fmt::format("{}: {}", verdict_word(result), result_text(result)));
         const std::string diagnostics = markup_text(to_text(result.diagnostics));
         cases += fmt::format("    <testcase classname=\"gsplay.compare\" name=\"{}\" time=\"{:.3f}\">\n",
                              markup_text(result.name), result.seconds);

@@ -17,9 +17,14 @@
 namespace gsplay {
 namespace {
 
-std::map<Verdict, std::size_t> tally_verdicts(const std::vector<SceneResult>& results) {
-    std::map<Verdict, std::size_t> tally;
-    for (const SceneResult& result : results) ++tally[result.verdict];
+/// By word, the worst first.
+std::map<std::pair<Verdict, std::string_view>, std::size_t> tally_verdicts(
+    const std::vector<SceneResult>& results) {
+    std::map<std::pair<Verdict, std::string_view>, std::size_t> tally;
+    for (const SceneResult& result : results) {
+        const std::string_view word = verdict_word(result);
+        ++tally[{word == "solved" ? Verdict::passed : result.verdict, word}];
+    }
     return tally;
 }
 
@@ -48,6 +53,8 @@ Json scene_json(const SceneResult& result) {
     if (result.devices.via) object["via"] = name_of(*result.devices.via);
     if (!result.title.empty()) object["title"] = result.title;
     if (!result.reason.empty()) object["reason"] = result.reason;
+    if (result.lesson != 0) object["exercise"] = result.lesson;
+    if (result.lesson != 0) object["solved"] = result.verdict >= Verdict::close;
     if (!result.golden.empty()) object["golden"] = result.golden;
     for (const TargetResult& target : result.targets) object["targets"].push_back(target_json(target));
     for (const PictureFile& picture : result.pictures) object["pictures"].push_back(picture.file.string());
@@ -107,7 +114,15 @@ std::string difference_text(const Difference& difference) {
     return text;
 }
 
+std::string_view verdict_word(const SceneResult& result) {
+    if (result.lesson == 0 || result.verdict == Verdict::error) return name_of(result.verdict);
+    return result.verdict >= Verdict::close ? "solved" : "not yet";
+}
+
 std::string result_text(const SceneResult& result) {
+    if (result.lesson != 0 && result.verdict != Verdict::error)
+        return fmt::format("exercise {}: {}", result.lesson,
+                           result.reason.empty() ? "your scene draws the goal" : one_line(result.reason));
     std::vector<std::string> parts;
     if (const std::optional<Difference> total = result.total()) parts.push_back(difference_text(*total));
     if (result.drawn) parts.push_back(fmt::format("{} drawn", *result.drawn));
@@ -120,7 +135,7 @@ std::string result_text(const SceneResult& result) {
 std::string summary_text(const std::vector<SceneResult>& results) {
     std::vector<std::string> parts;
     for (const auto& [verdict, count] : tally_verdicts(results))
-        parts.push_back(fmt::format("{} {}", count, name_of(verdict)));
+        parts.push_back(fmt::format("{} {}", count, verdict.second));
     std::string text = fmt::format("{}: {}", counted(results.size(), "scene"), fmt::join(parts, ", "));
     std::size_t pictures = 0;
     std::size_t differing = 0;

@@ -11,6 +11,8 @@ namespace gsplay {
 
 /// "12 differing pixels, 3 beyond tolerance, max delta 40 at (7, 9)".
 std::string difference_text(const Difference& difference);
+/// The verdict's name, or for an exercise "solved" or "not yet".
+std::string_view verdict_word(const SceneResult& result);
 /// All that follows the verdict on a scene's line.
 std::string result_text(const SceneResult& result);
 /// "9 scenes: 1 different, 8 identical; 12 differing pixels".

@@ -172,7 +172,7 @@ private:
 
     [[nodiscard]] bool is_busy() const {
         return unsettled_frames_ > 0 || state_.playing() || pacing_.timed || state_.pictures.behind() ||
-               (options_.exit_after && has_tried_) ||
+               state_.course.busy() || (options_.exit_after && has_tried_) ||
                next_alarm().value_or(Instant::max()) <= LoopClock::now();
     }
 
@@ -337,6 +337,7 @@ private:
 
     void show_frame() {
         const double seconds = seconds_since(frame_began_);
+        state_.course.follow(state_);
         draw_scene();
         act_on_keys();
         present_panels(seconds);

@@ -44,6 +44,10 @@ bool ShownPictures::update(WindowState& state) {
     const Api other = own == Api::gl ? Api::vk : Api::gl;
     bool changed = !std::exchange(has_own_, true);
     if (changed) display_.show_target(picture::of(own), state.session, state.plan()->screen);
+    if (std::exchange(state.course.goal_is_new, false) && !state.course.goal.bytes.empty()) {
+        display_.presenter().set_picture(picture::goal, state.course.goal.view());
+        changed = true;
+    }
     if (state.controls.gallery || !state.session.renderer(other)) return changed;
 
     const View view = state.controls.view;

@@ -12,7 +12,7 @@
 namespace gsplay {
 
 /// The part of each command that needs a driver. A trial is the window's: it loads a save and draws a frame.
-enum class Task { info, trial, shot, compare, check, emitted, explain, export_port, record, bench };
+enum class Task { info, trial, shot, compare, check, emitted, explain, export_port, record, bench, goal };
 
 /// What a scene's files are called under `--out` and `--golden`.
 struct PictureNames {
@@ -26,7 +26,7 @@ struct Job {
     SceneRef scene{};
     PictureNames names{};                            ///< For `compare`.
     std::optional<bench::HouseScene> house_scene{};  ///< For `bench`, in place of the scene's files.
-    FrameInput frame{};                              ///< For a trial.
+    FrameInput frame{};                              ///< For a trial, and for the goal that the window shows.
 };
 
 /// A job has any number of these. Each gives the worker `--timeout` seconds for the next, until the last.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/options/scenes.hpp"
 #include "app/report/console.hpp"
 #include "app/report/outputs.hpp"
 #include "app/worker/worker.hpp"
@@ -52,6 +53,7 @@ std::vector<SceneResult> run_batch(const std::vector<Job>& jobs, const Work& wor
                                    const std::function<void(const SceneResult&)>& in_order) {
     std::vector<SceneRef> scenes(jobs.size());
     std::ranges::transform(jobs, scenes.begin(), &Job::scene);
+    if (const auto& goal = jobs.front().options.against; !goal.empty()) scenes.push_back(find_scene(goal));
     InputFiles inputs(std::move(scenes), jobs.front().options.scene);
     std::vector<SceneResult> results(jobs.size());
     std::vector<bool> done(jobs.size());

@@ -108,6 +108,7 @@ public:
 
     FolderContents copy(const Plan& plan, const planning::PlanningRecord& record) {
         Value root = copied(scene_.document->root);
+        erase_keys(root, {"lesson"});  // A copy of an answer is free of its goal.
         apply_scene_options(plan.camera, root);
         for (const planning::Implied& implied : record.implied)
             write_out(implied, table_of(implied.entry, root));

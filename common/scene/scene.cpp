@@ -59,6 +59,7 @@ std::unique_ptr<Scene> scene_of_file(const std::filesystem::path& file, const Sc
     scene->title = described->title;
     scene->description = described->description;
     scene->exercise = described->exercise;
+    scene->lesson = described->lesson;
     scene->requirements = described->requirements;
     scene->make_plan = [=](const Inspect& inspect, Assets& assets, FileSet& opened, Diagnostics& told) {
         Diagnostics of_planning;

@@ -24,6 +24,7 @@ struct Scene {
     std::string title;
     std::string description;  ///< What an example teaches.
     std::string exercise;     ///< One thing to try.
+    int lesson = 0;           ///< The lesson whose exercise it answers, if any.
     std::vector<Requirement> requirements;
     /// A piglit file's program that must fail to link. Such a scene has no plan.
     std::optional<ProgramSource> must_not_link;

@@ -6,7 +6,7 @@ layout(points) in;
 layout(triangle_strip, max_vertices = 24) out;
 
 uniform mat4 viewProjection;
-uniform int cells;
+uniform int cells;    // 6..40 along each side; the scene has points for 40
 uniform float level;  // 0.6..3
 
 out vec3 world;
@@ -48,6 +48,7 @@ void tetrahedron(vec4 a, vec4 b, vec4 c, vec4 d) {
 }
 
 void main() {
+    if (gl_PrimitiveIDIn >= cells * cells * cells) return;
     vec4 first = corner(0);
     if (abs(first.w) > 26.0 / float(cells)) return;  // far from the surface, as most cells are
 

@@ -23,7 +23,7 @@ const Names folder_order{
     "gl",
     "glsl/text", "glsl/spirv", "glsl/reflect", "glsl/passes", "glsl/trace", "glsl", "glsl/lower", "glsl/edit",
     "vk",
-    "tools", "tools/compare", "tools/inspect", "tools/port", "tools/bench",
+    "tools", "tools/compare", "tools/inspect", "tools/port", "tools/bench", "tools/course",
     "app/system", "app/options", "app/report", "app/worker", "app/window/state", "app/window/ui", "app/window",
     "app/commands", "app",
     "system/linux", "system/windows",

@@ -267,9 +267,11 @@ TEST_F(Exploring, TheGalleryStepsWithTheArrowKeysAndOpensAClickedPicture) {
     EXPECT_TRUE(is_titled("02-points"));
     press({"Down"});
     EXPECT_TRUE(is_titled("05-coloured-houses"));
-    click({100, 200});
-    EXPECT_TRUE(is_titled("01-clear"));
-    EXPECT_TRUE(shows_at({480, 260}, {209, 95, 238}));
+    // The gallery has scrolled that row to the middle.
+    click({100, 260});
+    EXPECT_TRUE(is_titled("04-houses"));
+    // Four walls of 16 by 12 pixels and their roofs, at three times their size on both APIs.
+    EXPECT_TRUE(shows(lime, 2 * 9 * 960));
     close();
 }
 

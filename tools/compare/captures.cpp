@@ -22,14 +22,8 @@ ValueType captured_type(const ProgramInterface& interface, const std::string& na
 void compare_buffer(const FeedbackBuffer& buffer, const Draw& writer,
                     const std::vector<std::uint32_t>& gl_words, const std::vector<std::uint32_t>& vk_words,
                     CaptureDifference& total) {
-    const Program& program = *writer.bindings.program;
     std::vector<ColumnPair> pairs;
-    int offset = 0;
-    for (const std::string& name : program.source.captured) {
-        const Column column{name, captured_type(program.interface, name), offset};
-        pairs.push_back({column, column});
-        offset += column.type.words();
-    }
+    for (const Column& column : captured_columns(*writer.bindings.program)) pairs.push_back({column, column});
     const Primitives gl{.stride = buffer.stride, .words = gl_words};
     const Primitives vk{.stride = buffer.stride, .words = vk_words};
     // A port that rasterises nothing has no reason to move gl_Position to Vulkan's clip space.
@@ -57,6 +51,16 @@ void compare_buffer(const FeedbackBuffer& buffer, const Draw& writer,
 }
 
 }  // namespace
+
+std::vector<Column> captured_columns(const Program& program) {
+    std::vector<Column> columns;
+    int offset = 0;
+    for (const std::string& name : program.source.captured) {
+        columns.push_back({name, captured_type(program.interface, name), offset});
+        offset += columns.back().type.words();
+    }
+    return columns;
+}
 
 CaptureDifference compare_captures(const Plan& plan, const Captures& gl, const Captures& vk) {
     CaptureDifference total;

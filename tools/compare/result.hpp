@@ -27,7 +27,8 @@ struct PictureFile {
     std::filesystem::path file{};
     std::string bytes{};   ///< Dropped once written.
     std::string target{};  ///< Empty for the final picture.
-    std::string role{};    ///< "gl", "vk", "diff"; "golden", "drawn", "changes"; "stored" by `--update`.
+    /// "gl", "vk", "diff"; "golden", "drawn", "changes"; "goal", "answer", "misses"; "stored" by `--update`.
+    std::string role{};
 };
 
 /// Where an input, a uniform or a sampler gets its value.
@@ -63,6 +64,7 @@ struct SceneResult {
     std::vector<ValueSource> sources{};
     Devices devices{};
     double seconds = 0;
+    int lesson = 0;  ///< The lesson whose goal it was held to, if any.
 
     /// The counts of all targets together.
     [[nodiscard]] std::optional<Difference> total() const;

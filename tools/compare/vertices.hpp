@@ -21,6 +21,9 @@ struct Column {
     int offset = 0;  ///< In words.
 };
 
+/// Those of a feedback buffer that the program writes.
+std::vector<Column> captured_columns(const Program& program);
+
 /// Captured primitives as a list: primitive `p` has the vertices from `p * corners` on.
 struct Primitives {
     Primitive kind = Primitive::points;

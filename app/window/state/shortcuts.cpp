@@ -4,6 +4,7 @@
 #include <GLFW/glfw3.h>
 
 #include <cctype>
+#include <utility>
 
 namespace gsplay::window {
 namespace {
@@ -32,6 +33,7 @@ constexpr auto shortcut_lines = std::to_array<ShortcutHelp>({
     {"Click", "Show what made a shape"},
     {"", "Scenes"},
     {"G", "Gallery"},
+    {"L", "Lesson and exercise"},
     {"← →", "Previous or next scene"},
     {"R", "Reset the uniforms"},
     {"F5", "Load again"},
@@ -62,8 +64,8 @@ void press(WindowState& state, const KeyChanged& key) {
     switch (key.key) {
         case GLFW_KEY_LEFT: return state.open_neighbour(-1);
         case GLFW_KEY_RIGHT: return state.open_neighbour(1);
-        case GLFW_KEY_UP: return state.open_neighbour(controls.gallery ? -state.gallery_columns : -1);
-        case GLFW_KEY_DOWN: return state.open_neighbour(controls.gallery ? state.gallery_columns : 1);
+        case GLFW_KEY_UP: return state.open_neighbour(controls.gallery ? -state.course.entries_up : -1);
+        case GLFW_KEY_DOWN: return state.open_neighbour(controls.gallery ? state.course.entries_down : 1);
         case GLFW_KEY_ENTER:
         case GLFW_KEY_KP_ENTER: controls.gallery = false; return;
         case GLFW_KEY_ESCAPE:
@@ -85,6 +87,7 @@ void press(WindowState& state, Typed typed) {
     switch (typed.character < 128 ? std::tolower(static_cast<int>(typed.character)) : 0) {
         case '?': return toggle(controls.help);
         case 'g': return toggle(controls.gallery);
+        case 'l': state.course.panel = std::exchange(controls.gallery, false) || !state.course.panel; return;
         case ' ': return toggle(controls.clock.playing);
         case ',': return controls.clock.step(-1);
         case '.': return controls.clock.step(1);

@@ -99,6 +99,12 @@ std::vector<double> UniformControl::value_in(const Frame& frame) const {
     return from_words(type, frame.words.data() + offset);
 }
 
+std::optional<ValueRange> UniformControl::slider_range(std::span<const double> given) const {
+    if (range || type.components() > 1 || origin == Origin::supplied) return range;
+    const bool whole = type.scalar == Scalar::integer || type.scalar == Scalar::unsigned_integer;
+    return range_around(whole && std::abs(given[0]) < 5 ? std::copysign(5, given[0]) : given[0]);
+}
+
 std::vector<UniformControl> uniform_controls(const Plan& plan) {
     const Frame frame = evaluate(plan, {});
     std::vector<UniformControl> controls;

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,6 +33,8 @@ struct UniformControl {
     std::string declaration{};
 
     [[nodiscard]] std::vector<double> value_in(const Frame& frame) const;
+    /// The comment's, or for one number a guess from the scene's own value. With none there is no slider.
+    [[nodiscard]] std::optional<ValueRange> slider_range(std::span<const double> given) const;
 };
 
 /// One for each name that the plan's shaders declare, in order of appearance.

@@ -55,7 +55,7 @@ std::pair<std::vector<GalleryEntry>, std::size_t> gallery_for(const Options& opt
     std::optional<SceneRef> named;
     if (!options.arguments.empty()) named = find_scene(options.arguments);
     std::vector<GalleryEntry> gallery;
-    for (SceneRef& ref : examples()) gallery.push_back({std::move(ref), for_any_scene(options.scene)});
+    for (SceneRef& ref : lesson_scenes()) gallery.push_back({std::move(ref), for_any_scene(options.scene)});
     if (!named && gallery.empty())
         refuse("no-examples", {data_folder()}, "there are no examples to show", "name a scene to run");
     std::size_t first = named ? entry_for(gallery, *named, {}) : 0;

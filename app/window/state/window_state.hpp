@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/state/controls.hpp"
+#include "app/window/state/live_course.hpp"
 #include "app/window/state/live_pictures.hpp"
 #include "app/window/state/live_scene.hpp"
 #include "app/window/state/outlines.hpp"
@@ -16,7 +17,8 @@ inline constexpr PictureId font = 1;
 inline constexpr PictureId gl = 2;
 inline constexpr PictureId vk = 3;
 inline constexpr PictureId difference = 4;
-inline constexpr PictureId first_thumbnail = 5;
+inline constexpr PictureId goal = 15;
+inline constexpr PictureId first_thumbnail = 16;
 
 constexpr PictureId of(Api api) {
     return api == Api::gl ? gl : vk;
@@ -97,10 +99,10 @@ public:
     LiveScene& scene;
     LivePictures pictures;
     Controls controls;
+    LiveCourse course;
 
     std::vector<GalleryEntry> gallery;
     std::size_t current = 0;
-    int gallery_columns = 1;
     bool has_left_gallery = false;
 
     std::vector<std::filesystem::path> files;  ///< Those that the scene is made of, its own first.

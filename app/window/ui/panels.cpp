@@ -1,5 +1,8 @@
 #include "app/window/ui/panels.hpp"
 
+#include <algorithm>
+#include <glm/common.hpp>
+
 namespace gsplay::window::ui {
 
 void show_panels(WindowState& state, glm::vec2 size) {
@@ -11,7 +14,10 @@ void show_panels(WindowState& state, glm::vec2 size) {
         show_top_bar(state, {{0, 0}, {size.x, middle.from.y}});
         show_status_bar(state, {{0, middle.to.y}, size});
         if (state.pacing.timed) middle.to.y -= show_timeline(state, middle);
-        if (size.x >= px(2 * sidebar_width)) {
+        if (state.course.panel && !state.controls.gallery) {
+            middle.to.x -= std::min(px(lesson_width), glm::floor(middle.size().x / 2));
+            show_lesson(state, {{middle.to.x, middle.from.y}, {size.x, middle.to.y}});
+        } else if (size.x >= px(2 * sidebar_width)) {
             middle.to.x -= px(sidebar_width);
             show_sidebar(state, {{middle.to.x, middle.from.y}, {size.x, middle.to.y}});
         }
@@ -24,7 +30,7 @@ void show_panels(WindowState& state, glm::vec2 size) {
             show_time_bar(state, {{0, middle.to.y - px(time_bar_height)}, middle.to});
             middle.to.y -= px(time_bar_height);
         }
-        show_pictures(state, middle, panels);
+        show_pictures(state, panels ? show_goal(state, middle) : middle, panels);
         show_errors(state, middle);
     }
     show_help(state, middle);

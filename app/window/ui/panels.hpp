@@ -8,6 +8,7 @@ namespace gsplay::window::ui {
 
 /// The room that the panels take around the pictures, in pixels of an ordinary screen.
 inline constexpr float sidebar_width = 320;
+inline constexpr float lesson_width = 520;
 inline constexpr float top_bar_height = 48;
 inline constexpr float time_bar_height = 44;
 inline constexpr float status_bar_height = 28;
@@ -25,6 +26,10 @@ void show_gallery(WindowState& state, const Rect& area);
 void show_sidebar(WindowState& state, const Rect& area);
 /// At the bottom of `area`. Returns its height.
 float show_timeline(WindowState& state, const Rect& area);
+/// It takes the sidebar's place.
+void show_lesson(WindowState& state, const Rect& area);
+/// For an answer to an exercise, shows its goal and its mark. Returns the room that is left.
+Rect show_goal(WindowState& state, const Rect& area);
 void show_errors(WindowState& state, const Rect& over);
 void show_help(WindowState& state, const Rect& over);
 void show_notice(const WindowState& state, const Rect& over);

@@ -147,6 +147,7 @@ void show_sidebar(WindowState& state, const Rect& area) {
     if (controls.tab == SidebarTab::geometry) return show_geometry(state);
     if (controls.tab == SidebarTab::conventions) return show_conventions(state);
     show_about(state);
+    if (state.course.open && ImGui::Button("Lesson and exercise (L)", {-1, 0})) state.course.panel = true;
     show_uniforms(state);
     show_sidebar_diagnostics(state, Severity::warning);
     show_files(state);

@@ -63,9 +63,7 @@ bool edit_numbers(const UniformControl& control, std::span<double> values, std::
     const bool whole = scalar == Scalar::integer || scalar == Scalar::unsigned_integer;
     const double largest =
         std::abs(std::ranges::max(given, {}, [](double value) { return std::abs(value); }));
-    std::optional<ValueRange> range = control.range;
-    if (!range && control.type.components() == 1 && control.origin != Origin::supplied)
-        range = range_around(whole && std::abs(given[0]) < 5 ? std::copysign(5, given[0]) : given[0]);
+    const std::optional<ValueRange> range = control.slider_range(given);
 
     const ValueRange around = range.value_or(range_around(largest));
     const int decimals =

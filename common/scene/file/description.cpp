@@ -302,6 +302,7 @@ std::unique_ptr<Description> describe_scene(std::shared_ptr<const Document> docu
     read_key(root, "title", scene.title, as_text);
     read_key(root, "description", scene.description, as_text);
     read_key(root, "exercise", scene.exercise, as_text);
+    if (const Value* lesson = root.find("lesson")) scene.lesson = static_cast<int>(as_whole(*lesson, 1, 99));
     if (const Value* list = root.find("requirements"))
         for (const Value& text : one_or_more(*list)) scene.requirements.push_back(read_requirement(text));
 

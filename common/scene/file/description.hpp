@@ -249,6 +249,7 @@ struct Description {
     std::string title{};
     std::string description{};
     std::string exercise{};
+    int lesson = 0;
     std::vector<Requirement> requirements{};
     std::vector<ShaderSource> shaders{};
     Settings settings{};

@@ -1,0 +1,128 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/commands/tasks.hpp"
+#include "app/options/scenes.hpp"
+#include "app/report/console.hpp"
+#include "app/window/state/live_pictures.hpp"
+#include "common/image/png.hpp"
+#include "tools/course/exercise.hpp"
+#include "tools/course/marking.hpp"
+#include "tools/inspect/blank.hpp"
+
+namespace gsplay::commands {
+namespace {
+
+/// The goal that `--against` names. For an exercise's own scene, that is the exercise's goal.
+course::Goal named_goal(Session& session, const Options& options, const Plan& answer, int& lesson) {
+    const SceneRef ref = find_scene(options.against);
+    const Loaded loaded = session.prepare(ref, options.scene);
+    for (const Diagnostic& diagnostic : loaded.diagnostics.all())
+        if (diagnostic.severity == Severity::error) throw Refusal(diagnostic);
+    if (!loaded.plan || loaded.scene->only_links)
+        refuse("no-picture", {ref.files.front()}, "this test only links, so it has no picture to be a goal");
+    lesson = loaded.scene->lesson;
+    if (lesson != 0) return {};
+
+    const bool one_moment = options.time || options.frame > 0;
+    return {.plan = loaded.plan,
+            .tolerance = tolerance_with_options(loaded.plan->tolerance, options),
+            .forgives_edges = !options.max_pixels,
+            .moments = one_moment
+                           ? std::vector{FrameInput{.time = options.time.value_or(0), .index = options.frame}}
+                           : course::telling_moments(*loaded.plan, answer)};
+}
+
+void add_marked_pictures(const course::Mark& mark, const Threshold& threshold, const Job& job,
+                         SceneResult& result) {
+    const auto add = [&](const char* role, const Image& picture) {
+        result.pictures.push_back({job.options.out / fmt::format("{}-{}.png", job.names.out, role),
+                                   encode_png(picture.view()), "", role});
+    };
+    add("goal", mark.goal);
+    add("answer", mark.answer);
+    add("misses", difference_picture(mark.goal.view(), mark.answer.view(), threshold));
+}
+
+}  // namespace
+
+void mark_answer(Renderers& renderers, const Job& job, const Loaded& loaded, SceneResult& result) {
+    const Options& options = job.options;
+    Session& session = renderers.session();
+    if (!loaded.plan || loaded.scene->only_links)
+        return result.fail(
+            {"no-picture", {job.scene.files.front()}, "this test only links, so it has no picture"});
+    course::Goal goal;
+    result.lesson = loaded.scene->lesson;
+    if (!options.against.empty()) goal = named_goal(session, options, *loaded.plan, result.lesson);
+    if (result.lesson != 0)
+        goal = course::goal_of(session, course::read_lesson(data_folder(), result.lesson), *loaded.plan,
+                               options.scene);
+
+    const course::Mark mark = course::mark(session, loaded.plan, goal, options.conventions);
+    result.worsen(mark.verdict, mark.reason);
+    renderers.add_validation(result);
+    if (mark.goal.bytes.empty()) return;
+    result.targets = {{"", mark.difference}};
+    result.drawn = mark.drawn;
+    if (!options.out.empty()) add_marked_pictures(mark, {goal.tolerance.max_delta.value_or(1)}, job, result);
+    if (mark.verdict == Verdict::different && mark.drawn == 0 && should_draw_something(*loaded.plan))
+        result.diagnostics.add(inspection::why_blank(session, loaded.plan, mark.moment, options.conventions));
+}
+
+void check_goal(const Options& options, const std::vector<SceneRef>& answers) {
+    if (!options.golden.empty() || options.present || options.alpha)
+        refuse("bad-usage", {}, "--against goes with none of --golden, --present and --alpha");
+    if (options.arguments.empty())
+        refuse("bad-usage", {}, "name the scenes to hold to the goal",
+               "For example: gsplay compare class --against goal.toml");
+    Job job{Task::compare, options, find_scene(options.against)};
+    job.options.out.clear();
+    const SceneResult own = Worker().run(job).result;
+    for (const Diagnostic& diagnostic : own.diagnostics.all())
+        if (diagnostic.severity == Severity::error) throw Refusal(diagnostic);
+
+    // One who handed in no scene must not drop out of the marks unseen.
+    std::error_code no_folder;
+    for (const std::string& argument : options.arguments)
+        for (const auto& entry : std::filesystem::directory_iterator(argument, no_folder)) {
+            const auto is_within = [&](const SceneRef& answer) {
+                const std::filesystem::path& file = answer.files.front();
+                return file == std::filesystem::path(argument) / "scene.toml" ||
+                       !file.lexically_relative(entry.path()).generic_string().starts_with("../");
+            };
+            if (entry.is_directory(no_folder) && !entry.path().filename().string().starts_with('.') &&
+                std::ranges::none_of(answers, is_within))
+                print_note(
+                    Diagnostic{"no-scenes", {entry.path()}, "this folder has no scene, and gets no mark"});
+        }
+}
+
+struct GoalPlayer::Playing {
+    int lesson = 0;
+    window::LivePictures pictures;
+};
+
+Reply GoalPlayer::draw(Renderers& renderers, const Job& job) {
+    renderers.require_apis();
+    Session& session = renderers.session();
+    Reply reply;
+    if (!playing_ || playing_->lesson != job.options.exercise) {
+        if (playing_) playing_->pictures.release();
+        playing_.reset();
+        const int lesson = job.options.exercise.value();
+        const auto plan =
+            course::plan_goal(session, course::read_lesson(data_folder(), lesson), job.options.scene);
+        if (!session.load(plan, {}, reply.result.diagnostics)) return reply;
+        playing_ = std::shared_ptr<Playing>(new Playing{lesson, window::LivePictures(session)});
+        playing_->pictures.start(plan);
+    }
+    playing_->pictures.submit(job.frame);
+    playing_->pictures.collect();
+    reply.picture = Image(*playing_->pictures.view(renderers.apis().front()));
+    reply.result.verdict = playing_->pictures.behind() ? Verdict::close : Verdict::identical;
+    return reply;
+}
+
+}  // namespace gsplay::commands

@@ -1,0 +1,9 @@
+#version 330 core
+// Shows the colour of the triangle's provoking vertex.
+
+flat in vec3 paint;
+out vec4 pixel;
+
+void main() {
+    pixel = vec4(paint, 1.0);
+}

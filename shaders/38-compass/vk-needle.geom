@@ -1,0 +1,31 @@
+#version 450
+// needle.geom, ported.
+
+layout(points) in;
+layout(triangle_strip, max_vertices = 6) out;
+
+layout(push_constant) uniform Picture {
+    float aspect;
+};
+
+layout(location = 0) out vec3 paint;
+
+void corner(mat2 turn, vec2 offset, vec3 color) {
+    vec2 turned = offset * turn;
+    gl_Position = gl_in[0].gl_Position + vec4(turned.x / aspect, turned.y, 0.0, 0.0);
+    gl_Position.yz = vec2(-gl_Position.y, (gl_Position.z + gl_Position.w) / 2.0);
+    paint = color;
+    EmitVertex();
+}
+
+void main() {
+    float angle = 0.5 * float(gl_PrimitiveIDIn);
+    mat2 turn = mat2(cos(angle), sin(angle), -sin(angle), cos(angle));
+    for (int end = 0; end < 2; ++end) {
+        vec3 color = end == 0 ? vec3(1.0, 0.36, 0.32) : vec3(0.84, 0.88, 0.96);
+        corner(turn, vec2(-0.08, 0.0), color);
+        corner(turn, vec2(0.08, 0.0), color);
+        corner(turn, vec2(0.0, end == 0 ? 0.34 : -0.34), color);
+        EndPrimitive();
+    }
+}
