@@ -5,7 +5,7 @@ layout(lines_adjacency) in;
 layout(triangle_strip, max_vertices = 4) out;
 
 uniform float aspect;
-uniform float thickness;  // 0..0.12
+uniform float thickness;  // 0.01..0.12
 
 in vec3 color[];
 out vec3 paint;

@@ -2,7 +2,7 @@
 // Keeps the distance from the lamp as depth, which means the same on all six faces.
 
 uniform vec3 lamp;
-uniform float lampRange;
+uniform float lampRange;  // 2..30
 
 in vec3 world;
 

@@ -3,7 +3,7 @@
 
 uniform samplerCubeShadow nearest;  // the target of that name
 uniform vec3 lamp;
-uniform float lampRange;
+uniform float lampRange;  // 2..30
 uniform vec3 lampColor;
 uniform float softness;  // 0..0.03
 

@@ -85,6 +85,12 @@ struct Answer {
     std::string says{};
 };
 
+course::Mark mark_of(const Answer& answer) {
+    const bool is_slow = answer.lesson >= 8 && answer.lesson <= 29;
+    return mark_copy(answer.lesson, Version::solution, answer.edits,
+                     {.size = is_slow ? std::optional(glm::ivec2(320, 240)) : std::nullopt});
+}
+
 TEST(Marking, PassesARightAnswerThatIsWrittenAnotherWay) {
     const std::vector<Answer> answers{
         {3,
@@ -108,7 +114,7 @@ TEST(Marking, PassesARightAnswerThatIsWrittenAnotherWay) {
           {"vk-tree.geom", "right, up, 0.0", "right, -up, 0.0"},
           {"vk-flat.vert", "(position,", "(position.x, -position.y,"}}}};
     for (const Answer& answer : answers) {
-        const course::Mark mark = mark_copy(answer.lesson, Version::solution, answer.edits);
+        const course::Mark mark = mark_of(answer);
         EXPECT_GE(mark.verdict, Verdict::close) << answer.lesson << ": " << mark.reason;
     }
 }
@@ -127,13 +133,15 @@ TEST(Marking, FailsANearMissAndSaysHow) {
         {4, {{"houses.geom", "    EmitVertex();", ""}}, "nothing but its clear colour"},
         {4, {{"scene.toml", "clear =", "size = [1, 1]\nclear ="}}, "your picture is 1x1"},
         {7, {{"pinwheel.geom", ": -speed", ": -1.02 * speed"}}, "it starts right"},
-        {10, {{"facets.geom", "xyz, 0.8)", "xyz, 0.82)"}}, "you draw"},
-        {27, {{"step.geom", "vec3(0.6, 1.5, 0.0)", "vec3(0.6, 1.5, 0.02)"}}, "not the goal's outVelocity"},
+        {10, {{"facets.geom", "xyz, 0.8)", "xyz, 0.82)"}}, "pixels differ from the goal"},
+        {27,
+         {{"step.geom", "vec3(0.6, 1.5, 0.0)", "vec3(0.6, 1.5, 0.02)"}},
+         "the right number of vertices, but"},
         {27, {{"step.geom", "emit(old[0].position, vec3(0.6", "//"}}, "your buffer 'sparks' holds"},
         {35, {{"scene.toml", "vk_shaders", "# vk_shaders"}}, "keep 'vk_shaders'"},
         {35, {{"vk-tree.geom", "gl_Position.y = -gl_Position.y;", ""}}, "OpenGL is right, but on Vulkan"}};
     for (const Answer& answer : answers) {
-        const course::Mark mark = mark_copy(answer.lesson, Version::solution, answer.edits);
+        const course::Mark mark = mark_of(answer);
         EXPECT_EQ(mark.verdict, Verdict::different) << answer.lesson << ": " << answer.says;
         EXPECT_THAT(mark.reason, HasSubstr(answer.says));
     }
@@ -152,12 +160,12 @@ TEST_P(Sliders, DrawAtBothEndsAndInTheMiddle) {
         const bool behind_sky = plan.draws.size() == 2 && plan.draws[0].count == 3 && samples[1] == 0;
         return behind_sky ? 0 : count_drawn(open.read(Api::gl, plan.screen).view(), plan.clear);
     };
+    const std::size_t usual = drawn_with({});
     const Frame frame = evaluate(plan, {});
     for (const window::UniformControl& control : window::uniform_controls(plan)) {
         std::vector<double> values = control.value_in(frame);
         const std::optional<window::ValueRange> range = control.slider_range(values);
         if (!range) continue;
-        const std::size_t usual = drawn_with({});
         for (const double share : {0.0, 0.5, 1.0}) {
             std::ranges::fill(values, range->least + share * (range->most - range->least));
             EXPECT_GT(drawn_with({{control.name, values}}), usual / 50) << control.name << " = " << values[0];
