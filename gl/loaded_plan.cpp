@@ -112,6 +112,7 @@ void LoadedPlan::add_setup(const Draw& draw, const Pass& pass, const Draw* befor
     const Program& program = *draw.bindings.program;
     const bool same_program = before != nullptr && before->bindings.program == draw.bindings.program;
     if (!same_program) check_output_vertices(program.interface);
+    check_state(draw);
     const std::shared_ptr<LinkedProgram> linked =
         same_program ? setups_.back().program : caches.link(program.source);
     Setup& setup = setups_.emplace_back(
@@ -215,10 +216,11 @@ void LoadedPlan::clear(const Pass& pass) const {
         glClearBufferiv(GL_STENCIL, 0, reinterpret_cast<const GLint*>(&*pass.clear_stencil));
 }
 
-void LoadedPlan::apply(const Setup& setup, const Setup* before) const {
+void LoadedPlan::apply(const Setup& setup, const Setup* before, const Box& target) const {
     if (before == nullptr || before->state != setup.state) {
         glUseProgram(**setup.program);
-        if (*setup.state != (before != nullptr ? *before->state : DrawState{})) apply_state(*setup.state);
+        if (*setup.state != (before != nullptr ? *before->state : DrawState{}))
+            apply_state(*setup.state, target);
         set_draw_buffers(setup.draw_buffers);
     }
     setup.input.bind(feedback);
@@ -237,6 +239,7 @@ void LoadedPlan::apply(const Setup& setup, const Setup* before) const {
 
 void LoadedPlan::run_pass(const Pass& pass, const Frame& frame, std::size_t last_draw, Queries& queries) {
     const TextureShape& shape = first_attachment(*plan_, pass).shape;
+    const Box target{0, 0, shape.width, shape.height};
     glViewport(0, 0, shape.width, shape.height);
     clear(pass);
     const bool counted = queries.counts_draws();
@@ -247,14 +250,14 @@ void LoadedPlan::run_pass(const Pass& pass, const Frame& frame, std::size_t last
     for (const std::size_t index : pass.draws) {
         if (index > last_draw || (index < may_be_culled && frame.culled[index])) continue;
         const LoadedDraw& draw = *draws_[index];
-        if (draw.setup != applied) apply(*draw.setup, std::exchange(applied, draw.setup));
+        if (draw.setup != applied) apply(*draw.setup, std::exchange(applied, draw.setup), target);
         for (const auto& [uniform, offset] : uniforms.subspan(draw.first_uniform, draw.uniform_count))
             uniform->set(words + offset);
         if (counted) queries.begin_draw(index);
         draw.call.run(feedback);
         if (counted) queries.end_draw();
     }
-    if (applied != nullptr && *applied->state != DrawState{}) apply_state({});
+    if (applied != nullptr && *applied->state != DrawState{}) apply_state({}, target);
 }
 
 }  // namespace gsplay::gl

@@ -71,7 +71,7 @@ private:
     void bind_textures(const Bindings& bindings, Setup& setup, Caches& caches);
     GLuint sampler_for(const Sampling& wanted, const TextureShape& shape);
     void clear(const Pass& pass) const;
-    void apply(const Setup& setup, const Setup* before) const;
+    void apply(const Setup& setup, const Setup* before, const Box& target) const;
     void run_pass(const Pass& pass, const Frame& frame, std::size_t last_draw, Queries& queries);
 
     std::shared_ptr<const Plan> plan_;

@@ -73,7 +73,8 @@ void set_canvas_state() {
     for (const GLenum capability : {GL_PRIMITIVE_RESTART, GL_FRAMEBUFFER_SRGB, GL_DITHER, GL_SCISSOR_TEST})
         glDisable(capability);
     apply_state({.blend = Blend{BlendFactor::src_alpha, BlendFactor::one_minus_src_alpha, BlendFactor::zero,
-                                BlendFactor::one}});
+                                BlendFactor::one}},
+                {});
     glActiveTexture(GL_TEXTURE0);
 }
 

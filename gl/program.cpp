@@ -120,6 +120,19 @@ bool compile(const ShaderObject& shader, std::string_view text) {
     return compiled == GL_TRUE;
 }
 
+void bind_locations(GLuint program, const BoundLocations& locations) {
+    for (const auto& [name, location] : locations.inputs) {
+        if (location >= integer(GL_MAX_VERTEX_ATTRIBS))
+            refuse(device_lacks, {},
+                   fmt::format("the input '{}' is bound to {}, and the device's GL_MAX_VERTEX_ATTRIBS is {}",
+                               name, location, integer(GL_MAX_VERTEX_ATTRIBS)));
+        if (!name.starts_with("gl_")) glBindAttribLocation(program, location, name.c_str());
+    }
+    for (const auto& [name, place] : locations.outputs)
+        if (!name.starts_with("gl_"))
+            glBindFragDataLocationIndexed(program, place.location, place.index, name.c_str());
+}
+
 bool link(const ProgramObject& program, const std::vector<std::string>& captured) {
     std::vector<const char*> names;
     names.reserve(captured.size());
@@ -132,6 +145,7 @@ bool link(const ProgramObject& program, const std::vector<std::string>& captured
 
 LinkedProgram::LinkedProgram(const ProgramSource& source) {
     for (const ShaderSource& shader : source.shaders) compile_into(*program_, shader);
+    bind_locations(*program_, source.locations);
     if (!link(program_, source.captured))
         throw Refusal(read_link_log(info_log(*program_, glGetProgramiv, glGetProgramInfoLog), source));
 

@@ -36,6 +36,9 @@ struct ActiveUniform {
 /// Hands a text to the driver's compiler, and says whether that took it.
 bool compile(const ShaderObject& shader, std::string_view text);
 
+/// Before linking. Throws `Refusal`.
+void bind_locations(GLuint program, const BoundLocations& locations);
+
 /// Links the attached shaders, with these outputs captured, and says whether the driver could.
 bool link(const ProgramObject& program, const std::vector<std::string>& captured);
 

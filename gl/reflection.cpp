@@ -45,8 +45,10 @@ std::vector<Uniform> reflect_uniforms(const LinkedProgram& program) {
         const std::string_view own = before_index(blocks.at(active.block));
         for (const std::string& block : blocks)
             if (before_index(block) == own)
-                uniforms.push_back(
-                    {block == own ? name : block + name.substr(own.size()), active.type, block});
+                uniforms.push_back({.name = block == own ? name : block + name.substr(own.size()),
+                                    .type = active.type,
+                                    .block = block,
+                                    .layout = active.layout});
     }
     return uniforms;
 }
@@ -75,6 +77,7 @@ void reflect_built_in_outputs(GLuint program, const ProgramSource& source, Progr
         glGetAttachedShaders(program, static_cast<GLsizei>(shaders.size()), nullptr, shaders.data());
         const ProgramObject trial(glCreateProgram());
         for (const GLuint shader : shaders) glAttachShader(*trial, shader);
+        bind_locations(*trial, source.locations);
         return link(trial, {name});
     };
     interface.writes_point_size = may_write("gl_PointSize") && can_capture("gl_PointSize");
@@ -118,8 +121,11 @@ ProgramInterface reflect(const LinkedProgram& program, const ProgramSource& sour
     std::ranges::sort(interface.stages, {}, &StageInterface::stage);
     if (interface.find(Stage::vertex) != nullptr)
         interface.stages.front().inputs = without_built_ins(active_inputs(*program));
-    if (interface.find(Stage::fragment) != nullptr)
+    if (interface.find(Stage::fragment) != nullptr) {
         interface.stages.back().outputs = without_built_ins(program.outputs);
+        for (Varying& output : interface.stages.back().outputs)
+            output.index = glGetFragDataIndex(*program, output.name.c_str());
+    }
     if (interface.find(Stage::geometry) != nullptr)
         interface.geometry = {primitive_of_mode(program_value(*program, GL_GEOMETRY_INPUT_TYPE)),
                               primitive_of_mode(program_value(*program, GL_GEOMETRY_OUTPUT_TYPE)),

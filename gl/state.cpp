@@ -1,6 +1,9 @@
 #include "gl/state.hpp"
 
-#include "common/plan/plan.hpp"
+#include <fmt/core.h>
+
+#include "common/plan/renderer.hpp"
+#include "common/plan/viewports.hpp"
 
 namespace gsplay::gl {
 namespace {
@@ -81,10 +84,85 @@ void apply_stencil(GLenum face, const StencilFace& stencil) {
     glStencilMaskSeparate(face, stencil.write_mask);
 }
 
-void apply_blend(const Blend& blend) {
-    glBlendFuncSeparate(gl_enum(blend.source), gl_enum(blend.destination), gl_enum(blend.source_alpha),
-                        gl_enum(blend.destination_alpha));
-    glBlendEquation(gl_enum(blend.op));
+GLenum gl_enum(LogicOp op) {
+    switch (op) {
+        case LogicOp::clear: return GL_CLEAR;
+        case LogicOp::both: return GL_AND;
+        case LogicOp::and_reverse: return GL_AND_REVERSE;
+        case LogicOp::copy: return GL_COPY;
+        case LogicOp::and_inverted: return GL_AND_INVERTED;
+        case LogicOp::noop: return GL_NOOP;
+        case LogicOp::differing: return GL_XOR;
+        case LogicOp::either: return GL_OR;
+        case LogicOp::nor: return GL_NOR;
+        case LogicOp::equiv: return GL_EQUIV;
+        case LogicOp::invert: return GL_INVERT;
+        case LogicOp::or_reverse: return GL_OR_REVERSE;
+        case LogicOp::copy_inverted: return GL_COPY_INVERTED;
+        case LogicOp::or_inverted: return GL_OR_INVERTED;
+        case LogicOp::nand: return GL_NAND;
+        case LogicOp::set: return GL_SET;
+    }
+    return GL_NONE;
+}
+
+/// The first target that blends. Without an extension, all that do share its factors.
+Blend shared_blend(const DrawState& state) {
+    for (std::size_t color = 0; color <= state.other_colors.size(); ++color)
+        if (const std::optional<Blend> blend = state.color(color).blend) return *blend;
+    return {};
+}
+
+void apply_colors(const DrawState& state) {
+    const Blend shared = shared_blend(state);
+    enable(GL_BLEND, state.blend.has_value());
+    glBlendFuncSeparate(gl_enum(shared.source), gl_enum(shared.destination), gl_enum(shared.source_alpha),
+                        gl_enum(shared.destination_alpha));
+    glBlendEquationSeparate(gl_enum(shared.op), gl_enum(shared.op_alpha.value_or(shared.op)));
+    glColorMask(state.color_mask[0], state.color_mask[1], state.color_mask[2], state.color_mask[3]);
+    for (GLuint color = 1; color <= state.other_colors.size(); ++color) {
+        const auto [blend, mask] = state.color(color);
+        (blend ? glEnablei : glDisablei)(GL_BLEND, color);
+        glColorMaski(color, mask[0], mask[1], mask[2], mask[3]);
+        if (!blend || blend == shared) continue;
+        glBlendFuncSeparateiARB(color, gl_enum(blend->source), gl_enum(blend->destination),
+                                gl_enum(blend->source_alpha), gl_enum(blend->destination_alpha));
+        glBlendEquationSeparateiARB(color, gl_enum(blend->op), gl_enum(blend->op_alpha.value_or(blend->op)));
+    }
+    glBlendColor(state.blend_color[0], state.blend_color[1], state.blend_color[2], state.blend_color[3]);
+    enable(GL_COLOR_LOGIC_OP, state.logic_op.has_value());
+    glLogicOp(gl_enum(state.logic_op.value_or(LogicOp::copy)));
+}
+
+void apply_multisampling(const DrawState& state) {
+    enable(GL_MULTISAMPLE, state.multisample);
+    enable(GL_SAMPLE_ALPHA_TO_COVERAGE, state.alpha_to_coverage);
+    enable(GL_SAMPLE_ALPHA_TO_ONE, state.alpha_to_one);
+    enable(GL_SAMPLE_MASK, state.sample_mask != ~0U);
+    glSampleMaski(0, state.sample_mask);
+}
+
+/// The calls with no index set every viewport.
+void apply_viewports(const DrawState& state, const Box& target) {
+    const Viewport first = state.viewport();
+    const Box box = first.box.value_or(target);
+    const Box scissor = clipped(first.scissor.value_or(target), target);
+    glViewport(box.x, box.y, box.width, box.height);
+    glDepthRange(first.depth_range[0], first.depth_range[1]);
+    enable(GL_SCISSOR_TEST, first.scissor || state.viewports.size() > 1);
+    glScissor(scissor.x, scissor.y, scissor.width, scissor.height);
+    for (GLuint index = 1; index < state.viewports.size(); ++index) {
+        const Viewport& viewport = state.viewports[index];
+        const Box own = viewport.box.value_or(target);
+        const Box cut = clipped(viewport.scissor.value_or(target), target);
+        glViewportIndexedf(index, static_cast<float>(own.x), static_cast<float>(own.y),
+                           static_cast<float>(own.width), static_cast<float>(own.height));
+        glDepthRangeIndexed(index, viewport.depth_range[0], viewport.depth_range[1]);
+        glScissorIndexed(index, cut.x, cut.y, cut.width, cut.height);
+    }
+    if (GLAD_GL_ARB_clip_control)
+        glClipControl(state.clip_y_down ? GL_UPPER_LEFT : GL_LOWER_LEFT,
+                      state.clip_z_from_zero ? GL_ZERO_TO_ONE : GL_NEGATIVE_ONE_TO_ONE);
 }
 
 void apply_rasteriser(const DrawState& state) {
@@ -98,6 +176,10 @@ void apply_rasteriser(const DrawState& state) {
     for (const GLenum mode : {GL_POLYGON_OFFSET_FILL, GL_POLYGON_OFFSET_LINE, GL_POLYGON_OFFSET_POINT})
         enable(mode, state.offset_factor != 0 || state.offset_units != 0);
     glPolygonOffset(state.offset_factor, state.offset_units);
+    enable(GL_LINE_SMOOTH, state.line_smooth);
+    enable(GL_POLYGON_SMOOTH, state.polygon_smooth);
+    glPointParameteri(GL_POINT_SPRITE_COORD_ORIGIN,
+                      state.point_origin_at_bottom ? GL_LOWER_LEFT : GL_UPPER_LEFT);
     glLineWidth(state.line_width);
     glPointSize(state.point_size);
     enable(GL_PROGRAM_POINT_SIZE, state.program_point_size);
@@ -139,7 +221,35 @@ GLenum mode_of(Topology topology) {
     return GL_NONE;
 }
 
-void apply_state(const DrawState& state) {
+void check_state(const Draw& draw) {
+    const DrawState& state = draw.state;
+    const auto need = [&](bool offered, std::string_view extension, std::string_view purpose) {
+        if (!offered)
+            refuse(device_lacks, draw.where,
+                   fmt::format("{} needs {} for {}, and the OpenGL device lacks it", draw.name, extension,
+                               purpose));
+    };
+    if (state.viewports.size() > 1)
+        need(GLAD_GL_ARB_viewport_array != 0, "GL_ARB_viewport_array", "its viewports");
+    if (state.clip_y_down || state.clip_z_from_zero)
+        need(GLAD_GL_ARB_clip_control != 0, "GL_ARB_clip_control", "its clip_origin or clip_depth");
+    for (const ColorState& color : state.other_colors)
+        if (color.blend && color.blend != shared_blend(state))
+            need(GLAD_GL_ARB_draw_buffers_blend != 0, "GL_ARB_draw_buffers_blend", "its list of blends");
+    for (const Viewport& viewport : state.viewports) {
+        // OpenGL would cut a larger one down, and say nothing.
+        std::array<GLint, 2> most{};
+        glGetIntegerv(GL_MAX_VIEWPORT_DIMS, most.data());
+        if (viewport.box && (viewport.box->width > most[0] || viewport.box->height > most[1]))
+            refuse(device_lacks, draw.where,
+                   fmt::format("{} has a viewport of {}x{}, and the device's GL_MAX_VIEWPORT_DIMS is {}x{}",
+                               draw.name, viewport.box->width, viewport.box->height, most[0], most[1]));
+    }
+}
+
+void apply_state(const DrawState& state, const Box& target) {
+    apply_viewports(state, target);
+    apply_multisampling(state);
     apply_rasteriser(state);
     enable(GL_DEPTH_TEST, state.depth_test);
     glDepthMask(state.depth_write);
@@ -148,16 +258,14 @@ void apply_state(const DrawState& state) {
     const Stencil stencil = state.stencil.value_or(Stencil{});
     apply_stencil(GL_FRONT, stencil.front);
     apply_stencil(GL_BACK, stencil.back);
-    enable(GL_BLEND, state.blend.has_value());
-    apply_blend(state.blend.value_or(Blend{}));
-    glColorMask(state.color_mask[0], state.color_mask[1], state.color_mask[2], state.color_mask[3]);
+    apply_colors(state);
 }
 
 void enter_frame() {
-    for (const GLenum off : {GL_DITHER, GL_SCISSOR_TEST, GL_PRIMITIVE_RESTART}) glDisable(off);
-    for (const GLenum on : {GL_FRAMEBUFFER_SRGB, GL_MULTISAMPLE, GL_TEXTURE_CUBE_MAP_SEAMLESS}) glEnable(on);
+    for (const GLenum off : {GL_DITHER, GL_PRIMITIVE_RESTART}) glDisable(off);
+    for (const GLenum on : {GL_FRAMEBUFFER_SRGB, GL_TEXTURE_CUBE_MAP_SEAMLESS}) glEnable(on);
     glPrimitiveRestartIndex(restart_index);
-    apply_state({});
+    apply_state({}, {});
 }
 
 void leave_frame() {

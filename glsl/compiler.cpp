@@ -6,6 +6,7 @@
 
 #include "glsl/front_end.hpp"
 #include "glsl/lru_cache.hpp"
+#include "glsl/passes/passes.hpp"
 #include "glsl/program.hpp"
 #include "glsl/reflect/checks.hpp"
 #include "glsl/reflect/specialisation.hpp"
@@ -94,6 +95,8 @@ struct Compiler::State {
                 for (Unit& unit : units)
                     if (source.ported)
                         in_file(unit.text->files[0], [&] { specialise_port(unit.module, source); });
+                    else
+                        bind_locations(unit, source.locations);
                 return std::make_shared<Linked>(link(std::move(units), source.ported));
             });
     }

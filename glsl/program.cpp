@@ -53,6 +53,11 @@ bool lacks_control_stage(const Units& units) {
     return has_stage(units, Stage::tess_evaluation) && !has_stage(units, Stage::tess_control);
 }
 
+bool reads_depth_range(const Unit& unit) {
+    return std::ranges::any_of(unit.module.variables_in(spv::StorageClassUniformConstant),
+                               [&](Id variable) { return unit.module.name(variable) == "gl_DepthRange"; });
+}
+
 Unit* last_vertex_stage(Units& units) {
     Unit* last = nullptr;
     for (Unit& unit : units)
@@ -60,9 +65,9 @@ Unit* last_vertex_stage(Units& units) {
     return last;
 }
 
-void rewrite_for_any_state(Units& units) {
+void rewrite_declarations(Units& units, const Options& options) {
     for (Unit& unit : units) {
-        translate_built_ins(unit.module);
+        translate_built_ins(unit.module, options);
         remove_feedback_layout(unit.module);
         lower_rectangles(unit.module);
         lower_array_selections(unit.module);
@@ -93,7 +98,7 @@ void rewrite_program(Linked& program, const Options& options, const std::vector<
                      pass_through_control_stage(*evaluation, options.patch_vertices, options.default_levels));
     }
     if (options.workarounds.tables_as_uniforms) make_tables_uniforms(units, program.interface.uniforms);
-    rewrite_for_any_state(units);
+    rewrite_declarations(units, options);
     match_per_vertex_blocks(units, options.draws_points && options.conventions.has(Convention::point_size));
     locate_first_inputs(units[0]);
     for (Unit& unit : units) in_file(unit.text->files[0], [&] { rewrite_stage(unit, options); });
@@ -177,7 +182,9 @@ Options options_that_matter(const Linked& program, Options options) {
         options.patch_vertices = Options().patch_vertices;
         options.default_levels = {};
     }
+    if (std::ranges::none_of(program.units, reads_depth_range)) options.depth_range = Options().depth_range;
     if (!options.draws_points) {
+        options.point_origin_at_bottom = false;
         options.point_size = 1;
         options.program_point_size = false;
     }

@@ -126,6 +126,29 @@ vk::BlendFactor to_vulkan(BlendFactor factor) {
     return {};
 }
 
+vk::LogicOp to_vulkan(LogicOp op) {
+    using enum vk::LogicOp;
+    switch (op) {
+        case LogicOp::clear: return eClear;
+        case LogicOp::both: return eAnd;
+        case LogicOp::and_reverse: return eAndReverse;
+        case LogicOp::copy: return eCopy;
+        case LogicOp::and_inverted: return eAndInverted;
+        case LogicOp::noop: return eNoOp;
+        case LogicOp::differing: return eXor;
+        case LogicOp::either: return eOr;
+        case LogicOp::nor: return eNor;
+        case LogicOp::equiv: return eEquivalent;
+        case LogicOp::invert: return eInvert;
+        case LogicOp::or_reverse: return eOrReverse;
+        case LogicOp::copy_inverted: return eCopyInverted;
+        case LogicOp::or_inverted: return eOrInverted;
+        case LogicOp::nand: return eNand;
+        case LogicOp::set: return eSet;
+    }
+    return {};
+}
+
 vk::BlendOp to_vulkan(BlendOp op) {
     using enum vk::BlendOp;
     switch (op) {

@@ -23,6 +23,7 @@ vk::CompareOp to_vulkan(Comparison comparison);
 vk::StencilOp to_vulkan(StencilOp op);
 vk::BlendFactor to_vulkan(BlendFactor factor);
 vk::BlendOp to_vulkan(BlendOp op);
+vk::LogicOp to_vulkan(LogicOp op);
 /// Three channels become four. `image_format` also looks at the device.
 vk::Format to_vulkan(Format format);
 vk::ImageViewType to_vulkan(TextureKind kind);

@@ -49,8 +49,9 @@ LoadedPlan::LoadedPlan(std::shared_ptr<const Plan> plan, Conventions conventions
             // change of row order, or on some devices of the provoking vertex.
             draw.continues = before != nullptr && !before->capture && !draw.capture && before->views == 0 &&
                              !descriptors_.gathers(draw.descriptors) && !draw.computes &&
-                             before->conventions == draw.conventions &&
-                             before->flipped_viewport == draw.flipped_viewport;
+                             before->conventions == draw.conventions;
+            draw.same_viewports =
+                draw.continues && before->viewports == draw.viewports && !before->one_viewport_at_a_time;
             const auto* const input = std::get_if<VertexInput>(&draw.input);
             const auto* const input_before =
                 draw.continues ? std::get_if<VertexInput>(&before->input) : nullptr;
@@ -95,7 +96,9 @@ LoadedPlan::LoadedDraw LoadedPlan::load_draw(const Draw& draw, const Pass& pass,
     if (pipeline->stages & vk::ShaderStageFlagBits::eMeshEXT) loaded.meshes = route.call.workgroups;
     if (loaded.meshes) counts_primitives_ = false;
     loaded.conventions = route.conventions;
-    loaded.flipped_viewport = route.flipped_viewport;
+    loaded.viewports = describe_viewports(draw, route, render_pass.extent);
+    loaded.one_viewport_at_a_time = route.lowered && route.lowered->one_viewport_at_a_time;
+    check_viewports(device.limits, draw, loaded.viewports);
     loaded.capture = draw.capture;
     for (const TextureBinding& texture : bindings.textures)
         if (const auto* target = std::get_if<std::size_t>(&texture.source))
@@ -150,11 +153,13 @@ void LoadedPlan::record_pass(const Recording& recording, const Pass& pass, const
     bool open = false;
     bool continues = false;
     bool buffers_are_bound = false;
+    bool viewports_are_set = false;
     const Pipeline* bound = nullptr;
     for (const std::size_t index : pass.draws) {
         const LoadedDraw& draw = *draws_[index];
         continues = continues && draw.continues;
         buffers_are_bound = buffers_are_bound && draw.same_buffers;
+        viewports_are_set = viewports_are_set && draw.same_viewports;
         const std::vector<bool>& culled = recording.frame.culled;
         if (index > recording.last_draw || (index < culled.size() && culled[index])) continue;
 
@@ -185,9 +190,11 @@ void LoadedPlan::record_pass(const Recording& recording, const Pass& pass, const
             }
             continues = open = !apart;
             if (open) render_pass.begin(commands, !cleared);
-            set_viewport_and_scissor(commands, render_pass.extent, draw.flipped_viewport);
             bound = nullptr;
+            viewports_are_set = false;
         }
+        if (!std::exchange(viewports_are_set, true) && !draw.one_viewport_at_a_time)
+            set_viewports(commands, draw.viewports);
         if (std::exchange(bound, draw.pipeline.get()) != draw.pipeline.get())
             commands.bindPipeline(vk::PipelineBindPoint::eGraphics, *draw.pipeline->handle);
         descriptors_.bind(commands, draw.descriptors, recording.slot);
@@ -199,7 +206,8 @@ void LoadedPlan::record_pass(const Recording& recording, const Pass& pass, const
         } else if (draw.meshes) {
             commands.drawMeshTasksEXT((*draw.meshes)[0], (*draw.meshes)[1], 1);
         } else if (lowered != nullptr) {
-            for (std::uint32_t batch = 0; batch < lowered->batches(); ++batch) lowered->draw(commands, batch);
+            for (std::uint32_t batch = 0; batch < lowered->batches(); ++batch)
+                record_batch(commands, draw, batch, 0);
         } else {
             const auto& input = std::get<VertexInput>(draw.input);
             if (!std::exchange(buffers_are_bound, true)) input.bind(commands, feedback);
@@ -212,6 +220,16 @@ void LoadedPlan::record_pass(const Recording& recording, const Pass& pass, const
     if (open || !cleared) commands.endRenderPass();
 }
 
+void LoadedPlan::record_batch(const vk::raii::CommandBuffer& commands, const LoadedDraw& draw,
+                              std::uint32_t batch, std::uint32_t layer) {
+    const auto& lowered = std::get<LoweredDraw>(draw.input);
+    if (!draw.one_viewport_at_a_time) return lowered.draw(commands, batch, layer);
+    for (std::uint32_t index = 0; index < draw.viewports.viewports.size(); ++index) {
+        set_viewports(commands, {{draw.viewports.viewports[index]}, {draw.viewports.scissors[index]}});
+        lowered.draw(commands, batch, layer | index << 16);
+    }
+}
+
 /// A render pass with multiview would clear only its views' layers, and give each view a query of its own. It
 /// starts with nothing bound.
 void LoadedPlan::record_views(const Recording& recording, const LoadedDraw& draw,
@@ -222,7 +240,7 @@ void LoadedPlan::record_views(const Recording& recording, const LoadedDraw& draw
         commands.endRenderPass();
     }
     render_pass.resume_with_views(commands, draw.views);
-    set_viewport_and_scissor(commands, render_pass.extent, draw.flipped_viewport);
+    set_viewports(commands, draw.viewports);
     commands.bindPipeline(vk::PipelineBindPoint::eGraphics, *draw.pipeline->handle);
     descriptors_.bind(commands, draw.descriptors, recording.slot);
     std::get<VertexInput>(draw.input).bind(commands, feedback);
@@ -250,7 +268,7 @@ void LoadedPlan::record_apart(const Recording& recording, const LoadedDraw& draw
                 render_pass.resume_in_layer(commands, layer);
             else
                 render_pass.begin(commands, std::exchange(clear, false));
-            lowered.draw(commands, batch, layer);
+            record_batch(commands, draw, batch, layer);
             commands.endRenderPass();
         }
     }

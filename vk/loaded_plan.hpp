@@ -50,13 +50,15 @@ private:
         std::variant<VertexInput, LoweredDraw> input;
         std::size_t descriptors = 0;
         Conventions conventions{};
-        bool flipped_viewport = false;
+        Viewports viewports{};
+        bool one_viewport_at_a_time = false;
         std::optional<std::size_t> capture{};
         std::uint32_t views = 0;
         std::vector<Target*> sampled{};
         /// Whether it can go on in the render pass of the draw before it, and with that draw's buffers.
         bool continues = false;
         bool same_buffers = false;
+        bool same_viewports = false;
         /// Of a port's own compute shader, or else of its mesh shader.
         std::optional<std::array<std::uint32_t, 2>> computes{};
         std::optional<std::array<std::uint32_t, 2>> meshes{};
@@ -72,6 +74,8 @@ private:
                          const LoadContext& context);
     void record_pass(const Recording& recording, const Pass& pass, const RenderPass& render_pass);
 
+    static void record_batch(const vk::raii::CommandBuffer& commands, const LoadedDraw& draw,
+                             std::uint32_t batch, std::uint32_t layer);
     void record_views(const Recording& recording, const LoadedDraw& draw, const RenderPass& render_pass,
                       bool clear);
     void record_apart(const Recording& recording, const LoadedDraw& draw, const RenderPass& render_pass,

@@ -183,7 +183,7 @@ void LoweredDraw::draw(const vk::raii::CommandBuffer& commands, std::uint32_t ba
         commands.bindIndexBuffer(*pattern_.buffer->handle, pattern_.offset, vk::IndexType::eUint32);
         commands.drawIndexed(constants_.runs_per_instance * u32(lowered_->pattern.size()),
                              divided_up(runs, constants_.runs_per_instance), 0, 0, 0);
-    } else if (one_layer_at_a_time) {
+    } else if (lowered_->picks_primitives()) {
         commands.drawIndirect(*buffers_.lists.handle, 0, 1, 0);
     } else {
         commands.bindIndexBuffer(*buffers_.lists.handle, 0, vk::IndexType::eUint32);

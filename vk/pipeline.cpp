@@ -31,10 +31,19 @@ vk::raii::Pipeline make_pipeline(const Device& device, const PipelineDescription
     const vk::PipelineTessellationDomainOriginStateCreateInfo origin{.domainOrigin = wanted.domain_origin};
     const vk::PipelineTessellationStateCreateInfo tessellation{.pNext = &origin,
                                                                .patchControlPoints = wanted.patch_vertices};
-    vk::PipelineViewportStateCreateInfo viewport{.viewportCount = 1, .scissorCount = 1};
+    vk::PipelineViewportStateCreateInfo viewport{.viewportCount = wanted.viewports,
+                                                 .scissorCount = wanted.viewports};
     vk::PipelineRasterizationStateCreateInfo rasteriser = wanted.rasteriser;
-    const vk::PipelineMultisampleStateCreateInfo multisample{.rasterizationSamples = wanted.samples};
-    const auto blend = vk::PipelineColorBlendStateCreateInfo().setAttachments(wanted.blends);
+    const vk::PipelineMultisampleStateCreateInfo multisample{
+        .rasterizationSamples = wanted.samples,
+        .pSampleMask = &wanted.sample_mask,
+        .alphaToCoverageEnable = wanted.alpha_to_coverage,
+        .alphaToOneEnable = wanted.alpha_to_one};
+    const auto blend =
+        vk::PipelineColorBlendStateCreateInfo{.logicOpEnable = wanted.logic_op.has_value(),
+                                              .logicOp = wanted.logic_op.value_or(vk::LogicOp::eCopy)}
+            .setAttachments(wanted.blends)
+            .setBlendConstants(wanted.blend_constants);
     constexpr std::array left_open{vk::DynamicState::eViewport, vk::DynamicState::eScissor};
     const auto dynamic = vk::PipelineDynamicStateCreateInfo().setDynamicStates(left_open);
 
@@ -71,7 +80,8 @@ vk::raii::Pipeline make_pipeline(const Device& device, const PipelineDescription
 std::size_t PipelineHash::operator()(const PipelineDescription& description) const {
     const std::hash<float> hash;
     return std::hash<const void*>()(description.program.get()) ^ hash(description.rasteriser.lineWidth) ^
-           hash(description.rasteriser.depthBiasConstantFactor) * 3;
+           hash(description.rasteriser.depthBiasConstantFactor) * 3 ^
+           hash(description.blend_constants[0]) * 5;
 }
 
 Pipeline::Pipeline(const Device& device, const PipelineDescription& description, vk::RenderPass pass) {
@@ -119,9 +129,16 @@ Pipeline::Pipeline(const Device& device, const PipelineDescription& description,
     handle = make_pipeline(device, description, shaders, *layout, pass);
 }
 
-void set_viewport_and_scissor(const vk::raii::CommandBuffer& commands, vk::Extent2D target, bool flipped) {
-    commands.setViewport(0, describe_viewport(target, flipped));
-    commands.setScissor(0, vk::Rect2D{.extent = target});
+void set_viewports(const vk::raii::CommandBuffer& commands, const Viewports& viewports) {
+    commands.setViewport(0, viewports.viewports);
+    commands.setScissor(0, viewports.scissors);
+}
+
+void set_viewport_and_scissor(const vk::raii::CommandBuffer& commands, vk::Extent2D target) {
+    set_viewports(commands, {{{.width = static_cast<float>(target.width),
+                               .height = static_cast<float>(target.height),
+                               .maxDepth = 1}},
+                             {{.extent = target}}});
 }
 
 }  // namespace gsplay::vulkan

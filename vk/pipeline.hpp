@@ -24,7 +24,8 @@ struct Pipeline {
 };
 
 /// Sets the two things that our pipelines leave open, so that one serves targets of any size.
-void set_viewport_and_scissor(const vk::raii::CommandBuffer& commands, vk::Extent2D target,
-                              bool flipped = false);
+void set_viewports(const vk::raii::CommandBuffer& commands, const Viewports& viewports);
+/// The same, for all of a target.
+void set_viewport_and_scissor(const vk::raii::CommandBuffer& commands, vk::Extent2D target);
 
 }  // namespace gsplay::vulkan

@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "common/plan/primitives.hpp"
+#include "common/plan/viewports.hpp"
 #include "vk/enums.hpp"
 
 namespace gsplay::vulkan {
@@ -83,6 +84,44 @@ DrawCall call_for(const Draw& draw, const Route& route, const Features& features
     return list_call(draw, list);
 }
 
+/// OpenGL smooths only where it does not multisample.
+void refuse_state_that_vulkan_lacks(const Draw& draw, Primitive rasterised, int samples) {
+    const DrawState& state = draw.state;
+    const auto refuse_key = [&](std::string_view key, std::string_view reason) {
+        refuse("unsupported", draw.where, fmt::format("{} has {}, {}", draw.name, key, reason),
+               "Leave the key out, or draw with --api gl.");
+    };
+    if (state.discard) return;
+    if (samples > 1 && !state.multisample)
+        refuse_key("multisample = false", "and Vulkan rasterises with as many samples as the target has");
+    if (samples == 1 && state.line_smooth && rasterised == Primitive::lines)
+        refuse_key("line_smooth", "and Vulkan promises no coverage like OpenGL's");
+    if (samples == 1 && state.polygon_smooth && rasterised == Primitive::triangles)
+        refuse_key("polygon_smooth", "which Vulkan lacks");
+}
+
+/// Drawing one viewport after the other changes the order of primitives, which shows where two overlap.
+void check_viewports_apart(const Draw& draw, const TextureShape& target, Via via) {
+    const Box whole{0, 0, target.width, target.height};
+    std::vector<Box> areas;
+    bool overlap = false;
+    for (const Viewport& viewport : std::span(draw.state.viewports).first(distinct_viewports(draw.state))) {
+        if (viewport == Viewport{} && &viewport == &draw.state.viewports[distinct_viewports(draw.state) - 1])
+            break;
+        const Box area =
+            clipped(viewport.scissor.value_or(whole), clipped(viewport.box.value_or(whole), whole));
+        for (const Box& other : areas)
+            overlap |= clipped(area, other).width * clipped(area, other).height > 0;
+        areas.push_back(area);
+    }
+    if (overlap || via == Via::mesh)
+        refuse(
+            device_lacks, draw.where,
+            fmt::format("{} needs {} for its {}viewports on the {} route, and the device lacks it", draw.name,
+                        overlap ? "VK_EXT_shader_viewport_index_layer with multiViewport" : "multiViewport",
+                        overlap ? "overlapping " : "", name_of(via)));
+}
+
 AttributeBinding attribute_for(const Draw& draw, const glsl::LocationLayout& input) {
     if (input.type.scalar == Scalar::real64)
         refuse("unsupported", draw.where, "the input '" + input.name + "' is a double", "Make it a float.");
@@ -108,7 +147,9 @@ glsl::Options compile_options(const Plan& plan, const Draw& draw, const Pass& pa
             .color_count = static_cast<int>(pass.colors.size()),
             .target_height = first_attachment(plan, pass).shape.height,
             .patch_vertices = draw.patch_vertices,
-            .default_levels = draw.default_levels};
+            .default_levels = draw.default_levels,
+            .depth_range = draw.state.viewport().depth_range,
+            .point_origin_at_bottom = draw.state.point_origin_at_bottom};
 }
 
 Route Router::route(const Draw& draw, const Pass& pass) {
@@ -125,6 +166,7 @@ Route Router::route(const Draw& draw, const Pass& pass) {
     Route route;
     route.conventions = conventions;
     route.rasterised = rasterised_primitive(draw, program.interface);
+    refuse_state_that_vulkan_lacks(draw, route.rasterised, first_attachment(plan_, pass).samples);
 
     glsl::Options options = compile_options(plan_, draw, pass, conventions);
     options.remap_depth = conventions.has(Convention::depth_range) && !features_.depth_clip_control;
@@ -178,6 +220,13 @@ void Router::lower(const Draw& draw, const Pass& pass, Route& route) {
                                    : writes_layers                                 ? glsl::Layering::written
                                                    : glsl::Layering::one_at_a_time,
                        .mesh_limits = features_.mesh_shaders.value_or(glsl::MeshLimits{})};
+    if (draw.state.viewports.size() > 1 && !draw.state.discard &&
+        draw.vulkan_bindings().program->interface.writes_viewport_index) {
+        const bool can_write = writes_layers && features_.core.multiViewport == VK_TRUE;
+        how.viewporting = can_write ? glsl::Layering::written : glsl::Layering::one_at_a_time;
+        if (!can_write) how.viewports = u32(distinct_viewports(draw.state));
+        if (!can_write) check_viewports_apart(draw, first_attachment(plan_, pass).shape, route.via);
+    }
     if (call.count_from) {
         call.count = u32(plan_.buffers[*call.count_from].capacity);
         how.counted_stride = plan_.buffers[*call.count_from].stride;

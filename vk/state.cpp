@@ -7,6 +7,7 @@
 #include <spirv/unified1/spirv.hpp>
 
 #include "common/plan/primitives.hpp"
+#include "common/plan/viewports.hpp"
 #include "vk/images.hpp"
 
 namespace gsplay::vulkan {
@@ -31,15 +32,21 @@ void describe_vertices(const Route& route, PipelineDescription& pipeline) {
     }
 }
 
-vk::PipelineRasterizationStateCreateInfo rasteriser_state(const DrawState& state, const Route& route) {
+vk::PipelineRasterizationStateCreateInfo rasteriser_state(const Draw& draw, const Route& route) {
+    const DrawState& state = draw.state;
+    // Vulkan may also offset points and lines, which OpenGL does only to those that polygons are drawn as.
+    const bool polygons = final_primitive(route.call.topology, draw.vulkan_bindings().program->interface) ==
+                          Primitive::triangles;
     // In OpenGL's row order Vulkan sees the picture upside down, and so every triangle wound the other way.
-    const bool clockwise = state.front_is_clockwise != route.conventions.has(Convention::row_order);
+    // `clip_y_down` turns it over once more.
+    const bool clockwise =
+        state.front_is_clockwise != (route.conventions.has(Convention::row_order) != state.clip_y_down);
     return {.depthClampEnable = state.depth_clamp,
             .rasterizerDiscardEnable = state.discard,
             .polygonMode = to_vulkan(state.polygon_mode),
             .cullMode = to_vulkan(state.cull),
             .frontFace = clockwise ? vk::FrontFace::eClockwise : vk::FrontFace::eCounterClockwise,
-            .depthBiasEnable = state.offset_factor != 0 || state.offset_units != 0,
+            .depthBiasEnable = polygons && (state.offset_factor != 0 || state.offset_units != 0),
             .depthBiasConstantFactor = state.offset_units,
             .depthBiasSlopeFactor = state.offset_factor,
             .lineWidth = route.rasterised == Primitive::lines ? state.line_width : 1};
@@ -69,6 +76,13 @@ bool writes_color(const glsl::Compiled& program, std::size_t color) {
     return std::ranges::any_of(program.outputs, [&](const glsl::LocationLayout& output) {
         return color >= output.location && color < output.location + output.type.elements();
     });
+}
+
+/// In Vulkan an index past the count is undefined, so a shader that chooses has them all.
+std::uint32_t viewport_count(const Draw& draw, const Route& route) {
+    const bool chooses = route.lowered ? route.lowered->writes_viewport
+                                       : draw.vulkan_bindings().program->interface.writes_viewport_index;
+    return chooses ? u32(most_viewports) : 1;
 }
 
 /// The stages that use a descriptor, so that each stage's limits count only its own.
@@ -117,7 +131,7 @@ PipelineDescription describe_pipeline(const Plan& plan, const Pass& pass, const 
         .assembly = {.topology = to_vulkan(route.call.topology),
                      .primitiveRestartEnable = route.call.restart},
         .patch_vertices = route.call.topology == Topology::patches ? u32(draw.patch_vertices) : 0,
-        .rasteriser = rasteriser_state(draw.state, route),
+        .rasteriser = rasteriser_state(draw, route),
         .samples = static_cast<vk::SampleCountFlagBits>(samples),
         .depth_stencil = depth_stencil_state(draw.state)};
     if (route.lowered)
@@ -131,12 +145,22 @@ PipelineDescription describe_pipeline(const Plan& plan, const Pass& pass, const 
         const Format format = plan.targets[color].shape.format;
         // A colour that no output feeds would get undefined values, so none of its channels is written.
         pipeline.blends.push_back(writes_color(*route.program, pipeline.colors.size())
-                                      ? describe_blend(draw.state, format)
+                                      ? describe_blend(draw.state.color(pipeline.colors.size()), format)
                                       : vk::PipelineColorBlendAttachmentState{});
         // The fourth channel that stands beside three stays 1.
         if (with_alpha(format) != format)
             pipeline.blends.back().colorWriteMask &= ~vk::ColorComponentFlagBits::eA;
         pipeline.colors.push_back(to_vulkan(format));
+    }
+
+    pipeline.viewports = viewport_count(draw, route);
+    pipeline.blend_constants = draw.state.blend_color;
+    if (draw.state.logic_op) pipeline.logic_op = to_vulkan(*draw.state.logic_op);
+    // OpenGL takes no notice of these with one sample, and Vulkan does.
+    if (samples > 1 && draw.state.multisample) {
+        pipeline.alpha_to_coverage = draw.state.alpha_to_coverage;
+        pipeline.alpha_to_one = draw.state.alpha_to_one;
+        pipeline.sample_mask = draw.state.sample_mask;
     }
 
     const Conventions conventions = route.conventions;
@@ -156,12 +180,12 @@ PipelineDescription describe_pipeline(const Plan& plan, const Pass& pass, const 
     return pipeline;
 }
 
-vk::PipelineColorBlendAttachmentState describe_blend(const DrawState& state, Format format) {
+vk::PipelineColorBlendAttachmentState describe_blend(const ColorState& state, Format format) {
     using enum vk::ColorComponentFlagBits;
     const auto channel = [](bool on, vk::ColorComponentFlags bit) {
         return on ? bit : vk::ColorComponentFlags();
     };
-    const auto [red, green, blue, alpha] = state.color_mask;
+    const auto [red, green, blue, alpha] = state.mask;
     const Blend blend = state.blend.value_or(Blend{});
     return {.blendEnable = state.blend && !is_integer(format),
             .srcColorBlendFactor = to_vulkan(blend.source),
@@ -169,16 +193,36 @@ vk::PipelineColorBlendAttachmentState describe_blend(const DrawState& state, For
             .colorBlendOp = to_vulkan(blend.op),
             .srcAlphaBlendFactor = to_vulkan(blend.source_alpha),
             .dstAlphaBlendFactor = to_vulkan(blend.destination_alpha),
-            .alphaBlendOp = to_vulkan(blend.op),
+            .alphaBlendOp = to_vulkan(blend.op_alpha.value_or(blend.op)),
             .colorWriteMask = channel(red, eR) | channel(green, eG) | channel(blue, eB) | channel(alpha, eA)};
 }
 
-vk::Viewport describe_viewport(vk::Extent2D target, bool flipped) {
-    const auto height = static_cast<float>(target.height);
-    return {.y = flipped ? height : 0,
-            .width = static_cast<float>(target.width),
-            .height = flipped ? -height : height,
-            .maxDepth = 1};
+Viewports describe_viewports(const Draw& draw, const Route& route, vk::Extent2D target) {
+    const Box whole{0, 0, static_cast<int>(target.width), static_cast<int>(target.height)};
+    const auto first_row = [&](const Box& box) {
+        return route.conventions.has(Convention::row_order) ? box.y : whole.height - box.y - box.height;
+    };
+    // A negative height is the textbook cure for Vulkan's y.
+    const bool flipped = route.flipped_viewport != draw.state.clip_y_down;
+    Viewports all;
+    const bool in_turn = route.lowered && route.lowered->one_viewport_at_a_time;
+    const std::size_t count = in_turn ? distinct_viewports(draw.state) : viewport_count(draw, route);
+    for (std::size_t index = 0; index < count; ++index) {
+        const Viewport viewport = draw.state.viewport(index);
+        Box box = viewport.box.value_or(whole);
+        Box scissor = clipped(viewport.scissor.value_or(whole), whole);
+        // Vulkan has empty scissors, but no empty viewports.
+        if (box.width == 0 || box.height == 0) box = whole, scissor = {};
+        all.viewports.push_back({.x = static_cast<float>(box.x),
+                                 .y = static_cast<float>(first_row(box) + (flipped ? box.height : 0)),
+                                 .width = static_cast<float>(box.width),
+                                 .height = static_cast<float>(flipped ? -box.height : box.height),
+                                 .minDepth = viewport.depth_range[0],
+                                 .maxDepth = viewport.depth_range[1]});
+        all.scissors.push_back({.offset = {.x = scissor.x, .y = first_row(scissor)},
+                                .extent = {.width = u32(scissor.width), .height = u32(scissor.height)}});
+    }
+    return all;
 }
 
 }  // namespace gsplay::vulkan

@@ -20,7 +20,13 @@ struct PipelineDescription {
     std::vector<vk::PipelineColorBlendAttachmentState> blends{};  ///< One for each of `colors`.
     std::vector<vk::Format> colors{};
     vk::Format depth = vk::Format::eUndefined;
-    std::uint32_t views = 0;  ///< Of its render pass, with multiview.
+    std::uint32_t views = 0;      ///< Of its render pass, with multiview.
+    std::uint32_t viewports = 1;  ///< And as many scissors. What they are is left open.
+    std::optional<vk::LogicOp> logic_op{};
+    std::array<float, 4> blend_constants{};
+    bool alpha_to_coverage = false;
+    bool alpha_to_one = false;
+    vk::SampleMask sample_mask = ~0U;
 
     // The conventions that are state. The defaults are Vulkan's own, and need no extension.
     bool negative_one_to_one = false;
@@ -39,10 +45,17 @@ using SetBindings = std::vector<std::vector<vk::DescriptorSetLayoutBinding>>;
 SetBindings describe_bindings(const glsl::Compiled& program);
 
 /// For one colour attachment of this format.
-vk::PipelineColorBlendAttachmentState describe_blend(const DrawState& state, Format format);
+vk::PipelineColorBlendAttachmentState describe_blend(const ColorState& state, Format format);
 
-/// All of a target. A `flipped` one has a negative height, which is the textbook cure for Vulkan's y.
-vk::Viewport describe_viewport(vk::Extent2D target, bool flipped);
+/// What `vkCmdSetViewport` and `vkCmdSetScissor` get. There are as many of each.
+struct Viewports {
+    std::vector<vk::Viewport> viewports{};
+    std::vector<vk::Rect2D> scissors{};
+    bool operator==(const Viewports&) const = default;
+};
+
+/// For a draw into a target of this size. Its boxes stay where they are in the picture, in either row order.
+Viewports describe_viewports(const Draw& draw, const Route& route, vk::Extent2D target);
 
 /// The words of an attribute's offset that lie within one vertex. They go into the pipeline and the rest into
 /// the buffer's binding, so that the last vertex lies whole inside the buffer.

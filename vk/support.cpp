@@ -231,6 +231,12 @@ std::vector<Need> needs_of(const Features& features, const Draw& draw, const Rou
     if (std::ranges::adjacent_find(pipeline.blends, std::not_equal_to()) != pipeline.blends.end())
         needs.push_back(GSPLAY_FEATURE(independentBlend, "its several colours"));
 
+    if (pipeline.viewports > 1) needs.push_back(GSPLAY_FEATURE(multiViewport, "its viewports"));
+    if (pipeline.logic_op) needs.push_back(GSPLAY_FEATURE(logicOp, "its logic op"));
+    if (pipeline.alpha_to_one) needs.push_back(GSPLAY_FEATURE(alphaToOne, "its alpha_to_one"));
+    if (state.blend && state.blend->reads_second_source())
+        needs.push_back(GSPLAY_FEATURE(dualSrcBlend, "its second blend source"));
+
     if (pipeline.line_mode == vk::LineRasterizationModeEXT::eBresenham)
         needs.push_back(
             {"bresenhamLines", "line-rule", features.bresenham_lines, "VK_EXT_line_rasterization"});
@@ -272,6 +278,21 @@ void check_support(const Features& features, const vk::PhysicalDeviceLimits& lim
     for (const StorageBinding& block : draw.vulkan_bindings().storage)
         within(draw.where, fmt::format("the size of the storage block '{}'", block.name),
                block.words->size() * sizeof(std::uint32_t), GSPLAY_DEVICE_LIMIT(maxStorageBufferRange));
+}
+
+void check_viewports(const vk::PhysicalDeviceLimits& limits, const Draw& draw, const Viewports& all) {
+    for (const vk::Viewport& viewport : all.viewports) {
+        within(draw.where, "the viewport's width", static_cast<std::size_t>(viewport.width),
+               GSPLAY_DEVICE_LIMIT(maxViewportDimensions[0]));
+        within(draw.where, "the viewport's height", static_cast<std::size_t>(std::abs(viewport.height)),
+               GSPLAY_DEVICE_LIMIT(maxViewportDimensions[1]));
+        const auto [low, high] =
+            std::minmax({viewport.x, viewport.y, viewport.x + viewport.width, viewport.y + viewport.height});
+        if (low < limits.viewportBoundsRange[0] || high > limits.viewportBoundsRange[1])
+            refuse(device_lacks, draw.where,
+                   fmt::format("the viewport of {} leaves the device's viewportBoundsRange of {} to {}",
+                               draw.name, limits.viewportBoundsRange[0], limits.viewportBoundsRange[1]));
+    }
 }
 
 void check_framebuffer(const vk::PhysicalDeviceLimits& limits, const Pass& pass, const TextureShape& shape) {

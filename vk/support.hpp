@@ -22,6 +22,7 @@ void check_support(const Features& features, const vk::PhysicalDeviceLimits& lim
                    const Route& route, const PipelineDescription& pipeline);
 
 /// The same for a pass whose attachments have this shape.
+void check_viewports(const vk::PhysicalDeviceLimits& limits, const Draw& draw, const Viewports& all);
 void check_framebuffer(const vk::PhysicalDeviceLimits& limits, const Pass& pass, const TextureShape& shape);
 
 /// The same for the blocks and samplers that each stage sees.

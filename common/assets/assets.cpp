@@ -50,6 +50,7 @@ struct CachedAsset {
         for (const Words& stream : {mesh->positions, mesh->normals, mesh->coordinates, mesh->tangents,
                                     mesh->bitangents, mesh->colors})
             bytes += stream->size() * 4;
+        bytes += mesh->properties.size() * mesh->vertex_count * sizeof(double);
         for (const MeshPart& part : mesh->parts) bytes += part.indices->size() * 4;
         for (const auto& [primitive, parts] : indices)
             for (const Words& part : parts) bytes += part ? part->size() * 4 : 0;

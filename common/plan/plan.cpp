@@ -21,6 +21,7 @@ Draw with_port_call(Draw draw) {
 
 Conventions conventions_of(const Draw& draw, Conventions allowed) {
     if (draw.state.first_vertex_provokes) allowed = allowed.without(Convention::provoking_vertex);
+    if (draw.state.clip_z_from_zero) allowed = allowed.without(Convention::depth_range);
     return draw.port ? draw.port->conventions & allowed : allowed;
 }
 

@@ -95,7 +95,8 @@ FittingShape fitting_shape(const std::vector<ShaderSource>& shaders, const Progr
     if (uses_camera || input == Primitive::triangles_adjacency || (program.geometry && wants(Stream::normal)))
         return {.mesh = "sphere"};
     const bool fills = is_supplied(shaders.front()) || wants(Stream::texcoord) ||
-                       planning::takes(program, Supplied::resolution);
+                       planning::takes(program, Supplied::resolution) ||
+                       planning::takes(program, Supplied::viewport);
     if (fills && !program.geometry) return {"triangle_strip", {{-1, -1}, {1, -1}, {-1, 1}, {1, 1}}};
     return {"triangles", {{-0.5, -0.5}, {0.5, -0.5}, {0, 0.5}}};
 }

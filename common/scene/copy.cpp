@@ -212,7 +212,7 @@ private:
         copy.set("mesh", is_shape(options_.mesh) ? scene::text_value(options_.mesh)
                                                  : path_value(collector_.model(options_.mesh, assets_)));
         if (original.find("mesh") == nullptr)
-            erase_keys(copy, {"attributes", "indices", "restart", "first", "count"});
+            erase_keys(copy, {"attributes", "indices", "restart", "first", "count", "base_vertex"});
     }
 
     /// The command line's values go to the scene's level, so those of draws and objects must not hide them.

@@ -49,7 +49,7 @@ fs::path FileCollector::text(const std::string& name, std::string bytes) {
 
 fs::path FileCollector::picture(const fs::path& file) {
     fs::path& path = placed_[real_path(file)];
-    if (path.empty()) path = text(file.filename().string(), read_file(file, limits::image_file_bytes));
+    if (path.empty()) path = text(file.filename().string(), read_file(file, limits::raw_vertex_bytes));
     return path;
 }
 

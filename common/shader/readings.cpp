@@ -63,6 +63,7 @@ public:
     void uniforms(std::vector<Uniform>& ours, const std::vector<Uniform>& drivers) {
         match(ours, drivers, "uniform", std::nullopt, [&](Uniform& declared, const Uniform& active) {
             if (!fits(active.type, declared.type) || active.block != declared.block) return false;
+            declared.layout = active.layout;
             if (!active.initialiser.empty() || !declared.initialiser.empty()) initialiser(declared, active);
             return true;
         });

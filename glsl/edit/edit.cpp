@@ -11,6 +11,7 @@
 #include "glsl/decompile.hpp"
 #include "glsl/edit/route.hpp"
 #include "glsl/front_end.hpp"
+#include "glsl/passes/passes.hpp"
 #include "glsl/program.hpp"
 #include "glsl/reflect/checks.hpp"
 #include "glsl/reflect/interface.hpp"
@@ -341,6 +342,7 @@ std::vector<EditedStage> edit_program(const ProgramSource& source, Wishes wishes
         Diagnostics errors;
         std::optional<Unit> unit = read_opengl_stage(files.second, {}, errors);
         if (!unit) throw Refusal(errors.all().at(0));
+        bind_locations(*unit, source.locations);
         units.push_back(std::move(*unit));
     }
     const Linked linked = link(std::move(units), false);

@@ -27,6 +27,7 @@ struct Wishes {
     std::set<std::string> flipped_samplers{};  ///< Those that read a target with its top row first.
     bool last_vertex_provokes = true;
     bool rasterises = true;
+    bool z_is_from_zero = false;  ///< The original clips z as Vulkan does.
     /// Whether the target's size can come from a uniform. Otherwise it is `Options::target_height`.
     bool size_is_supplied = true;
     std::map<Stage, std::string> decompiled{};  ///< Stages whose text is not to be used, and why.

@@ -125,7 +125,10 @@ Locations locations_of(const std::vector<Slot>& slots) {
 
 void write_locations(Shader& shader, const std::string& storage, Locations& locations, bool are_fed,
                      const std::vector<std::string>& captured) {
-    std::map<std::string, std::string> capture = capture_layouts(shader.module, captured);
+    std::map<std::string, std::string> more = capture_layouts(shader.module, captured);
+    for (const Slot& output : slots_of(shader.module, spv::StorageClassOutput))
+        if (shader.module.decoration(output.variable, spv::DecorationIndex) == 1U)
+            more[output.name] = ", index = 1";
     std::vector<const Statement*> lacking;
     for (const Statement& statement : shader.text.statements) {
         const std::vector<std::string> keys = keys_of(statement);
@@ -147,8 +150,8 @@ void write_locations(Shader& shader, const std::string& storage, Locations& loca
         std::vector<std::string> layouts;
         for (const std::string& key : keys_of(*statement)) {
             if (are_fed && statement->active && !locations.find(key)) break;
-            layouts.push_back(fmt::format("location = {}{}",
-                                          locations.place(key, size_as_written(*statement)), capture[key]));
+            layouts.push_back(
+                fmt::format("location = {}{}", locations.place(key, size_as_written(*statement)), more[key]));
         }
         if (layouts.size() == keys_of(*statement).size()) {
             statement->add_layouts(layouts);

@@ -265,6 +265,7 @@ std::string state_lines(const Shader& shader, const Wishes& wishes) {
                     "gl_ClipDistance[{}] = 1.0;  // this plane is off, and Vulkan clips by all\n", plane);
     if (!wishes.plain || !wishes.rasterises || !written(spv::BuiltInPosition)) return lines;
     if (wishes.flip == Flip::shader) lines += "gl_Position.y = -gl_Position.y;  // Vulkan's y points down\n";
+    if (wishes.z_is_from_zero) return lines;
     return lines + "gl_Position.z = (gl_Position.z + gl_Position.w) / 2.0;  // Vulkan clips z to 0..w\n";
 }
 

@@ -39,9 +39,8 @@ void mend_frag_coord(Shader& shader, const Spirv& as_written, const Wishes& wish
     std::string definition;
     std::string y = "gl_FragCoord.y";
     if (turns && wishes.size_is_supplied) {
-        const std::string block = text.free_name("Viewport");
-        const std::string size =
-            text.mentions("viewportSize") ? text.free_name("viewport_size") : "viewportSize";
+        const std::string block = text.free_name("Screen");
+        const std::string size = text.mentions("screenSize") ? text.free_name("screen_size") : "screenSize";
         definition =
             fmt::format("layout({}) uniform {} {{\n    vec2 {};  // of the target, in pixels\n}};\n\n",
                         bindings.layout("block " + block), block, size);
@@ -245,12 +244,15 @@ void mend_fragments(Shader& shader, const Spirv& as_written, const Wishes& wishe
     const Conventions conventions = wishes.options.conventions;
     if (reads(as_written, spv::BuiltInFragCoord)) mend_frag_coord(shader, as_written, wishes, bindings);
     if (!shader.decompiled && reads(as_written, spv::BuiltInPointCoord) &&
-        conventions.has(Convention::row_order) && conventions.has(Convention::point_coord)) {
+        conventions.has(Convention::row_order) != wishes.options.point_origin_at_bottom &&
+        conventions.has(Convention::point_coord)) {
         const std::string name = text.free_name("point_coord");
         read_through(
             text, "gl_PointCoord", name,
-            fmt::format("// Rows are drawn from the bottom, so Vulkan's gl_PointCoord is upside down.\n"
+            fmt::format("// {}, so Vulkan's gl_PointCoord is upside down.\n"
                         "vec2 {}() {{\n    return vec2(gl_PointCoord.x, 1.0 - gl_PointCoord.y);\n}}\n\n",
+                        wishes.options.point_origin_at_bottom ? "The original counts from a point's bottom"
+                                                              : "Rows are drawn from the bottom",
                         name));
     }
     for (const std::string slope : {"dFdy", "dFdyFine", "dFdyCoarse"}) {

@@ -89,6 +89,7 @@ public:
         if (geometry_) lowered_.input_components = program.modules.at(1).input_components;
         describe_runs();
         describe_primitive_values();
+        describe_destination();
     }
 
     Lowered finish() {
@@ -147,7 +148,7 @@ private:
         define("FIRST_PROVOKES", how_.first_vertex_provokes);
     }
 
-    /// `gl_Layer`, and what else the fragment shader may ask about a primitive.
+    /// What the fragment shader may ask about a primitive.
     void describe_primitive_values() {
         const std::uint32_t first_location = locations_used(slots_of(last_stage(), spv::StorageClassOutput));
         std::string flat_outputs;
@@ -166,14 +167,30 @@ private:
                 place == outputs_.places.end() ? "0" : fmt::format("WORD(vertex, {})", place->second));
             lowered_.program.has_flat_varyings |= geometry_.has_value();
         }
-        const auto layer = outputs_.places.find({spv::BuiltInLayer});
-        const bool writes_layer = layer != outputs_.places.end() && how_.layering != Layering::none;
-        if (writes_layer) define("LAYER_WORD", layer->second);
-        define("LAYER_WRITTEN", int{writes_layer && how_.layering == Layering::written});
-        lowered_.one_layer_at_a_time = writes_layer && how_.layering == Layering::one_at_a_time;
-        define("ONE_LAYER_AT_A_TIME", int{lowered_.one_layer_at_a_time});
         define("FLAT_OUTPUTS", flat_outputs);
         define("VECTORS", outputs_.vectors());
+    }
+
+    /// The layer and the viewport of each primitive.
+    void describe_destination() {
+        const auto way_of = [&](spv::BuiltIn which, Layering wanted, std::string_view name) {
+            const auto place = outputs_.places.find({which});
+            const Layering way = place != outputs_.places.end() ? wanted : Layering::none;
+            define(fmt::format("{}_WORD", name), way != Layering::none ? place->second : 0);
+            define(fmt::format("{}_WRITTEN", name), int{way == Layering::written});
+            return way;
+        };
+        const Layering layer = way_of(spv::BuiltInLayer, how_.layering, "LAYER");
+        const Layering viewport = way_of(spv::BuiltInViewportIndex, how_.viewporting, "VIEWPORT");
+        lowered_.one_layer_at_a_time = layer == Layering::one_at_a_time;
+        lowered_.one_viewport_at_a_time = viewport == Layering::one_at_a_time;
+        lowered_.writes_viewport = viewport == Layering::written;
+        define("PICKS_PRIMITIVES", int{lowered_.picks_primitives()});
+        define("DESTINATION(words, start)",
+               fmt::format("(min(WORD(words, (start) + LAYER_WORD), {}u) | "
+                           "min(WORD(words, (start) + VIEWPORT_WORD), {}u) << 16)",
+                           lowered_.one_layer_at_a_time ? 0xffff : 0,
+                           lowered_.one_viewport_at_a_time ? how_.viewports - 1 : 0));
     }
 
     [[nodiscard]] std::vector<Spirv> user_functions() const {
@@ -216,7 +233,7 @@ private:
     void lower_to_vertex() {
         const Strips& strips = lowered_.strips;
         // A vertex that primitives share cannot leave out just one of them.
-        const bool shared = !strips.lengths.empty() && !lowered_.one_layer_at_a_time;
+        const bool shared = !strips.lengths.empty() && !lowered_.picks_primitives();
         if (shared) {
             lowered_.pattern = index_pattern(strips, how_.first_vertex_provokes);
         } else {

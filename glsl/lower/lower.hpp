@@ -34,7 +34,7 @@ struct MeshLimits {
     bool operator==(const MeshLimits&) const = default;
 };
 
-/// How primitives reach the layer that `gl_Layer` names.
+/// How primitives reach the layer that `gl_Layer` names. The same ways lead to a viewport.
 enum class Layering {
     none,          ///< The target has one layer.
     written,       ///< The last stage writes `gl_Layer`.
@@ -53,6 +53,8 @@ struct Lowering {
     bool first_vertex_provokes = false;
     Layering layering = Layering::none;
     MeshLimits mesh_limits{};
+    Layering viewporting = Layering::none;
+    std::uint32_t viewports = 1;  ///< Drawn one at a time. The last also stands for all higher indices.
     bool operator==(const Lowering&) const = default;
 };
 
@@ -63,7 +65,7 @@ struct Batch {
     std::uint32_t primitives = 0;  ///< Of one instance.
     std::uint32_t first = 0;       ///< Where the indices start in their buffer, or else the first vertex.
     std::uint32_t runs_per_instance = 0;  ///< Of the vertex route's own draw.
-    std::uint32_t layer = 0;
+    std::uint32_t layer = 0;  ///< Where they are drawn one at a time. The upper half is the viewport.
     std::uint32_t read_counter =
         0;  ///< Where each feedback buffer has its count of bytes, after its vertices.
     std::uint32_t capture_counter = 0;
@@ -90,6 +92,8 @@ struct Lowered {
     std::uint32_t invocations = 1;
     int input_components = 0;  ///< Of the geometry shader, for one vertex.
     bool one_layer_at_a_time = false;
+    bool one_viewport_at_a_time = false;
+    bool writes_viewport = false;
 
     /// The vertex route: the indices of one run's primitives among its `vertices_per_run`.
     std::vector<std::uint32_t> pattern{};
@@ -97,6 +101,9 @@ struct Lowered {
 
     std::uint32_t vertex_bytes = 0;  ///< As the compute route stores one.
     std::uint32_t runs_per_mesh = 0;
+
+    /// Whether each draw leaves out the primitives of other layers or viewports.
+    [[nodiscard]] bool picks_primitives() const { return one_layer_at_a_time || one_viewport_at_a_time; }
 };
 
 /// A program with no geometry shader passes its primitives on, which serves to capture them. The program has

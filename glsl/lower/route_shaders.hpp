@@ -119,6 +119,9 @@ void draw_vertex(bool wanted) {
 #if LAYER_WRITTEN
     gl_Layer = int(WORD(vertex, LAYER_WORD));
 #endif
+#if VIEWPORT_WRITTEN
+    gl_ViewportIndex = int(WORD(vertex, VIEWPORT_WORD));
+#endif
 }
 )";
 
@@ -137,8 +140,8 @@ void keep_vertex() {
 #else
     uint n = wanted - primitives;  // it is the nth of this strip, if the strip gets so far
     if (in_strip == strip_vertex(n, wanted_corner)) kept = vertex;
-#if ONE_LAYER_AT_A_TIME
-    if (in_strip == strip_vertex(n, provoking_corner)) kept_layer = WORD(vertex, LAYER_WORD);
+#if PICKS_PRIMITIVES
+    if (in_strip == strip_vertex(n, provoking_corner)) kept_layer = DESTINATION(vertex, 0);
 #endif
     found = in_strip == n + OUT_CORNERS - 1;
 #endif
@@ -240,7 +243,7 @@ void main() {
     if (!is_last) return;
     index_count = (first + count) * OUT_CORNERS;
     instance_count = 1;
-    first_index = ONE_LAYER_AT_A_TIME != 0 ? 0 : FIRST_SUM_WORD + MOST_WORKGROUPS + index_place(0);
+    first_index = PICKS_PRIMITIVES != 0 ? 0 : FIRST_SUM_WORD + MOST_WORKGROUPS + index_place(0);
     vertex_offset = first_instance = 0;
 #if CAPTURED_WORDS
     primitives_after = min(primitives_before + first + count, room);
@@ -254,10 +257,10 @@ inline constexpr std::string_view compute_draw = R"(
 void main() {
     uint place = gl_VertexIndex;
     bool wanted = true;
-#if ONE_LAYER_AT_A_TIME
+#if PICKS_PRIMITIVES
     // The draw has no indices, so that each corner can find its primitive's provoking vertex.
     uint provoking = lists[index_place(place - place % OUT_CORNERS + provoking_corner)];
-    wanted = WORD(vertices, provoking * VECTORS * 4 + LAYER_WORD) == batch.layer;
+    wanted = DESTINATION(vertices, provoking * VECTORS * 4) == batch.layer;
     place = lists[index_place(place)];
 #endif
     [[unroll]] for (int i = 0; i < VECTORS; ++i) vertex[i] = vertices[place * VECTORS + i];
@@ -273,15 +276,22 @@ layout(OUT_PRIMITIVE, max_vertices = RUNS * MOST_VERTICES, max_primitives = RUNS
 #define FLAT_OUTPUT(at, name, word) layout(location = at) flat out int name[];
 FLAT_OUTPUTS
 #undef FLAT_OUTPUT
+#if LAYER_WRITTEN || VIEWPORT_WRITTEN
+perprimitiveEXT out gl_MeshPerPrimitiveEXT {
 #if LAYER_WRITTEN
-perprimitiveEXT out gl_MeshPerPrimitiveEXT { int gl_Layer; } gl_MeshPrimitivesEXT[];
+    int gl_Layer;
+#endif
+#if VIEWPORT_WRITTEN
+    int gl_ViewportIndex;
+#endif
+} gl_MeshPrimitivesEXT[];
 #endif
 
 shared uint counts[RUNS];
 uvec2 first, own;  // of the mesh's vertices and primitives
 bool counting;
 int output_index;
-uint first_layer, second_layer;  // of the two vertices before this one
+uvec2 first_layer, second_layer;  // with the viewport, of the two vertices before this one
 
 void write_outputs() {}
 
@@ -291,9 +301,9 @@ void keep_vertex() {
     write_outputs();
 #define FLAT_OUTPUT(at, name, word) name[output_index] = int(word);
     FLAT_OUTPUTS
-#if LAYER_WRITTEN
-    uint last_layer = WORD(vertex, LAYER_WORD);
-    uint layer = provoking_corner == OUT_CORNERS - 1 ? last_layer : OUT_CORNERS == 2 ? second_layer : first_layer;
+#if LAYER_WRITTEN || VIEWPORT_WRITTEN
+    uvec2 last_layer = uvec2(WORD(vertex, LAYER_WORD), WORD(vertex, VIEWPORT_WORD));
+    uvec2 layer = provoking_corner == OUT_CORNERS - 1 ? last_layer : OUT_CORNERS == 2 ? second_layer : first_layer;
     first_layer = second_layer;
     second_layer = last_layer;
 #endif
@@ -310,13 +320,16 @@ void keep_vertex() {
         strip + uvec3(strip_vertex(n, 0), strip_vertex(n, 1), strip_vertex(n, 2));
 #endif
 #if LAYER_WRITTEN
-    gl_MeshPrimitivesEXT[primitive].gl_Layer = int(layer);
+    gl_MeshPrimitivesEXT[primitive].gl_Layer = int(layer.x);
+#endif
+#if VIEWPORT_WRITTEN
+    gl_MeshPrimitivesEXT[primitive].gl_ViewportIndex = int(layer.y);
 #endif
 }
 
 void main() {
     uint run = gl_GlobalInvocationID.x, lane = gl_LocalInvocationID.x;
-    first_layer = second_layer = 0;
+    first_layer = second_layer = uvec2(0);
 #if ALWAYS_ALL && !COUNTED_STRIDE
     own = uvec2(MOST_VERTICES, MOST_PRIMITIVES);
     first = lane * own;

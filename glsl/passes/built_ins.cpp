@@ -8,11 +8,12 @@
 namespace gsplay::glsl {
 namespace {
 
-/// Scenes leave `glDepthRange` at 0 to 1.
-void make_depth_range_constant(Spirv& module, Id variable) {
+/// The range is part of a draw's state, so the program is compiled for it.
+void make_depth_range_constant(Spirv& module, Id variable, std::array<float, 2> ends) {
     const Id type = module.type_in(variable);
-    const Id one = module.float_constant(1);
-    const Id range = module.intern(spv::OpConstantComposite, type, {module.float_constant(0), one, one});
+    const Id range = module.intern(spv::OpConstantComposite, type,
+                                   {module.float_constant(ends[0]), module.float_constant(ends[1]),
+                                    module.float_constant(ends[1] - ends[0])});
     module.set_name(type, "DepthRange");
     const Id copy = module.add_variable(type, spv::StorageClassPrivate, "depth_range", range);
     rewrite_uses(
@@ -168,7 +169,7 @@ void remap_depth(Spirv& module) {
 
 }  // namespace
 
-void translate_built_ins(Spirv& module) {
+void translate_built_ins(Spirv& module, const Options& options) {
     for (const Slot& input : slots_of(module, spv::StorageClassInput)) {
         // It says nothing of an input, and Vulkan GLSL does not allow it there.
         module.undecorate(input.variable, spv::DecorationInvariant);
@@ -182,7 +183,8 @@ void translate_built_ins(Spirv& module) {
         module.set_name(input.variable, vertex ? "gl_VertexIndex" : "gl_InstanceIndex");
     }
     for (const Id variable : module.variables_in(spv::StorageClassUniformConstant)) {
-        if (module.name(variable) == "gl_DepthRange") make_depth_range_constant(module, variable);
+        if (module.name(variable) == "gl_DepthRange")
+            make_depth_range_constant(module, variable, options.depth_range);
         if (module.name(variable) == "gl_SubGroupSizeARB") make_input(module, variable);
     }
     remove_streams(module);
@@ -199,7 +201,7 @@ void adjust_fragment_coordinates(Spirv& module, const Options& options) {
     module.remove_mode(spv::ExecutionModePixelCenterInteger);
     module.set_mode(spv::ExecutionModeOriginUpperLeft);
 
-    if (row_order && options.conventions.has(Convention::point_coord))
+    if (row_order != options.point_origin_at_bottom && options.conventions.has(Convention::point_coord))
         transform_input(module, spv::BuiltInPointCoord, "point_coord", {1, -1}, {0, 1});
 }
 

@@ -179,6 +179,24 @@ void detach_unfed_inputs(Unit& consumer, const std::vector<Slot>& outputs,
 
 }  // namespace
 
+void bind_locations(Unit& unit, const BoundLocations& locations) {
+    Spirv& module = unit.module;
+    if (unit.stage == Stage::vertex && !locations.inputs.empty())
+        for (const Slot& input : declared_slots(unit, spv::StorageClassInput))
+            if (const auto bound = locations.inputs.find(input.name);
+                bound != locations.inputs.end() && !input.location)
+                module.decorate(input.variable, spv::DecorationLocation,
+                                {static_cast<std::uint32_t>(bound->second)});
+    if (unit.stage != Stage::fragment || locations.outputs.empty()) return;
+    for (const Slot& output : declared_slots(unit, spv::StorageClassOutput)) {
+        const auto bound = locations.outputs.find(output.name);
+        if (bound == locations.outputs.end() || output.location) continue;
+        module.decorate(output.variable, spv::DecorationLocation,
+                        {static_cast<std::uint32_t>(bound->second.location)});
+        if (bound->second.index > 0) module.decorate(output.variable, spv::DecorationIndex, {1});
+    }
+}
+
 void locate_first_inputs(Unit& unit) {
     if (unit.stage == Stage::vertex) separate_shared_locations(unit);
     const Usage usage(unit.module);

@@ -44,7 +44,7 @@ void assign_bindings(Units& units);
 // Built-in variables.
 
 /// Turns `gl_VertexID`, `gl_InstanceID`, `gl_DepthRange` and stream 0 into what Vulkan has.
-void translate_built_ins(Spirv& module);
+void translate_built_ins(Spirv& module, const Options& options);
 /// Applies the layout of `gl_FragCoord` and the `point-coord` convention.
 void adjust_fragment_coordinates(Spirv& module, const Options& options);
 /// Vulkan wants the same `gl_PerVertex` on both sides of each interface. Each keeps the members in use.
@@ -79,6 +79,8 @@ void declare_storage_read_only(Spirv& module);
 
 // Inputs and outputs.
 
+/// Gives vertex inputs and fragment outputs that have no location the ones that the program binds.
+void bind_locations(Unit& unit, const BoundLocations& locations);
 /// Those of the first stage. Inputs that are never read are left out, so that nothing need feed them. Inputs
 /// that share a location all read the last one declared there.
 void locate_first_inputs(Unit& unit);

@@ -60,6 +60,8 @@ private:
         if (resource.block == loose_block) return uniform;
         uniform.block = resource.block;
         uniform.instance = resource.instance;
+        const Leaf& leaf = resource.leaf;
+        uniform.layout = {leaf.offset, leaf.array_stride, leaf.matrix_stride, leaf.row_major};
         uniform.binding = binding_of(unit, resource);
         return uniform;
     }
@@ -110,13 +112,16 @@ std::vector<Varying> varyings_of(const Unit& unit, spv::StorageClass storage) {
     for (const Slot& slot : declared_slots(unit, storage)) {
         std::optional<std::uint32_t> location = slot.location;
         for (const Leaf& leaf : slot.leaves()) {
-            varyings.push_back({.name = leaf.name,
-                                .type = leaf.value,
-                                .location = location,
-                                .block = slot.block,
-                                .flat = slot.has(spv::DecorationFlat),
-                                .used = storage == spv::StorageClassInput ? slot.read : slot.written,
-                                .where = unit.where(declaration_of(unit, slot))});
+            varyings.push_back(
+                {.name = leaf.name,
+                 .type = leaf.value,
+                 .location = location,
+                 .block = slot.block,
+                 .flat = slot.has(spv::DecorationFlat),
+                 .used = storage == spv::StorageClassInput ? slot.read : slot.written,
+                 .where = unit.where(declaration_of(unit, slot)),
+                 .index = static_cast<int>(
+                     unit.module.decoration(slot.variable, spv::DecorationIndex).value_or(0))});
             if (location) *location += Type{.value = leaf.value}.locations() * leaf.value.elements();
         }
     }
@@ -152,9 +157,11 @@ std::optional<Primitive> tessellated_by(const Units& units) {
 void note_built_in_outputs(const Unit& unit, ProgramInterface& interface) {
     interface.writes_point_size = false;
     interface.clip_distances = 0;
+    interface.writes_viewport_index = false;
     for (const Slot& slot : slots_of(unit.module, spv::StorageClassOutput)) {
         if (!slot.written) continue;
         if (slot.built_in == spv::BuiltInPointSize) interface.writes_point_size = true;
+        if (slot.built_in == spv::BuiltInViewportIndex) interface.writes_viewport_index = true;
         if (slot.built_in == spv::BuiltInClipDistance)
             interface.clip_distances = static_cast<int>(slot.type.length);
     }

@@ -6,6 +6,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <optional>
 #include <tuple>
 #include <vector>
 
@@ -80,9 +81,15 @@ struct Pipeline {
     uint32_t patchControlPoints = 0;
     VkTessellationDomainOrigin domainOrigin = VK_TESSELLATION_DOMAIN_ORIGIN_UPPER_LEFT;
     bool flipped_viewport = false;  ///< A negative height, which makes y point up.
+    uint32_t viewportCount = 1;
     VkPipelineRasterizationStateCreateInfo rasterization{};
+    VkSampleMask sampleMask = ~0u;
+    bool alphaToCoverageEnable = false;
+    bool alphaToOneEnable = false;
     VkPipelineDepthStencilStateCreateInfo depthStencil{};
     std::vector<VkPipelineColorBlendAttachmentState> colorBlend{};  ///< One for each colour of the pass.
+    std::optional<VkLogicOp> logicOp{};
+    float blendConstants[4]{};
 
     // OpenGL's ways, each of which takes an extension.
     bool negativeOneToOne = false;

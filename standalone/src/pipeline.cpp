@@ -62,18 +62,26 @@ Owned<VkPipeline> make_pipeline(const Device& device, const Pipeline& pipeline, 
         .pNext = &origin,
         .patchControlPoints = pipeline.patchControlPoints};
     VkPipelineViewportStateCreateInfo viewport{.sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
-                                               .viewportCount = 1,
-                                               .scissorCount = 1};
+                                               .viewportCount = pipeline.viewportCount,
+                                               .scissorCount = pipeline.viewportCount};
     VkPipelineRasterizationStateCreateInfo rasterization = pipeline.rasterization;
     rasterization.sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO;
     const VkPipelineMultisampleStateCreateInfo multisample{
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO, .rasterizationSamples = samples};
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+        .rasterizationSamples = samples,
+        .pSampleMask = &pipeline.sampleMask,
+        .alphaToCoverageEnable = pipeline.alphaToCoverageEnable,
+        .alphaToOneEnable = pipeline.alphaToOneEnable};
     VkPipelineDepthStencilStateCreateInfo depth_stencil = pipeline.depthStencil;
     depth_stencil.sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO;
+    const auto [red, green, blue, alpha] = pipeline.blendConstants;
     const VkPipelineColorBlendStateCreateInfo blend{
         .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+        .logicOpEnable = pipeline.logicOp.has_value(),
+        .logicOp = pipeline.logicOp.value_or(VK_LOGIC_OP_COPY),
         .attachmentCount = uint32_t(pipeline.colorBlend.size()),
-        .pAttachments = pipeline.colorBlend.data()};
+        .pAttachments = pipeline.colorBlend.data(),
+        .blendConstants = {red, green, blue, alpha}};
     // These two are set while recording, so that a pipeline outlives a resize.
     const VkDynamicState changing[]{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
     const VkPipelineDynamicStateCreateInfo dynamic{

@@ -71,7 +71,6 @@ void Renderer::begin_pass(const Pass& pass) {
                                      .clearValueCount = uint32_t(clears.size()),
                                      .pClearValues = clears.data()};
     vkCmdBeginRenderPass(commands_, &info, VK_SUBPASS_CONTENTS_INLINE);
-    vkCmdSetScissor(commands_, 0, 1, &info.renderArea);
     pass_ = &pass;
 }
 
@@ -104,7 +103,15 @@ void Renderer::use(const Pipeline& pipeline) {
     const VkExtent3D extent = image(*target).extent;
     VkViewport viewport{.width = float(extent.width), .height = float(extent.height), .maxDepth = 1};
     if (pipeline.flipped_viewport) viewport.y = std::exchange(viewport.height, -viewport.height);
-    vkCmdSetViewport(commands_, 0, 1, &viewport);
+    const VkRect2D scissor{.extent = {extent.width, extent.height}};
+    set_viewports(std::vector(pipeline.viewportCount, viewport),
+                  std::vector(pipeline.viewportCount, scissor));
+}
+
+void Renderer::set_viewports(const std::vector<VkViewport>& viewports,
+                             const std::vector<VkRect2D>& scissors) {
+    vkCmdSetViewport(commands_, 0, uint32_t(viewports.size()), viewports.data());
+    vkCmdSetScissor(commands_, 0, uint32_t(scissors.size()), scissors.data());
 }
 
 void Renderer::bind_texture(Slot slot, const Image& texture, const VkSamplerCreateInfo& sampler,

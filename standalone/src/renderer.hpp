@@ -29,6 +29,8 @@ public:
 
     /// Within a pass, or between passes for its compute shader. It forgets all that was bound.
     void use(const Pipeline& pipeline);
+    /// Until the next `use`, in place of the whole target.
+    void set_viewports(const std::vector<VkViewport>& viewports, const std::vector<VkRect2D>& scissors);
     /// Each draw takes a copy of the block as it then is.
     template <typename Block>
     void bind_uniforms(Slot slot, const Block& block) {

@@ -65,6 +65,32 @@ TEST_F(LesserDevice, WithNoDepthClipControlKeepsOpenGlsRangeOfDepth) {
     }
 }
 
+TEST_F(LesserDevice, WithOneViewportDrawsEachApartUnlessTheyOverlap) {
+    device.features.core.multiViewport = VK_FALSE;
+    const Files files{{"a.geom", glsl(R"(#extension GL_ARB_viewport_array : require
+        layout(triangles) in; layout(triangle_strip, max_vertices = 6) out;
+        void main() {
+            for (int i = 0; i < 6; ++i) {
+                gl_Position = gl_in[i % 3].gl_Position;
+                gl_ViewportIndex = i / 3;
+                EmitVertex();
+                if (i == 2) EndPrimitive();
+            }
+        })")}};
+    const auto scene = [&](const std::string& second) {
+        return small_scene(box("viewports = [[0, 0, 4, 4], " + second + "]", "'a.geom', 'paint.frag'"),
+                           files);
+    };
+    for (const Via via : {Via::vertex, Via::compute}) {
+        device.features.best_route = via;
+        const Pictures pictures = drawn(scene("[8, 4, 8, 8]"));
+        EXPECT_EQ(pictures.count(white), 16 + 64);
+        EXPECT_EQ(pictures.differing(), 0);
+        EXPECT_THAT(to_text(load(scene("[2, 2, 8, 8]")).diagnostics),
+                    testing::HasSubstr("overlapping viewports"));
+    }
+}
+
 TEST_F(LesserDevice, WithNoLayerFromTheVertexStageDrawsEachLayerApart) {
     device.features.extensions.erase("VK_EXT_shader_viewport_index_layer");
     // One strip, whose two triangles go to different layers.

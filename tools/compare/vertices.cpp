@@ -28,7 +28,8 @@ ClipSpace clip_space_of(Api api, const Draw& draw, Conventions allowed) {
     const Conventions followed = conventions_of(draw, allowed);
     const bool viewport_as_it_comes =
         draw.port && !draw.port->conventions.has(Convention::row_order) && !draw.port->flipped_viewport;
-    return {.y_down = viewport_as_it_comes, .z_from_zero = !followed.has(Convention::depth_range)};
+    return {.y_down = viewport_as_it_comes,
+            .z_from_zero = !followed.has(Convention::depth_range) && !draw.state.clip_z_from_zero};
 }
 
 std::string_view noun_for(Primitive primitive) {

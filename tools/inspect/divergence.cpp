@@ -115,6 +115,8 @@ Image coverage_of(const InspectedFrame& inspected, Api api, std::size_t index, T
     if (!white) throw Refusal(refusals.all().back());
     DrawState& state = white->state;
     state.blend.reset();
+    state.logic_op.reset();
+    state.other_colors.clear();
     state.color_mask.fill(true);
     state.depth_write = false;
     if (state.stencil) state.stencil->front.write_mask = state.stencil->back.write_mask = 0;

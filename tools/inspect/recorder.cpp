@@ -18,7 +18,7 @@ constexpr std::uint64_t first_room = 4096;
 constexpr std::uint64_t room_growth = 16;
 
 /// The text may name these in code that is switched off, so it is no fault when they cannot be recorded.
-constexpr std::array outputs_found_in_text{"gl_Layer", "gl_PrimitiveID"};
+constexpr std::array outputs_found_in_text{"gl_Layer", "gl_ViewportIndex", "gl_PrimitiveID"};
 
 /// The columns of a request that one draw records.
 struct ColumnGroup {

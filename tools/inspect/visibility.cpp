@@ -23,7 +23,8 @@ struct ClipPlane {
 };
 
 std::vector<ClipPlane> clip_planes_of(const DrawState& state, ClipSpace space) {
-    const double up = space.y_down ? -1 : 1;
+    const double up = space.y_down != state.clip_y_down ? -1 : 1;
+    space.z_from_zero |= state.clip_z_from_zero;
     std::vector<ClipPlane> planes{{{1, 0, 0, 1}, "left of it"},
                                   {{-1, 0, 0, 1}, "right of it"},
                                   {{0, up, 0, 1}, "below it"},

@@ -148,8 +148,7 @@ private:
         }
         const TextureShape& shape = first_attachment(plan_, pass).shape;
         const vk::Extent2D extent{.width = vulkan::u32(shape.width), .height = vulkan::u32(shape.height)};
-        json["pipeline"] =
-            pipeline_json(pipelines_[index], vulkan::describe_viewport(extent, route.flipped_viewport));
+        json["pipeline"] = pipeline_json(pipelines_[index], vulkan::describe_viewports(draw, route, extent));
 
         json.update(
             {{"uniforms", Json::object()}, {"attributes", Json::object()}, {"textures", Json::object()}});

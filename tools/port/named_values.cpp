@@ -55,7 +55,7 @@ std::string blend_text(Json blend) {
     for (const char channel : blend["colorWriteMask"].get<std::string>())
         bits.push_back(fmt::format("VK_COLOR_COMPONENT_{}_BIT", channel));
     blend["colorWriteMask"] = bits.size() == 4 ? "all_channels" : flags_text(bits);
-    return bracketed(members_of(blend, {"attachments"}));
+    return bracketed(members_of(blend, {"attachments", "logicOp", "blendConstants"}));
 }
 
 Members rasterization_members(const Json& state) {
@@ -199,13 +199,19 @@ std::string NamedValues::pipeline(const Json& draw, std::size_t colors) {
     add_list(members, "inputAssembly", members_of(state["inputAssembly"]));
     if (state.contains("tessellation")) append(members, members_of(state["tessellation"]));
     if (state["viewport"]["height"] < 0) members.emplace_back(".flipped_viewport = true");
+    if (state.contains("viewports"))
+        members.push_back(fmt::format(".viewportCount = {}", state["viewports"].size()));
     add_list(members, "rasterization", rasterization_members(state["rasterization"]));
+    append(members, members_of(state["multisample"], {"rasterizationSamples"}));
     add_list(members, "depthStencil", depth_stencil_members(state["depthStencil"]));
     const Json& blend = state["colorBlend"];
     Members blends;
     for (std::size_t color = 0; color < colors; ++color)
         blends.push_back(blend_text(blend.contains("attachments") ? blend["attachments"][color] : blend));
     add_list(members, "colorBlend", blends);
+    for (const char* member : {"logicOp", "blendConstants"})
+        if (blend.contains(member))
+            members.push_back(fmt::format(".{} = {}", member, initialiser(blend[member])));
 
     if (state["viewport"]["negativeOneToOne"] == true) members.emplace_back(".negativeOneToOne = true");
     for (const char* mode : {"provokingVertexMode", "lineRasterizationMode"})

@@ -47,11 +47,40 @@ Json blend_json(const vk::PipelineColorBlendAttachmentState& state) {
 }
 
 /// That of the first attachment, and where the others have another, those of all.
-Json blends_json(const std::vector<vk::PipelineColorBlendAttachmentState>& blends) {
+Json blends_json(const vulkan::PipelineDescription& pipeline) {
+    const std::vector<vk::PipelineColorBlendAttachmentState>& blends = pipeline.blends;
     Json json = blend_json(blends.empty() ? vk::PipelineColorBlendAttachmentState{} : blends.front());
     if (std::ranges::adjacent_find(blends, std::not_equal_to()) != blends.end())
         for (const auto& blend : blends) json["attachments"].push_back(blend_json(blend));
+    if (pipeline.logic_op) json["logicOp"] = constant("VK_LOGIC_OP", *pipeline.logic_op);
+    if (pipeline.blend_constants != std::array<float, 4>{})
+        for (const float channel : pipeline.blend_constants)
+            json["blendConstants"].push_back(number_json(Scalar::real, channel));
     return json;
+}
+
+Json multisample_json(const vulkan::PipelineDescription& pipeline) {
+    Json json{{"rasterizationSamples", static_cast<int>(pipeline.samples)}};
+    if (pipeline.sample_mask != ~0U) json["sampleMask"] = pipeline.sample_mask;
+    if (pipeline.alpha_to_coverage) json["alphaToCoverageEnable"] = true;
+    if (pipeline.alpha_to_one) json["alphaToOneEnable"] = true;
+    return json;
+}
+
+Json viewport_json(const vk::Viewport& viewport) {
+    return {{"x", static_cast<int>(viewport.x)},
+            {"y", static_cast<int>(viewport.y)},
+            {"width", static_cast<int>(viewport.width)},
+            {"height", static_cast<int>(viewport.height)},
+            {"minDepth", number_json(Scalar::real, viewport.minDepth)},
+            {"maxDepth", number_json(Scalar::real, viewport.maxDepth)}};
+}
+
+Json scissor_json(const vk::Rect2D& scissor) {
+    return {{"x", scissor.offset.x},
+            {"y", scissor.offset.y},
+            {"width", scissor.extent.width},
+            {"height", scissor.extent.height}};
 }
 
 Json rasteriser_json(const vulkan::PipelineDescription& pipeline) {
@@ -117,23 +146,22 @@ Json stage_flags_json(vk::ShaderStageFlags stages) {
     return bits;
 }
 
-Json pipeline_json(const vulkan::PipelineDescription& pipeline, const vk::Viewport& viewport) {
+Json pipeline_json(const vulkan::PipelineDescription& pipeline, const vulkan::Viewports& viewports) {
     Json json{{"vertexInput", vertex_input_json(pipeline)},
               {"inputAssembly",
                {{"topology", constant("VK_PRIMITIVE_TOPOLOGY", pipeline.assembly.topology)},
                 {"primitiveRestartEnable", pipeline.assembly.primitiveRestartEnable == VK_TRUE}}},
-              {"viewport",
-               {{"x", static_cast<int>(viewport.x)},
-                {"y", static_cast<int>(viewport.y)},
-                {"width", static_cast<int>(viewport.width)},
-                {"height", static_cast<int>(viewport.height)},
-                {"minDepth", static_cast<int>(viewport.minDepth)},
-                {"maxDepth", static_cast<int>(viewport.maxDepth)},
-                {"negativeOneToOne", pipeline.negative_one_to_one}}},
+              {"viewport", viewport_json(viewports.viewports.front())},
+              {"scissor", scissor_json(viewports.scissors.front())},
               {"rasterization", rasteriser_json(pipeline)},
-              {"multisample", {{"rasterizationSamples", static_cast<int>(pipeline.samples)}}},
+              {"multisample", multisample_json(pipeline)},
               {"depthStencil", depth_stencil_json(pipeline.depth_stencil)},
-              {"colorBlend", blends_json(pipeline.blends)}};
+              {"colorBlend", blends_json(pipeline)}};
+    json["viewport"]["negativeOneToOne"] = pipeline.negative_one_to_one;
+    for (std::size_t index = 0; pipeline.viewports > 1 && index < pipeline.viewports; ++index) {
+        json["viewports"].push_back(viewport_json(viewports.viewports[index]));
+        json["scissors"].push_back(scissor_json(viewports.scissors[index]));
+    }
     if (pipeline.patch_vertices > 0)
         json["tessellation"] = {
             {"patchControlPoints", pipeline.patch_vertices},

@@ -20,6 +20,6 @@ Json number_json(Scalar scalar, double value);
 Json stage_flags_json(vk::ShaderStageFlags stages);
 
 // The keys of each object stand in the order of its structure's members, as C++ wants them.
-Json pipeline_json(const vulkan::PipelineDescription& pipeline, const vk::Viewport& viewport);
+Json pipeline_json(const vulkan::PipelineDescription& pipeline, const vulkan::Viewports& viewports);
 
 }  // namespace gsplay::port

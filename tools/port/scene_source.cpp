@@ -53,13 +53,33 @@ const Json& storage_of(const Json& draw, const glsl::StorageLayout& block) {
         all, [&](const Json& each) { return each["set"] == block.set && each["binding"] == block.binding; });
 }
 
-/// Whether the targets of the picture's size can all take another. A piglit file has its size in its shaders.
+/// Whether the draw has more to say than that it covers all of its target.
+bool sets_viewports(const Draw& draw) {
+    return !draw.state.viewports.empty();
+}
+
+std::string viewports_statement(const Json& pipeline) {
+    std::vector<std::string> viewports;
+    std::vector<std::string> scissors;
+    for (const Json& each : pipeline.value("viewports", Json::array({pipeline["viewport"]})))
+        viewports.push_back(fmt::format("{{{}, {}, {}, {}, {}, {}}}", each["x"].dump(), each["y"].dump(),
+                                        each["width"].dump(), each["height"].dump(),
+                                        float_literal(each["minDepth"]), float_literal(each["maxDepth"])));
+    for (const Json& each : pipeline.value("scissors", Json::array({pipeline["scissor"]})))
+        scissors.push_back(fmt::format("{{{{{}, {}}}, {{{}, {}}}}}", each["x"].dump(), each["y"].dump(),
+                                       each["width"].dump(), each["height"].dump()));
+    return fmt::format("renderer.set_viewports({}, {});", bracketed(viewports), bracketed(scissors));
+}
+
+/// Whether the targets of the picture's size can all take another. A piglit file has its size in its shaders,
+/// and a viewport is for one size.
 bool is_resizable(const Plan& plan) {
     const TextureShape& picture = plan.targets[plan.screen].shape;
     const auto has_boxes = [](const Step& step) {
         return std::holds_alternative<Copy>(step) && std::get<Copy>(step).part;
     };
     return plan.rules && std::ranges::none_of(plan.steps, has_boxes) &&
+           std::ranges::none_of(plan.draws, sets_viewports) &&
            std::ranges::none_of(plan.targets, [&](const Target& target) {
                const TextureShape& shape = target.shape;
                return shape.width == picture.width && shape.height == picture.height &&
@@ -185,6 +205,8 @@ private:
     void add_draw(std::size_t index) {
         set_up(index);
         const Json& draw = description_.json["draws"][index];
+        if (sets_viewports(plan_.draws[index]) || bound_.contains("viewports"))
+            bind("viewports", viewports_statement(draw["pipeline"]));
         const std::string mesh = values_.mesh(draw);
         const std::string call = draw.contains("capture") ? fmt::format("renderer.capture({}, {});", mesh,
                                                                         values_.buffer(draw["capture"]))

@@ -82,6 +82,7 @@ Division divide(const inspection::InspectedFrame& inspected, std::size_t index, 
     glsl::edit::Wishes& shaders = division.shaders;
     shaders.options = vulkan::compile_options(plan, draw, pass, followed);
     shaders.rasterises = !draw.state.discard;
+    shaders.z_is_from_zero = draw.state.clip_z_from_zero;
     shaders.last_vertex_provokes = !draw.state.first_vertex_provokes;
     choose_route(draw, first_attachment(plan, pass), via, shaders);
     division.engine.conventions = followed;
@@ -93,11 +94,12 @@ Division divide(const inspection::InspectedFrame& inspected, std::size_t index, 
     const bool row_order = keeps_row_order(first_attachment(plan, pass).shape);
     shaders.plain = true;
     shaders.flip = row_order ? Flip::none : flip;
-    shaders.options.conventions = Conventions::none()
-                                      .with(Convention::point_size)
-                                      .with(Convention::kept_outputs)
-                                      .with(Convention::row_order, row_order)
-                                      .with(Convention::point_coord, row_order);
+    shaders.options.conventions =
+        Conventions::none()
+            .with(Convention::point_size)
+            .with(Convention::kept_outputs)
+            .with(Convention::row_order, row_order)
+            .with(Convention::point_coord, row_order || draw.state.point_origin_at_bottom);
     for (const TextureBinding& texture : draw.bindings.textures)
         if (const std::size_t* const target = std::get_if<std::size_t>(&texture.source);
             target != nullptr && !keeps_row_order(plan.targets[*target].shape) &&

@@ -74,6 +74,22 @@ bool draws_on_screen(const Plan& plan, std::size_t draw) {
     return shape.layers == 1 && shape.width == screen.width && shape.height == screen.height;
 }
 
+std::vector<glm::mat4> viewport_matrices(const DrawState& state, const TextureShape& screen) {
+    const glm::vec2 size(screen.width, screen.height);
+    std::vector<glm::mat4> matrices(std::max<std::size_t>(state.viewports.size(), 1), glm::mat4(1));
+    for (std::size_t index = 0; index < matrices.size(); ++index) {
+        const Box box = state.viewport(index).box.value_or(Box{0, 0, screen.width, screen.height});
+        const glm::vec2 scale = glm::vec2(box.width, box.height) / size;
+        glm::mat4& matrix = matrices[index];
+        matrix[0].x = scale.x;
+        matrix[1].y = state.clip_y_down ? -scale.y : scale.y;
+        matrix[2].z = state.clip_z_from_zero ? 2 : 1;
+        matrix[3] = {2.0F * glm::vec2(box.x, box.y) / size + scale - 1.0F, state.clip_z_from_zero ? -1 : 0,
+                     1};
+    }
+    return matrices;
+}
+
 float signed_area(glm::vec2 a, glm::vec2 b, glm::vec2 c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
@@ -107,6 +123,14 @@ OutlineHit hit_outline(const Outline& outline, glm::vec2 point) {
 }
 
 }  // namespace
+
+const glm::mat4& OutlinedDraw::viewport_of(std::size_t primitive) const {
+    const Primitives& list = emitted.outputs;
+    const auto column = std::ranges::find(list.columns, "gl_ViewportIndex", &Column::name);
+    if (column == list.columns.end()) return viewports.front();
+    const std::size_t index = list.words[((primitive + 1) * list.corners - 1) * list.stride + column->offset];
+    return viewports[index < viewports.size() ? index : 0];
+}
 
 Outline outline_of(const Primitives& primitives, std::size_t primitive, const glm::mat4& to_clip,
                    glm::vec2 picture) {
@@ -153,7 +177,9 @@ std::vector<OutlinedDraw> outline_draws(std::vector<inspection::EmittedDraw> cap
         const glm::mat4 to_clip = best_input_matrix(
             emitted, candidate_matrices(draw, frame, input.camera.value_or(plan.camera), aspect));
         const bool on_screen = draws_on_screen(plan, emitted.draw);
-        draws.push_back({std::move(emitted), on_screen, draw.state.depth_test, to_clip});
+        const std::vector<glm::mat4> viewports = viewport_matrices(draw.state, screen);
+        draws.push_back(
+            {std::move(emitted), on_screen, draw.state.depth_test, viewports[0] * to_clip, viewports});
     }
     return draws;
 }
@@ -169,7 +195,7 @@ std::optional<Pick> pick_at(const std::vector<OutlinedDraw>& draws, glm::vec2 po
             if (!draws[index].on_screen || (needs_stage && !draw.has_geometry_stage)) continue;
             for (std::size_t at = 0; at < std::min(draw.made_by.size(), draw.outputs.size()); ++at) {
                 const OutlineHit hit =
-                    hit_outline(outline_of(draw.outputs, at, glm::mat4(1), picture), point);
+                    hit_outline(outline_of(draw.outputs, at, draws[index].viewport_of(at), picture), point);
                 const bool hidden = best && draws[index].depth_test && hit.depth >= best_hit.depth;
                 if (hit.distance > best_hit.distance || (hit.distance == best_hit.distance && hidden))
                     continue;

@@ -23,6 +23,10 @@ struct OutlinedDraw {
     bool on_screen = false;  ///< It draws into the picture, or into a target of the picture's size.
     bool depth_test = false;
     glm::mat4 inputs_to_clip{1};
+    std::vector<glm::mat4> viewports{glm::mat4(1)};  ///< From the draw's clip space to the whole picture's.
+
+    /// The one of those that an output primitive goes to.
+    [[nodiscard]] const glm::mat4& viewport_of(std::size_t primitive) const;
 };
 
 /// A geometry shader may do the projecting itself, so its inputs may be in any space. Of the candidates, this

@@ -62,7 +62,7 @@ void paint_pick(const OutlinedDraw& draw, std::uint64_t input, glm::vec2 size, c
                 const Rect& visible) {
     const auto [first, end] = outputs_of(draw.emitted, input);
     for (std::size_t at = first; at < end; ++at)
-        paint_outline(outline_of(draw.emitted.outputs, at, glm::mat4(1), size), placement, visible,
+        paint_outline(outline_of(draw.emitted.outputs, at, draw.viewport_of(at), size), placement, visible,
                       {color::picked, px(2), px(3), true, true});
     if (const std::size_t at = input - draw.emitted.first_input; at < draw.emitted.inputs.size())
         paint_outline(outline_of(draw.emitted.inputs, at, draw.inputs_to_clip, size), placement, visible,
@@ -78,10 +78,10 @@ std::array<int, 4> bytes_at(const ImageView& picture, glm::ivec2 pixel) {
 
 void paint_outlines(const WindowState& state, const Placement& placement, const Rect& visible) {
     const glm::vec2 size = state.picture_size();
-    const auto paint_all = [&](const Primitives& primitives, const glm::mat4& to_clip, Pen pen) {
+    const auto paint_all = [&](const Primitives& primitives, const auto& to_clip, Pen pen) {
         std::vector<Outline> outlines(primitives.size());
         for (std::size_t at = 0; at < outlines.size(); ++at)
-            outlines[at] = outline_of(primitives, at, to_clip, size);
+            outlines[at] = outline_of(primitives, at, to_clip(at), size);
         const float crowd = crowding(outlines, size) / placement.scale * px(1);
         if (outlines.size() > 64 && crowd > 0.02F)
             pen = {faded(pen.ink, static_cast<std::uint32_t>(std::clamp(50 / crowd, 14.0F, 220.0F))), px(1),
@@ -91,10 +91,12 @@ void paint_outlines(const WindowState& state, const Placement& placement, const 
     if (!state.outlines_are_current()) return;
     for (const OutlinedDraw& draw : state.outlines)
         if (draw.on_screen && state.controls.show_wireframe)
-            paint_all(draw.emitted.outputs, glm::mat4(1), {color::wireframe, px(1), px(2), false, true});
+            paint_all(draw.emitted.outputs, [&](std::size_t at) { return draw.viewport_of(at); },
+                      {color::wireframe, px(1), px(2), false, true});
     for (const OutlinedDraw& draw : state.outlines)
         if (draw.on_screen && state.controls.show_inputs)
-            paint_all(draw.emitted.inputs, draw.inputs_to_clip, {color::input, px(1), px(4), true, true});
+            paint_all(draw.emitted.inputs, [&](std::size_t) { return draw.inputs_to_clip; },
+                      {color::input, px(1), px(4), true, true});
     if (state.pick)
         paint_pick(state.outlines.at(state.pick->draw), state.pick->input, size, placement, visible);
 }

@@ -1,5 +1,6 @@
 #include "common/assets/mesh/mesh_builder.hpp"
 
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstring>
@@ -136,6 +137,18 @@ void merge_equal_vertices(MeshBuilder& builder) {
     std::vector<MeshVertex>& vertices = builder.vertices;
     std::vector<std::uint32_t> moved =
         first_alike(vertices.data(), vertices.size(), sizeof(MeshVertex), sizeof(MeshVertex));
+    for (const auto& [name, values] : builder.properties) {
+        std::vector<std::array<double, 2>> keys(vertices.size());
+        for (std::size_t index = 0; index < keys.size(); ++index)
+            keys[index] = {static_cast<double>(moved[index]), values[index]};
+        moved = first_alike(keys.data(), keys.size(), sizeof keys[0], sizeof keys[0]);
+    }
+    for (auto& [name, values] : builder.properties) {
+        std::size_t next = 0;
+        for (std::size_t index = 0; index < moved.size(); ++index)
+            if (moved[index] == index) values[next++] = values[index];
+        values.resize(next);
+    }
     std::uint32_t kept = 0;
     for (std::size_t index = 0; index < vertices.size(); ++index) {
         if (moved[index] == index) vertices[kept] = vertices[index];
@@ -150,7 +163,8 @@ Mesh finish_mesh(MeshBuilder builder) {
     Mesh mesh{.vertex_count = static_cast<std::uint32_t>(builder.vertices.size()),
               .has_coordinates = builder.has_coordinates,
               .has_colors = builder.has_colors,
-              .bounds = {builder.vertices[0].position, builder.vertices[0].position}};
+              .bounds = {builder.vertices[0].position, builder.vertices[0].position},
+              .properties = std::move(builder.properties)};
     for (MeshVertex& vertex : builder.vertices) {
         vertex.position += 0.0F;  // Turns -0 into 0, so that equal positions have equal bytes.
         mesh.bounds = {glm::min(mesh.bounds.low, vertex.position),

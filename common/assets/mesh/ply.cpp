@@ -24,16 +24,7 @@ constexpr Vector ends{"vertex1", "vertex2"};
 constexpr std::string_view corners = "vertex_indices vertex_index";
 constexpr std::string_view corner_coordinates = "texcoord";
 constexpr std::string_view picture = "texnumber";
-constexpr Vector lists{corners, corner_coordinates, picture};
 }  // namespace ply_names
-
-bool is_known_property(std::string_view name) {
-    using namespace ply_names;
-    for (const Vector& vector : {position, normal, coordinates, color, ends, lists})
-        if (std::ranges::any_of(vector, [&](std::string_view names) { return is_among(name, names); }))
-            return true;
-    return false;
-}
 
 const PlyProperty* find_property(const PlyElement& element, std::string_view names, bool is_list = false) {
     for (const PlyProperty& property : element.properties)
@@ -49,6 +40,10 @@ public:
     }
 
     [[nodiscard]] bool exists() const { return components_[0] != nullptr && components_[1] != nullptr; }
+
+    [[nodiscard]] bool takes(const PlyProperty& property) const {
+        return exists() && std::ranges::count(components_, &property) > 0;
+    }
 
     [[nodiscard]] glm::dvec4 at(std::size_t row) const { return read(row, false); }
     /// From 0 to 1, and white where there is none.
@@ -96,7 +91,15 @@ private:
         for (std::size_t row = 0; row < element.rows; ++row)
             builder_.vertices.push_back(
                 {position.at(row), normal.at(row), coordinates.at(row), color.color_at(row)});
+        for (const PlyProperty& property : element.properties)
+            if (property.list_ends.empty() && !position.takes(property) && !normal.takes(property) &&
+                !coordinates.takes(property) && !color.takes(property)) {
+                std::vector<double>& values = builder_.properties[property.name];
+                values.resize(vertex_count_);
+                values.insert(values.end(), property.values.begin(), property.values.end());
+            }
         vertex_count_ = builder_.vertices.size();
+        for (auto& [name, values] : builder_.properties) values.resize(vertex_count_);
     }
 
     /// A face with texture coordinates or a colour of its own gets vertices of its own.
@@ -117,6 +120,7 @@ private:
                 MeshVertex own = builder_.vertices[corners[at]];
                 if (at * 2 + 1 < pairs.size()) own.coordinates = {pairs[at * 2], pairs[at * 2 + 1]};
                 if (takes_color) own.color = color.color_at(row);
+                for (auto& [name, values] : builder_.properties) values.push_back(values[corners[at]]);
                 corners[at] = builder_.vertices.size();
                 builder_.vertices.push_back(own);
             }
@@ -168,7 +172,7 @@ private:
 }  // namespace
 
 MeshBuilder read_ply(std::string_view bytes, const std::filesystem::path& file) {
-    return PlyMesh(file).make(parse_ply(bytes, file, is_known_property));
+    return PlyMesh(file).make(parse_ply(bytes, file));
 }
 
 }  // namespace gsplay

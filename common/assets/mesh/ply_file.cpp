@@ -38,10 +38,10 @@ class PlyParser {
 public:
     PlyParser(std::string_view bytes, const std::filesystem::path& file) : text_(bytes, file) {}
 
-    PlyFile parse(const std::function<bool(std::string_view)>& wanted) {
+    PlyFile parse() {
         if (!text_.next_line() || text_.keyword() != "ply")
             text_.refuse_line("this is no PLY file: it does not start with 'ply'");
-        while (read_header_line(wanted)) continue;
+        while (read_header_line()) continue;
         body_ = text_.unread();
         // Where lines end in one byte, a line feed after it belongs to the first number.
         const bool two_bytes = body_.starts_with("\r\n") && text_.line().data()[-1] != '\r';
@@ -55,11 +55,10 @@ private:
     struct Column {
         const PlyType* length_type = nullptr;  ///< Null where it is no list.
         const PlyType* type = nullptr;
-        bool kept = false;
     };
 
     /// False after the last.
-    bool read_header_line(const std::function<bool(std::string_view)>& wanted) {
+    bool read_header_line() {
         if (!text_.next_line()) refuse_truncated(text_.file(), "its header has no end_header line");
         const std::string keyword = text_.keyword();
         const std::string first = text_.keyword();
@@ -76,9 +75,7 @@ private:
             Column& column = columns_.back().emplace_back();
             if (first == "list") column.length_type = type_named(text_.keyword());
             column.type = type_named(first == "list" ? text_.keyword() : first);
-            const std::string name = text_.keyword();
-            column.kept = wanted(name);
-            if (column.kept) ply_.elements.back().properties.push_back({name, column.type->full_scale});
+            ply_.elements.back().properties.push_back({text_.keyword(), column.type->full_scale});
         } else if (first == "texturefile") {
             ply_.pictures.emplace_back(text_.rest_of_line());
         }
@@ -117,10 +114,9 @@ private:
             for (const Column& column : columns) {
                 const bool is_list = column.length_type != nullptr;
                 for (std::size_t left = is_list ? as_length(take(*column.length_type)) : 1; left > 0; --left)
-                    if (const double value = take(*column.type); column.kept)
-                        property->values.push_back(value);
-                if (column.kept && is_list) property->list_ends.push_back(property->values.size());
-                if (column.kept) ++property;
+                    property->values.push_back(take(*column.type));
+                if (is_list) property->list_ends.push_back(property->values.size());
+                ++property;
             }
         }
     }
@@ -140,9 +136,8 @@ std::span<const double> PlyProperty::row(std::size_t index) const {
     return std::span(values).subspan(first, list_ends[index] - first);
 }
 
-PlyFile parse_ply(std::string_view bytes, const std::filesystem::path& file,
-                  const std::function<bool(std::string_view)>& wanted) {
-    return PlyParser(bytes, file).parse(wanted);
+PlyFile parse_ply(std::string_view bytes, const std::filesystem::path& file) {
+    return PlyParser(bytes, file).parse();
 }
 
 }  // namespace gsplay

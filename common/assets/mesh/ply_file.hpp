@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -30,8 +29,7 @@ struct PlyFile {
     std::vector<std::string> pictures{};  ///< From "comment TextureFile" lines.
 };
 
-/// Keeps only the properties whose names are `wanted`. Throws `Refusal`.
-PlyFile parse_ply(std::string_view bytes, const std::filesystem::path& file,
-                  const std::function<bool(std::string_view)>& wanted);
+/// Throws `Refusal`.
+PlyFile parse_ply(std::string_view bytes, const std::filesystem::path& file);
 
 }  // namespace gsplay

@@ -9,6 +9,7 @@
 #include "common/plan/requirement.hpp"
 #include "common/scene/file/document.hpp"
 #include "common/scene/file/options.hpp"
+#include "common/scene/file/raw_data.hpp"
 
 /// A scene as its file and the command line give it: checked as far as can be without compiling a shader.
 /// What depends on a shader's types stays a `Value`.
@@ -179,14 +180,20 @@ struct DrawEntry : Object {
 
     std::optional<Topology> topology{};
     std::optional<int> patch_vertices{};
-    std::vector<const Value*> attributes{};  ///< Each under its input's name: a list, or a stream's name.
+    TessLevels patch_levels{};
+    /// Each under its input's name: a list of values, a member of `raw`, or names of what feeds it.
+    std::vector<const Value*> attributes{};
     std::vector<const Value*> instance_attributes{};
     std::optional<std::uint32_t> vertex_count{};  ///< The length of the attributes' lists.
-    Words indices{};                              ///< From `first` on.
+    Words indices{};                              ///< From `first` on, plus `base_vertex`.
     bool restart = false;
     std::uint32_t first = 0;
     std::optional<std::uint32_t> count{};
     std::uint32_t instances = 1;
+    std::int64_t base_vertex = 0;
+    std::uint32_t base_instance = 0;
+    RawData raw{};
+    BoundLocations locations{};
     std::optional<std::size_t> objects{};
     std::optional<std::size_t> from{};
     std::optional<std::size_t> capture{};

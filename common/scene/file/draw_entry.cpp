@@ -74,7 +74,8 @@ std::pair<std::vector<const Value*>, std::optional<std::uint32_t>> read_attribut
     if (table == nullptr) return {};
     for (const Value& member : as_table(*table)) {
         members.push_back(&member);
-        if (per_vertex && member.is(Value::Kind::text)) continue;
+        const bool gives_names = !one_or_more(member).empty() && one_or_more(member)[0].is(Value::Kind::text);
+        if ((per_vertex && gives_names) || is_raw_attribute(member)) continue;
         if (as_list(member).empty()) refuse_kind(member, "a list of values");
         if (first_list == nullptr) first_list = &member;
         if (member.items.size() != first_list->items.size())
@@ -96,12 +97,17 @@ void read_indices(const Value& list, DrawEntry& draw) {
     for (const Value& item : as_list(list)) {
         const std::int64_t index = as_whole(item, -1, highest);
         const bool restarts = index == -1 || index == restart || index == highest;
-        if (!restarts && draw.vertex_count && index >= *draw.vertex_count)
+        const std::int64_t vertex = index + draw.base_vertex;
+        if (!restarts && (vertex < 0 || vertex >= highest))
             refuse("index-out-of-range", item.where(),
-                   fmt::format("index {} is out of range: the attributes have {} vertices, counted from 0",
-                               index, *draw.vertex_count));
+                   fmt::format("index {} is out of range: 'base_vertex' makes it {}", index, vertex));
+        if (!restarts && draw.vertex_count && vertex >= *draw.vertex_count)
+            refuse(
+                "index-out-of-range", item.where(),
+                fmt::format("index {}{} is out of range: the attributes have {} vertices, counted from 0",
+                            index, draw.base_vertex != 0 ? " plus 'base_vertex'" : "", *draw.vertex_count));
         draw.restart = draw.restart || restarts;
-        indices.push_back(restarts ? restart_index : static_cast<std::uint32_t>(index));
+        indices.push_back(restarts ? restart_index : static_cast<std::uint32_t>(vertex));
     }
     indices.erase(indices.begin(), indices.begin() + static_cast<std::ptrdiff_t>(
                                                          std::min<std::size_t>(draw.first, indices.size())));
@@ -119,7 +125,7 @@ void refuse_together(const DrawEntry& draw, std::string_view key,
 
 void check_range(const DrawEntry& draw) {
     const Value* indices = draw.table->find("indices");
-    if (indices == nullptr && !draw.vertex_count) return;
+    if (draw.raw.indices || (indices == nullptr && !draw.vertex_count)) return;
     const std::size_t available = indices != nullptr ? indices->items.size() : *draw.vertex_count;
     const std::size_t end = std::size_t{draw.first} + draw.count.value_or(0);
     if (end > available)
@@ -128,8 +134,22 @@ void check_range(const DrawEntry& draw) {
                            indices != nullptr ? "indices" : "vertices", available));
 }
 
-void read_vertices(DrawEntry& draw, const Description& scene) {
+TessLevels read_patch_levels(const Value& table) {
+    check_keys(table, keys::patch_levels);
+    TessLevels levels;
+    if (const Value* outer = table.find("outer"))
+        std::ranges::copy(as_reals(*outer, 2, 4), levels.outer.begin());
+    if (const Value* inner = table.find("inner"))
+        std::ranges::copy(as_reals(*inner, 1, 2), levels.inner.begin());
+    return levels;
+}
+
+void read_vertices(DrawEntry& draw, Description& scene) {
     const Value& table = *draw.table;
+    draw.raw = read_raw_data(table, scene);
+    read_key(table, "patch_levels", draw.patch_levels, read_patch_levels);
+    if (const Value* base = table.find("base_vertex"))
+        draw.base_vertex = as_whole(*base, INT32_MIN, INT32_MAX);
     if (const Value* word = table.find("topology")) draw.topology = as_enum<Topology>(*word, words::topology);
     if (const Value* count = table.find("patch_vertices"))
         draw.patch_vertices = static_cast<int>(as_whole(*count, 1, 32));
@@ -143,7 +163,8 @@ void read_vertices(DrawEntry& draw, const Description& scene) {
     read_key(table, "first", draw.first, as_vertices);
     read_key(table, "count", draw.count, as_vertices);
     std::tie(draw.attributes, draw.vertex_count) = read_attributes(table.find("attributes"), true);
-    if (table.find("indices") != nullptr || table.find("restart") != nullptr)
+    if (!draw.raw.indices &&
+        (table.find("indices") != nullptr || table.find("restart") != nullptr || draw.base_vertex != 0))
         read_indices(required(table, "indices"), draw);
     refuse_together(draw, "mesh", {"indices", "first", "from"});
     refuse_together(draw, "objects", {"from"});
@@ -157,12 +178,18 @@ void read_vertices(DrawEntry& draw, const Description& scene) {
 void read_instances(DrawEntry& draw) {
     const auto [members, length] = read_attributes(draw.table->find("instance_attributes"), false);
     draw.instance_attributes = members;
-    draw.instances = length.value_or(1);
+    if (const Value* base = draw.table->find("base_instance"))
+        draw.base_instance = static_cast<std::uint32_t>(as_count(*base, 0, limits::instances));
+    draw.instances = length ? *length - std::min(*length, draw.base_instance) : 1;
     if (const Value* count = draw.table->find("instances"))
         draw.instances = static_cast<std::uint32_t>(as_count(*count, 0, limits::instances));
-    if (length && draw.instances > *length)
+    if (length && draw.base_instance + draw.instances > *length)
         refuse("unequal-attributes", draw.where("instances"),
-               fmt::format("there are {} instances, but '{}' has {} values", draw.instances, members[0]->key,
+               fmt::format("there are {} instances{}, but '{}' has {} values", draw.instances,
+                           draw.base_instance > 0 ? " after 'base_instance'" : "",
+                           (*std::ranges::find_if(
+                                members, [](const Value* member) { return !is_raw_attribute(*member); }))
+                               ->key,
                            *length));
     for (const Value* member : members)
         if (const Value* both = draw.table->find("attributes");
@@ -177,9 +204,11 @@ void read_pass_keys(DrawEntry& draw, Description& scene) {
     for (const Surface& surface : draw.into.all())
         shapes.push_back(surface.within(scene.targets[surface.target].shape));
     draw.area = shared_area(shapes);
+    draw.state = read_state(*draw.table, draw.into.colors.size(),
+                            scene.targets[draw.into.all().front().target].samples);
     draw.clears = read_clears(*draw.table, draw.into, draw.state, scene);
-    for (const std::optional<Surface>& color : draw.into.colors)
-        if (color && draw.state.blend && is_integer(scene.targets[color->target].shape.format))
+    for (std::size_t slot = 0; const std::optional<Surface>& color : draw.into.colors)
+        if (draw.state.color(slot++).blend && color && is_integer(scene.targets[color->target].shape.format))
             refuse(
                 "conflicting-keys", draw.where("blend"),
                 fmt::format("the integer target '{}' cannot be blended", scene.targets[color->target].name));
@@ -245,6 +274,37 @@ void stand_in_for_original(DrawEntry& draw) {
     }
 }
 
+BoundLocations read_locations(const Value& table) {
+    BoundLocations locations;
+    if (const Value* inputs = table.find("inputs"))
+        for (const Value& input : as_table(*inputs))
+            locations.inputs[input.key] = static_cast<int>(as_whole(input, 0, 31));
+    const Value* outputs = table.find("outputs");
+    if (outputs == nullptr) return locations;
+    for (const Value& output : as_table(*outputs)) {
+        OutputLocation& place = locations.outputs[output.key];
+        const bool is_table = output.is(Value::Kind::table);
+        if (is_table) check_keys(output, keys::output);
+        if (const Value* index = output.find("index")) place.index = static_cast<int>(as_whole(*index, 0, 1));
+        if (const Value* location = is_table ? output.find("location") : &output)
+            place.location =
+                static_cast<int>(as_whole(*location, 0, place.index == 1 ? 0 : limits::color_targets - 1));
+    }
+    return locations;
+}
+
+/// The bases are worked into the data, so a shader that asks for them would read 0.
+void refuse_reading_bases(const DrawEntry& draw, const Description& scene) {
+    const auto check = [&](bool given, std::string_view key, std::string_view variable) {
+        for (const std::size_t shader : draw.shaders)
+            if (given && scene.shaders[shader].text.find(variable) != std::string::npos)
+                refuse("unsupported", draw.where(key),
+                       fmt::format("a draw with '{}' cannot have a shader that reads {}", key, variable));
+    };
+    check(draw.base_vertex != 0, "base_vertex", "gl_BaseVertex");
+    check(draw.base_instance != 0, "base_instance", "gl_BaseInstance");
+}
+
 bool draws_a_mesh(const DrawEntry& draw, const Description& scene) {
     return draw.mesh || (draw.objects && scene.object_lists[*draw.objects].has_meshes);
 }
@@ -285,7 +345,7 @@ DrawEntry read_draw(const Value& table, Reading& reading) {
     check_keys(table, keys::draw);
     DrawEntry draw{read_object(table, scene)};
     draw.name = name_of_entry(table, scene);
-    draw.state = read_state(table);
+    draw.locations = read_locations(table);
     read_vertices(draw, scene);
     read_instances(draw);
     read_pass_keys(draw, scene);
@@ -302,6 +362,7 @@ DrawEntry read_draw(const Value& table, Reading& reading) {
         draw.shaders = read_shaders(required(table, "shaders"), false, reading);
     if (const Value* ported = table.find("vk_shaders"))
         draw.vk_shaders = read_shaders(*ported, true, reading);
+    refuse_reading_bases(draw, scene);
     return draw;
 }
 

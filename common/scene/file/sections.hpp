@@ -57,7 +57,11 @@ bool read_texture_reference(std::string_view text, TextureSetting& texture);
 VulkanTable read_vulkan(const Value& table, Description& scene);
 
 std::vector<std::string> read_defines(const Value& value);
-DrawState read_state(const Value& draw);
+/// For a draw into so many colour targets, which have so many samples.
+DrawState read_state(const Value& draw, std::size_t colors, int samples);
+/// A table, or a list of them.
+bool is_raw_attribute(const Value& value);
+RawData read_raw_data(const Value& draw, Description& scene);
 Object read_object(const Value& table, Description& scene);
 /// After the targets, buffers, lights and lists of objects that it may name.
 DrawEntry read_draw(const Value& table, Reading& reading);

@@ -79,15 +79,20 @@ int prominence(const MeshSource& mesh) {
 }
 
 void replace_vertices_with(const MeshSource& mesh, Description& scene) {
-    const auto has_vertices = [](const DrawEntry& draw) { return draw.vertex_count.has_value(); };
+    const auto has_vertices = [](const DrawEntry& draw) {
+        return draw.vertex_count || std::ranges::any_of(draw.attributes, [&](const Value* attribute) {
+                   return draw.raw.attributes.contains(attribute);
+               });
+    };
     const bool any_has_vertices = std::ranges::any_of(scene.draws, has_vertices);
     for (DrawEntry& draw : scene.draws) {
-        if (draw.from || (any_has_vertices && !draw.vertex_count)) continue;
+        if (draw.from || (any_has_vertices && !has_vertices(draw))) continue;
         draw.mesh = mesh;
         draw.mesh_from_option = true;
         draw.attributes.clear();
         draw.vertex_count = draw.count = std::nullopt;
         draw.indices = nullptr;
+        draw.raw.indices.reset();
         draw.restart = false;
         draw.first = 0;
         if (draw.table->find("depth_test") == nullptr) draw.state.depth_test = true;

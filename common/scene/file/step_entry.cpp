@@ -108,7 +108,7 @@ void refuse_keys_of_steps(const Value& draw) {
 StepEntry read_step(const Value& table, Description& scene) {
     StepEntry step{name_of_entry(table, scene), table.where(), scene.draws.size()};
     step.into = read_attachments(table, scene);
-    step.state = read_state(table);
+    step.state = read_state(table, step.into.colors.size(), 1);
     if (table.find("blit") != nullptr) {
         check_step_keys(table, keys::blit_step, "a blit");
         step.work = read_blit(table, step.into, scene);

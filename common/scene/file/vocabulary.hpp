@@ -27,13 +27,25 @@ inline constexpr auto draw = word_list(
     "camera", "scale", "rotate", "spin", "translate", "transform", "frustum_cull", "target", "clear",
     "clear_depth", "clear_stencil", "depth_test", "depth_function", "depth_write", "depth_clamp", "cull",
     "front_face", "provoking_vertex", "blend", "color_mask", "stencil", "polygon_mode", "polygon_offset",
-    "point_size", "line_width", "discard", "vk_shaders", "vulkan", "srgb_write");
+    "point_size", "line_width", "discard", "vk_shaders", "vulkan", "srgb_write", "viewport", "viewports",
+    "scissor", "scissors", "depth_range", "depth_ranges", "clip_origin", "clip_depth", "clip_distances",
+    "program_point_size", "point_origin", "line_smooth", "polygon_smooth", "multisample", "alpha_to_coverage",
+    "alpha_to_one", "sample_coverage", "sample_mask", "logic_op", "inputs", "outputs", "base_vertex",
+    "base_instance", "blocks", "patch_levels");
 inline constexpr auto object =
     word_list("mesh", "scale", "rotate", "spin", "translate", "transform", "uniforms", "textures");
 inline constexpr auto shader = word_list("file", "stage", "version", "prelude", "defines");
 inline constexpr auto mesh = word_list("shape", "detail");
 inline constexpr auto frustum_cull = word_list("margin", "camera");
-inline constexpr auto blend = word_list("source", "destination", "source_alpha", "destination_alpha", "op");
+inline constexpr auto blend =
+    word_list("source", "destination", "source_alpha", "destination_alpha", "op", "op_alpha", "color");
+inline constexpr auto sample_coverage = word_list("value", "invert");
+inline constexpr auto patch_levels = word_list("outer", "inner");
+inline constexpr auto output = word_list("location", "index");
+inline constexpr auto attribute =
+    word_list("file", "type", "components", "normalized", "stride", "offset", "divisor", "value");
+inline constexpr auto indices = word_list("file", "type", "offset");
+inline constexpr auto block = word_list("file", "offset");
 inline constexpr auto stencil_face =
     word_list("test", "reference", "read_mask", "write_mask", "fail", "depth_fail", "pass");
 inline constexpr auto stencil =
@@ -99,7 +111,18 @@ inline constexpr auto blend_mode =
 inline constexpr auto blend_op = word_list("add", "subtract", "reverse_subtract", "min", "max");
 inline constexpr auto blend_factor =
     word_list("zero", "one", "src_color", "one_minus_src_color", "dst_color", "one_minus_dst_color",
-              "src_alpha", "one_minus_src_alpha", "dst_alpha", "one_minus_dst_alpha");
+              "src_alpha", "one_minus_src_alpha", "dst_alpha", "one_minus_dst_alpha", "constant_color",
+              "one_minus_constant_color", "constant_alpha", "one_minus_constant_alpha", "src_alpha_saturate",
+              "src1_color", "one_minus_src1_color", "src1_alpha", "one_minus_src1_alpha");
+inline constexpr auto logic_op =
+    word_list("clear", "and", "and_reverse", "copy", "and_inverted", "noop", "xor", "or", "nor", "equiv",
+              "invert", "or_reverse", "copy_inverted", "or_inverted", "nand", "set");
+inline constexpr auto origin = word_list("lower_left", "upper_left");
+inline constexpr auto clip_depth = word_list("negative_one_to_one", "zero_to_one");
+inline constexpr auto raw_type =
+    word_list("byte", "unsigned_byte", "short", "unsigned_short", "int", "unsigned_int", "half_float",
+              "float", "double", "int_2_10_10_10_rev", "unsigned_int_2_10_10_10_rev");
+inline constexpr auto index_type = word_list("unsigned_byte", "unsigned_short", "unsigned_int");
 inline constexpr auto filter = word_list("nearest", "linear");
 inline constexpr auto wrap = word_list("repeat", "mirrored_repeat", "clamp_to_edge", "clamp_to_border");
 inline constexpr auto border = word_list("transparent_black", "black", "white");

@@ -335,6 +335,11 @@ void Passes::finish() {
 
 void check_outputs(const scene::Description& scene, const scene::DrawEntry& draw,
                    const ProgramInterface& program) {
+    if (draw.state.blend && draw.state.blend->reads_second_source() && !draw.state.discard &&
+        std::ranges::count(program.stages.back().outputs, 1, &Varying::index) == 0)
+        refuse("wrong-output", draw.where("blend"),
+               fmt::format("{} blends with a second source, and no fragment output has index 1", draw.name),
+               "Declare one with layout(location = 0, index = 1), or give outputs.NAME = { index = 1 }.");
     for (std::size_t slot = 0; slot < draw.into.colors.size() && !draw.state.discard; ++slot) {
         const Varying* output = output_at(program, slot);
         if (output == nullptr || !draw.into.colors[slot]) continue;

@@ -5,6 +5,7 @@
 #include "common/scene/planning/formulas.hpp"
 #include "common/scene/planning/planner.hpp"
 #include "common/scene/planning/programs.hpp"
+#include "common/scene/planning/raw_files.hpp"
 
 namespace gsplay::planning {
 
@@ -27,6 +28,10 @@ struct PlanBuilder {
     /// Those that were warned of. One element stands for a whole array of structs.
     std::set<std::pair<std::filesystem::path, std::string>> unset_uniforms{};
     std::map<std::string, std::pair<ValueType, Words>> packed_lists{};
+    RawFiles raw_files{files};
+    /// Where a uniform stands that a raw block fills, by its declaration and the block's file and offset.
+    std::map<std::tuple<const Uniform*, std::filesystem::path::string_type, std::size_t>, std::size_t>
+        block_offsets{};
 
     /// A fault that is repeated in thousands of draws is reported for the first of them.
     [[nodiscard]] bool has_room_for_warnings() const { return diagnostics.all().size() < 100; }
@@ -46,7 +51,8 @@ struct DrawItem {
     std::size_t part = 0;
     /// Where its values come from, the level that wins first.
     std::vector<const scene::Settings*> levels{};
-    bool is_port = false;  ///< This is its Vulkan side.
+    bool is_port = false;        ///< This is its Vulkan side.
+    std::size_t vertex_end = 0;  ///< One more than the highest vertex that it reads.
 };
 
 inline void note_implied(PlanBuilder& builder, const DrawItem& item, std::string_view table,

@@ -85,8 +85,9 @@ private:
             EntryPrograms& found = entry_programs_.emplace_back();
             bool ported = !entry.vk_shaders.empty();
             if (const KnownProgram* whole =
-                    entry.shaders.empty() ? nullptr
-                                          : programs_.find(entry.shaders, false, entry.where("shaders"))) {
+                    entry.shaders.empty()
+                        ? nullptr
+                        : programs_.find(entry.shaders, false, entry.where("shaders"), entry.locations)) {
                 found.wanted = topology_wanted(whole->interface());
                 found.original = passes_through(entry, *whole) ? programs_.passing_through(*whole) : whole;
                 // A port of the geometry shader is no port of the pass-through.
@@ -186,7 +187,7 @@ private:
                            name_of(assembled_primitive(item.mesh->parts[0].topology))));
     }
 
-    bool plan_draw(const DrawItem& item, std::string name) {
+    bool plan_draw(DrawItem& item, std::string name) {
         const scene::DrawEntry& entry = item.entry;
         const EntryPrograms& found = entry_programs_[item.entry_index];
         const KnownProgram& program = *found.original;
@@ -194,7 +195,7 @@ private:
                   .where = entry.where(),
                   .capture = entry.capture,
                   .state = state_of(item, program.interface())};
-        if (!choose_vertices(builder_, item, found.wanted, buffers_, draw)) return false;
+        if (!choose_vertices(builder_, item, program.inputs(), found.wanted, buffers_, draw)) return false;
         check_draw_limits(draw);
         warn_of_unwritten_outputs(program.interface(), draw.state);
 
@@ -225,9 +226,14 @@ private:
     DrawState state_of(const DrawItem& item, const ProgramInterface& program) {
         const scene::DrawEntry& entry = item.entry;
         DrawState state = entry.state;
-        state.program_point_size = program.writes_point_size;
-        state.clip_planes =
+        // With the switch on and no size written, OpenGL leaves the size open.
+        state.program_point_size =
+            program.writes_point_size &&
+            (state.program_point_size || entry.table->find("program_point_size") == nullptr);
+        const auto written =
             static_cast<std::uint32_t>((std::uint64_t{1} << std::min(program.clip_distances, 32)) - 1);
+        state.clip_planes =
+            entry.table->find("clip_distances") != nullptr ? state.clip_planes & written : written;
         if (program.find(Stage::fragment) != nullptr) return state;
 
         const bool serves_later_draws = state.stencil || (state.depth_test && &entry != &scene_.draws.back());
@@ -236,6 +242,7 @@ private:
             builder_.warn("missing-stage", entry.where("shaders"),
                           fmt::format("{} has no fragment shader, so it draws no colour", entry.name));
         state.color_mask.fill(false);
+        state.other_colors.clear();
         return state;
     }
 

@@ -74,14 +74,14 @@ std::string topologies_for(Primitive primitive) {
 }  // namespace
 
 const KnownProgram* Programs::find(const std::vector<std::size_t>& shaders, bool ported,
-                                   const Location& where) {
-    const auto [entry, is_new] = by_shaders_.try_emplace(shaders, nullptr);
+                                   const Location& where, const BoundLocations& locations) {
+    const auto [entry, is_new] = by_shaders_.try_emplace({shaders, locations}, nullptr);
     if (!is_new) return entry->second;
     if (by_shaders_.size() > limits::programs)
         refuse("past-limit", where,
                fmt::format("the scene has more programs than the limit of {}", limits::programs));
 
-    ProgramSource source{.ported = ported};
+    ProgramSource source{.ported = ported, .locations = locations};
     for (const std::size_t shader : shaders) source.shaders.push_back(scene_.shaders[shader]);
     check_stages(source, where);
     return entry->second = add(std::move(source), where);

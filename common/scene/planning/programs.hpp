@@ -29,7 +29,8 @@ public:
         : scene_(scene), inspect_(inspect), diagnostics_(diagnostics) {}
 
     /// Null where it does not compile. `shaders` are indices in `Description::shaders`. Throws `Refusal`.
-    const KnownProgram* find(const std::vector<std::size_t>& shaders, bool ported, const Location& where);
+    const KnownProgram* find(const std::vector<std::size_t>& shaders, bool ported, const Location& where,
+                             const BoundLocations& locations = {});
     /// The same program, recording these outputs. Null after an error.
     const KnownProgram* capturing(const KnownProgram& known, const std::vector<std::string>& outputs);
 
@@ -48,7 +49,7 @@ private:
     const Inspect& inspect_;
     Diagnostics& diagnostics_;
     std::deque<KnownProgram> programs_;
-    std::map<std::vector<std::size_t>, const KnownProgram*> by_shaders_;
+    std::map<std::pair<std::vector<std::size_t>, BoundLocations>, const KnownProgram*> by_shaders_;
     std::map<std::pair<const KnownProgram*, std::vector<std::string>>, const KnownProgram*> by_outputs_;
     std::map<const KnownProgram*, const KnownProgram*> passing_through_;
     std::map<std::pair<const KnownProgram*, std::map<std::string, double>>, const KnownProgram*>

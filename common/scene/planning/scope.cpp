@@ -138,7 +138,9 @@ FormulaId Scope::supplied(Supplied value) {
         case Supplied::time_step: return formulas_.make(Op::time_step, {});
         case Supplied::frame: return formulas_.make(Op::frame, {});
         case Supplied::resolution: return formulas_.make(Op::join, vector_type(2), {side(0), side(1)});
-        case Supplied::aspect: return formulas_.make(Op::divide, {}, {side(0), side(1)});
+        case Supplied::viewport:
+            return formulas_.make(Op::join, vector_type(2), {viewport_side(0), viewport_side(1)});
+        case Supplied::aspect: return formulas_.make(Op::divide, {}, {viewport_side(0), viewport_side(1)});
         case Supplied::mouse: return formulas_.make(Op::mouse, vector_type(2));
         case Supplied::model: return transform();
         case Supplied::view: return view(viewpoint);
@@ -204,7 +206,7 @@ FormulaId Scope::view(std::size_t viewpoint) {
 FormulaId Scope::projection(std::size_t viewpoint) {
     // A light's matrix must be the same in the pass that draws its shadows and in the one that looks them up.
     std::optional<float>& own_aspect = formulas_.rules.viewpoints[viewpoint].aspect;
-    if (viewpoint > 0 && !own_aspect) own_aspect = static_cast<float>(size().x / size().y);
+    if (viewpoint > 0 && !own_aspect) own_aspect = static_cast<float>(viewport_size().x / viewport_size().y);
     return formulas_.make(Op::projection, matrix_type(4), {supplied(Supplied::aspect)}, viewpoint);
 }
 
@@ -251,6 +253,15 @@ FormulaId Scope::side(int axis) {
     const FormulaId pixels = formulas_.number(size()[axis]);
     if (size() != glm::dvec2(picture.width, picture.height)) return pixels;
     return formulas_.adjustable(std::string(axis == 0 ? picture_width : picture_height), pixels);
+}
+
+FormulaId Scope::viewport_side(int axis) {
+    return item_.entry.state.viewport().box ? formulas_.number(viewport_size()[axis]) : side(axis);
+}
+
+glm::dvec2 Scope::viewport_size() const {
+    const std::optional<Box> box = item_.entry.state.viewport().box;
+    return box ? glm::dvec2(std::max(box->width, 1), std::max(box->height, 1)) : size();
 }
 
 glm::dvec2 Scope::size() const {

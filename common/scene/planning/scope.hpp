@@ -36,6 +36,9 @@ private:
     /// The width or the height of the draw's target.
     FormulaId side(int axis);
     [[nodiscard]] glm::dvec2 size() const;
+    /// The same of its first viewport.
+    FormulaId viewport_side(int axis);
+    [[nodiscard]] glm::dvec2 viewport_size() const;
 
     PlanBuilder& builder_;
     Formulas& formulas_;

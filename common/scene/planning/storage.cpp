@@ -47,7 +47,8 @@ public:
                 refuse("conflicting-keys", names_.where(),
                        "one block cannot hold both captured vertices and indices");
             records = std::min(records, source.feedback ? builder_.plan.buffers[*source.feedback].capacity
-                                                        : source.words->size() / source.stride);
+                                                        : (source.words->size() - source.offset) /
+                                                              std::max(source.stride, source.type.words()));
             address = source.words.get();
             append_bytes(key, &address);
             append_bytes(key, &source.offset);
@@ -104,11 +105,14 @@ private:
         for (const auto* attributes : {&item_.entry.attributes, &item_.entry.instance_attributes})
             for (const Value* attribute : *attributes)
                 if (attribute->key == name.text) builder_.used.insert(given = attribute);
-        const bool is_list = given != nullptr && given->is(Value::Kind::list);
+        const bool is_raw = item_.entry.raw.attributes.contains(given);
+        const bool is_list = given != nullptr && given->is(Value::Kind::list) && !is_raw &&
+                             !given->items[0].is(Value::Kind::text);
 
         // All the components that the data has, as numbers of the member's kind.
         Varying wanted{name.text, {member.scalar, is_list && !given->items[0].is(Value::Kind::list) ? 1 : 4}};
         const ValueType& shape = is_input ? input->type : member;
+        if (is_raw && !item_.entry.raw.attributes.at(given)[0].components) wanted.type.rows = shape.rows;
         if (shape.columns > 1) wanted.type = {shape.scalar, shape.rows, shape.columns};
         // An array of `uint` is how a shader reads the bits of any vertex buffer.
         if (member == ValueType{Scalar::unsigned_integer} && !one_each_ && wanted.type.rows > 1)
@@ -175,7 +179,8 @@ private:
             std::uint32_t* const start = &words[record * blank.size()];
             std::ranges::copy(blank, start);
             for (std::size_t i = 0; i < sources_.size() && sources_[i].words; ++i)
-                for (std::size_t word = record * sources_[i].stride; const std::uint32_t place : places_[i])
+                for (std::size_t word = sources_[i].offset + record * sources_[i].stride;
+                     const std::uint32_t place : places_[i])
                     start[place] = (*sources_[i].words)[word++];
         }
         return std::make_shared<const std::vector<std::uint32_t>>(std::move(words));

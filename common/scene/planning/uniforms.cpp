@@ -97,7 +97,7 @@ private:
 
 /// Shaders declare the same supplied value in several sizes, as Shadertoy does `vec3 iResolution`.
 std::optional<FormulaId> conform(Formulas& formulas, FormulaId value, const ValueType& wanted,
-                                 std::optional<Supplied> meaning) {
+                                 std::optional<Supplied> meaning, const DrawState& state) {
     const ValueType found = formulas.type(value);
     if (same_shape(found, wanted)) return value;
     if (found.array_size > 0 || wanted.array_size > 0) return std::nullopt;
@@ -107,9 +107,13 @@ std::optional<FormulaId> conform(Formulas& formulas, FormulaId value, const Valu
     const auto join = [&](FormulaId a, FormulaId b) {
         return formulas.make(Formula::Op::join, vector_type(wanted.rows), {a, b});
     };
-    if (meaning == Supplied::resolution && wanted.rows == 4)
-        return join(formulas.constant(vector_type(2), {0, 0}), value);
-    if (meaning == Supplied::resolution || meaning == Supplied::eye) return join(value, formulas.number(1));
+    const bool is_size = meaning == Supplied::resolution || meaning == Supplied::viewport;
+    const Box box = meaning == Supplied::viewport ? state.viewport().box.value_or(Box{}) : Box{};
+    if (is_size && wanted.rows == 4)
+        return join(
+            formulas.constant(vector_type(2), {static_cast<double>(box.x), static_cast<double>(box.y)}),
+            value);
+    if (is_size || meaning == Supplied::eye) return join(value, formulas.number(1));
     return meaning == Supplied::mouse ? std::optional(formulas.resized(value, wanted)) : std::nullopt;
 }
 
@@ -135,11 +139,10 @@ public:
 
     UniformSlot bind(const Uniform& uniform, const std::vector<Assignment>& assignments,
                      std::optional<SuppliedName> supplied) {
-        builder_.uniform_bytes += sizeof(UniformSlot) + uniform.type.words() * sizeof(std::uint32_t);
-        if (builder_.uniform_bytes > limits::uniform_bytes)
-            refuse("past-limit", item_.entry.where(),
-                   fmt::format("the uniforms of all draws take more than the limit of {} bytes",
-                               limits::uniform_bytes));
+        const auto& blocks = item_.entry.raw.blocks;
+        if (const auto block = blocks.find(uniform.block); block != blocks.end() && !uniform.block.empty())
+            return bind_from_file(uniform, assignments, block->second);
+        count_bytes(sizeof(UniformSlot) + uniform.type.words() * sizeof(std::uint32_t));
         UniformSlot slot{uniform.name, uniform.type};
         UniformContents contents{uniform.initialiser};
         contents.numbers.resize(uniform.type.components());
@@ -158,6 +161,41 @@ public:
     unsigned follows = Formula::nothing;
 
 private:
+    void count_bytes(std::size_t bytes) {
+        builder_.uniform_bytes += bytes;
+        if (builder_.uniform_bytes > limits::uniform_bytes)
+            refuse("past-limit", item_.entry.where(),
+                   fmt::format("the uniforms of all draws take more than the limit of {} bytes",
+                               limits::uniform_bytes));
+    }
+
+    /// Draws that name the same bytes share what is read of them. Only the scene's own values lose to a file.
+    UniformSlot bind_from_file(const Uniform& uniform, std::vector<Assignment> assignments,
+                               const scene::RawArray& block) {
+        std::erase_if(assignments, [&](const Assignment& assignment) {
+            return item_.levels[assignment.level] == &builder_.scene.settings;
+        });
+        count_bytes(sizeof(UniformSlot));
+        UniformSlot slot{uniform.name, uniform.type, 0, Origin::scene, "a raw file"};
+        const std::tuple place{&uniform, block.file.native(), block.offset};
+        const auto known = builder_.block_offsets.find(place);
+        if (known != builder_.block_offsets.end() && assignments.empty()) {
+            slot.offset = known->second;
+            return slot;
+        }
+        count_bytes(uniform.type.words() * sizeof(std::uint32_t));
+        UniformContents contents{builder_.raw_files.member(block, uniform)};
+        for (const Assignment& assignment : assignments) apply(assignment, uniform, contents);
+        for (const auto& [first, formula] : contents.formulas)
+            if (uniform.read) follows |= builder_.formulas.follows(formula);
+        slot.offset = store_words(uniform, contents);
+        if (assignments.empty())
+            builder_.block_offsets.emplace(place, slot.offset);
+        else
+            note_origin(assignments.back(), slot);
+        return slot;
+    }
+
     void apply(const Assignment& assignment, const Uniform& uniform, UniformContents& contents) {
         const ValueType element = element_type(uniform.type);
         const Value& value = *assignment.value;
@@ -184,8 +222,9 @@ private:
         const FormulaId whole = scope_.expression(value, &setting);
         const std::optional<SuppliedName> meaning = supplied_named(std::string_view(value.text).substr(1));
         const bool is_one_name = value.text.find_first_of("+-*/(") == std::string::npos;
-        const std::optional<FormulaId> fitted = conform(
-            formulas, whole, type, meaning && is_one_name ? std::optional(meaning->value) : std::nullopt);
+        const std::optional<FormulaId> fitted =
+            conform(formulas, whole, type,
+                    meaning && is_one_name ? std::optional(meaning->value) : std::nullopt, item_.entry.state);
         if (!fitted)
             refuse("wrong-shape", value.where(),
                    fmt::format("'{}' is of type {}, but \"{}\" gives a {}", setting.name, name_of(type),
@@ -210,7 +249,7 @@ private:
     bool supply(Supplied value, const Uniform& uniform, UniformContents& contents, UniformSlot& slot) {
         if (uniform.type.scalar == Scalar::boolean) return false;
         const std::optional<FormulaId> formula =
-            conform(builder_.formulas, scope_.supplied(value), uniform.type, value);
+            conform(builder_.formulas, scope_.supplied(value), uniform.type, value, item_.entry.state);
         if (!formula) return false;
         contents.formulas[0] = *formula;
         slot.origin = Origin::supplied;

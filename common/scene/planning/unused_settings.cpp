@@ -58,7 +58,8 @@ void report_settings(PlanBuilder& builder, const scene::Settings& settings, cons
 }
 
 void report_attributes(PlanBuilder& builder, const scene::DrawEntry& entry, const Bindings& bindings) {
-    const bool has_unfed_input = std::ranges::count(bindings.attributes, 0, &AttributeBinding::stride) > 0;
+    const bool has_unfed_input = std::ranges::any_of(
+        bindings.attributes, [](const AttributeBinding& input) { return input.note.starts_with("nothing"); });
     for (const auto* attributes : {&entry.attributes, &entry.instance_attributes})
         for (const scene::Value* attribute : *attributes) {
             if (!builder.used.insert(attribute).second) continue;
@@ -68,6 +69,30 @@ void report_attributes(PlanBuilder& builder, const scene::DrawEntry& entry, cons
             if (has_unfed_input) refuse("unknown-input", attribute->where(), cause, remedy);
             builder.warn("unknown-input", attribute->where(), std::move(cause), std::move(remedy));
         }
+}
+
+/// Names in `blocks`, `inputs` and `outputs` that the program lacks.
+void report_program_names(PlanBuilder& builder, const scene::DrawEntry& entry,
+                          const ProgramInterface& program) {
+    const auto report = [&](std::string_view key, std::string_view noun, const auto& list_names) {
+        const scene::Value* table = entry.table->find(key);
+        if (table == nullptr || !builder.has_room_for_warnings()) return;
+        const std::vector<std::string_view> names = list_names();
+        for (const scene::Value& member : table->items)
+            if (std::ranges::count(names, member.key) == 0)
+                builder.warn(fmt::format("unknown-{}", noun), member.where(),
+                             fmt::format("no shader here has the {} '{}'", noun, member.key),
+                             suggestion(member.key, names, key));
+    };
+    report("inputs", "input", [&] { return names_of(program.stages.front().inputs); });
+    report("outputs", "output", [&] { return names_of(program.stages.back().outputs); });
+    report("blocks", "block", [&] {
+        std::vector<std::string_view> names;
+        for (const Uniform& uniform : program.uniforms)
+            if (!uniform.block.empty() && (names.empty() || names.back() != uniform.block))
+                names.emplace_back(uniform.block);
+        return names;
+    });
 }
 
 }  // namespace
@@ -80,6 +105,10 @@ void report_unused_settings(PlanBuilder& builder, const Programs& programs,
             report_attributes(builder, scene.draws[entry_of_draw[i]], builder.plan.draws[i].bindings);
     if (scene.without_geometry_stage) return;
 
+    for (std::size_t i = 0; i < entry_of_draw.size(); ++i)
+        if (i == 0 || entry_of_draw[i] != entry_of_draw[i - 1])
+            report_program_names(builder, scene.draws[entry_of_draw[i]],
+                                 builder.plan.draws[i].bindings.program->interface);
     const DeclaredNames declared = declared_in(programs);
     report_settings(builder, scene.options, declared);
     report_settings(builder, scene.settings, declared);

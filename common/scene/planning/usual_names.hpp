@@ -15,6 +15,7 @@ enum class Supplied {
     time_step,
     frame,
     resolution,
+    viewport,
     aspect,
     mouse,
     model,

@@ -5,10 +5,10 @@
 /// All throw `Refusal`.
 namespace gsplay::planning {
 
-/// Sets a draw's topology, indices and counts. `wanted` is what its program asks for. False for a part of a
-/// mesh that cannot be drawn that way, such as lines as triangles.
-bool choose_vertices(PlanBuilder& builder, const DrawItem& item, std::optional<Topology> wanted,
-                     const std::vector<BufferLayout>& buffers, Draw& draw);
+/// Sets a draw's topology, indices and counts, and the item's `vertex_end`. `wanted` is what its program asks
+/// for. False for a part of a mesh that cannot be drawn that way, such as lines as triangles.
+bool choose_vertices(PlanBuilder& builder, DrawItem& item, const std::vector<Varying>& inputs,
+                     std::optional<Topology> wanted, const std::vector<BufferLayout>& buffers, Draw& draw);
 
 /// A vertex shader's input with the names under which the scene may feed it: a port's has the original's too.
 struct WantedInput {

@@ -37,6 +37,12 @@ std::vector<SchemaTable> schema_tables() {
             {"mesh", keys::mesh, "/objects/room/0/mesh"},
             {"frustum_cull", keys::frustum_cull, "/draw/0/frustum_cull"},
             {"blend", keys::blend, "/draw/0/blend"},
+            {"sample_coverage", keys::sample_coverage, "/draw/0/sample_coverage"},
+            {"patch_levels", keys::patch_levels, "/draw/0/patch_levels"},
+            {"output", keys::output, "/draw/0/outputs/color"},
+            {"attribute", keys::attribute, "/draw/0/attributes/position"},
+            {"indices", keys::indices, "/draw/0/indices"},
+            {"block", keys::block, "/draw/0/blocks/Lamps"},
             {"stencil", keys::stencil, "/draw/0/stencil"},
             {"stencil_face", keys::stencil_face, "/draw/0/stencil/front"},
             {"camera", keys::camera, "/lights/sun"},
@@ -81,6 +87,9 @@ json scene_around(const SchemaTable& table, const std::string& key, const json& 
         key != "levels")
         within["texels"] = {0, 1};
     if (table.name == "target") within.erase("levels");
+    if (table.name == "sample_coverage") within["value"] = 1;
+    if ((table.name == "attribute" && key != "value") || table.name == "indices" || table.name == "block")
+        within["file"] = "a.bin";
     if (key == "restart") within["indices"] = {0};
     if (table.name == "texture" && key == "size") within["texels"] = {0, 1};
     if (value.is_number() && ((table.name == "target" && key == "clear") || key == "color")) {
@@ -150,6 +159,11 @@ TEST(SceneSchema, HasTheWordsOfTheParser) {
                                                    {"blend_mode", words::blend_mode},
                                                    {"blend_op", words::blend_op},
                                                    {"blend_factor", words::blend_factor},
+                                                   {"logic_op", words::logic_op},
+                                                   {"origin", words::origin},
+                                                   {"clip_depth", words::clip_depth},
+                                                   {"raw_type", words::raw_type},
+                                                   {"index_type", words::index_type},
                                                    {"filter", words::filter},
                                                    {"min_filter", words::min_filter},
                                                    {"plane", words::plane},
