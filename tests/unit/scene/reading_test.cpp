@@ -109,7 +109,7 @@ TEST(SceneFile, PastALimitIsRefused) {
              repeated_text("'a,'.", 100'000) + "a = 1",
              camera_draw + "mesh = 'quad'\nuniforms.MVP = '@" + repeated_text("(", 40) + "view'",
              camera_draw + "mesh = 'quad'\nuniforms.MVP = '@" + repeated_text("view*", 1000) + "view'",
-             repeated_text(std::string(1024, '#'), 16 * 1024) + "\n",
+             repeated_text(std::string(1024, '#'), 64 * 1024) + "\n",
          })
         EXPECT_EQ(plan_text(text).ids(), "past-limit") << text.substr(0, 80);
     EXPECT_EQ(plan_text("format = 1", {}, {.size = glm::ivec2(20000, 10)}).ids(), "past-limit");
