@@ -52,7 +52,7 @@ auto with_diagnostics(const ProgramSource& source, Diagnostics& diagnostics, con
 struct Compiler::State {
     /// Files, whether they are ported, and the driver that they are read for.
     using Sources = std::tuple<std::vector<ShaderSource>, bool, SharedDriver>;
-    using Variant = std::tuple<std::shared_ptr<const Linked>, Options, std::vector<std::string>>;
+    using Variant = std::tuple<std::shared_ptr<const Linked>, Options, std::vector<std::string>, std::optional<Instrumentation>>;
 
     std::mutex mutex;
     SharedDriver driver = std::make_shared<OpenGlDriver>();
@@ -82,6 +82,7 @@ struct Compiler::State {
         const SharedDriver reference = current_driver();
         ProgramSource uncaptured = source;
         uncaptured.captured.clear();
+        uncaptured.instrumentation.reset();
         return programs.find_or_make(
             {std::move(uncaptured), reference}, [&]() -> std::shared_ptr<const Linked> {
                 std::map<Stage, std::vector<ShaderSource>> by_stage;
@@ -136,8 +137,8 @@ std::shared_ptr<const Compiled> Compiler::compile(const ProgramSource& source, c
         const std::shared_ptr<const Linked> program = state_->program(source, found);
         if (!program) return nullptr;
         const Options relevant = options_that_matter(*program, options);
-        return state_->variants.find_or_make({program, relevant, source.captured}, [&] {
-            return std::make_shared<Compiled>(compile_for_draw(*program, relevant, source.captured));
+        return state_->variants.find_or_make({program, relevant, source.captured, source.instrumentation}, [&] {
+            return std::make_shared<Compiled>(compile_for_draw(*program, relevant, source.captured, source.instrumentation));
         });
     });
 }

@@ -7,6 +7,7 @@
 #include "glsl/reflect/findings.hpp"
 #include "glsl/reflect/interface.hpp"
 #include "glsl/reflect/layout.hpp"
+#include "glsl/trace/instrument.hpp"
 
 namespace gsplay::glsl {
 namespace {
@@ -191,14 +192,17 @@ Options options_that_matter(const Linked& program, Options options) {
     return options;
 }
 
-Compiled compile_for_draw(Linked program, const Options& options, const std::vector<std::string>& captured) {
+Compiled compile_for_draw(Linked program, const Options& options, const std::vector<std::string>& captured,
+                          const std::optional<Instrumentation>& instrumentation) {
     check_stages(program);
-    if (program.ported) {
-        prepare_port(program.units, captured);
-    } else {
-        rewrite_program(program, options, captured);
-    }
+    if (program.ported) prepare_port(program.units, captured);
+    std::shared_ptr<LogLayout> log;
+    if (instrumentation)
+        log = std::make_shared<LogLayout>(instrument(program.units, *instrumentation, program.ported));
+    if (!program.ported) rewrite_program(program, options, captured);
+    if (log) bind_log(program.units, *log);
     Compiled compiled = layout_of(program.units, program.interface);
+    compiled.log = log;
     for (std::size_t i = 0; i < compiled.modules.size(); ++i)
         if (const auto fault = validation_fault(compiled.modules[i].spirv))
             refuse("shader-unsupported", {program.units[i].text->files[0].file},

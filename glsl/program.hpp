@@ -21,6 +21,7 @@ Linked link(Units units, bool ported);
 Options options_that_matter(const Linked& program, Options options);
 
 /// Runs the passes, and validates the result.
-Compiled compile_for_draw(Linked program, const Options& options, const std::vector<std::string>& captured);
+Compiled compile_for_draw(Linked program, const Options& options, const std::vector<std::string>& captured,
+                          const std::optional<Instrumentation>& instrumentation = {});
 
 }  // namespace gsplay::glsl

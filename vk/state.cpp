@@ -119,6 +119,7 @@ SetBindings describe_bindings(const glsl::Compiled& program) {
         declare(sampler, sampler.element, to_vulkan(sampler.descriptor));
     for (const glsl::StorageLayout& block : program.storage)
         declare(block, 0, vk::DescriptorType::eStorageBuffer);
+    if (program.log) declare(*program.log, 0, vk::DescriptorType::eStorageBuffer);
     return sets;
 }
 

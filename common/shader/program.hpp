@@ -79,6 +79,7 @@ struct FaultChecks {
 struct Instrumentation {
     enum class Use {
         steps,      ///< Each line that one invocation of `stage` runs.
+        values,     ///< The same, with the result of every operation.
         fragments,  ///< The primitives that reach one pixel.
         faults      ///< What goes wrong in any invocation of any stage.
     } use = Use::steps;

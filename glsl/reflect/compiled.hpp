@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <spirv/unified1/spirv.hpp>
 #include <string>
 #include <vector>
@@ -8,6 +9,8 @@
 #include "common/shader/program.hpp"
 
 namespace gsplay::glsl {
+
+struct LogLayout;
 
 struct Module {
     Stage stage = Stage::vertex;
@@ -75,6 +78,7 @@ struct Compiled {
     std::vector<spv::Capability> capabilities{};
     bool has_flat_varyings = false;
     std::vector<StorageLayout> storage{};
+    std::shared_ptr<const LogLayout> log{};  ///< Of an instrumented program.
 };
 
 }  // namespace gsplay::glsl

@@ -35,7 +35,8 @@ std::vector<Instruction> split_instructions(std::span<const std::uint32_t> words
     return list;
 }
 
-/// Moves what `OpLine` says into the instructions. The front end names each file by its number.
+/// Moves what `OpLine` says into the instructions. The front end names each file by its number; any other
+/// file goes by the id of its name.
 void apply_lines(std::vector<Instruction>& list) {
     std::map<Id, std::uint32_t> files;
     std::uint32_t file = 0;
@@ -43,7 +44,8 @@ void apply_lines(std::vector<Instruction>& list) {
     for (Instruction& instruction : list) {
         if (instruction.op == spv::OpString) {
             const std::string text = string_at(instruction.operands, 0);
-            std::from_chars(text.data(), text.data() + text.size(), files[instruction.id]);
+            const char* const end = text.data() + text.size();
+            if (std::from_chars(text.data(), end, files[instruction.id]).ptr != end) files[instruction.id] = instruction.id;
         } else if (instruction.op == spv::OpLine) {
             file = files[instruction[0]];
             line = static_cast<int>(instruction[1]);

@@ -174,7 +174,8 @@ std::vector<PointerUse> pointer_uses(const Instruction& instruction, const Point
             for (std::size_t i = 2; i < instruction.operands.size(); ++i) use(i, !writes, writes);
             break;
         }
-        default: break;
+        default:
+            if (instruction.op >= spv::OpAtomicLoad && instruction.op <= spv::OpAtomicXor) use(0, true, true);
     }
     return uses;
 }

@@ -28,10 +28,8 @@ struct Unit {
         return text->files.at(declaration.file).locate(declaration.line);
     }
     [[nodiscard]] Location where(const std::string& name) const { return where(declaration(name)); }
-    [[nodiscard]] Location where(const Instruction& instruction) const {
-        const bool known = instruction.file < text->files.size() && text->files[0].spirv.empty();
-        return known ? where(Declaration{instruction.file, instruction.line}) : where(Declaration{});
-    }
+    /// In a `.spv` file with debug information, that is in the source that it was compiled from.
+    [[nodiscard]] Location where(const Instruction& instruction) const;
 };
 
 /// A program's stages, in pipeline order.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <vector>
 
@@ -11,6 +12,11 @@
 // glsl/passes: variables have the user's names (`Spirv::name`), built-ins mean what they do in OpenGL, and
 // `Unit::where(instruction)` is the user's file and line. A port's are as its author wrote them.
 namespace gsplay::glsl {
+
+/// Loads a built-in input, which is declared if need be. OpenGL and Vulkan may have different names for it.
+Id load_built_in(Code& code, spv::BuiltIn which, Id type, spv::BuiltIn or_else = spv::BuiltInMax);
+/// The length of the arrays of a stage's inputs, or 0 in a fragment shader.
+std::uint32_t input_vertices(const Unit& unit);
 
 /// One stage's way to the log. Places and words are ids of 32-bit unsigned integers, and conditions ids of
 /// booleans. Nothing here splits a block, so all of it may be used within `edit_functions`; the functions
@@ -44,10 +50,50 @@ public:
     /// shader's primitive: records can come twice.
     void append(Code& code, Id condition, const std::vector<Id>& words);
 
+    /// Ends the invocation as `discard` does.
+    void discard(Code& code, Id condition);
+
 private:
     friend class ProgramLog;
 
+    using Body = std::function<Id(Code&, const std::vector<Id>& parameters)>;
+    /// Calls a function whose first argument is a condition, and makes it if need be. `body` runs where that
+    /// holds. It returns a word if `gives_word`.
+    Id call_if(Code& code, std::pair<spv::Op, std::size_t> kind, const std::vector<Id>& arguments,
+               bool gives_word, const Body& body);
+    Id buffer();
+    Id pointer_to(Code& code, Id place);
+    Id private_word(Id& variable);
+
     LogLayout& layout_;
+    Id buffer_ = 0;
+    Id first_record_ = 0;
+    Id room_ = 0;
+    std::map<Coordinate, Id> coordinates_;  ///< The private variables that hold them.
+    std::map<std::uint32_t, Id> corners_;
+    std::map<std::pair<spv::Op, std::size_t>, Function> functions_;
 };
+
+/// The log of all of a program's stages.
+class ProgramLog {
+public:
+    /// The units outlive it.
+    explicit ProgramLog(Units& units);
+    ProgramLog(const ProgramLog&) = delete;
+    ProgramLog& operator=(const ProgramLog&) = delete;
+
+    LogLayout layout;
+    std::vector<StageLog> stages;  ///< In pipeline order. A port's mesh and compute shaders have none.
+
+    /// After the instrumenting pass: gives the stages their functions, and the coordinates that they asked for.
+    void finish(std::uint32_t record_words, bool ported);
+
+private:
+    static void find_coordinates(StageLog& log, const StageLog* before, Id passed);
+    static void pass_coordinates(StageLog& log, Id output);
+};
+
+/// After glsl/passes: binds the log beside the program's own resources, and tells a fragment its pixel.
+void bind_log(Units& units, LogLayout& layout);
 
 }  // namespace gsplay::glsl

@@ -19,6 +19,8 @@ struct LogLayout {
     std::uint32_t binding = 0;
     std::uint32_t records = 1;
     std::uint32_t words = 1;  ///< Of the whole log.
+    /// Where the CPU names the one invocation to record: a word for each `Coordinate`.
+    std::uint32_t chosen = 0;
     std::shared_ptr<const StepSites> steps{};
     std::shared_ptr<const FaultSites> faults{};
 };
@@ -34,5 +36,7 @@ enum class Coordinate {
     y,           ///< As Vulkan counts rows: see `inspection::row_from_top`.
     layer        ///< A fragment's `gl_Layer`.
 };
+
+inline constexpr std::uint32_t coordinate_count = 8;
 
 }  // namespace gsplay::glsl

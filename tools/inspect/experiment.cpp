@@ -7,16 +7,6 @@
 namespace gsplay::inspection {
 namespace {
 
-bool reads_earlier_work(const Draw& draw) {
-    const auto from_target = [](const TextureBinding& texture) {
-        return std::holds_alternative<std::size_t>(texture.source);
-    };
-    const auto from_buffer = [](const auto& input) { return input.feedback.has_value(); };
-    return draw.count_from || std::ranges::any_of(draw.bindings.textures, from_target) ||
-           std::ranges::any_of(draw.bindings.attributes, from_buffer) ||
-           std::ranges::any_of(draw.bindings.storage, from_buffer);
-}
-
 Bindings rebound(const Bindings& original, const std::shared_ptr<const Program>& program) {
     Bindings bindings{.program = program, .attributes = original.attributes, .storage = original.storage};
     for (const Uniform& uniform : program->interface.uniforms) {
@@ -32,6 +22,28 @@ Bindings rebound(const Bindings& original, const std::shared_ptr<const Program>&
 }
 
 }  // namespace
+
+bool reads_earlier_work(const Draw& draw) {
+    const auto from_target = [](const TextureBinding& texture) {
+        return std::holds_alternative<std::size_t>(texture.source);
+    };
+    const auto from_buffer = [](const auto& input) { return input.feedback.has_value(); };
+    const auto reads = [&](const Bindings& bindings) {
+        return std::ranges::any_of(bindings.textures, from_target) ||
+               std::ranges::any_of(bindings.attributes, from_buffer) ||
+               std::ranges::any_of(bindings.storage, from_buffer);
+    };
+    return draw.count_from || reads(draw.bindings) || reads(draw.vulkan_bindings());
+}
+
+Frame frame_of(const InspectedFrame& inspected, int index) {
+    FrameInput input = inspected.input;
+    input.index = index;
+    input.time += index * input.time_step;
+    Frame frame = evaluate(*inspected.plan, input);
+    frame.culled.resize(inspected.plan->draws.size());
+    return frame;
+}
 
 bool has_frame(const Loaded& loaded, const SceneRef& ref) {
     if (loaded.scene && loaded.scene->must_not_link)
@@ -69,12 +81,7 @@ void Experiment::keep_only_inserted() {
 }
 
 Frame Experiment::frame_at(int index) const {
-    FrameInput input = inspected_.input;
-    input.index = index;
-    input.time += index * input.time_step;
-    Frame frame = evaluate(*inspected_.plan, input);
-    frame.culled.resize(inspected_.plan->draws.size());
-
+    Frame frame = frame_of(inspected_, index);
     std::vector<bool> culled;
     culled.reserve(originals_.size());
     for (const std::optional<std::size_t>& original : originals_)

@@ -23,6 +23,12 @@ struct InspectedFrame {
     [[nodiscard]] const Draw& draw(std::size_t index) const { return plan->draws.at(index); }
 };
 
+/// One of the frames that lead up to the inspected one, with an entry of `culled` for each draw.
+Frame frame_of(const InspectedFrame& inspected, int index);
+
+/// Whether a draw samples a target or reads captured vertices.
+bool reads_earlier_work(const Draw& draw);
+
 /// A copy of the inspected frame's plan, to change and draw. Uniforms and culling stay those of the original.
 class Experiment {
 public:

@@ -16,6 +16,7 @@ struct LogRequest {
     std::function<void(const glsl::LogLayout&, std::span<std::uint32_t>)> prepare{};
     /// Changes the instrumented copy of the draw.
     std::function<void(Draw&)> adjust{};
+    bool even_if_culled = false;
 };
 
 struct DrawLog {
@@ -41,6 +42,9 @@ std::vector<DrawLog> run_logged(const InspectedFrame& inspected, const std::vect
 
 /// A fragment's row from the top for its `Coordinate::y`, and the other way round.
 int row_from_top(const InspectedFrame& inspected, std::size_t draw, int y);
+
+/// How many input primitives each instance of a draw has on Vulkan. At most, for captured vertices.
+std::uint64_t primitives_of_instance(const InspectedFrame& inspected, std::size_t draw);
 
 /// An input primitive's number through all instances, as `emitted` and `trace` count.
 std::uint64_t input_number(const InspectedFrame& inspected, std::size_t draw, std::uint32_t instance,
