@@ -52,7 +52,8 @@ auto with_diagnostics(const ProgramSource& source, Diagnostics& diagnostics, con
 struct Compiler::State {
     /// Files, whether they are ported, and the driver that they are read for.
     using Sources = std::tuple<std::vector<ShaderSource>, bool, SharedDriver>;
-    using Variant = std::tuple<std::shared_ptr<const Linked>, Options, std::vector<std::string>, std::optional<Instrumentation>>;
+    using Variant = std::tuple<std::shared_ptr<const Linked>, Options, std::vector<std::string>,
+                               std::optional<Instrumentation>>;
 
     std::mutex mutex;
     SharedDriver driver = std::make_shared<OpenGlDriver>();
@@ -137,9 +138,11 @@ std::shared_ptr<const Compiled> Compiler::compile(const ProgramSource& source, c
         const std::shared_ptr<const Linked> program = state_->program(source, found);
         if (!program) return nullptr;
         const Options relevant = options_that_matter(*program, options);
-        return state_->variants.find_or_make({program, relevant, source.captured, source.instrumentation}, [&] {
-            return std::make_shared<Compiled>(compile_for_draw(*program, relevant, source.captured, source.instrumentation));
-        });
+        return state_->variants.find_or_make(
+            {program, relevant, source.captured, source.instrumentation}, [&] {
+                return std::make_shared<Compiled>(
+                    compile_for_draw(*program, relevant, source.captured, source.instrumentation));
+            });
     });
 }
 

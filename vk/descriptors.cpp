@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "common/plan/uniform_blocks.hpp"
+#include "glsl/trace/log_layout.hpp"
 
 namespace gsplay::vulkan {
 
@@ -85,6 +86,14 @@ void Descriptors::add_storage(const Bindings& bindings, const glsl::Compiled& pr
                                           .dstOffset = (vertex * bound->stride + move.to) * word,
                                           .size = move.words * word});
     }
+}
+
+void Descriptors::add_log(const glsl::LogLayout& layout, const vk::DescriptorBufferInfo& buffer) {
+    descriptors_.push_back({u32(draws_.back().first_set + layout.set),
+                            {.dstBinding = layout.binding,
+                             .descriptorCount = 1,
+                             .descriptorType = vk::DescriptorType::eStorageBuffer},
+                            buffer});
 }
 
 void Descriptors::gather(const vk::raii::CommandBuffer& commands, std::size_t draw,

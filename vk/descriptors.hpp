@@ -31,6 +31,8 @@ public:
     /// Adds the storage blocks of the draw that was added last.
     void add_storage(const Bindings& bindings, const glsl::Compiled& program, const Plan& plan,
                      BufferCache& cache);
+    /// Adds the log of the draw that was added last.
+    void add_log(const glsl::LogLayout& layout, const vk::DescriptorBufferInfo& buffer);
     /// Makes the buffer and the sets, after the last `add`.
     void build();
 

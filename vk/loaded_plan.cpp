@@ -91,6 +91,8 @@ LoadedPlan::LoadedDraw LoadedPlan::load_draw(const Draw& draw, const Pass& pass,
     loaded.descriptors =
         descriptors_.add(bindings, *route.program, *loaded.pipeline, targets, context.caches.textures);
     descriptors_.add_storage(bindings, *route.program, *plan_, buffers);
+    if (const auto& log = route.program->log)
+        descriptors_.add_log(*log, logs.add(device, &draw - plan_->draws.data(), log));
     loaded.views = description.views;
     if (!pipeline->kernels.empty()) loaded.computes = route.call.workgroups;
     if (pipeline->stages & vk::ShaderStageFlagBits::eMeshEXT) loaded.meshes = route.call.workgroups;
@@ -143,6 +145,7 @@ void LoadedPlan::record(const vk::raii::CommandBuffer& commands, std::size_t slo
         }
     }
 
+    if (!logs.empty()) full_barrier(commands);
     queries.end_frame(commands);
     recorded_[slot] = {frame.culled, options};
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "vk/descriptors.hpp"
+#include "vk/logs.hpp"
 #include "vk/lowered_draw.hpp"
 #include "vk/queries.hpp"
 #include "vk/render_pass.hpp"
@@ -43,6 +44,7 @@ public:
 
     std::vector<std::shared_ptr<Target>> targets;
     std::vector<Feedback> feedback;
+    Logs logs;
 
 private:
     struct LoadedDraw {

@@ -11,7 +11,8 @@ namespace gsplay::vulkan {
 class Logs {
 public:
     /// Makes one of zeros, and returns what its descriptor takes.
-    vk::DescriptorBufferInfo add(Device& device, std::size_t draw, std::shared_ptr<const glsl::LogLayout> layout);
+    vk::DescriptorBufferInfo add(Device& device, std::size_t draw,
+                                 std::shared_ptr<const glsl::LogLayout> layout);
     [[nodiscard]] bool empty() const { return logs_.empty(); }
     [[nodiscard]] const Log& of(std::size_t draw) const { return logs_.at(draw); }
 

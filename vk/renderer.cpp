@@ -30,6 +30,7 @@ public:
 
     [[nodiscard]] const DeviceInfo& device() const override { return context_.device.info; }
     [[nodiscard]] const Features& features() const override { return context_.device.features; }
+    [[nodiscard]] Log log(std::size_t draw) const override { return loaded_->logs.of(draw); }
     void follow(const DeviceInfo& opengl) override {
         context_.device.features.arithmetic = arithmetic_of(opengl.driver);
     }

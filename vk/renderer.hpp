@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 
 #include "common/plan/renderer.hpp"
 #include "vk/features.hpp"
@@ -10,12 +11,21 @@ namespace gsplay::vulkan {
 class Device;
 class Target;
 
+/// What an instrumented draw writes to. See `glsl::LogLayout`.
+struct Log {
+    std::shared_ptr<const glsl::LogLayout> layout{};
+    std::span<std::uint32_t> words{};
+};
+
 class Renderer : public gsplay::Renderer {
 public:
     /// The image of a target of the loaded plan, for a presenter on the same device. It holds until the next
     /// `load`.
     [[nodiscard]] virtual const Target& target(std::size_t index) const = 0;
     [[nodiscard]] virtual const Features& features() const = 0;
+    /// The log of an instrumented draw of the loaded plan, which may be read and written while no frame is in
+    /// flight. It holds until the next `load`.
+    [[nodiscard]] virtual Log log(std::size_t draw) const = 0;
     /// Makes `arithmetic-order` follow this OpenGL device, in place of the one that goes with the Vulkan
     /// driver.
     virtual void follow(const DeviceInfo& opengl) = 0;

@@ -54,6 +54,13 @@ Via via_for(const Draw& draw, Via wanted, const Features& features) {
     return interface.geometry ? Via::compute : Via::vertex;
 }
 
+/// Of the stand-ins, only the compute route runs each instrumented invocation to its end. It also numbers
+/// primitives for a device that has no `gl_PrimitiveID`, and runs shaders that leave nothing to rasterise.
+bool must_compute_log(const Draw& draw, const Route& route, const Features& features) {
+    const bool numbers = std::ranges::count(route.program->capabilities, spv::CapabilityGeometry) > 0;
+    return route.via != Via::geometry || (!features.core.geometryShader && (numbers || draw.state.discard));
+}
+
 /// The draw as it is, or else as a list of indices in OpenGL's order.
 DrawCall call_for(const Draw& draw, const Route& route, const Features& features,
                   const Rotation& rotation_of) {
@@ -178,9 +185,10 @@ Route Router::route(const Draw& draw, const Pass& pass) {
     for (const glsl::LocationLayout& input : route.program->inputs)
         route.attributes.push_back(attribute_for(draw, input));
     route.via = via_for(draw, plan_.via.value_or(features_.best_route), features_);
+    if (route.program->log && must_compute_log(draw, route, features_)) route.via = Via::compute;
     route.call = call_for(draw, route, features_, rotation_);
     // Such a draw leaves nothing behind, and SwiftShader never finishes one.
-    if (draw.state.discard && !draw.capture) route.call.instances = 0;
+    if (draw.state.discard && !draw.capture && !route.program->log) route.call.instances = 0;
     if (route.via != Via::geometry) lower(draw, pass, route);
 
     // Without `row-order`, our own draws take the textbook way. So does a port that relied on it.

@@ -10,6 +10,8 @@
 #include "common/plan/viewports.hpp"
 #include "vk/images.hpp"
 
+#include "glsl/trace/log_layout.hpp"
+
 namespace gsplay::vulkan {
 namespace {
 

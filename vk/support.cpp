@@ -209,6 +209,15 @@ std::vector<Need> needs_of(const Features& features, const Draw& draw, const Rou
 
     for (const TextureBinding& texture : draw.vulkan_bindings().textures)
         add_texture_needs(features, texture, needs);
+    if (route.program->log) {
+        constexpr std::string_view tracing = "tracing and run-time checks";
+        const Instrumentation& how = draw.vulkan_bindings().program->source.instrumentation.value();
+        const bool everywhere = how.use == Instrumentation::Use::faults;
+        if (everywhere || how.stage == Stage::fragment)
+            needs.push_back(GSPLAY_FEATURE(fragmentStoresAndAtomics, tracing));
+        if (!route.lowered && (everywhere || how.stage != Stage::fragment))
+            needs.push_back(GSPLAY_FEATURE(vertexPipelineStoresAndAtomics, tracing));
+    }
     if (pipeline.views > 0) {
         const ProgramInterface& interface = draw.vulkan_bindings().program->interface;
         const VkPhysicalDeviceMultiviewFeatures& offered = features.multiview;

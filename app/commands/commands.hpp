@@ -14,6 +14,7 @@ Exit diff(const Options& options);
 Exit check(const Options& options);
 Exit new_scene(const Options& options);
 Exit emitted(const Options& options);
+Exit trace(const Options& options);
 Exit explain(const Options& options);
 Exit export_port(const Options& options);
 Exit record(const Options& options);

@@ -48,14 +48,9 @@ inspection::EmittedOptions emitted_options(const Options& options, const Plan& p
                                       .inputs = wants_sketch(options),
                                       .conventions = options.conventions};
     if (!options.draw) return wanted;
-    const std::vector<inspection::DrawNumber> numbers = inspection::draw_numbers(plan);
-    const auto first = std::ranges::find(numbers, *options.draw, &inspection::DrawNumber::draw);
-    if (first == numbers.end())
-        refuse("no-such-draw", {},
-               fmt::format("--draw {}: the scene has {}, counted from 1", *options.draw,
-                           counted(numbers.empty() ? 0 : numbers.back().draw, "draw")));
-    wanted.draw = first - numbers.begin();
-    wanted.more_draws = std::ranges::count(numbers, *options.draw, &inspection::DrawNumber::draw) - 1;
+    const std::vector<std::size_t> parts = inspection::parts_of_draw(plan, *options.draw);
+    wanted.draw = parts.front();
+    wanted.more_draws = parts.size() - 1;
     return wanted;
 }
 

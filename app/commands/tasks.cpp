@@ -22,6 +22,7 @@ Reply do_task(Renderers& renderers, GoalPlayer& goal, const Job& job, const Prog
         case Task::check: return {.result = check_scene(renderers, job.scene)};
         case Task::explain: return explain_scene(renderers, job);
         case Task::emitted: return list_emitted(renderers, job, progress);
+        case Task::trace: return trace_scene(renderers, job);
         case Task::export_port: return port_scene(renderers, job);
         case Task::record: return shoot_film(renderers, job, progress);
         case Task::goal: return goal.draw(renderers, job);

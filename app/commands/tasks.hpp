@@ -16,6 +16,7 @@ SceneResult compare_scene(Renderers& renderers, const Job& job);
 SceneResult check_scene(Renderers& renderers, const SceneRef& ref);
 Reply explain_scene(Renderers& renderers, const Job& job);
 Reply list_emitted(Renderers& renderers, const Job& job, const Progress& progress);
+Reply trace_scene(Renderers& renderers, const Job& job);
 Reply port_scene(Renderers& renderers, const Job& job);
 Reply shoot_film(Renderers& renderers, const Job& job, const Progress& progress);
 Reply time_scene(Renderers& renderers, const Job& job, const Progress& progress);

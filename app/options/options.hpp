@@ -13,6 +13,18 @@ namespace gsplay {
 
 enum class Exit { yes = 0, no = 1, no_answer = 2 };
 
+/// Those of `trace` that no other command has.
+struct TraceOptions {
+    std::optional<std::uint32_t> vertex{};
+    std::optional<std::uint32_t> instance{};
+    std::optional<std::uint32_t> invocation{};
+    std::optional<glm::ivec2> pixel{};
+    std::optional<std::uint32_t> layer{};
+    std::optional<std::size_t> hit{};   ///< Counted from 1,
+    std::optional<std::size_t> part{};  ///< as is this.
+    bool original = false;
+};
+
 /// The command line, parsed. Each command reads the members that it offers as options.
 struct Options {
     std::vector<std::string> arguments{};  ///< The SCENEs, or the two files of `diff`, or the DIR of `new`.
@@ -63,6 +75,7 @@ struct Options {
     std::optional<std::size_t> primitive{};
     std::optional<std::size_t> limit{};  ///< Vertices to list; 0 for all.
     bool csv = false;
+    TraceOptions trace{};
 
     // `record` and `bench`.
     std::optional<int> frames{};

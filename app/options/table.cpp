@@ -46,6 +46,20 @@ glm::ivec2 size_option(Text text) {
         fmt::format("a size such as 800x600, with sides from 1 to the limit of {}", limits::picture_side));
 }
 
+std::uint32_t word_option(Text text) {
+    return number_option<std::uint32_t>(text, 0, INT32_MAX);
+}
+
+glm::ivec2 pixel_option(Text text) {
+    const std::vector<std::string_view> parts = split(text, ", ");
+    if (parts.size() == 2) {
+        const std::optional<int> x = number_between(parts[0], 0, INT32_MAX);
+        const std::optional<int> y = number_between(parts[1], 0, INT32_MAX);
+        if (x && y) return {*x, *y};
+    }
+    throw std::invalid_argument("a pixel such as 400,300, counted from 0 from the top left");
+}
+
 Text path_option(Text text) {
     if (text.empty()) throw std::invalid_argument("a path");
     return text;
@@ -147,6 +161,22 @@ std::vector<OptionUsage> describe_options() {
         {"limit", 0, "N", "List at most so many vertices; 0 for all",
          [](Options& o, Text v) { o.limit = count_option(v, 0); }},
         flag("csv", "Print the vertices as CSV", &Options::csv),
+        {"part", 0, "N", "Only this object or mesh part of the draw, counted from 1",
+         [](Options& o, Text v) { o.trace.part = count_option(v, 1); }},
+        {"vertex", 0, "N", "The vertex shader for this gl_VertexID",
+         [](Options& o, Text v) { o.trace.vertex = word_option(v); }},
+        {"instance", 0, "N", "The vertex's gl_InstanceID; 0 by default",
+         [](Options& o, Text v) { o.trace.instance = word_option(v); }},
+        {"invocation", 0, "N", "The geometry shader's gl_InvocationID; 0 by default",
+         [](Options& o, Text v) { o.trace.invocation = word_option(v); }},
+        {"pixel", 0, "X,Y", "The fragment shader for this pixel, counted from the top left",
+         [](Options& o, Text v) { o.trace.pixel = pixel_option(v); }},
+        {"layer", 0, "N", "The pixel's layer or cube face; 0 by default",
+         [](Options& o, Text v) { o.trace.layer = word_option(v); }},
+        {"hit", 0, "N", "Follow this one of the primitives that reach the pixel, counted from 1",
+         [](Options& o, Text v) { o.trace.hit = count_option(v, 1); }},
+        {"original", 0, "", "Follow the OpenGL shaders of a draw that has a port",
+         [](Options& o, Text) { o.trace.original = true; }},
         {"frames", 0, "N", "How many frames",
          [](Options& o, Text v) { o.frames = number_option(v, 1, most_frames); }},
         {"duration", 0, "SECONDS", "For how long",
@@ -168,6 +198,12 @@ std::vector<std::string> OptionUsage::choices() const {
 const OptionUsage& option_named(std::string_view name) {
     static const std::vector<OptionUsage> options = describe_options();
     return options.at(std::ranges::find(options, name, &OptionUsage::name) - options.begin());
+}
+
+OptionUsage described(std::string_view name, std::string_view help) {
+    OptionUsage option = option_named(name);
+    option.help = help;
+    return option;
 }
 
 OptionUsage api_option(std::string_view help, bool offers_both) {

@@ -24,6 +24,9 @@ struct OptionUsage {
 /// An option that means the same to every command that offers it.
 const OptionUsage& option_named(std::string_view name);
 
+/// The same, with the help that one command has for it.
+OptionUsage described(std::string_view name, std::string_view help);
+
 OptionUsage api_option(std::string_view help, bool offers_both);
 OptionUsage out_option(std::string_view value, std::string_view help);
 

@@ -12,7 +12,20 @@
 namespace gsplay {
 
 /// The part of each command that needs a driver. A trial is the window's: it loads a save and draws a frame.
-enum class Task { info, trial, shot, compare, check, emitted, explain, export_port, record, bench, goal };
+enum class Task {
+    info,
+    trial,
+    shot,
+    compare,
+    check,
+    emitted,
+    trace,
+    explain,
+    export_port,
+    record,
+    bench,
+    goal
+};
 
 /// What a scene's files are called under `--out` and `--golden`.
 struct PictureNames {

@@ -44,6 +44,7 @@ GSPLAY_BYTES(glm::ivec2)
 GSPLAY_BYTES(glm::vec2)
 GSPLAY_BYTES(gsplay::Camera)
 GSPLAY_BYTES(gsplay::Conventions)
+GSPLAY_BYTES(gsplay::TraceOptions)
 GSPLAY_BYTES(gsplay::bench::HouseScene)
 GSPLAY_MEMBERS(gsplay::Location, file, line, text)
 GSPLAY_MEMBERS(gsplay::Diagnostic, id, where, cause, remedy, severity, reporter)
@@ -74,7 +75,8 @@ GSPLAY_MEMBERS(gsplay::SceneOptions, size, sets, defines, include_folders, mesh,
 GSPLAY_MEMBERS(gsplay::Options, arguments, scene, device, api, conventions, time, frame, out, json, strict,
                alpha, force, present, present_mode, vsync, exit_after, window_size, ui_scale, max_delta,
                max_pixels, jobs, timeout, junit, golden, update, no_skips, against, lessons, from, exercise,
-               solved, flip, exported_via, cpp, draw, primitive, limit, csv, frames, duration, fps, study)
+               solved, flip, exported_via, cpp, draw, primitive, limit, csv, trace, frames, duration, fps,
+               study)
 GSPLAY_MEMBERS(gsplay::PictureNames, out, golden)
 GSPLAY_MEMBERS(gsplay::FrameInput, time, time_step, index, mouse, camera, uniforms)
 GSPLAY_MEMBERS(gsplay::Job, task, options, scene, names, house_scene, frame)

@@ -12,6 +12,7 @@
 #include "glsl/passes/passes.hpp"
 #include "glsl/spirv/slots.hpp"
 #include "glsl/spirv/unit.hpp"
+#include "glsl/trace/log_layout.hpp"
 
 namespace gsplay::glsl {
 namespace {
@@ -86,6 +87,7 @@ public:
             lowered_.set = std::max(lowered_.set, sampler.set + 1);
         for (const StorageLayout& block : program.storage)
             lowered_.set = std::max(lowered_.set, block.set + 1);
+        if (program.log) lowered_.set = std::max(lowered_.set, program.log->set + 1);
         if (geometry_) lowered_.input_components = program.modules.at(1).input_components;
         describe_runs();
         describe_primitive_values();

@@ -8,24 +8,6 @@
 namespace gsplay::glsl {
 namespace {
 
-/// Whether an operand is a number that could be mistaken for an id.
-bool is_literal_operand(const Instruction& instruction, std::size_t operand) {
-    switch (instruction.op) {
-        case spv::OpVariable: return operand == 0;
-        case spv::OpExtInst: return operand == 1;
-        case spv::OpLoad:
-        case spv::OpCompositeExtract:
-        case spv::OpSelectionMerge: return operand >= 1;
-        case spv::OpStore:
-        case spv::OpCompositeInsert:
-        case spv::OpVectorShuffle:
-        case spv::OpLoopMerge: return operand >= 2;
-        case spv::OpBranchConditional: return operand >= 3;
-        case spv::OpSwitch: return operand >= 2 && operand % 2 == 0;
-        default: return operand > 0 && operand == image_mask_operand(instruction.op);
-    }
-}
-
 Function copy_function(Spirv& module, Function function) {
     std::map<Id, Id> renamed;
     const auto rename = [&](Instruction& instruction) {

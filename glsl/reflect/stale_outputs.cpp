@@ -9,15 +9,6 @@ namespace {
 using Parts = std::uint64_t;
 constexpr Parts all_parts = ~Parts{0};
 
-std::vector<Id> branch_targets(const Instruction& branch) {
-    if (branch.op == spv::OpBranch) return {branch[0]};
-    if (branch.op == spv::OpBranchConditional) return {branch[1], branch[2]};
-    std::vector<Id> targets;
-    for (std::size_t i = 1; branch.op == spv::OpSwitch && i < branch.operands.size(); i += 2)
-        targets.push_back(branch[i]);
-    return targets;
-}
-
 /// Follows which parts of one output may have gone unwritten since the last `EmitVertex`.
 class StaleFlow {
 public:

@@ -45,7 +45,8 @@ void apply_lines(std::vector<Instruction>& list) {
         if (instruction.op == spv::OpString) {
             const std::string text = string_at(instruction.operands, 0);
             const char* const end = text.data() + text.size();
-            if (std::from_chars(text.data(), end, files[instruction.id]).ptr != end) files[instruction.id] = instruction.id;
+            if (std::from_chars(text.data(), end, files[instruction.id]).ptr != end)
+                files[instruction.id] = instruction.id;
         } else if (instruction.op == spv::OpLine) {
             file = files[instruction[0]];
             line = static_cast<int>(instruction[1]);

@@ -230,6 +230,37 @@ std::size_t image_mask_operand(spv::Op op) {
     }
 }
 
+bool is_literal_operand(const Instruction& instruction, std::size_t operand) {
+    switch (instruction.op) {
+        case spv::OpVariable: return operand == 0;
+        case spv::OpExtInst: return operand == 1;
+        case spv::OpLoad:
+        case spv::OpArrayLength:
+        case spv::OpCompositeExtract:
+        case spv::OpSelectionMerge: return operand >= 1;
+        case spv::OpStore:
+        case spv::OpCompositeInsert:
+        case spv::OpVectorShuffle:
+        case spv::OpLoopMerge: return operand >= 2;
+        case spv::OpBranchConditional: return operand >= 3;
+        case spv::OpSwitch: return operand >= 2 && operand % 2 == 0;
+        default: return operand > 0 && operand == image_mask_operand(instruction.op);
+    }
+}
+
+std::vector<Id> branch_targets(const Instruction& branch) {
+    if (branch.op == spv::OpBranch) return {branch[0]};
+    if (branch.op == spv::OpBranchConditional) return {branch[1], branch[2]};
+    std::vector<Id> targets;
+    for (std::size_t i = 1; branch.op == spv::OpSwitch && i < branch.operands.size(); i += 2)
+        targets.push_back(branch[i]);
+    return targets;
+}
+
+bool is_emit(const Instruction& instruction) {
+    return instruction.op == spv::OpEmitVertex || instruction.op == spv::OpEmitStreamVertex;
+}
+
 bool calls_standard(const Instruction& instruction, std::uint32_t function) {
     return instruction.op == spv::OpExtInst && instruction[1] == function;
 }

@@ -92,6 +92,14 @@ private:
 /// Where an instruction that reads texels has its mask of image operands, or 0 for any other instruction.
 std::size_t image_mask_operand(spv::Op op);
 
+/// Whether an operand is a number that could be mistaken for an id.
+bool is_literal_operand(const Instruction& instruction, std::size_t operand);
+
+/// The blocks that an instruction may go on to. None unless it is a branch.
+std::vector<Id> branch_targets(const Instruction& branch);
+
+bool is_emit(const Instruction& instruction);
+
 /// Whether an instruction is that function of GLSL.std.450.
 bool calls_standard(const Instruction& instruction, std::uint32_t function);
 

@@ -10,7 +10,8 @@ Location Unit::where(const Instruction& instruction) const {
         return where(instruction.file < text->files.size() ? Declaration{instruction.file, instruction.line}
                                                            : Declaration{});
     const auto name = std::ranges::find(module.sources, instruction.file, &Instruction::id);
-    if (instruction.line == 0 || name == module.sources.end() || name->op != spv::OpString) return {first.file};
+    if (instruction.line == 0 || name == module.sources.end() || name->op != spv::OpString)
+        return {first.file};
     const std::string recorded = string_at(name->operands, 0);
     const std::filesystem::path source(std::u8string(recorded.begin(), recorded.end()));
     // The name is as the compiler was given it, in a folder that is not recorded.

@@ -18,7 +18,9 @@ LogLayout instrument(Units& units, const Instrumentation& how, bool ported) {
     };
     switch (how.use) {
         case Use::steps:
-        case Use::values: record_steps(chosen_stage(), log.layout, how.record_words, how.use == Use::values); break;
+        case Use::values:
+            record_steps(chosen_stage(), log.layout, how.record_words, how.use == Use::values);
+            break;
         case Use::fragments: record_fragments(chosen_stage(), log.layout); break;
         case Use::faults: break;
     }

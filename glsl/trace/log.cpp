@@ -25,13 +25,15 @@ Id bool_type(Spirv& module) {
 /// The output of one stage and the input of the next that carry coordinates. A port's are joined by location,
 /// and others by name.
 std::pair<Id, Id> add_passed_varying(Unit& producer, Unit& consumer, bool ported) {
-    const std::uint32_t location = std::max(locations_used(slots_of(producer.module, spv::StorageClassOutput)),
-                                            locations_used(slots_of(consumer.module, spv::StorageClassInput)));
+    const std::uint32_t location =
+        std::max(locations_used(slots_of(producer.module, spv::StorageClassOutput)),
+                 locations_used(slots_of(consumer.module, spv::StorageClassInput)));
     const std::string name = "gsplay__from_" + std::to_string(static_cast<int>(producer.stage));
     const auto add = [&](Unit& unit, spv::StorageClass storage, std::uint32_t vertices) {
         Spirv& module = unit.module;
         const Id type = module.vector_type(module.int_type(), 4);
-        const Id variable = module.add_variable(vertices > 0 ? module.array_type(type, vertices) : type, storage, name);
+        const Id variable =
+            module.add_variable(vertices > 0 ? module.array_type(type, vertices) : type, storage, name);
         if (consumer.stage == Stage::fragment) module.decorate(variable, spv::DecorationFlat);
         if (ported) module.decorate(variable, spv::DecorationLocation, {location});
         return variable;
@@ -44,7 +46,8 @@ std::pair<Id, Id> add_passed_varying(Unit& producer, Unit& consumer, bool ported
 
 Id load_passed(Code& code, Id input, Passed part, std::uint32_t corner = 0) {
     if (input == 0) return code.module.int_constant(0);
-    if (code.module.entry.model == spv::ExecutionModelFragment) return code.load(code.within({input}, {part}));
+    if (code.module.entry.model == spv::ExecutionModelFragment)
+        return code.load(code.within({input}, {part}));
     return code.load(code.within({input}, {corner, part}));
 }
 
@@ -110,7 +113,8 @@ Id StageLog::truth(bool value) {
 std::vector<Id> StageLog::words_of(Code& code, Id value, Id type) {
     Spirv& module = unit.module;
     const Instruction scalar = module.definition(type);
-    if (scalar.op == spv::OpTypeBool) return {code.value(spv::OpSelect, word_type(), {value, word(1), word(0)})};
+    if (scalar.op == spv::OpTypeBool)
+        return {code.value(spv::OpSelect, word_type(), {value, word(1), word(0)})};
     if (scalar.op == spv::OpTypeInt || scalar.op == spv::OpTypeFloat) {
         if (describe(module, type).words() == 1)
             return {type == word_type() ? value : code.value(spv::OpBitcast, word_type(), {value})};
@@ -127,7 +131,8 @@ std::vector<Id> StageLog::words_of(Code& code, Id value, Id type) {
 }
 
 Id StageLog::private_word(Id& variable) {
-    if (variable == 0) variable = unit.module.add_variable(word_type(), spv::StorageClassPrivate, "", word(0));
+    if (variable == 0)
+        variable = unit.module.add_variable(word_type(), spv::StorageClassPrivate, "", word(0));
     return variable;
 }
 
@@ -172,17 +177,21 @@ Id StageLog::call_if(Code& code, std::pair<spv::Op, std::size_t> kind, const std
     if (function.head.id == 0) {
         Operands signature{result, bool_type(module)};
         signature.resize(arguments.size() + 1, word_type());
-        function.head = {spv::OpFunction, result, module.new_id(),
+        function.head = {spv::OpFunction,
+                         result,
+                         module.new_id(),
                          {spv::FunctionControlMaskNone, module.intern(spv::OpTypeFunction, 0, signature)}};
         Code inner{module, function.body};
         std::vector<Id> parameters;
         for (std::size_t i = 1; i < signature.size(); ++i)
             parameters.push_back(inner.value(spv::OpFunctionParameter, signature[i], {}));
         inner.label(module.new_id());
-        const Id given = !gives_word ? 0
-                                     : inner.value(spv::OpVariable,
-                                                   module.intern(spv::OpTypePointer, 0, {spv::StorageClassFunction, result}),
-                                                   {spv::StorageClassFunction});
+        const Id given =
+            !gives_word
+                ? 0
+                : inner.value(spv::OpVariable,
+                              module.intern(spv::OpTypePointer, 0, {spv::StorageClassFunction, result}),
+                              {spv::StorageClassFunction});
         if (gives_word) inner.statement(spv::OpStore, {given, word(UINT32_MAX)});
         branch_on(inner, parameters[0], [&] {
             const Id value = body(inner, {parameters.begin() + 1, parameters.end()});
@@ -202,23 +211,29 @@ void StageLog::store(Code& code, Id condition, Id place, const std::vector<Id>& 
     // A function has at most 255 parameters.
     constexpr std::size_t most_words = 128;
     for (std::size_t first = 0; first < words.size(); first += most_words) {
-        std::vector<Id> arguments{condition, first == 0 ? place : code.value(spv::OpIAdd, word_type(), {place, word(first)})};
-        for (std::size_t i = first; i < std::min(words.size(), first + most_words); ++i) arguments.push_back(words[i]);
-        call_if(code, {spv::OpStore, arguments.size()}, arguments, false, [&](Code& inner, const std::vector<Id>& given) {
-            for (std::uint32_t i = 1; i < given.size(); ++i) {
-                const Id at = i == 1 ? given[0] : inner.value(spv::OpIAdd, word_type(), {given[0], word(i - 1)});
-                inner.statement(spv::OpStore, {pointer_to(inner, at), given[i]});
-            }
-            return Id{};
-        });
+        std::vector<Id> arguments{
+            condition, first == 0 ? place : code.value(spv::OpIAdd, word_type(), {place, word(first)})};
+        for (std::size_t i = first; i < std::min(words.size(), first + most_words); ++i)
+            arguments.push_back(words[i]);
+        call_if(code, {spv::OpStore, arguments.size()}, arguments, false,
+                [&](Code& inner, const std::vector<Id>& given) {
+                    for (std::uint32_t i = 1; i < given.size(); ++i) {
+                        const Id at = i == 1 ? given[0]
+                                             : inner.value(spv::OpIAdd, word_type(), {given[0], word(i - 1)});
+                        inner.statement(spv::OpStore, {pointer_to(inner, at), given[i]});
+                    }
+                    return Id{};
+                });
     }
 }
 
 Id StageLog::atomic(Code& code, Id condition, spv::Op op, Id place, Id value) {
-    return call_if(code, {op, 0}, {condition, place, value}, true, [&](Code& inner, const std::vector<Id>& given) {
-        return inner.value(op, word_type(),
-                           {pointer_to(inner, given[0]), word(spv::ScopeDevice), word(spv::MemorySemanticsMaskNone), given[1]});
-    });
+    return call_if(code, {op, 0}, {condition, place, value}, true,
+                   [&](Code& inner, const std::vector<Id>& given) {
+                       return inner.value(op, word_type(),
+                                          {pointer_to(inner, given[0]), word(spv::ScopeDevice),
+                                           word(spv::MemorySemanticsMaskNone), given[1]});
+                   });
 }
 
 void StageLog::append(Code& code, Id condition, const std::vector<Id>& words) {
@@ -258,19 +273,29 @@ void ProgramLog::find_coordinates(StageLog& log, const StageLog* before, Id pass
             const bool fragment = stage == Stage::fragment;
             switch (which) {
                 case Coordinate::instance:
-                    return stage == Stage::vertex ? built_in(spv::BuiltInInstanceIndex, spv::BuiltInInstanceId)
-                                                  : load_passed(code, passed, passed_instance);
+                    return stage == Stage::vertex
+                               ? built_in(spv::BuiltInInstanceIndex, spv::BuiltInInstanceId)
+                               : load_passed(code, passed, passed_instance);
                 case Coordinate::vertex:
-                    return stage == Stage::vertex ? built_in(spv::BuiltInVertexIndex, spv::BuiltInVertexId) : 0;
+                    return stage == Stage::vertex ? built_in(spv::BuiltInVertexIndex, spv::BuiltInVertexId)
+                                                  : 0;
                 case Coordinate::primitive:
                     if (before == nullptr) return 0;
-                    return fragment && before->unit.stage != Stage::vertex ? load_passed(code, passed, passed_number)
-                                                                           : built_in(spv::BuiltInPrimitiveId);
+                    return fragment && before->unit.stage != Stage::vertex
+                               ? load_passed(code, passed, passed_number)
+                               : built_in(spv::BuiltInPrimitiveId);
                 case Coordinate::invocation:
-                    if (stage == Stage::geometry || stage == Stage::tess_control) return built_in(spv::BuiltInInvocationId);
-                    return !fragment ? 0 : code.with_constant(spv::OpShiftRightLogical, load_passed(code, passed, passed_emit), emitted_bits);
+                    if (stage == Stage::geometry || stage == Stage::tess_control)
+                        return built_in(spv::BuiltInInvocationId);
+                    return !fragment
+                               ? 0
+                               : code.with_constant(spv::OpShiftRightLogical,
+                                                    load_passed(code, passed, passed_emit), emitted_bits);
                 case Coordinate::emitted:
-                    return !fragment ? 0 : code.with_constant(spv::OpBitwiseAnd, load_passed(code, passed, passed_emit), (1 << emitted_bits) - 1);
+                    return !fragment
+                               ? 0
+                               : code.with_constant(spv::OpBitwiseAnd, load_passed(code, passed, passed_emit),
+                                                    (1 << emitted_bits) - 1);
                 case Coordinate::layer: return fragment ? load_passed(code, passed, passed_layer) : 0;
                 default: return 0;
             }
@@ -279,7 +304,8 @@ void ProgramLog::find_coordinates(StageLog& log, const StageLog* before, Id pass
             if (value != 0) code.store({variable}, code.value(spv::OpBitcast, log.word_type(), {value}));
         };
         for (const auto& [which, variable] : log.coordinates_) set(variable, value_of(which));
-        for (const auto& [corner, variable] : log.corners_) set(variable, load_passed(code, passed, passed_number, corner));
+        for (const auto& [corner, variable] : log.corners_)
+            set(variable, load_passed(code, passed, passed_number, corner));
     });
     if (stage == Stage::fragment)
         for (const auto& [which, variable] : log.coordinates_)
@@ -305,13 +331,15 @@ void ProgramLog::pass_coordinates(StageLog& log, Id output) {
                        module.int_constant(0),
                        layer && layer->written ? code.load(layer->path(code)) : module.int_constant(0)};
         if (stage == Stage::geometry)
-            parts[passed_emit] = code.value(spv::OpBitwiseOr, module.int_type(),
+            parts[passed_emit] = code.value(
+                spv::OpBitwiseOr, module.int_type(),
                 {code.with_constant(spv::OpShiftLeftLogical, number(Coordinate::invocation), emitted_bits),
                  number(Coordinate::emitted)});
         Path path{output};
         if (stage == Stage::tess_control)
             path.indices.push_back(load_built_in(code, spv::BuiltInInvocationId, module.int_type()));
-        code.store(path, code.value(spv::OpCompositeConstruct, module.vector_type(module.int_type(), 4), parts));
+        code.store(path,
+                   code.value(spv::OpCompositeConstruct, module.vector_type(module.int_type(), 4), parts));
     });
 }
 
@@ -355,7 +383,8 @@ void bind_log(Units& units, LogLayout& layout) {
             const Id variable = variable_named(module, axis == 0 ? column_name : row_name);
             if (variable == 0) continue;
             at_start(module, [&](Code& code) {
-                const Id place = load_built_in(code, spv::BuiltInFragCoord, module.vector_type(module.float_type(), 4));
+                const Id place =
+                    load_built_in(code, spv::BuiltInFragCoord, module.vector_type(module.float_type(), 4));
                 const Id part = code.value(spv::OpCompositeExtract, module.float_type(), {place, axis});
                 code.store({variable}, code.value(spv::OpConvertFToU, module.type_in(variable), {part}));
             });

@@ -85,7 +85,8 @@ public:
     LogLayout layout;
     std::vector<StageLog> stages;  ///< In pipeline order. A port's mesh and compute shaders have none.
 
-    /// After the instrumenting pass: gives the stages their functions, and the coordinates that they asked for.
+    /// After the instrumenting pass: gives the stages their functions, and the coordinates that they asked
+    /// for.
     void finish(std::uint32_t record_words, bool ported);
 
 private:

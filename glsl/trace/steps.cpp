@@ -13,11 +13,13 @@ Id logic(Code& code, spv::Op op, Operands operands) {
 }
 
 /// Whether these coordinates are the chosen ones.
-Id is_chosen(Code& code, StageLog& log, const LogLayout& layout, std::initializer_list<Coordinate> coordinates) {
+Id is_chosen(Code& code, StageLog& log, const LogLayout& layout,
+             std::initializer_list<Coordinate> coordinates) {
     Id all = log.truth(true);
     for (const Coordinate which : coordinates) {
         const Id wanted = log.load(code, log.word(layout.chosen + static_cast<std::uint32_t>(which)));
-        all = logic(code, spv::OpLogicalAnd, {all, logic(code, spv::OpIEqual, {log.coordinate(code, which), wanted})});
+        all = logic(code, spv::OpLogicalAnd,
+                    {all, logic(code, spv::OpIEqual, {log.coordinate(code, which), wanted})});
     }
     return all;
 }
@@ -34,14 +36,16 @@ void before_ending(Spirv& module, const std::function<void(Code&, bool discards)
 bool holds_numbers(const Spirv& module, Id type) {
     const spv::Op op = type == 0 ? spv::OpNop : module.definition(type).op;
     if (op == spv::OpTypeArray) return holds_numbers(module, module.part_of(type, 0));
-    return op == spv::OpTypeBool || op == spv::OpTypeInt || op == spv::OpTypeFloat || op == spv::OpTypeVector ||
-           op == spv::OpTypeMatrix || op == spv::OpTypeStruct;
+    return op == spv::OpTypeBool || op == spv::OpTypeInt || op == spv::OpTypeFloat ||
+           op == spv::OpTypeVector || op == spv::OpTypeMatrix || op == spv::OpTypeStruct;
 }
 
-/// Finds the results that the log must have, for a replay to know each value that is stored, passed or returned.
+/// Finds the results that the log must have, for a replay to know each value that is stored, passed or
+/// returned.
 class RecordedResults {
 public:
-    RecordedResults(const Spirv& module, bool every_value) : module_(module), types_(types_of_values(module)), pointers_(trace_pointers(module)) {
+    RecordedResults(const Spirv& module, bool every_value)
+        : module_(module), types_(types_of_values(module)), pointers_(trace_pointers(module)) {
         for (const Function& function : module.functions)
             for (const Instruction& each : function.body)
                 if (each.id != 0) results_[each.id] = &each;
@@ -79,17 +83,21 @@ private:
         const auto path = pointers_.find(pointer);
         return path != pointers_.end() &&
                is_replayed(static_cast<spv::StorageClass>(module_.definition(types_.at(pointer))[0])) &&
-               std::ranges::all_of(path->second.indices, [&](Id index) { return module_.constant(index).has_value(); });
+               std::ranges::all_of(path->second.indices,
+                                   [&](Id index) { return module_.constant(index).has_value(); });
     }
 
     void look_at(const Instruction& result) {
-        if (result.op == spv::OpFunctionCall || result.op == spv::OpFunctionParameter || result.op == spv::OpUndef) return;
+        if (result.op == spv::OpFunctionCall || result.op == spv::OpFunctionParameter ||
+            result.op == spv::OpUndef)
+            return;
         if (result.op == spv::OpLoad ? !is_known(result[0]) : !only_moves(result))
             recorded.insert(result.id);
         else if (result.op == spv::OpCompositeConstruct || result.op == spv::OpPhi)
             need_operands(result, 0, result.operands.size());
         else if (result.op != spv::OpLoad)
-            need_operands(result, 0, result.op == spv::OpVectorShuffle || result.op == spv::OpCompositeInsert ? 2 : 1);
+            need_operands(result, 0,
+                          result.op == spv::OpVectorShuffle || result.op == spv::OpCompositeInsert ? 2 : 1);
     }
 
     const Spirv& module_;
@@ -106,9 +114,12 @@ public:
           module_(log.unit.module),
           layout_(layout),
           room_(room),
-          sites_{.unit = log.unit, .every_value = every_value, .recorded = RecordedResults(module_, every_value).recorded},
+          sites_{.unit = log.unit,
+                 .every_value = every_value,
+                 .recorded = RecordedResults(module_, every_value).recorded},
           types_(types_of_values(module_)),
-          recording_(module_.add_variable(module_.intern(spv::OpTypeBool, 0, {}), spv::StorageClassPrivate, "")),
+          recording_(
+              module_.add_variable(module_.intern(spv::OpTypeBool, 0, {}), spv::StorageClassPrivate, "")),
           written_(module_.add_variable(log.word_type(), spv::StorageClassPrivate, "")) {}
 
     StepSites run() {
@@ -154,7 +165,8 @@ private:
         const Id after = code.value(spv::OpIAdd, type, {before, log_.word(pending_.size())});
         const Id fits = logic(code, spv::OpULessThanEqual, {after, log_.word(room_)});
         const Id writes = logic(code, spv::OpLogicalAnd, {code.load({recording_}), fits});
-        log_.store(code, writes, code.value(spv::OpIAdd, type, {before, log_.word(layout_.records)}), pending_);
+        log_.store(code, writes, code.value(spv::OpIAdd, type, {before, log_.word(layout_.records)}),
+                   pending_);
         code.store({written_}, code.value(spv::OpSelect, type, {writes, after, before}));
         code.store({recording_}, writes);
         pending_.clear();
@@ -186,7 +198,8 @@ private:
         switch (next.op) {
             case spv::OpAccessChain:
             case spv::OpInBoundsAccessChain:
-                return void(std::for_each(next.operands.begin() + 1, next.operands.end(), add_unless_constant));
+                return void(
+                    std::for_each(next.operands.begin() + 1, next.operands.end(), add_unless_constant));
             case spv::OpBranchConditional:
             case spv::OpSwitch: add_unless_constant(next[0]); [[fallthrough]];
             case spv::OpBranch:
@@ -203,15 +216,19 @@ private:
     void start(Code& code) {
         using enum Coordinate;
         const Stage stage = log_.unit.stage;
-        const Id chosen = stage == Stage::vertex     ? is_chosen(code, log_, layout_, {instance, vertex})
-                          : stage == Stage::fragment ? is_chosen(code, log_, layout_, {instance, primitive, invocation, emitted, x, y, layer})
-                                                     : is_chosen(code, log_, layout_, {instance, primitive, invocation});
-        const Id started = log_.atomic(code, chosen, spv::OpAtomicExchange, log_.word(sites_.started), log_.word(1));
+        const Id chosen =
+            stage == Stage::vertex ? is_chosen(code, log_, layout_, {instance, vertex})
+            : stage == Stage::fragment
+                ? is_chosen(code, log_, layout_, {instance, primitive, invocation, emitted, x, y, layer})
+                : is_chosen(code, log_, layout_, {instance, primitive, invocation});
+        const Id started =
+            log_.atomic(code, chosen, spv::OpAtomicExchange, log_.word(sites_.started), log_.word(1));
         const Id first = logic(code, spv::OpIEqual, {started, log_.word(0)});
         code.store({first_}, first);
         code.store({recording_}, first);
         code.store({written_}, log_.word(0));
-        for (std::uint32_t corner = 0; corner < sites_.corner_count; ++corner) pending_.push_back(log_.vertex_at(code, corner));
+        for (std::uint32_t corner = 0; corner < sites_.corner_count; ++corner)
+            pending_.push_back(log_.vertex_at(code, corner));
         log_.store(code, first, log_.word(sites_.corners), std::exchange(pending_, {}));
         for (const Id constant : sites_.derived_constants) add(code, constant, types_.at(constant));
         add(code, sites_.inputs);
@@ -265,7 +282,8 @@ bool is_discard(const Instruction& instruction) {
 }
 
 Id second_result_of(const Instruction& instruction) {
-    const bool has_two = calls_standard(instruction, GLSLstd450Modf) || calls_standard(instruction, GLSLstd450Frexp);
+    const bool has_two =
+        calls_standard(instruction, GLSLstd450Modf) || calls_standard(instruction, GLSLstd450Frexp);
     return has_two && instruction.operands.size() == 4 ? instruction[3] : 0;
 }
 
@@ -286,20 +304,27 @@ void record_fragments(StageLog& log, LogLayout& layout) {
     Spirv& module = log.unit.module;
     module.remove_mode(spv::ExecutionModeEarlyFragmentTests);
     layout.chosen = log.reserve(coordinate_count);
-    const std::optional<Slot> own_depth = find_built_in(module, spv::StorageClassOutput, spv::BuiltInFragDepth);
+    const std::optional<Slot> own_depth =
+        find_built_in(module, spv::StorageClassOutput, spv::BuiltInFragDepth);
     before_ending(module, [&](Code& code, bool discards) {
         const Id wanted = log.load(code, log.word(layout.chosen + static_cast<std::uint32_t>(instance)));
-        const Id of_primitive = logic(code, spv::OpLogicalOr,
-            {logic(code, spv::OpIEqual, {wanted, log.word(any_primitive)}),
-             is_chosen(code, log, layout, {instance, primitive, invocation, emitted})});
-        const Id chosen = logic(code, spv::OpLogicalAnd, {of_primitive, is_chosen(code, log, layout, {x, y, layer})});
-        const Id depth = own_depth && own_depth->written && !discards
+        const Id of_primitive =
+            logic(code, spv::OpLogicalOr,
+                  {logic(code, spv::OpIEqual, {wanted, log.word(any_primitive)}),
+                   is_chosen(code, log, layout, {instance, primitive, invocation, emitted})});
+        const Id chosen =
+            logic(code, spv::OpLogicalAnd, {of_primitive, is_chosen(code, log, layout, {x, y, layer})});
+        const Id depth =
+            own_depth && own_depth->written && !discards
                 ? code.load(own_depth->path(code))
-                : code.value(spv::OpCompositeExtract, module.float_type(),
-                             {load_built_in(code, spv::BuiltInFragCoord, module.vector_type(module.float_type(), 4)), 2});
+                : code.value(
+                      spv::OpCompositeExtract, module.float_type(),
+                      {load_built_in(code, spv::BuiltInFragCoord, module.vector_type(module.float_type(), 4)),
+                       2});
         log.append(code, chosen,
-                   {log.coordinate(code, instance), log.coordinate(code, primitive), log.coordinate(code, invocation),
-                    log.coordinate(code, emitted), log.words_of(code, depth, module.float_type())[0], log.word(discards ? 1 : 0)});
+                   {log.coordinate(code, instance), log.coordinate(code, primitive),
+                    log.coordinate(code, invocation), log.coordinate(code, emitted),
+                    log.words_of(code, depth, module.float_type())[0], log.word(discards ? 1 : 0)});
         if (!discards) log.discard(code, logic(code, spv::OpLogicalNot, {chosen}));
     });
 }

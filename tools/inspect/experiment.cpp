@@ -1,8 +1,12 @@
 #include "tools/inspect/experiment.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <charconv>
 #include <stdexcept>
+
+#include "common/base/text.hpp"
 
 namespace gsplay::inspection {
 namespace {
@@ -142,6 +146,23 @@ std::vector<DrawNumber> draw_numbers(const Plan& plan) {
         before = &draw;
     }
     return numbers;
+}
+
+std::vector<std::size_t> parts_of_draw(const Plan& plan, std::size_t number) {
+    const std::vector<DrawNumber> numbers = draw_numbers(plan);
+    std::vector<std::size_t> parts;
+    for (std::size_t draw = 0; draw < numbers.size(); ++draw)
+        if (numbers[draw].draw == number) parts.push_back(draw);
+    if (parts.empty())
+        refuse("no-such-draw", {},
+               fmt::format("--draw {}: the scene has {}, counted from 1", number,
+                           counted(numbers.empty() ? 0 : numbers.back().draw, "draw")));
+    return parts;
+}
+
+std::shared_ptr<const Plan> without_ports(Plan plan) {
+    for (Draw& draw : plan.draws) draw.port.reset();
+    return std::make_shared<const Plan>(std::move(plan));
 }
 
 const Bindings& bindings_on(Api api, const Draw& draw) {

@@ -70,6 +70,12 @@ struct DrawNumber {
 /// By index in `Plan::draws`.
 std::vector<DrawNumber> draw_numbers(const Plan& plan);
 
+/// The indices in `Plan::draws` of the draw that `--draw` names. Throws `Refusal` where there is none.
+std::vector<std::size_t> parts_of_draw(const Plan& plan, std::size_t number);
+
+/// A plan in which Vulkan too runs the OpenGL shaders.
+std::shared_ptr<const Plan> without_ports(Plan plan);
+
 const Bindings& bindings_on(Api api, const Draw& draw);
 /// With the call that this API makes.
 Draw draw_on(Api api, const Draw& draw);

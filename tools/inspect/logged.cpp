@@ -21,7 +21,8 @@ public:
         // A vertex or a primitive depends on no other draw, unless it reads what one left.
         const bool alone = std::ranges::all_of(chosen, [&](std::size_t request) {
             const Instrumentation& how = requests[request].instrumentation;
-            const bool one_invocation = how.use == Instrumentation::Use::steps || how.use == Instrumentation::Use::values;
+            const bool one_invocation =
+                how.use == Instrumentation::Use::steps || how.use == Instrumentation::Use::values;
             return one_invocation && !reads_earlier_work(inspected.draw(requests[request].draw));
         });
         earlier_frames_ = plan_->has_history && !alone ? inspected.input.index : 0;
@@ -35,12 +36,15 @@ public:
                 if (logged != by_draw.end())
                     for (const std::size_t request : logged->second) {
                         places[request] = plan_->draws.size();
-                        add(*pass, instrumented(originals[index], requests[request], request == logged->second.back()),
+                        add(*pass,
+                            instrumented(originals[index], requests[request],
+                                         request == logged->second.back()),
                             {index, Runs::last_frame});
                     }
                 const bool in_last = !alone && logged == by_draw.end() && index < by_draw.rbegin()->first;
                 if (in_last || earlier_frames_ > 0)
-                    add(*pass, std::move(originals[index]), {index, in_last ? Runs::always : Runs::earlier_frames});
+                    add(*pass, std::move(originals[index]),
+                        {index, in_last ? Runs::always : Runs::earlier_frames});
             }
         }
     }
@@ -53,7 +57,8 @@ public:
 
     FrameStats draw(bool count_samples) const {
         Renderer& renderer = inspected_.session.require(Api::vk);
-        for (int index = 0; index < earlier_frames_; ++index) renderer.draw(frame_at(index, Runs::earlier_frames), {});
+        for (int index = 0; index < earlier_frames_; ++index)
+            renderer.draw(frame_at(index, Runs::earlier_frames), {});
         renderer.draw(frame_at(inspected_.input.index, Runs::last_frame), {.count_samples = count_samples});
         return renderer.finish();
     }
@@ -94,13 +99,16 @@ private:
         std::vector<bool> culled;
         culled.reserve(sources_.size());
         for (const Source& source : sources_)
-            culled.push_back(source.runs == Runs::last_frame ? which != Runs::last_frame
-                             : frame.culled[source.draw] || (source.runs != Runs::always && source.runs != which));
+            culled.push_back(source.runs == Runs::last_frame
+                                 ? which != Runs::last_frame
+                                 : frame.culled[source.draw] ||
+                                       (source.runs != Runs::always && source.runs != which));
         frame.culled = std::move(culled);
         return frame;
     }
 
-    using ProgramCopies = std::vector<std::pair<std::pair<Instrumentation, bool>, std::shared_ptr<const Program>>>;
+    using ProgramCopies =
+        std::vector<std::pair<std::pair<Instrumentation, bool>, std::shared_ptr<const Program>>>;
 
     const InspectedFrame& inspected_;
     std::shared_ptr<Plan> plan_;
@@ -153,7 +161,9 @@ std::vector<DrawLog> run_logged(const InspectedFrame& inspected, const std::vect
         const vulkan::Log log = renderer.log(place);
         const std::size_t end = std::size_t{log.layout->records} + log.words[0];
         const auto filled = log.words.first(std::min(end, log.words.size()));
-        logs[request] = {log.layout, {filled.begin(), filled.end()}, end > filled.size(),
+        logs[request] = {log.layout,
+                         {filled.begin(), filled.end()},
+                         end > filled.size(),
                          count_samples ? stats.samples.at(place) : 0};
     }
     return logs;
@@ -167,10 +177,12 @@ int row_from_top(const InspectedFrame& inspected, std::size_t draw, int y) {
 std::uint64_t primitives_of_instance(const InspectedFrame& inspected, std::size_t index) {
     const Draw draw = with_port_call(inspected.draw(index));
     const Primitive primitive = assembled_primitive(draw.topology);
-    const std::size_t corners = primitive == Primitive::patches ? draw.patch_vertices : vertices_of(primitive);
+    const std::size_t corners =
+        primitive == Primitive::patches ? draw.patch_vertices : vertices_of(primitive);
     if (draw.count_from) return inspected.plan->buffers.at(*draw.count_from).capacity / corners;
-    return draw.topology == list_topology(draw.topology) && !draw.restart ? draw.count / corners
-                                                                          : list_indices(draw).size() / corners;
+    return draw.topology == list_topology(draw.topology) && !draw.restart
+               ? draw.count / corners
+               : list_indices(draw).size() / corners;
 }
 
 std::uint64_t input_number(const InspectedFrame& inspected, std::size_t draw, std::uint32_t instance,

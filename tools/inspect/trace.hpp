@@ -16,14 +16,16 @@ struct TracedValue {
     ValueType type{};
     std::vector<double> values{};  ///< Column by column.
     bool cut = false;              ///< It is a long array, and `type` is that of its first elements.
+    std::vector<bool> unset{};     ///< The components that nothing has written, which are 0 here. Or empty.
+    bool global = false;           ///< It is no local variable and no parameter.
 };
 
-/// The value as `value_text` gives it, or nested in brackets for a matrix or an array.
+/// To six digits: "0.5", "(1, ?, 0)", and in square brackets for a matrix or an array.
 std::string text_of(const TracedValue& value);
 
 /// A vertex that enters or leaves a geometry shader.
 struct TracedVertex {
-    std::optional<glm::vec4> position{};  ///< None where the shader does not read, or write, `gl_Position`.
+    std::optional<glm::vec4> position{};  ///< None if unused. An output's is in OpenGL's clip space.
     std::vector<TracedValue> values{};    ///< `gl_Position` too.
     std::optional<std::uint32_t> id{};    ///< An input's `gl_VertexID`, unless it comes from tessellation.
     bool adjacent = false;                ///< An input that is only a neighbour of the primitive.
@@ -43,6 +45,7 @@ struct TraceStep {
     std::optional<TracedVertex> emits{};
     bool ends_primitive = false;  ///< After the emit, if it has both.
     bool discards = false;
+    std::size_t laps_left_out = 0;  ///< Of a long loop, just before this step.
 };
 
 /// A primitive that reached a pixel.
@@ -76,6 +79,7 @@ struct TraceRequest {
     /// Which of `Trace::hits` to trace. By default the last of `draws` that was drawn, else their last.
     std::optional<std::size_t> hit{};
     std::size_t most_steps = 10'000;
+    std::size_t most_laps = 100;  ///< After so many, only a loop's last lap is listed, and those that emit.
 };
 
 struct Trace {
@@ -87,7 +91,7 @@ struct Trace {
     std::vector<TraceStep> steps{};       ///< Empty for a pixel that nothing reached.
     /// Of a vertex or fragment shader, as it ends. They are there even if the steps are cut.
     std::vector<TracedValue> outputs{};
-    bool cut = false;                  ///< More lines ran than are listed.
+    bool cut = false;                  ///< The invocation went on after the last step.
     std::vector<PixelHit> hits{};      ///< In the order of drawing.
     std::optional<std::size_t> hit{};  ///< The one that the steps are of.
 };

@@ -1,0 +1,175 @@
+#include "tools/inspect/invocation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <tuple>
+
+namespace gsplay::inspection {
+namespace {
+
+using glsl::Coordinate;
+
+constexpr std::uint32_t step_log_words = 1 << 20;
+constexpr std::uint32_t value_log_words = 1 << 17;
+constexpr std::uint32_t fragment_words = sizeof(glsl::FragmentRecord) / sizeof(std::uint32_t);
+/// Of one draw at one pixel.
+constexpr std::uint32_t most_fragments = 1024;
+
+LogRequest request_for(const Invocation& invocation, Instrumentation::Use use, std::uint32_t room) {
+    return {.draw = invocation.draw,
+            .instrumentation = {.use = use, .stage = invocation.stage, .record_words = room},
+            .prepare = [invocation](const glsl::LogLayout& layout, std::span<std::uint32_t> words) {
+                std::ranges::copy(invocation.coordinates, &words[layout.chosen]);
+            }};
+}
+
+void throw_refusal(const DrawLog& log) {
+    for (const Diagnostic& refusal : log.refusals.all())
+        if (refusal.severity == Severity::error) throw Refusal(refusal);
+}
+
+std::vector<DrawLog> log_fragments(const InspectedFrame& inspected, const std::vector<Invocation>& chosen) {
+    std::vector<LogRequest> requests;
+    requests.reserve(chosen.size());
+    for (const Invocation& each : chosen)
+        requests.push_back(
+            request_for(each, Instrumentation::Use::fragments, most_fragments * fragment_words));
+    std::vector<DrawLog> logs = run_logged(inspected, requests, true);
+    std::ranges::for_each(logs, throw_refusal);
+    return logs;
+}
+
+/// One for each primitive. It may have run for several samples, or for several of its edges.
+std::vector<glsl::FragmentRecord> fragments_in(const DrawLog& log) {
+    std::vector<glsl::FragmentRecord> records;
+    for (auto words = log.records(); words.size() >= fragment_words; words = words.subspan(fragment_words))
+        records.push_back({words[0], words[1], words[2], words[3], std::bit_cast<float>(words[4]), words[5]});
+    const auto primitive = [](const glsl::FragmentRecord& each) {
+        return std::tuple(each.instance, each.primitive, each.invocation, each.emitted);
+    };
+    std::ranges::sort(records, {},
+                      [&](const auto& each) { return std::pair(primitive(each), each.discarded); });
+    const auto same = [&](const auto& a, const auto& b) { return primitive(a) == primitive(b); };
+    records.erase(std::unique(records.begin(), records.end(), same), records.end());
+    return records;
+}
+
+bool is_sampled_in(const Plan& plan, const Pass& pass, std::size_t target) {
+    for (const std::size_t draw : pass.draws)
+        for (const TextureBinding& texture : plan.draws[draw].vulkan_bindings().textures)
+            if (const auto* const source = std::get_if<std::size_t>(&texture.source);
+                source && *source == target)
+                return true;
+    return false;
+}
+
+}  // namespace
+
+std::optional<DrawLog> record_invocation(const InspectedFrame& inspected, const Invocation& invocation,
+                                         Instrumentation::Use use) {
+    LogRequest request =
+        request_for(invocation, use, use == Instrumentation::Use::steps ? step_log_words : value_log_words);
+    request.even_if_culled = true;
+    DrawLog log = std::move(run_logged(inspected, {request}).front());
+    throw_refusal(log);
+    if (log.words.at(log.layout->steps->started) == 0) return std::nullopt;
+    return log;
+}
+
+Invocation invocation_for_input(const InspectedFrame& inspected, std::size_t draw, std::uint64_t primitive) {
+    const std::uint64_t each = std::max<std::uint64_t>(primitives_of_instance(inspected, draw), 1);
+    Invocation invocation{draw, Stage::geometry};
+    invocation[Coordinate::instance] =
+        static_cast<std::uint32_t>(std::min<std::uint64_t>(primitive / each, UINT32_MAX));
+    invocation[Coordinate::primitive] = static_cast<std::uint32_t>(primitive % each);
+    return invocation;
+}
+
+std::vector<std::size_t> draws_into_target(const Plan& plan, std::size_t step) {
+    const auto target_of = [](const Pass& pass) {
+        return pass.colors.empty() ? pass.depth.value() : pass.colors.front();
+    };
+    const std::size_t target = target_of(std::get<Pass>(plan.steps.at(step)));
+    std::vector<std::size_t> draws;
+    for (std::size_t earlier = step + 1; earlier-- > 0;) {
+        const Pass* const pass = std::get_if<Pass>(&plan.steps[earlier]);
+        if (const Copy* const copy = std::get_if<Copy>(&plan.steps[earlier]);
+            copy && (copy->from == target || copy->to == target))
+            break;
+        if (pass == nullptr) continue;
+        if (target_of(*pass) != target) {
+            if (is_sampled_in(plan, *pass, target)) break;
+            continue;
+        }
+        draws.insert(draws.begin(), pass->draws.begin(), pass->draws.end());
+        if (pass->colors.empty() ? pass->clear_depth.has_value() : pass->clear_color.has_value()) break;
+    }
+    return draws;
+}
+
+std::vector<FoundFragment> find_fragments(const InspectedFrame& inspected,
+                                          const std::vector<std::size_t>& draws, glm::ivec2 pixel,
+                                          std::uint32_t layer) {
+    std::vector<Invocation> whole_draws;
+    for (const std::size_t index : draws) {
+        const Draw& draw = inspected.draw(index);
+        if (draw.state.discard || draw.built_in ||
+            draw.vulkan_bindings().program->interface.find(Stage::fragment) == nullptr)
+            continue;
+        Invocation& any = whole_draws.emplace_back(Invocation{index, Stage::fragment});
+        any[Coordinate::instance] = glsl::any_primitive;
+        any[Coordinate::x] = pixel.x;
+        any[Coordinate::y] = row_from_top(inspected, index, pixel.y);
+        any[Coordinate::layer] = layer;
+    }
+    const std::vector<DrawLog> logs = log_fragments(inspected, whole_draws);
+
+    // The driver counts the samples that pass its tests, but only for a whole draw. So where that does not
+    // tell, the draw is made again for each of its primitives in turn.
+    std::vector<FoundFragment> found;
+    std::vector<Invocation> split;
+    std::map<std::size_t, std::size_t> undecided;  // From an index in `split` to one in `found`.
+    for (std::size_t i = 0; i < logs.size(); ++i) {
+        const Draw& draw = inspected.draw(whole_draws[i].draw);
+        if (logs[i].overflowed)
+            refuse("past-limit", draw.where,
+                   fmt::format("more than {} primitives of {} reach that pixel", most_fragments, draw.name));
+        const std::vector<glsl::FragmentRecord> records = fragments_in(logs[i]);
+        const bool needs_split = (draw.state.depth_test || draw.state.stencil) && logs[i].samples > 0 &&
+                                 std::ranges::count(records, 0U, &glsl::FragmentRecord::discarded) > 1;
+        if (!needs_split) split.push_back(whole_draws[i]);
+        for (const glsl::FragmentRecord& record : records) {
+            Invocation invocation = whole_draws[i];
+            invocation[Coordinate::instance] = record.instance;
+            invocation[Coordinate::primitive] = record.primitive;
+            invocation[Coordinate::invocation] = record.invocation;
+            invocation[Coordinate::emitted] = record.emitted;
+            if (needs_split && record.discarded == 0) {
+                undecided[split.size()] = found.size();
+                split.push_back(invocation);
+            }
+            found.push_back({{invocation.draw,
+                              input_number(inspected, invocation.draw, record.instance, record.primitive),
+                              record.invocation, record.depth,
+                              record.discarded != 0 ? PixelHit::Fate::discarded
+                              : logs[i].samples > 0 ? PixelHit::Fate::drawn
+                                                    : PixelHit::Fate::hidden},
+                             invocation});
+        }
+    }
+    if (!undecided.empty()) {
+        const std::vector<DrawLog> each_alone = log_fragments(inspected, split);
+        for (const auto& [request, fragment] : undecided)
+            if (each_alone[request].samples == 0) found[fragment].hit.fate = PixelHit::Fate::hidden;
+    }
+    for (auto each = found.rbegin(); each != found.rend(); ++each) {
+        if (each->hit.fate != PixelHit::Fate::drawn) continue;
+        each->hit.fate = PixelHit::Fate::won;
+        break;
+    }
+    return found;
+}
+
+}  // namespace gsplay::inspection
