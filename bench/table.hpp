@@ -36,6 +36,7 @@ void print_not_measured(std::string_view work, std::string_view why);
 void load_or_throw(Session& session, const std::shared_ptr<const Plan>& plan);
 
 void measure_commands(const Setting& setting);
+void measure_checks(const Setting& setting);
 void measure_diff(const Setting& setting);
 void measure_save(const Setting& setting);
 void measure_frames(const Setting& setting);

@@ -98,13 +98,14 @@ void print_value_sources(const std::vector<ValueSource>& sources) {
 
 }  // namespace
 
-SceneResult check_scene(Renderers& renderers, const SceneRef& ref) {
+SceneResult check_scene(Renderers& renderers, const Job& job, const Progress& progress) {
     Loaded loaded;
-    SceneResult result = renderers.load_on_either(ref, loaded);
+    SceneResult result = renderers.load_on_either(job.scene, loaded);
     if (loaded.plan) describe_draws(*loaded.plan, renderers.options().conventions, result);
     renderers.add_validation(result);
     const Diagnostics missing = renderers.missing_apis();
     for (const Diagnostic& error : missing.all()) result.fail(error);
+    add_faults(renderers, job, loaded.plan, result, progress);
     if (result.verdict == Verdict::error && std::ranges::all_of(result.diagnostics.all(), is_fault_in_a_file))
         result.verdict = Verdict::wrong;
     return result;

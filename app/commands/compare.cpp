@@ -71,7 +71,7 @@ void explain_lone_pixels(Renderers& renderers, const std::shared_ptr<const Plan>
 
 }  // namespace
 
-SceneResult compare_scene(Renderers& renderers, const Job& job) {
+SceneResult compare_scene(Renderers& renderers, const Job& job, const Progress& progress) {
     SceneResult result;
     result.add(renderers.missing_apis());
     if (result.diagnostics.failed()) return result;
@@ -81,6 +81,7 @@ SceneResult compare_scene(Renderers& renderers, const Job& job) {
     if (result.verdict == Verdict::passed && job.options.golden.empty() &&
         (!job.options.against.empty() || loaded.scene->lesson != 0)) {
         mark_answer(renderers, job, loaded, result);
+        add_faults(renderers, job, loaded.plan, result, progress);
         return result;
     }
     Symptom symptom = Symptom::none;
@@ -91,9 +92,11 @@ SceneResult compare_scene(Renderers& renderers, const Job& job) {
             renderers.session(), plan, renderers.screen(renderers.apis().front(), plan),
             renderers.screen(Api::vk, plan), compare_options(renderers, plan, job.names), result);
         if (symptom == Symptom::blank)
-            renderers.explain_blank(loaded.plan, result);
+            result.worsen(Verdict::blank, "nothing was drawn");
         else
             result.diagnostics.add(unseen_draws);
+        const inspection::Faults faults = add_faults(renderers, job, loaded.plan, result, progress);
+        if (symptom == Symptom::blank) renderers.explain_blank(loaded.plan, result, faults);
     }
     renderers.add_validation(result);
     if (symptom == Symptom::lone_pixels && result.verdict != Verdict::error)

@@ -8,7 +8,7 @@
 
 namespace gsplay::commands {
 
-Reply explain_scene(Renderers& renderers, const Job& job) {
+Reply explain_scene(Renderers& renderers, const Job& job, const Progress& progress) {
     const Options& options = job.options;
     renderers.require_apis();
     Reply reply;
@@ -16,18 +16,21 @@ Reply explain_scene(Renderers& renderers, const Job& job) {
     if (reply.result.verdict == Verdict::error) return reply;
     if (!renderers.session().same_device()) print_note("OpenGL and Vulkan run on different devices");
 
-    const inspection::Explanation explanation =
-        inspection::explain({renderers.session(), loaded.plan, renderers.frame_input(), options.conventions},
-                            renderers.alpha(), tolerance_with_options(loaded.plan->tolerance, options));
-    const auto write = options.json ? inspection::explanation_json : inspection::explanation_text;
-    reply.text = write(job.scene.name, *loaded.plan, explanation);
-    if (options.json) {
-        Json json = Json::parse(reply.text);
-        json["via"] = name_of(renderers.devices().via.value_or(Via::geometry));
-        reply.text = json_text(json);
-    }
+    const inspection::InspectedFrame frame{renderers.session(), loaded.plan, renderers.frame_input(),
+                                           options.conventions};
+    inspection::Explanation explanation = inspection::explain(
+        frame, renderers.alpha(), tolerance_with_options(loaded.plan->tolerance, options));
     reply.result.verdict = explanation.verdict;
     reply.result.add(explanation.validation);
+    const auto text = [&] {
+        if (!options.json) return inspection::explanation_text(job.scene.name, *loaded.plan, explanation);
+        Json json = Json::parse(inspection::explanation_json(job.scene.name, *loaded.plan, explanation));
+        json["via"] = name_of(renderers.devices().via.value_or(Via::geometry));
+        json["diagnostics"] = json_of(reply.result.diagnostics);
+        return json_text(json);
+    };
+    blame_faults(frame, add_faults(renderers, job, loaded.plan, reply.result, progress, text()), explanation);
+    reply.text = text();
     return reply;
 }
 

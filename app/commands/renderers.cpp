@@ -133,9 +133,12 @@ void Renderers::add_validation(SceneResult& result) {
     result.add(messages);
 }
 
-void Renderers::explain_blank(const std::shared_ptr<const Plan>& plan, SceneResult& result) {
-    const Diagnostics causes = inspection::why_blank(*session_, plan, frame_input(), options_.conventions);
-    result.worsen(Verdict::blank, causes.all().empty() ? "nothing was drawn" : causes.all().front().cause);
+void Renderers::explain_blank(const std::shared_ptr<const Plan>& plan, SceneResult& result,
+                              const inspection::Faults& faults) {
+    const Diagnostics causes =
+        inspection::why_blank(*session_, plan, frame_input(), options_.conventions, faults);
+    result.worsen(Verdict::blank, "nothing was drawn");
+    if (result.verdict == Verdict::blank && !causes.all().empty()) result.reason = causes.all().front().cause;
     result.diagnostics.add(causes);
 }
 

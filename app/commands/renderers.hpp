@@ -6,6 +6,7 @@
 #include "app/options/options.hpp"
 #include "app/window/present.hpp"
 #include "tools/compare/result.hpp"
+#include "tools/inspect/faults.hpp"
 #include "tools/session.hpp"
 
 namespace gsplay {
@@ -44,7 +45,8 @@ public:
     /// That frame's picture. The view holds until the next `draw` or `load`.
     ImageView screen(Api api, const Plan& plan);
     /// Makes the result `blank`, with the reason. It draws again, so read pictures first.
-    void explain_blank(const std::shared_ptr<const Plan>& plan, SceneResult& result);
+    void explain_blank(const std::shared_ptr<const Plan>& plan, SceneResult& result,
+                       const inspection::Faults& faults = {});
     /// Makes the result an `error` if `--validate` has reported anything.
     void add_validation(SceneResult& result);
 

@@ -18,9 +18,9 @@ Reply do_task(Renderers& renderers, GoalPlayer& goal, const Job& job, const Prog
         case Task::info: return describe_devices(renderers);
         case Task::trial: return try_scene(renderers, job, progress);
         case Task::shot: return {.result = shoot_scene(renderers, job.scene)};
-        case Task::compare: return {.result = compare_scene(renderers, job)};
-        case Task::check: return {.result = check_scene(renderers, job.scene)};
-        case Task::explain: return explain_scene(renderers, job);
+        case Task::compare: return {.result = compare_scene(renderers, job, progress)};
+        case Task::check: return {.result = check_scene(renderers, job, progress)};
+        case Task::explain: return explain_scene(renderers, job, progress);
         case Task::emitted: return list_emitted(renderers, job, progress);
         case Task::trace: return trace_scene(renderers, job);
         case Task::export_port: return port_scene(renderers, job);

@@ -12,14 +12,20 @@ Work make_work();
 Reply describe_devices(Renderers& renderers);
 Reply try_scene(Renderers& renderers, const Job& job, const Progress& progress);
 SceneResult shoot_scene(Renderers& renderers, const SceneRef& ref);
-SceneResult compare_scene(Renderers& renderers, const Job& job);
-SceneResult check_scene(Renderers& renderers, const SceneRef& ref);
-Reply explain_scene(Renderers& renderers, const Job& job);
+SceneResult compare_scene(Renderers& renderers, const Job& job, const Progress& progress);
+SceneResult check_scene(Renderers& renderers, const Job& job, const Progress& progress);
+Reply explain_scene(Renderers& renderers, const Job& job, const Progress& progress);
 Reply list_emitted(Renderers& renderers, const Job& job, const Progress& progress);
 Reply trace_scene(Renderers& renderers, const Job& job);
 Reply port_scene(Renderers& renderers, const Job& job);
 Reply shoot_film(Renderers& renderers, const Job& job, const Progress& progress);
 Reply time_scene(Renderers& renderers, const Job& job, const Progress& progress);
+
+/// Adds a frame's run-time faults to the result, but for a piglit file or under `--no-checks`. It draws
+/// again, so read pictures first. Should the checks crash or time out, the job ends with `result` and `text`
+/// as they are now.
+inspection::Faults add_faults(Renderers& renderers, const Job& job, const std::shared_ptr<const Plan>& plan,
+                              SceneResult& result, const Progress& progress, const std::string& text = {});
 
 /// Holds a loaded scene to the goal of `--against`, or else to that of its own lesson.
 void mark_answer(Renderers& renderers, const Job& job, const Loaded& loaded, SceneResult& result);

@@ -37,6 +37,7 @@ struct Options {
     std::filesystem::path out{};
     bool json = false;
     bool strict = false;
+    bool no_checks = false;
     bool alpha = false;
     bool force = false;  ///< `new` and `export` may overwrite.
 

@@ -109,6 +109,7 @@ std::vector<OptionUsage> describe_options() {
         {"validate", 0, "", "Turn on Vulkan's validation layers and OpenGL's debug output",
          [](Options& o, Text) { o.device.validate = true; }},
         flag("strict", "Fail on a warning", &Options::strict),
+        flag("no-checks", "Do not look for run-time faults in the shaders", &Options::no_checks),
         flag("json", "Print the result as JSON", &Options::json),
         flag("alpha", "Keep and compare the fourth channel", &Options::alpha),
         flag("cpp", "Add a CMake project that draws the scene through plain Vulkan", &Options::cpp),

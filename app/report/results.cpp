@@ -166,7 +166,8 @@ void ResultPrinter::print_diagnostics(const SceneResult& result) {
             "the two APIs run on different devices, so pictures may differ: OpenGL on {}, Vulkan on {}",
             result.devices.gl, result.devices.vk));
     for (const Diagnostic& diagnostic : result.diagnostics.all())
-        if (diagnostic.id != "no-device" || told_.insert(diagnostic.cause).second) print(diagnostic);
+        if (!is_among(diagnostic.id, "no-device not-checked") || told_.insert(diagnostic.cause).second)
+            print(diagnostic);
     for (const Diagnostic& note : result.notes.all()) print_note(note);
 }
 

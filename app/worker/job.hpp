@@ -54,6 +54,8 @@ struct Reply {
     FolderContents files{};  ///< To be written.
     Image picture{};         ///< A frame of a film.
     FileSet inputs{};        ///< What a trial has read so far.
+    /// This is the job's answer, should the checks that run until the next reply crash or time out.
+    bool stands_in = false;
 };
 
 /// Starting a worker and opening its devices is no part of a scene, so a short `--timeout` does not apply.

@@ -66,7 +66,7 @@ GSPLAY_MEMBERS(gsplay::ValueSource, draw, kind, type, name, source)
 GSPLAY_MEMBERS(gsplay::Devices, gl, vk, same, via)
 GSPLAY_MEMBERS(gsplay::SceneResult, name, title, verdict, reason, diagnostics, notes, targets, drawn, culled,
                golden, pictures, sources, devices, seconds, lesson)
-GSPLAY_MEMBERS(gsplay::Reply, state, grace, result, text, files, picture, inputs)
+GSPLAY_MEMBERS(gsplay::Reply, state, grace, result, text, files, picture, inputs, stands_in)
 
 GSPLAY_MEMBERS(gsplay::DeviceOptions, name, software, validate, frames_in_flight, for_timing)
 GSPLAY_MEMBERS(gsplay::SceneRef, kind, name, files, shipped)
@@ -75,8 +75,8 @@ GSPLAY_MEMBERS(gsplay::SceneOptions, size, sets, defines, include_folders, mesh,
 GSPLAY_MEMBERS(gsplay::Options, arguments, scene, device, api, conventions, time, frame, out, json, strict,
                alpha, force, present, present_mode, vsync, exit_after, window_size, ui_scale, max_delta,
                max_pixels, jobs, timeout, junit, golden, update, no_skips, against, lessons, from, exercise,
-               solved, flip, exported_via, cpp, draw, primitive, limit, csv, trace, frames, duration, fps,
-               study)
+               no_checks, solved, flip, exported_via, cpp, draw, primitive, limit, csv, trace, frames,
+               duration, fps, study)
 GSPLAY_MEMBERS(gsplay::PictureNames, out, golden)
 GSPLAY_MEMBERS(gsplay::FrameInput, time, time_step, index, mouse, camera, uniforms)
 GSPLAY_MEMBERS(gsplay::Job, task, options, scene, names, house_scene, frame)

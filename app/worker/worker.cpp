@@ -53,6 +53,7 @@ void Worker::start(const Job& job) {
     send_message(child_->channel(), job);
     busy_ = true;
     scene_ = job.scene;
+    stand_in_.reset();
     timeout_ = job.options.timeout;
     allow(fresh ? std::max(timeout_, grace_to_start) : timeout_);
 }
@@ -69,6 +70,8 @@ std::optional<Reply> Worker::wait(milliseconds patience) {
     allow(timeout_ + reply->grace);
     busy_ = reply->state == Reply::State::working;
     if (reply->state == Reply::State::fatal) child_.reset();
+    if (!busy_) return or_stand_in(std::move(*reply));
+    stand_in_ = reply->stands_in ? reply : std::nullopt;
     return reply;
 }
 
@@ -98,6 +101,19 @@ Reply Worker::give_up(const Diagnostic& error) {
     reply.result.seconds = std::chrono::duration<double>(steady_clock::now() - heard_at_).count();
     child_.reset();
     busy_ = false;
+    return or_stand_in(std::move(reply));
+}
+
+Reply Worker::or_stand_in(Reply failed) {
+    if (!stand_in_) return failed;
+    Reply reply = std::move(*stand_in_);
+    stand_in_.reset();
+    reply.state = failed.state;
+    reply.result.name = scene_.name;
+    reply.result.seconds = failed.result.seconds;
+    reply.result.diagnostics.warning("not-checked", whole_scene(scene_),
+                                     "the checks for run-time faults did not finish: " + failed.result.reason,
+                                     "Raise --timeout, or pass --no-checks.");
     return reply;
 }
 

@@ -35,10 +35,12 @@ public:
 private:
     void allow(double seconds);
     Reply give_up(const Diagnostic& error);
+    Reply or_stand_in(Reply failed);
 
     std::unique_ptr<system::Child> child_;
     bool busy_ = false;
     SceneRef scene_;
+    std::optional<Reply> stand_in_;
     double timeout_ = 0;
     std::chrono::steady_clock::time_point heard_at_;
     std::chrono::duration<double> allowed_{};

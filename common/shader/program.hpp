@@ -218,6 +218,10 @@ struct ProgramInterface {
     std::optional<Primitive> tessellated{};  ///< What the tessellation stages make.
     bool writes_point_size = false;          ///< In the last stage before the rasteriser.
     int clip_distances = 0;                  ///< How many that stage writes.
+    /// The last lines that write that stage's `gl_Position` and a fragment's colour, and the first `discard`.
+    std::optional<Location> position_where{};
+    std::optional<Location> color_where{};
+    std::optional<Location> discard_where{};
     /// Warnings about the source: what is undefined, or known to vary between drivers.
     struct Finding {
         Stage stage = Stage::vertex;

@@ -10,7 +10,6 @@
 #include "glsl/reflect/checks.hpp"
 #include "glsl/reflect/interface.hpp"
 #include "glsl/reflect/stale_outputs.hpp"
-#include "glsl/reflect/uninitialised.hpp"
 
 namespace gsplay::glsl {
 namespace {
@@ -73,7 +72,6 @@ public:
         : unit_(unit), module_(unit.module), next_(next), findings_(findings) {}
 
     void find() {
-        uninitialised_values();
         hashes();
         const bool is_geometry = unit_.stage == Stage::geometry;
         if (is_geometry && first_emit(module_) == nullptr) return;
@@ -94,18 +92,6 @@ private:
     [[nodiscard]] bool writes(spv::BuiltIn which) const {
         const std::optional<Slot> output = find_built_in(module_, spv::StorageClassOutput, which);
         return output && output->written;
-    }
-
-    void uninitialised_values() {
-        for (const UninitialisedRead& read : uninitialised_reads(module_)) {
-            if (module_.name(read.variable).empty()) continue;
-            warn("uninitialised-value", unit_.where(read.load),
-                 fmt::format(fmt::runtime(read.set_on_one_branch
-                                              ? "'{}' is read here, but only one branch gives it a value"
-                                              : "'{}' is read before anything gives it a value"),
-                             module_.name(read.variable)),
-                 "Initialise it where it is declared: GLSL does not start variables at zero.");
-        }
     }
 
     void hashes() {

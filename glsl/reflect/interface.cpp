@@ -167,6 +167,28 @@ void note_built_in_outputs(const Unit& unit, ProgramInterface& interface) {
     }
 }
 
+void note_lines(const Unit& unit, ProgramInterface& interface) {
+    const bool shades = unit.stage == Stage::fragment;
+    std::vector<Slot> outputs = slots_of(unit.module, spv::StorageClassOutput);
+    std::erase_if(outputs, [&](const Slot& slot) {
+        return shades ? slot.built_in.has_value() : slot.built_in != spv::BuiltInPosition;
+    });
+    const Pointers pointers = trace_pointers(unit.module);
+    const Instruction* store = nullptr;
+    for (const Function& function : unit.module.functions) {
+        for (const Instruction& each : function.body) {
+            const bool discards = each.op == spv::OpKill || each.op == spv::OpTerminateInvocation ||
+                                  each.op == spv::OpDemoteToHelperInvocationEXT;
+            if (discards && !interface.discard_where) interface.discard_where = unit.where(each);
+            const auto path = each.op == spv::OpStore ? pointers.find(each[0]) : pointers.end();
+            const auto holds = [&](const Slot& slot) { return slot.holds(unit.module, path->second); };
+            if (path != pointers.end() && std::ranges::any_of(outputs, holds)) store = &each;
+        }
+    }
+    (shades ? interface.color_where : interface.position_where) =
+        store != nullptr ? std::optional(unit.where(*store)) : std::nullopt;
+}
+
 }  // namespace
 
 Declaration declaration_of(const Unit& unit, const Slot& slot) {
@@ -194,6 +216,7 @@ ProgramInterface interface_of(const Units& units, bool ported) {
         if (unit.stage == Stage::geometry) interface.geometry = geometry_layout_of(unit);
         if (unit.stage != Stage::fragment && unit.stage != Stage::compute)
             note_built_in_outputs(unit, interface);
+        if (unit.stage != Stage::compute) note_lines(unit, interface);
     }
     interface.tessellated = tessellated_by(units);
     return interface;

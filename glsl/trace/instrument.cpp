@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "glsl/trace/faults.hpp"
 #include "glsl/trace/steps.hpp"
 
 namespace gsplay::glsl {
@@ -22,7 +23,7 @@ LogLayout instrument(Units& units, const Instrumentation& how, bool ported) {
             record_steps(chosen_stage(), log.layout, how.record_words, how.use == Use::values);
             break;
         case Use::fragments: record_fragments(chosen_stage(), log.layout); break;
-        case Use::faults: break;
+        case Use::faults: check_faults(log.stages, log.layout, how.checks); break;
     }
     log.finish(how.record_words, ported);
     return log.layout;

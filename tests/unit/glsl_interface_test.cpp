@@ -125,33 +125,6 @@ TEST(GlslLink, RefusesStagesThatDisagreeAtTheDeclaration) {
     }
 }
 
-TEST(GlslFindings, NameAValueThatIsReadBeforeItIsSet) {
-    EXPECT_THAT(fragment_findings("float v;\ny = v;"), ElementsAre("uninitialised-value:4"));
-    EXPECT_THAT(fragment_findings("float sum;\nfor (int i = 0; i < 3; ++i)\nsum += x;\ny = sum;"),
-                ElementsAre("uninitialised-value:5"));
-    EXPECT_THAT(fragment_findings("float v;\nif (x > 0.0) v = 1.0;\ny = v;"),
-                ElementsAre("uninitialised-value:5"));
-    EXPECT_THAT(fragment_findings("vec3 v;\nv.x += x;\ny = v.x;"), ElementsAre("uninitialised-value:4"));
-    EXPECT_THAT(findings_of(program("", "", "float g; out float y;\nvoid main() { y = g; }")),
-                ElementsAre("uninitialised-value:3"));
-}
-
-TEST(GlslFindings, LeaveValuesAloneThatAreSetInTime) {
-    for (const char* body : {
-             "float v; if (x > 0.0) v = 1.0; else v = 2.0; y = v;",
-             "float v; if (x > 0.0) v = 1.0; y = 0.0; if (x > 0.0) y = v;",
-             "float v; if (x > 0.0) v = 1.0; y = x > 0.0 ? v : 0.0;",
-             "float v; if (x > 0.0) v = 1.0; else discard; y = v;",
-             "float v; set(v); y = v;",
-             "float v; reset(v); y = v;",
-             "float v; modf(x, v); y = v;",
-             "vec3 v; v.xy = vec2(x); v.z = v.x; y = length(v);",
-             "float v[3]; for (int i = 0; i < 3; ++i) v[i] = x; y = v[1];",
-             "float last; y = 0.0; for (int i = 0; i < 3; ++i) { if (i > 0) y += last; last = x; }",
-         })
-        EXPECT_THAT(fragment_findings(body), IsEmpty()) << body;
-}
-
 TEST(GlslFindings, NameASineHashButNotAWave) {
     EXPECT_THAT(fragment_findings("y = fract(sin(x * 12.9) * 43758.5);"), ElementsAre("sin-hash:3"));
     EXPECT_THAT(fragment_findings("float big = 43758.5, s = sin(x);\ny = fract(big * s + x);"),

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "common/base/text.hpp"
 #include "tools/inspect/emitted.hpp"
 #include "tools/inspect/experiment.hpp"
 #include "tools/inspect/instrument.hpp"
@@ -35,69 +36,144 @@ std::vector<std::size_t> blank_suspects(const Plan& plan) {
     return draws;
 }
 
-/// Whether a draw leaves a sample once `change` has been made to it.
-template <typename Change>
-bool leaves_samples_with(const InspectedFrame& inspected, Api api, std::size_t draw, Change change) {
-    Experiment experiment(inspected);
-    change(experiment.plan.draws[draw]);
-    Diagnostics ignored;
-    const std::optional<FrameStats> stats = experiment.run(api, ignored, {.count_samples = true});
-    return stats && stats->samples.at(draw) > 0;
-}
+/// Finds why one draw shows nothing. A run-time fault is the reason only where it bears on what went wrong.
+class BlankDraw {
+public:
+    BlankDraw(const InspectedFrame& inspected, Api api, std::size_t index, const Faults& faults,
+              Diagnostics& reasons)
+        : inspected_(inspected),
+          api_(api),
+          index_(index),
+          draw_(inspected.draw(index)),
+          program_(*bindings_on(api, draw_).program),
+          faults_(faults),
+          reasons_(reasons) {}
 
-/// Takes away, one after another, what stands between the rasteriser and the target.
-void add_why_no_sample(const InspectedFrame& inspected, Api api, std::size_t index, Diagnostics& reasons) {
-    const Draw& draw = inspected.draw(index);
-    const auto without_depth = [](Draw& changed) { changed.state.depth_test = false; };
-    const auto without_tests = [](Draw& changed) {
-        changed.state.depth_test = false;
-        changed.state.stencil.reset();
-    };
-    const auto without_shading = [&](Draw& changed) {
+    void add_why_unseen() {
+        const std::array<bool, 4>& mask = draw_.state.color_mask;
+        if (!draws_into_picture(*inspected_.plan, index_))
+            add("drawn-elsewhere", {}, "it draws into a target, not the picture");
+        else if (program_.interface.find(Stage::fragment) == nullptr)
+            add("no-colour", {}, "with no fragment shader it writes no colour");
+        else if (!mask[0] && !mask[1] && !mask[2])
+            add("no-colour", {}, "`color_mask` lets no colour through");
+        else if (!blame_fragments())
+            add("clear-coloured", program_.interface.color_where,
+                "it covers pixels, but they end up in the clear colour",
+                draw_.state.blend ? "check the fragment shader's colour and alpha, and `blend`"
+                                  : "check the fragment shader's colour and the values that it reads");
+    }
+
+    void add_why_no_sample() {
+        const EmittedOptions options{
+            .draw = index_, .max_vertices = 1, .conventions = inspected_.conventions};
+        const EmittedDraw emitted =
+            capture_emitted(inspected_.session, api_, inspected_.plan, inspected_.input, options).front();
+        // Lost vertices are no reason where whole primitives are left.
+        const auto explains = [&](const Diagnostic& warning) {
+            return warning.id != "not-captured" &&
+                   (emitted.primitives_out == 0 || !is_among(warning.id, "dropped-vertices short-strip"));
+        };
+        const auto blame_vertices = [&] {
+            return blame([&](const Fault& fault) {
+                return fault.harmed_stage != Stage::fragment && explains(fault.warning);
+            });
+        };
+        if (std::ranges::any_of(emitted.notices.all(), explains)) {
+            const bool only_culled = emitted.notices.all().size() == 1 && emitted.notices.has("all-culled");
+            if (!only_culled && blame_vertices()) return;
+            for (const Diagnostic& notice : emitted.notices.all())
+                if (explains(notice)) reasons_.add(notice);
+        } else if (draw_.state.discard) {
+            add("not-rasterised", {}, "`discard` rasterises nothing");
+        } else if (!add_what_stops_fragments() && !blame_vertices()) {
+            add("too-small", program_.interface.position_where, "its primitives cover no pixel's centre",
+                "they are too small or thin, or lie on the picture's edge");
+        }
+    }
+
+private:
+    void add(std::string id, const std::optional<Location>& where, const std::string& cause,
+             std::string remedy = {}) {
+        reasons_.warning(std::move(id), where.value_or(draw_.where), draw_.name + ": " + cause,
+                         std::move(remedy));
+    }
+
+    /// Adds the draw's faults that fit, and says whether there is one.
+    bool blame(const std::function<bool(const Fault&)>& fits) {
+        bool any = false;
+        for (const Fault& fault : faults_.found) {
+            if (fault.draw != index_ || fault.in_port != program_.source.ported || !fits(fault)) continue;
+            reasons_.add(fault.warning);
+            any = true;
+        }
+        return any;
+    }
+
+    bool blame_fragments() {
+        return blame([](const Fault& fault) {
+            return fault.harmed_stage == Stage::fragment &&
+                   !is_among(fault.warning.id, "depth-not-written varying-index");
+        });
+    }
+
+    /// Whether the draw leaves a sample once `change` has been made to it.
+    bool leaves_samples_with(const std::function<void(Draw&)>& change) const {
+        Experiment experiment(inspected_);
+        change(experiment.plan.draws[index_]);
         Diagnostics ignored;
-        const ProgramSource white = shading_white(bindings_on(api, draw).program->source);
-        changed = Variants(inspected.session, api).of(draw, white, ignored).value_or(draw);
-        without_tests(changed);
-    };
-    if (draw.state.depth_test && leaves_samples_with(inspected, api, index, without_depth))
-        reasons.warning("depth-test-fails", draw.where, draw.name + ": every fragment fails the depth test",
-                        "check `depth_function`, the depth that is cleared, and z");
-    else if (draw.state.stencil && leaves_samples_with(inspected, api, index, without_tests))
-        reasons.warning("stencil-test-fails", draw.where,
-                        draw.name + ": every fragment fails the stencil test");
-    else if (leaves_samples_with(inspected, api, index, without_shading))
-        reasons.warning("all-discarded", draw.where,
-                        draw.name + ": the fragment shader discards every fragment");
-    else
-        reasons.warning("too-small", draw.where, draw.name + ": its primitives cover no pixel's centre",
-                        "they are too small or thin, or lie on the picture's edge");
-}
+        const std::optional<FrameStats> stats = experiment.run(api_, ignored, {.count_samples = true});
+        return stats && stats->samples.at(index_) > 0;
+    }
 
-void add_why_unseen(const InspectedFrame& inspected, Api api, std::size_t index, Diagnostics& reasons) {
-    const Draw& draw = inspected.draw(index);
-    const std::array<bool, 4>& mask = draw.state.color_mask;
-    if (!draws_into_picture(*inspected.plan, index))
-        reasons.warning("drawn-elsewhere", draw.where,
-                        draw.name + ": it draws into a target, not the picture");
-    else if (bindings_on(api, draw).program->interface.find(Stage::fragment) == nullptr)
-        reasons.warning("no-colour", draw.where, draw.name + ": with no fragment shader it writes no colour");
-    else if (!mask[0] && !mask[1] && !mask[2])
-        reasons.warning("no-colour", draw.where, draw.name + ": `color_mask` lets no colour through");
-    else
-        reasons.warning("clear-coloured", draw.where,
-                        draw.name + ": it covers pixels, but they end up in the clear colour",
-                        draw.state.blend ? "check the fragment shader's colour and alpha, and `blend`"
-                                         : "check the fragment shader's colour and the values that it reads");
-}
+    /// Takes away, one after another, what stands between the rasteriser and the target.
+    bool add_what_stops_fragments() {
+        const auto without_depth = [](Draw& changed) { changed.state.depth_test = false; };
+        const auto without_tests = [](Draw& changed) {
+            changed.state.depth_test = false;
+            changed.state.stencil.reset();
+        };
+        const auto without_shading = [&](Draw& changed) {
+            Diagnostics ignored;
+            changed = Variants(inspected_.session, api_)
+                          .of(draw_, shading_white(program_.source), ignored)
+                          .value_or(draw_);
+            without_tests(changed);
+        };
+        if (draw_.state.depth_test && leaves_samples_with(without_depth)) {
+            if (!blame([](const Fault& fault) { return fault.warning.id == "depth-not-written"; }))
+                add("depth-test-fails", {}, "every fragment fails the depth test",
+                    "check `depth_function`, the depth that is cleared, and z");
+        } else if (draw_.state.stencil && leaves_samples_with(without_tests)) {
+            add("stencil-test-fails", {}, "every fragment fails the stencil test");
+        } else if (!leaves_samples_with(without_shading)) {
+            return false;
+        } else if (blame_fragments()) {
+            return true;
+        } else if (program_.interface.discard_where) {
+            add("all-discarded", program_.interface.discard_where,
+                "the fragment shader discards every fragment");
+        } else {
+            add("not-shaded", program_.interface.color_where,
+                "its primitives cover pixels, but with this fragment shader none of them is drawn",
+                "`gsplay check` looks for an input that nothing writes");
+        }
+        return true;
+    }
 
-bool explains_blank(const Diagnostic& notice) {
-    return notice.id != "not-captured";
-}
+    const InspectedFrame& inspected_;
+    Api api_;
+    std::size_t index_;
+    const Draw& draw_;
+    const Program& program_;
+    const Faults& faults_;
+    Diagnostics& reasons_;
+};
 
 }  // namespace
 
 Diagnostics why_blank(Session& session, const std::shared_ptr<const Plan>& plan, const FrameInput& input,
-                      Conventions conventions, const Faults& /*faults*/) {
+                      Conventions conventions, const Faults& faults) {
     const InspectedFrame inspected{session, plan, input, conventions};
     const Api api = session.gl() != nullptr ? Api::gl : Api::vk;
     Diagnostics reasons;
@@ -111,17 +187,9 @@ Diagnostics why_blank(Session& session, const std::shared_ptr<const Plan>& plan,
             reasons.warning("all-clipped", draw.where,
                             draw.name + ": `frustum_cull` finds it outside the view");
         } else if (stats->samples.at(index) > 0) {
-            add_why_unseen(inspected, api, index, reasons);
+            BlankDraw(inspected, api, index, faults, reasons).add_why_unseen();
         } else {
-            const EmittedOptions options{.draw = index, .max_vertices = 1, .conventions = conventions};
-            const Diagnostics notices = capture_emitted(session, api, plan, input, options).front().notices;
-            for (const Diagnostic& notice : notices.all())
-                if (explains_blank(notice)) reasons.add(notice);
-            if (std::ranges::any_of(notices.all(), explains_blank)) continue;
-            if (draw.state.discard)
-                reasons.warning("not-rasterised", draw.where, draw.name + ": `discard` rasterises nothing");
-            else
-                add_why_no_sample(inspected, api, index, reasons);
+            BlankDraw(inspected, api, index, faults, reasons).add_why_no_sample();
         }
     }
     inspected.restore();

@@ -3,29 +3,11 @@
 #include <set>
 
 #include "tools/inspect/blank.hpp"
-#include "tools/inspect/emit_counts.hpp"
 
 namespace gsplay::inspection {
 namespace {
 
 constexpr std::size_t most_checked_programs = 32;
-
-void check_dropped_vertices(const InspectedFrame& inspected, std::size_t index, Diagnostics& hidden_faults) {
-    const Draw& draw = inspected.draw(index);
-    const Program& program = *draw.vulkan_bindings().program;
-    if (!program.interface.geometry) return;
-    const GeometryLayout& layout = *program.interface.geometry;
-    const std::optional<CaptureRequest> request = counting_request(index, program, std::nullopt);
-    if (!request) return;
-    Diagnostics notices;
-    add_emit_notices(read_emit_counts(record(inspected, Api::vk, {*request}).front(), layout), draw, layout,
-                     notices);
-    for (const Diagnostic& notice : notices.all())
-        if (notice.id == "dropped-vertices")
-            hidden_faults.warning(
-                notice.id, notice.where, notice.cause,
-                "In Vulkan that is undefined: stop emitting there, or " + notice.remedy + ".");
-}
 
 void check_depth(const InspectedFrame& inspected, std::size_t index, Diagnostics& hidden_faults) {
     const Draw& draw = inspected.draw(index);
@@ -41,7 +23,6 @@ Diagnostics find_hidden_faults(const InspectedFrame& inspected) {
     for (std::size_t draw = 0; draw < inspected.plan->draws.size() && seen.size() < most_checked_programs;
          ++draw) {
         if (!seen.insert(inspected.draw(draw).vulkan_bindings().program.get()).second) continue;
-        check_dropped_vertices(inspected, draw, hidden_faults);
         check_depth(inspected, draw, hidden_faults);
     }
     return hidden_faults;
@@ -93,6 +74,20 @@ Explanation explain(const InspectedFrame& inspected, Alpha screen_alpha, std::op
     inspected.session.collect_validation(of_experiments);
     inspected.restore();
     return result;
+}
+
+void blame_faults(const InspectedFrame& inspected, const Faults& faults, Explanation& explanation) {
+    if (explanation.verdict == Verdict::blank && !faults.found.empty())
+        explanation.blank_reasons =
+            why_blank(inspected.session, inspected.plan, inspected.input, inspected.conventions, faults);
+    for (const Fault& fault : faults.found) {
+        const Diagnostic& warning = fault.warning;
+        for (std::optional<Divergence>* const found : {&explanation.divergence, &explanation.main_divergence})
+            if (*found && (*found)->draw == fault.draw) (*found)->suspects.add(warning);
+        if (warning.id == "dropped-vertices" && explanation.verdict >= Verdict::close)
+            explanation.hidden_faults.warning(warning.id, warning.where, warning.cause,
+                                              "In Vulkan that is undefined. " + warning.remedy);
+    }
 }
 
 }  // namespace gsplay::inspection

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tools/inspect/divergence.hpp"
+#include "tools/inspect/faults.hpp"
 
 namespace gsplay::inspection {
 
@@ -24,5 +25,9 @@ struct Explanation {
 /// Leaves the inspected frame's plan loaded. Throws `MachineError` unless both APIs are open.
 Explanation explain(const InspectedFrame& inspected, Alpha screen_alpha = Alpha::ignore,
                     std::optional<Tolerance> tolerance = {});
+
+/// Adds the frame's faults where they bear on it: as suspects, as hidden faults, or as the reasons for a
+/// blank picture.
+void blame_faults(const InspectedFrame& inspected, const Faults& faults, Explanation& explanation);
 
 }  // namespace gsplay::inspection

@@ -13,6 +13,7 @@ struct Fault {
     std::size_t draw = 0;  ///< Index in `Plan::draws`.
     bool in_port = false;
     Stage stage = Stage::vertex;
+    Stage harmed_stage = Stage::vertex;  ///< Whose output or branch the bad value reaches.
     std::uint32_t vertex = 0;
     std::uint32_t instance = 0;
     std::uint64_t primitive = 0;

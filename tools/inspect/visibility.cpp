@@ -134,7 +134,7 @@ std::string position_text(const glm::vec4& position) {
     return fmt::format("({:g}, {:g}, {:g}, {:g})", position.x, position.y, position.z, position.w);
 }
 
-void add_nan_notice(const Draw& draw, EmittedDraw& emitted) {
+void add_nan_notice(const Draw& draw, const Location& where, EmittedDraw& emitted) {
     const Primitives& list = emitted.outputs;
     std::size_t count = 0;
     std::size_t first = 0;
@@ -145,7 +145,7 @@ void add_nan_notice(const Draw& draw, EmittedDraw& emitted) {
                                                       : fmt::format("from input primitive {}",
                                                                     emitted.made_by[first / list.corners]);
     emitted.notices.warning(
-        "nan-position", draw.where,
+        "nan-position", where,
         fmt::format("{}: gl_Position is NaN or infinite in {} of {} vertices; the first, {}, is {}",
                     draw.name, count, list.vertices(), maker, position_text(list.position(first))),
         "look for normalize() of a zero vector, a division by zero, or a root of a negative number");
@@ -153,10 +153,10 @@ void add_nan_notice(const Draw& draw, EmittedDraw& emitted) {
 
 }  // namespace
 
-void add_visibility_notices(const Draw& draw, ClipSpace space, EmittedDraw& emitted) {
+void add_visibility_notices(const Draw& draw, const Location& where, ClipSpace space, EmittedDraw& emitted) {
     const Primitives& list = emitted.outputs;
     if (draw.state.discard || list.size() == 0) return;
-    add_nan_notice(draw, emitted);
+    add_nan_notice(draw, where, emitted);
 
     const Fates fates = fates_of(list, draw.state, space);
     if (fates.any_visible) return;
@@ -171,18 +171,18 @@ void add_visibility_notices(const Draw& draw, ClipSpace space, EmittedDraw& emit
         places.reserve(fates.outside.size());
         for (const auto& [place, count] : fates.outside) places.push_back(fmt::format("{} {}", count, place));
         emitted.notices.warning(
-            "all-clipped", draw.where,
+            "all-clipped", where,
             fmt::format("{} are outside the clip volume: {}; the first gl_Position is {}",
                         which(fates.clipped), fmt::join(places, ", "), position_text(list.position(0))),
             "x, y and z must lie between -w and w: check the matrices, the camera and w");
     }
     if (fates.culled > 0)
-        emitted.notices.warning("all-culled", draw.where,
+        emitted.notices.warning("all-culled", where,
                                 fmt::format("{} are culled by the way that they face", which(fates.culled)),
                                 "emit the vertices in the other order, or change `cull` or `front_face`");
     if (fates.without_area > 0)
         emitted.notices.warning(
-            "no-area", draw.where,
+            "no-area", where,
             fmt::format("{} have no {}", which(fates.without_area), list.corners == 3 ? "area" : "length"),
             "give each vertex its own gl_Position, and check the uniforms that scale them");
 }

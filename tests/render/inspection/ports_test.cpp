@@ -173,8 +173,10 @@ TEST(Explain, CautionsThatOnlyOpenGLDropsVerticesPastTheMaximum) {
     Files files = three_corners("i");
     files["scene.toml"] = replaced(files["scene.toml"], "vk_shaders", "# vk_shaders");
     files["a.geom"] = replaced(files["a.geom"], "COUNT 3", "COUNT 4");
-    EXPECT_THAT(ids_of(inspection::explain({session(), plan_of(files)}).hidden_faults),
-                ElementsAre("dropped-vertices"));
+    const inspection::InspectedFrame frame{session(), plan_of(files)};
+    inspection::Explanation explanation = inspection::explain(frame);
+    blame_faults(frame, inspection::find_faults(frame), explanation);
+    EXPECT_THAT(ids_of(explanation.hidden_faults), ElementsAre("dropped-vertices"));
 }
 
 }  // namespace

@@ -1,0 +1,47 @@
+#include <gmock/gmock.h>
+
+#include "tests/support/command_scenes.hpp"
+
+namespace gsplay::test {
+namespace {
+
+std::string mistaken_scene(const char* name) {
+    return (source_folder() / "tests/faults/mistakes" / name / "scene.toml").string();
+}
+
+TEST(RunTimeFaults, WarnAtTheirLineInEachCommandAndFailOnlyUnderStrict) {
+    const SceneFolder folder;
+    const std::string scene = mistaken_scene("normalize-of-zero");
+    for (const std::string command : {"compare", "check", "explain"}) {
+        const Finished finished = folder.gsplay({command, scene, "--json"});
+        EXPECT_EQ(finished.exit_code, 0) << finished;
+        const auto found =
+            (command == "explain" ? nlohmann::json::parse(finished.out) : scenes_of(finished).at(0))
+                .at("diagnostics");
+        ASSERT_EQ(found.size(), 1) << finished;
+        EXPECT_EQ(found[0]["id"], "nan-position");
+        EXPECT_THAT(found[0]["file"].get<std::string>(), testing::EndsWith("a.geom"));
+        EXPECT_EQ(found[0]["line"], 5);
+        EXPECT_EQ(folder.gsplay({command, scene, "--strict"}).exit_code, 1) << command;
+    }
+    EXPECT_EQ(folder.gsplay({"compare", scene, "--strict", "--no-checks"}).exit_code, 0);
+}
+
+TEST(RunTimeFaults, AreNotFoundInTheGallery) {
+    const Finished finished = SceneFolder().gsplay({"check", "--strict", "--size", "96x72", "--time", "2.5"});
+    EXPECT_EQ(finished.exit_code, 0) << finished;
+}
+
+TEST(RunTimeFaults, AreNotLookedForInAPiglitFile) {
+    const SceneFolder folder;
+    folder.write("a.shader_test",
+                 "[require]\nGLSL >= 1.50\n[vertex shader passthrough]\n[fragment shader]\n#version 150\n"
+                 "out vec4 color;\nuniform float zero;\nvoid main() { color = vec4(0, 1.0 / zero, 0, 1); }\n"
+                 "[test]\ndraw rect -1 -1 2 2\nprobe all rgba 0 1 0 1\n");
+    const Finished finished = folder.gsplay({"compare", "a.shader_test", "--json"});
+    EXPECT_THAT(verdicts_of(finished), testing::ElementsAre("identical")) << finished;
+    EXPECT_THAT(diagnostic_ids(scenes_of(finished).at(0)), testing::Not(testing::Contains("nan-output")));
+}
+
+}  // namespace
+}  // namespace gsplay::test
