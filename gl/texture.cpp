@@ -120,6 +120,9 @@ void DeviceTexture::define_level(int level, const std::uint8_t* texels, std::siz
                          data);
     };
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    // Said before the first level, it spares the driver making room for mipmaps that never come.
+    if (level == 0 && shape.kind != TextureKind::rectangle && shape.kind != TextureKind::buffer)
+        glTexParameteri(binding, GL_TEXTURE_MAX_LEVEL, levels - 1);
     switch (shape.kind) {
         case TextureKind::buffer:
             glBindBuffer(GL_TEXTURE_BUFFER, *buffer_.emplace());
@@ -144,7 +147,6 @@ void DeviceTexture::define_level(int level, const std::uint8_t* texels, std::siz
                 glTexImage3D(binding, level, internal, size.width, size.height, size.layers, 0,
                              format.gl_format, format.gl_type, texels);
     }
-    glTexParameteri(binding, GL_TEXTURE_MAX_LEVEL, level);
 }
 
 void DeviceTexture::bind(const TextureView& view) const {

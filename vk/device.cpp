@@ -186,7 +186,9 @@ Portability portability_of(const vk::PhysicalDevicePortabilitySubsetFeaturesKHR&
             .attributes_beyond_stride = subset.vertexAttributeAccessBeyondStride == VK_TRUE,
             .comparison_samplers = subset.mutableComparisonSamplers == VK_TRUE,
             .interpolation_functions = subset.shaderSampleRateInterpolationFunctions == VK_TRUE,
-            .tessellated_lines_and_points = subset.tessellationIsolines && subset.tessellationPointMode};
+            .tessellated_lines_and_points = subset.tessellationIsolines && subset.tessellationPointMode,
+            .swizzles = subset.imageViewFormatSwizzle == VK_TRUE,
+            .lod_bias = subset.samplerMipLodBias == VK_TRUE};
 }
 
 bool is_full_depth_format(const vk::raii::PhysicalDevice& physical, vk::Format format) {

@@ -17,6 +17,8 @@ struct Portability {
     bool comparison_samplers = true;
     bool interpolation_functions = true;
     bool tessellated_lines_and_points = true;
+    bool swizzles = true;
+    bool lod_bias = true;
 };
 
 /// What a device offers of the optional features that we use, and whose drivers are at work, as plain data.

@@ -190,6 +190,12 @@ void add_portability_needs(const Portability& portable, const Draw& draw, const 
     if (std::ranges::any_of(bindings.textures,
                             [](const auto& texture) { return texture.sampling.compare.has_value(); }))
         needs.push_back({"mutableComparisonSamplers", "its shadow sampler", portable.comparison_samplers});
+    for (const TextureBinding& texture : bindings.textures) {
+        if (texture.sampling.view.swizzle != TextureView().swizzle)
+            needs.push_back({"imageViewFormatSwizzle", "its swizzle", portable.swizzles});
+        if (texture.sampling.lod_bias != 0)
+            needs.push_back({"samplerMipLodBias", "its lod_bias", portable.lod_bias});
+    }
     if (std::ranges::count(pipeline.program->capabilities, spv::CapabilityInterpolationFunction) > 0)
         needs.push_back(
             {"shaderSampleRateInterpolationFunctions", "its shaders", portable.interpolation_functions});

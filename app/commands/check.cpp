@@ -64,7 +64,8 @@ void describe_draws(const Plan& plan, Conventions conventions, SceneResult& resu
     std::set<std::pair<int, const Program*>> described;
     for (const Draw& draw : plan.draws) {
         // One draw of the scene may be thousands of objects in the plan. The first stands for them.
-        if (!described.emplace(draw.where.line, draw.bindings.program.get()).second) continue;
+        if (draw.built_in || !described.emplace(draw.where.line, draw.bindings.program.get()).second)
+            continue;
         if (!draw.bindings.program->source.ported) {
             list_value_sources(draw.name, draw.bindings, result.sources);
             add_findings(*draw.bindings.program, conventions, result);

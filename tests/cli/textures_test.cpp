@@ -12,7 +12,7 @@ std::filesystem::path texture_scenes() {
 }
 
 void expect_to_pass(const std::filesystem::path& scenes) {
-    const Finished run = run_gsplay({"compare", "--software", "--validate", "--strict", scenes});
+    const Finished run = run_gsplay({"compare", "--software", "--validate", "--strict", scenes.string()});
     EXPECT_EQ(run.exit_code, 0) << run;
 }
 
@@ -24,7 +24,7 @@ TEST(TextureScenes, StillDoAsAPortWithItsRowsTheOtherWayUp) {
     for (const char* name : {"attachments", "clears", "contents", "srgb"}) {
         const Scratch folder;
         const Finished run = run_gsplay({"export", (texture_scenes() / name).string() + ".toml", "--software",
-                                         "--flip", "viewport", "-o", folder / "port"});
+                                         "--flip", "viewport", "-o", (folder / "port").string()});
         ASSERT_EQ(run.exit_code, 0) << run;
         EXPECT_THAT(contents(folder / "port/scene.toml"), testing::Not(testing::HasSubstr("max_pixels")));
         expect_to_pass(folder / "port");
@@ -33,7 +33,8 @@ TEST(TextureScenes, StillDoAsAPortWithItsRowsTheOtherWayUp) {
 
 TEST(TextureScenes, AreCopiedWithTheirRawFiles) {
     const Scratch folder;
-    const Finished run = run_gsplay({"new", folder / "copy", "--from", texture_scenes() / "contents.toml"});
+    const Finished run = run_gsplay(
+        {"new", (folder / "copy").string(), "--from", (texture_scenes() / "contents.toml").string()});
     ASSERT_EQ(run.exit_code, 0) << run;
     expect_to_pass(folder / "copy");
 }

@@ -354,6 +354,7 @@ std::vector<EmittedDraw> capture_emitted(Session& session, Api api, const std::s
     double weight = 0;
     for (std::size_t draw = 0; draw < plan->draws.size(); ++draw) {
         if (options.draw && (draw < *options.draw || draw > *options.draw + options.more_draws)) continue;
+        if (plan->draws[draw].built_in) continue;
         if (api == Api::vk && plan->draws[draw].port && plan->draws[draw].port->views > 0) {
             capture_together(inspected, api, captures, results);
             results.push_back(capture_views(inspected, draw, options));

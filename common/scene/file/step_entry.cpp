@@ -34,7 +34,10 @@ void check_blit(const Value& table, const Blit& blit, const Attachments& into, c
         if (is_depth(format) || is_depth(other) ? format != other : scalar_of(format) != scalar_of(other))
             refuse("unequal-targets", required(table, "blit").where(),
                    fmt::format("a blit cannot go from '{}', which is {}, to '{}', which is {}", from.name,
-                               name_of(format), to.name, name_of(other)));
+                               name_of(format), to.name, name_of(other)),
+                   is_depth(format) && is_depth(other)
+                       ? "Give both the same format. The picture's is in [depth_buffer]."
+                       : "");
     }
     if (blit.filter == Filter::linear && (is_depth(format) || is_integer(format)))
         refuse("conflicting-keys", required(table, "filter").where(),

@@ -17,7 +17,11 @@ std::vector<std::filesystem::path> read_texture_files(const Value& value, Descri
 }
 
 void read_texture_source(const Value& value, TextureSetting& texture, Description& scene) {
-    if (value.is(Value::Kind::text) && read_texture_reference(value.text, texture)) return;
+    if (value.is(Value::Kind::text) && read_texture_reference(value.text, texture)) {
+        // The picture's depth buffer becomes a target when it is first named.
+        if (texture.target == screen_depth_name) read_surface(text_value(texture.target), scene);
+        return;
+    }
     texture.kind = TextureSetting::Kind::texels;
     texture.source.files = read_texture_files(value, scene);
 }

@@ -39,9 +39,11 @@ std::string_view sampler_for_kind(TextureKind kind) {
 }
 
 /// Why a sampler cannot read a target, or nothing.
-std::string sampling_fault(const scene::TargetEntry& target, const Sampler& sampler) {
+std::string sampling_fault(const scene::TargetEntry& target, const Sampler& sampler, bool is_ported) {
     const Format format = target.shape.format;
-    if (sampler.kind != target.shape.kind)
+    // Vulkan GLSL has no rectangles.
+    if (sampler.kind !=
+        (is_ported && target.shape.kind == TextureKind::rectangle ? TextureKind::d2 : target.shape.kind))
         return fmt::format("it takes a {}", sampler_for_kind(target.shape.kind));
     if (sampler.scalar != scalar_of(format))
         return fmt::format("its format is {}, and the sampler reads {}", name_of(format),
@@ -235,11 +237,13 @@ void Passes::add(std::size_t draw) {
     for (const scene::Surface& surface : written_) images_[surface.target].snapshots.clear();
 }
 
-void Passes::check_readable(const scene::DrawEntry& draw, const scene::TextureSetting& texture,
+void Passes::check_readable(const DrawItem& item, const scene::TextureSetting& texture,
                             const Sampler& sampler, std::size_t target) {
+    const scene::DrawEntry& draw = item.entry;
     const Location& where = texture.where;
     const Images& images = images_[target];
-    if (const std::string fault = sampling_fault(images, sampler); !fault.empty())
+    if (const std::string fault = sampling_fault(images, sampler, item.is_port && !draw.vk_shaders.empty());
+        !fault.empty())
         refuse("wrong-sampler", where,
                fmt::format("the sampler '{}' cannot read the target '{}': {}", sampler.name, images.name,
                            fault));
@@ -282,11 +286,11 @@ std::size_t Passes::snapshot(Images& images, std::size_t of, Format format) {
     return index;
 }
 
-std::size_t Passes::sampled(const scene::DrawEntry& draw, const scene::TextureSetting& texture,
+std::size_t Passes::sampled(const DrawItem& item, const scene::TextureSetting& texture,
                             const Sampler& sampler) {
     const std::size_t index =
         scene::index_named(texture.target, builder_.scene.targets, "target", texture.where);
-    check_readable(draw, texture, sampler, index);
+    check_readable(item, texture, sampler, index);
     Images& images = images_[index];
     const scene::Attachments open = steps_.open().value();
     std::size_t read = sampler.multisampled ? images.drawn : images.resolved;

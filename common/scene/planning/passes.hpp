@@ -13,8 +13,7 @@ public:
     /// Plans the scene's steps up to an entry, and starts a pass for it where the one before will not do.
     void begin(std::size_t entry, const ProgramInterface& program);
     /// The plan's target that a sampler of that entry reads.
-    std::size_t sampled(const scene::DrawEntry& draw, const scene::TextureSetting& texture,
-                        const Sampler& sampler);
+    std::size_t sampled(const DrawItem& item, const scene::TextureSetting& texture, const Sampler& sampler);
     void add(std::size_t draw);
     void finish();
 
@@ -42,8 +41,8 @@ private:
     void begin_pass(const scene::Attachments& into, const scene::Attachments& planned_into,
                     scene::Clears clears);
     void note_background(const scene::Attachments& into, const scene::ClearColor& color);
-    void check_readable(const scene::DrawEntry& draw, const scene::TextureSetting& texture,
-                        const Sampler& sampler, std::size_t target);
+    void check_readable(const DrawItem& item, const scene::TextureSetting& texture, const Sampler& sampler,
+                        std::size_t target);
     std::size_t snapshot(Images& images, std::size_t of, Format format);
 
     void plan_steps_before(std::size_t entry);

@@ -226,7 +226,7 @@ TextureBinding bind_texture(PlanBuilder& builder, const DrawItem& item, const Sa
     const bool is_target = texture.kind == TextureOrigin::target || texture.kind == TextureOrigin::previous;
     TextureBinding binding{.name = sampler.name};
     if (is_target) {
-        const std::size_t index = passes.sampled(item.entry, texture, sampler);
+        const std::size_t index = passes.sampled(item, texture, sampler);
         const Target& target = builder.plan.targets[index];
         binding.source = index;
         binding.sampling = sampling_for(texture, sampler, target.shape, target.levels, true);
