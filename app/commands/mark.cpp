@@ -14,24 +14,29 @@
 namespace gsplay::commands {
 namespace {
 
-/// The goal that `--against` names. For an exercise's own scene, that is the exercise's goal.
-course::Goal named_goal(Session& session, const Options& options, const Plan& answer, int& lesson) {
+course::Lesson lesson_named_by(const Loaded& loaded, const SceneRef& ref) {
+    return course::read_lesson(data_folder(), loaded.scene->lesson, {ref.files.front()});
+}
+
+/// The scene of `--against`, as it stands. One that was made from an exercise brings that exercise's rules.
+course::Goal named_goal(Session& session, const Options& options, const Plan& answer) {
     const SceneRef ref = find_scene(options.against);
     const Loaded loaded = session.prepare(ref, options.scene);
     for (const Diagnostic& diagnostic : loaded.diagnostics.all())
         if (diagnostic.severity == Severity::error) throw Refusal(diagnostic);
     if (!loaded.plan || loaded.scene->only_links)
         refuse("no-picture", {ref.files.front()}, "this test only links, so it has no picture to be a goal");
-    lesson = loaded.scene->lesson;
-    if (lesson != 0) return {};
 
-    const bool one_moment = options.time || options.frame > 0;
-    return {.plan = loaded.plan,
-            .tolerance = tolerance_with_options(loaded.plan->tolerance, options),
-            .forgives_edges = !options.max_pixels,
-            .moments = one_moment
-                           ? std::vector{FrameInput{.time = options.time.value_or(0), .index = options.frame}}
-                           : course::telling_moments(*loaded.plan, answer)};
+    course::Goal goal{.plan = loaded.plan,
+                      .tolerance = tolerance_with_options(loaded.plan->tolerance, options),
+                      .forgives_edges = !options.max_pixels,
+                      .moments = course::telling_moments(*loaded.plan, answer),
+                      .needs_ports = loaded.scene->lesson != 0};
+    if (options.time || options.frame > 0)
+        goal.moments = {{.time = options.time.value_or(0), .index = options.frame}};
+    if (loaded.scene->lesson != 0 && !goal.tolerance.max_delta)
+        goal.tolerance.max_delta = lesson_named_by(loaded, ref).exercise.max_delta;
+    return goal;
 }
 
 void add_marked_pictures(const course::Mark& mark, const Threshold& threshold, const Job& job,
@@ -53,12 +58,11 @@ void mark_answer(Renderers& renderers, const Job& job, const Loaded& loaded, Sce
     if (!loaded.plan || loaded.scene->only_links)
         return result.fail(
             {"no-picture", {job.scene.files.front()}, "this test only links, so it has no picture"});
-    course::Goal goal;
-    result.lesson = loaded.scene->lesson;
-    if (!options.against.empty()) goal = named_goal(session, options, *loaded.plan, result.lesson);
-    if (result.lesson != 0)
-        goal = course::goal_of(session, course::read_lesson(data_folder(), result.lesson), *loaded.plan,
-                               options.scene);
+    if (options.against.empty()) result.lesson = loaded.scene->lesson;
+    const course::Goal goal =
+        options.against.empty()
+            ? course::goal_of(session, lesson_named_by(loaded, job.scene), *loaded.plan, options.scene)
+            : named_goal(session, options, *loaded.plan);
 
     const course::Mark mark = course::mark(session, loaded.plan, goal, options.conventions);
     result.worsen(mark.verdict, mark.reason);

@@ -102,6 +102,16 @@ TEST(Against, TakesAnyTwoScenesAndRefusesAGoalThatDoesNotLoad) {
     EXPECT_EQ(refused.out, "");
 }
 
+TEST(Against, ASolutionThatATeacherHasChangedIsTheGoal) {
+    const SceneFolder folder;
+    folder.write("goal.toml", "lesson = 1\nsize = [8, 8]\nclear = [0, 0, 1]\n");
+    folder.write("blue.toml", "lesson = 4\nsize = [8, 8]\nclear = [0, 0.008, 1]\n");
+    folder.write("stock.toml", "lesson = 1\nsize = [8, 8]\nclear = [1, 0.6, 0.2]\n");
+    EXPECT_THAT(verdicts_of(folder.gsplay(
+                    {"compare", "blue.toml", "stock.toml", "--against", "goal.toml", "--json"})),
+                ElementsAre("close", "different"));
+}
+
 TEST(Sketch, AHouseIsThreeTrianglesWithItsVerticesNumberedInOrder) {
     const SceneFolder folder;
     ASSERT_EQ(folder.gsplay({"emitted", "4", "--primitive", "0", "-o", "house.svg"}).exit_code, 0);

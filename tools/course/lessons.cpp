@@ -108,14 +108,14 @@ std::pair<std::size_t, std::size_t> find_passage(const Passage& passage, std::st
     return {begin, std::min(text.find('\n', last + passage.to.size()), text.size() - 1) + 1 - begin};
 }
 
-Lesson read_lesson(const fs::path& data, int number) {
+Lesson read_lesson(const fs::path& data, int number, const Location& named_at) {
     const std::set<fs::path> files = toml_files_in(data / "course" / "lessons");
     const auto file =
         std::ranges::find_if(files, [prefix = fmt::format("{:02}-", number)](const fs::path& each) {
             return each.filename().string().starts_with(prefix);
         });
     if (file == files.end())
-        refuse("unknown-lesson", {},
+        refuse("unknown-lesson", named_at,
                fmt::format("there is no lesson {}: the course has {}", number, files.size()),
                "`gsplay list --lessons` names them.");
     const fs::path example = data / "examples" / file->filename();

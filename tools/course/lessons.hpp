@@ -44,7 +44,7 @@ struct Lesson {
     Exercise exercise{};
 };
 
-Lesson read_lesson(const std::filesystem::path& data, int number);
+Lesson read_lesson(const std::filesystem::path& data, int number, const Location& named_at = {});
 
 /// The scenes of the lessons that follow the examples. Each has a fault, which its exercise mends.
 std::vector<SceneRef> broken_scenes(const std::filesystem::path& data);
