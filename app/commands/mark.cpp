@@ -83,6 +83,7 @@ void check_goal(const Options& options, const std::vector<SceneRef>& answers) {
                "For example: gsplay compare class --against goal.toml");
     Job job{Task::compare, options, find_scene(options.against)};
     job.options.out.clear();
+    job.options.no_checks = true;
     const SceneResult own = Worker().run(job).result;
     for (const Diagnostic& diagnostic : own.diagnostics.all())
         if (diagnostic.severity == Severity::error) throw Refusal(diagnostic);

@@ -36,6 +36,7 @@ Job course_job(Task task, const WindowState& state) {
             {.scene = {.size = state.scene.request().options.size}, .device = state.options.device},
             state.scene.request().ref};
     job.options.device.validate = false;
+    job.options.no_checks = true;
     job.options.timeout = state.options.timeout;
     if (!state.session.gl() || !state.session.vk()) job.options.api = state.session.gl() ? Api::gl : Api::vk;
     return job;
