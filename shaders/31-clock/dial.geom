@@ -1,6 +1,5 @@
 #version 330 core
 // One point in, the twelve marks of a clock's dial out.
-#include "../lib/palette.glsl"
 
 layout(points) in;
 layout(triangle_strip, max_vertices = 36) out;
@@ -20,9 +19,10 @@ void main() {
         float turn = hour / 12;
         vec2 outward = vec2(sin(6.2832 * turn), cos(6.2832 * turn));
         vec2 across = 0.09 * vec2(outward.y, -outward.x);
-        corner(0.5 * outward, sunset(1.0 - turn));
-        corner(0.85 * outward + across, sunset(1.0 - turn));
-        corner(0.85 * outward - across, sunset(1.0 - turn));
+        vec3 color = vec3(1.0 - 0.6 * turn, 0.8 - 0.55 * turn, 0.35 + 0.5 * turn);
+        corner(0.5 * outward, color);
+        corner(0.85 * outward + across, color);
+        corner(0.85 * outward - across, color);
         EndPrimitive();
     }
 }
