@@ -11,7 +11,7 @@
 namespace gsplay::system {
 
 /// A running ffmpeg that turns RGBA8 frames into a film. It writes to a temporary file, so an interrupt
-/// leaves nothing behind, and no path of the user's is ever read as an option or a protocol.
+/// leaves none of the user's half written, and no path of the user's is ever read as an option or a protocol.
 class Ffmpeg {
 public:
     /// `output_options` must name the format. Throws `MachineError` where ffmpeg is not installed.

@@ -1,22 +1,24 @@
 #include "app/system/ffmpeg.hpp"
 
-#include <fmt/core.h>
+#include <array>
 
-#include <atomic>
-
+#include "common/base/system.hpp"
 #include "system/windows/win32.hpp"
 
 namespace gsplay::system {
 
-/// Windows removes the file when its last handle closes, however the processes end. ffmpeg cannot open such a
-/// file by its name, and MP4 could not seek in "pipe:1", so it gets "fd:", which it has had since version 6.
+/// ffmpeg opens an MP4 twice, by its name, and cannot open a file that is to go with its last handle. So an
+/// interrupt leaves this one in the folder for temporary files.
 Ffmpeg::Film Ffmpeg::new_film() {
-    static std::atomic<int> count = 0;
-    const std::filesystem::path name = std::filesystem::temp_directory_path() /
-                                       fmt::format("gsplay-film-{}-{}", GetCurrentProcessId(), ++count);
-    const int file =
-        _wopen(name.c_str(), _O_CREAT | _O_EXCL | _O_RDWR | _O_BINARY | _O_TEMPORARY | _O_NOINHERIT, 0600);
-    return file >= 0 ? Film{{_fdopen(file, "rb"), std::fclose}, "fd:"} : Film{};
+    std::array<wchar_t, MAX_PATH> made{};
+    if (GetTempFileNameW(std::filesystem::temp_directory_path().c_str(), L"gsp", 0, made.data()) == 0)
+        return {};
+    const std::string name = std::filesystem::path(made.data()).string();
+    const auto close_and_remove = [name](std::FILE* stream) {
+        if (stream != nullptr) std::fclose(stream);
+        remove_entry(name.c_str());
+    };
+    return {{open_to_read(name), close_and_remove}, "file:" + name};
 }
 
 }  // namespace gsplay::system

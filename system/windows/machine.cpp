@@ -28,7 +28,7 @@ std::string how_to_get(Need need) {
         case Need::display: return "Run gsplay in a session that has a desktop";
         case Need::ffmpeg: break;
     }
-    return "Put ffmpeg.exe, version 6 or later, in PATH or beside gsplay.exe (winget install ffmpeg)";
+    return "Put ffmpeg.exe in PATH or beside gsplay.exe (winget install ffmpeg)";
 }
 
 }  // namespace gsplay::system

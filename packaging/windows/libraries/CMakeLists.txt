@@ -43,7 +43,7 @@ library_of_text(stb stb.c "#define STB_IMAGE_IMPLEMENTATION\n#include <stb/stb_i
 library(spng libspng spng/spng.c)
 target_compile_definitions(spng PRIVATE SPNG_STATIC)
 library(gif giflib dgif_lib.c gif_err.c gifalloc.c openbsd-reallocarray.c)
-library(exif libexif libexif/*.c libexif/*/*.c WITHOUT /apple/)
+library(exif libexif libexif/*.c libexif/*/*.c)
 file(CONFIGURE OUTPUT ${made}/exif/config.h CONTENT "#define GETTEXT_PACKAGE \"libexif\"\n")
 target_include_directories(exif PRIVATE ${made}/exif)
 
@@ -82,9 +82,17 @@ as_one_file(assimp)
 file(GLOB apart ${SOURCES}/assimp/code/AssetLib/glTF*/*Importer.cpp ${SOURCES}/assimp/code/Common/Default*.cpp)
 set_source_files_properties(${apart} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-library(draco draco/src draco/attributes/*.cc draco/compression/*.cc draco/compression/*/*.cc draco/core/*.cc
+# Draco's decoder, for compressed glTF.
+file(STRINGS /usr/include/draco/draco_features.h features REGEX "^#define")
+list(FILTER features EXCLUDE REGEX "TRANSCODER|PLUGIN")
+list(JOIN features "\n" features)
+file(CONFIGURE OUTPUT ${made}/draco/draco/draco_features.h CONTENT "${features}\n")
+library(draco draco/src draco/attributes/*.cc draco/compression/*.cc draco/compression/*/*.cc
+        draco/compression/point_cloud/algorithms/*.cc draco/core/*.cc
         draco/mesh/*.cc draco/metadata/*.cc draco/point_cloud/*.cc
         WITHOUT "_test|encod|stripifier|cleanup|splitter|mesh_utils|equivalent|builder|structural|property|features")
+target_include_directories(draco PRIVATE ${made}/draco)
+target_include_directories(assimp PRIVATE ${made}/draco)
 as_one_file(draco)
 
 library(spirv-cross spirv-cross spirv_cfg.cpp spirv_cross.cpp spirv_cross_c.cpp spirv_cross_parsed_ir.cpp

@@ -3,11 +3,13 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <condition_variable>
 #include <csignal>
+#include <fstream>
+#include <mutex>
 #include <thread>
 
 #include "app/system/desktop.hpp"
+#include "app/system/process.hpp"
 #include "app/window/state/file_watch.hpp"
 #include "common/base/files.hpp"
 #include "system/windows/win32.hpp"
@@ -153,6 +155,48 @@ TEST(WindowsFiles, StandardOutputAndNulAreWrittenToAtOnce) {
     EXPECT_THAT(folder.gsplay({"shot", "a.toml", "--software", "-o", "/dev/stdout"}).out,
                 testing::StartsWith(contents(folder / "a.png")));
     EXPECT_EQ(folder.gsplay({"compare", "a.toml", "--software", "--junit", "NUL"}).exit_code, 0);
+}
+
+/// A copy of this program stands in for ffmpeg. Its film is the count of the bytes that it was sent.
+struct ActsAsFfmpeg : testing::Environment {
+    void SetUp() override {
+        const std::vector<std::string> words = testing::internal::GetArgvs();
+        if (words.front() != "ffmpeg") return;
+        _setmode(0, _O_BINARY);
+        std::size_t count = 0;
+        for (std::array<char, 4096> bytes{}; const int got = _read(0, bytes.data(), bytes.size());) {
+            if (got < 0) std::_Exit(1);
+            count += got;
+        }
+        std::ofstream(words.back().substr(std::strlen("file:"))) << count;
+        std::_Exit(0);
+    }
+};
+const testing::Environment* const acts_as_ffmpeg = testing::AddGlobalTestEnvironment(new ActsAsFfmpeg);
+
+TEST(WindowsFfmpeg, IsTakenFromPathAndNeverFromTheWorkingFolder) {
+    const SceneFolder folder;
+    folder.write("my tools/ffmpeg.exe", contents(system::program_file()));
+    fs::create_directory(folder / "tëmp");
+    const std::vector<std::string> record{gsplay_program().string(),
+                                          "record",
+                                          "../" + folder.scene("a.toml"),
+                                          "--software",
+                                          "--api",
+                                          "gl",
+                                          "--size",
+                                          "512x512",
+                                          "--frames",
+                                          "4",
+                                          "-o",
+                                          "../a.mp4"};
+    Launch launch{{{"PATH", "."}, {"TMP", (folder / "tëmp").string()}}, folder / "my tools"};
+    EXPECT_THAT(run_program(record, launch).err, HasSubstr("winget install ffmpeg"));
+    launch.environment["PATH"] = (folder / "my tools").string();
+    const Finished run = run_program(record, launch);
+    EXPECT_EQ(run.exit_code, 0) << run;
+    EXPECT_EQ(contents(folder / "a.mp4"), std::to_string(4 * 512 * 512 * 4));
+    EXPECT_THAT(folder.files_in("tëmp"), testing::IsEmpty());
 }
 
 /// Reads the file whenever the watch tells of a save, as the window does.
