@@ -32,12 +32,15 @@ Exit run_command_line(std::vector<std::string> words) {
             serve_jobs(commands::make_work());
             return Exit::yes;
         }
+        const bool only_files = could_be_a_click(words);
+        clicked = (only_files || words.front() == "run") && system::leave_unwanted_console();
         system::prepare_process();
-        clicked = could_be_a_click(words) && system::leave_unwanted_console();
-        // What the window saves goes into the working folder, and a drop leaves that to chance.
-        if (std::error_code stays; clicked && !words.empty())
-            std::filesystem::current_path(std::filesystem::path(words.front()).parent_path(), stays);
-        if (clicked) words.insert(words.begin(), "run");
+        if (clicked && only_files) {
+            // What the window saves goes into the working folder, and a drop leaves that to chance.
+            if (std::error_code stays; !words.empty())
+                std::filesystem::current_path(std::filesystem::path(words.front()).parent_path(), stays);
+            words.insert(words.begin(), "run");
+        }
         const Exit exit = run_command(words);
         if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return exit;
         failure = {

@@ -7,7 +7,7 @@ foreach(font "TEXT;Inter-Regular.otf;Inter-Regular.ttf;DejaVuSans.ttf"
              "CODE;DejaVuSansMono.ttf")
     list(POP_FRONT font role)
     find_file(GSPLAY_${role}_FONT NAMES ${font} PATHS ${font_folders} PATH_SUFFIXES ${font_subfolders}
-              DOC "The window's ${role} font")
+              NO_CMAKE_FIND_ROOT_PATH DOC "The window's ${role} font")
     set(file ${GSPLAY_${role}_FONT})
     if(WIN32)
         install(FILES ${file} DESTINATION ${data_folder}/fonts)

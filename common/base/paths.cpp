@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "common/base/files.hpp"
-#include "common/base/text.hpp"
 
 namespace gsplay {
 
@@ -13,11 +12,7 @@ fs::path written_path(std::string_view text) {
     std::string name(text);
     std::ranges::replace(name, '\\', '/');
     if (name.starts_with('/')) name.replace(0, name.find_first_not_of("/?"), "/");
-    try {
-        return name;
-    } catch (const std::system_error&) {
-        return printable(name);  // No file on Windows has a name that is not Unicode.
-    }
+    return name;
 }
 
 fs::path way_from(const fs::path& folder, const fs::path& file) {

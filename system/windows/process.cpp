@@ -57,12 +57,15 @@ win32::Owned checked(HANDLE handle, const std::string& program) {
     return result;
 }
 
+bool leads_somewhere(HANDLE stream) {
+    return stream != INVALID_HANDLE_VALUE && GetFileType(stream) != FILE_TYPE_UNKNOWN;
+}
+
 /// A copy that a child can inherit. Where there is no handle to copy, it leads nowhere.
 win32::Owned inheritable(HANDLE handle) {
     HANDLE copy = nullptr;
     HANDLE self = GetCurrentProcess();
-    if (handle != INVALID_HANDLE_VALUE && GetFileType(handle) != FILE_TYPE_UNKNOWN &&
-        DuplicateHandle(self, handle, self, &copy, 0, TRUE, DUPLICATE_SAME_ACCESS))
+    if (leads_somewhere(handle) && DuplicateHandle(self, handle, self, &copy, 0, TRUE, DUPLICATE_SAME_ACCESS))
         return win32::owned(copy);
     SECURITY_ATTRIBUTES inherited{sizeof inherited, nullptr, TRUE};
     return win32::owned(CreateFileW(L"NUL", GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE,
@@ -240,7 +243,10 @@ bool output_is_terminal() {
 }
 
 void prepare_process() {
-    for (std::FILE* stream : {stdout, stderr}) _setmode(_fileno(stream), _O_BINARY);
+    for (std::FILE* stream : {stdout, stderr}) {
+        if (!leads_somewhere(handle_of(stream))) std::freopen("NUL", "wb", stream);
+        _setmode(_fileno(stream), _O_BINARY);
+    }
     consoles_code_page = GetConsoleOutputCP();
     SetConsoleOutputCP(CP_UTF8);
     std::atexit(restore_console);
@@ -256,7 +262,11 @@ void restart(const char* variable, const std::string& value) {
         return TRUE;
     };
     EnumThreadWindows(GetCurrentThreadId(), hide, 0);
-    const Started next = start_in_job(program_file(), GetCommandLineW(), handle_of(stdin), stdout,
+    // A click gives no command, and the next process could not tell that it was one.
+    std::vector<std::string> words(__argv, __argv + __argc);
+    if (words.size() == 1 || std::filesystem::path(words[1]).has_root_directory())
+        words.insert(words.begin() + 1, "run");
+    const Started next = start_in_job(program_file(), win32::command_line(words), handle_of(stdin), stdout,
                                       JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK);
     suspend_other_threads();
     HANDLE process = next.process.get();

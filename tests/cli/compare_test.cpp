@@ -155,7 +155,7 @@ TEST(Golden, IsWrittenOnlyByUpdateAndThenHoldsBothApis) {
     EXPECT_EQ(compare_in(folder, {"scenes", "--golden", "gold", "--update"}).exit_code, 1);
     ASSERT_THAT(folder.files_in("gold"), ElementsAre("scenes__a.png"));
     const std::string stored = contents(folder / "gold/scenes__a.png");
-    EXPECT_EQ(compare_in(folder, {folder / "scenes/a.toml", "--golden", "./gold/"}).exit_code, 0);
+    EXPECT_EQ(compare_in(folder, {(folder / "scenes/a.toml").string(), "--golden", "./gold/"}).exit_code, 0);
 
     const Finished changed =
         compare_in(folder, {"scenes/a.toml", "--golden", "gold", "--set", "spot=0,0,1,1", "-o", "out"});

@@ -31,7 +31,8 @@ protected:
     /// Expects that `glslc` alone compiles each shader, and that the port draws OpenGL's picture, which is
     /// not blank. Returns what `export` said on standard error.
     std::string exported(const fs::path& scene, std::vector<std::string> options = {}, bool can_draw = true) {
-        options.insert(options.begin(), {"export", scene, "-o", folder / "port", "--force", "--software"});
+        options.insert(options.begin(),
+                       {"export", scene.string(), "-o", (folder / "port").string(), "--force", "--software"});
         const Finished run = run_gsplay(options);
         EXPECT_EQ(run.exit_code, 0) << run;
         for (const auto& entry : fs::directory_iterator(folder / "port")) {
@@ -145,7 +146,7 @@ TEST_F(Exporting, KeepsIncludesAsFilesAndTheScenesDefinesAsLines) {
     const fs::path scene = filled_by(
         "#version 330 core\n#include \"lib/tint.glsl\"\n#include \"lib/tint.glsl\"\n"
         "out vec4 c;\nvoid main() { c = vec4(tint); }\n");
-    EXPECT_EQ(exported(scene, {"-I", folder / "engine", "-D", "LEVEL=3"}), "");
+    EXPECT_EQ(exported(scene, {"-I", (folder / "engine").string(), "-D", "LEVEL=3"}), "");
     EXPECT_THAT(port("cover.frag"), HasSubstr("#version 450\n#define LEVEL 3\n#include \"lib/tint.glsl\"\n"));
     EXPECT_THAT(port("lib/tint.glsl"),
                 HasSubstr("#include \"deep/scale.glsl\"\nlayout(binding = 0) uniform TintUniforms"));
@@ -474,12 +475,12 @@ TEST(ExportedGallery, KeepsNineInTenOfItsLinesPassesSpirvValAndGlslcAndComesBack
         ASSERT_EQ(run.exit_code, 0) << run;
         EXPECT_THAT(run.err, Not(HasSubstr("decompiled")));
         survival.add(example.path().parent_path(), contents(port / "changes.diff"));
-        compare.push_back(port / "scene.toml");
+        compare.push_back((port / "scene.toml").string());
         for (fs::path file : fs::directory_iterator(port)) {
             if (file.extension() != ".spv") continue;
             const Finished checked = run_program({"spirv-val", "--target-env", "vulkan1.2", file});
             EXPECT_EQ(checked.exit_code, 0) << file << checked;
-            glslc.push_back(file.replace_extension());
+            glslc.push_back(file.replace_extension().string());
         }
     }
     std::cout << survival.changed << " of " << survival.lines << " lines change\n";

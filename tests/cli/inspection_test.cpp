@@ -13,7 +13,8 @@ using nlohmann::json;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-Finished inspect_with(std::vector<std::string> arguments) {
+Finished inspect_with(std::initializer_list<Argument> given) {
+    std::vector<std::string> arguments(given.begin(), given.end());
     arguments.emplace_back("--software");
     return run_gsplay(arguments);
 }

@@ -13,7 +13,7 @@ using nlohmann::json;
 
 class PipelineJson : public testing::Test {
 protected:
-    json of(const std::string& scene) const {
+    json of(const Argument& scene) const {
         const Finished run =
             run_gsplay({"export", scene, "-o", folder.path(), "--size", "64x48", "--software"});
         EXPECT_EQ(run.exit_code, 0) << run;
