@@ -11,4 +11,5 @@ set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
 
 set(CMAKE_CXX_FLAGS_INIT -Wa,-mbig-obj)
-set(CMAKE_EXE_LINKER_FLAGS_INIT -static)
+# GNU ld takes minutes where lld takes seconds. Debian's MinGW ignores -fuse-ld, so a specs file names it.
+set(CMAKE_EXE_LINKER_FLAGS_INIT "-static -fno-use-linker-plugin \"-specs=${CMAKE_CURRENT_LIST_DIR}/lld.specs\"")
