@@ -15,6 +15,16 @@ fs::path written_path(std::string_view text) {
     return name;
 }
 
+fs::path normal_path(const fs::path& file) {
+    const auto is_on_a_share = [](const fs::path& path) {
+        const auto& text = path.native();
+        return text.size() > 1 && text[0] == text[1] && (text[0] == '/' || text[0] == '\\');
+    };
+    fs::path normal = file.lexically_normal();
+    return is_on_a_share(file) && !is_on_a_share(normal) ? fs::path(normal.native().front() + normal.native())
+                                                         : normal;
+}
+
 fs::path way_from(const fs::path& folder, const fs::path& file) {
     if (folder.root_name() == file.root_name()) return file.lexically_relative(folder);
     return ".." / fs::path(file.root_name().string().substr(0, 1)) / file.relative_path();

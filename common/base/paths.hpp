@@ -10,6 +10,9 @@ namespace gsplay {
 /// \\server\share does on Windows, since even to look for such a file is to log in there.
 std::filesystem::path written_path(std::string_view text);
 
+/// As `lexically_normal`, which in libstdc++ would make \server\share of \\server\share.
+std::filesystem::path normal_path(const std::filesystem::path& file);
+
 /// From one absolute path to another. The way to another drive leads up, and through the drive's letter.
 std::filesystem::path way_from(const std::filesystem::path& folder, const std::filesystem::path& file);
 

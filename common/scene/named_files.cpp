@@ -53,7 +53,7 @@ public:
         for (const std::string& text : texts) {
             const fs::path named = file.parent_path() / written_path(text);
             add(named);
-            add(named.lexically_normal());
+            add(normal_path(named));
         }
         for (const std::string& prelude : texts) add_includes(prelude, file);
     }

@@ -4,6 +4,7 @@
 #include <glm/common.hpp>
 
 #include "app/window/ui/imgui_backend.hpp"
+#include "common/base/system.hpp"
 
 namespace gsplay::window::ui {
 namespace {
@@ -248,7 +249,7 @@ std::optional<std::size_t> segmented(const char* name, std::span<const Segment> 
 
 std::string shown_path(const std::filesystem::path& file) {
     std::error_code ignored;
-    const auto whole = std::filesystem::absolute(file, ignored).lexically_normal();
+    const auto whole = system::whole_path(file);
     const auto near = whole.lexically_relative(std::filesystem::current_path(ignored));
     return (near.empty() || *near.begin() == ".." ? whole : near).string();
 }

@@ -260,7 +260,7 @@ std::filesystem::path read_path(const Value& value, FileReference::Kind kind, De
                "Write paths with / and not \\.");
     const std::filesystem::path joined = scene.document->source.file.parent_path() / written_path(text);
     // The shorter spelling reads better, but ".." after a symbolic link leads elsewhere.
-    std::filesystem::path file = joined.lexically_normal();
+    std::filesystem::path file = normal_path(joined);
     std::error_code error;
     if (file != joined && std::filesystem::exists(joined, error) &&
         !std::filesystem::equivalent(file, joined, error))
