@@ -119,16 +119,13 @@ void LoadedPlan::add_setup(const Draw& draw, const Pass& pass, const Draw* befor
         Setup{linked, VertexInput(draw, **linked, caches.buffers),
               same_program && before->state == draw.state ? setups_.back().state : &draw.state,
               same_program ? setups_.back().draw_buffers : route_outputs(program, *linked, pass)});
-    for (const GLint size : linked->block_sizes) {
-        setup.block_offsets.push_back(round_up(blocks_.size(), integer(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT)));
-        blocks_.resize(setup.block_offsets.back() + size);
-    }
     bind_textures(draw.bindings, setup, caches);
 }
 
-void LoadedPlan::locate_uniforms(const Bindings& bindings, const Setup& setup) {
+void LoadedPlan::locate_uniforms(const Bindings& bindings, Setup& setup) {
     LinkedProgram& program = *setup.program;
     const std::vector<Uniform>& declared = bindings.program->interface.uniforms;
+    std::vector<BlockMembers> members(program.block_sizes.size());
     for (std::size_t index = 0; index < declared.size(); ++index) {
         const Uniform& uniform = declared[index];
         ActiveUniform* const active = program.find(uniform);
@@ -139,11 +136,20 @@ void LoadedPlan::locate_uniforms(const Bindings& bindings, const Setup& setup) {
         const std::size_t offset = bindings.uniforms.at(index).offset;
         if (active->block >= 0) {
             const GLuint block = glGetUniformBlockIndex(*program, uniform.block.c_str());
-            if (block != GL_INVALID_INDEX)
-                block_writer_.add(offset, active->type, setup.block_offsets[block], active->layout);
+            if (block != GL_INVALID_INDEX) members[block].emplace_back(active, offset);
             continue;
         }
         uniforms_.push_back({active, offset});
+    }
+    for (std::size_t block = 0; block < members.size(); ++block) {
+        const std::size_t end = round_up(blocks_.size(), integer(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT));
+        const auto [place, is_new] =
+            block_starts_.try_emplace({program.block_sizes[block], std::move(members[block])}, end);
+        setup.block_offsets.push_back(place->second);
+        if (!is_new) continue;
+        blocks_.resize(end + program.block_sizes[block]);
+        for (const auto& [active, offset] : place->first.second)
+            block_writer_.add(offset, active->type, end, active->layout);
     }
 }
 

@@ -37,6 +37,7 @@ private:
         ActiveUniform* uniform;
         std::size_t offset;  ///< In `Frame::words`.
     };
+    using BlockMembers = std::vector<std::pair<const ActiveUniform*, std::size_t>>;
     struct BoundTexture {
         GLuint unit;
         std::shared_ptr<const DeviceTexture> texture;
@@ -67,7 +68,7 @@ private:
     void load_pass(const Pass& pass, FramebufferObject& framebuffer, Caches& caches);
     void add_setup(const Draw& draw, const Pass& pass, const Draw* before, Caches& caches);
     /// Pairs each of the plan's uniforms with the driver's, by name. Their values are sent in each frame.
-    void locate_uniforms(const Bindings& bindings, const Setup& setup);
+    void locate_uniforms(const Bindings& bindings, Setup& setup);
     void bind_textures(const Bindings& bindings, Setup& setup, Caches& caches);
     GLuint sampler_for(const Sampling& wanted, const TextureShape& shape);
     void clear(const Pass& pass) const;
@@ -82,6 +83,8 @@ private:
     std::vector<SharedSampler> samplers_;
     BlockWriter block_writer_;
     std::vector<std::uint8_t> blocks_;  ///< The uniform blocks of all draws.
+    /// By size and members: draws whose block has the same words of the frame share one copy of it.
+    std::map<std::pair<GLint, BlockMembers>, std::size_t> block_starts_;
     BufferObject block_buffer_;
 };
 

@@ -85,7 +85,8 @@ void rewrite_stage(Unit& unit, const Options& options) {
     if (options.workarounds.components_in_turn && unit.stage == Stage::tess_control)
         branch_on_component_index(unit.module);
     if (unit.stage == Stage::geometry)
-        lower_emits(unit.module, options.conventions.has(Convention::kept_outputs) || options.remap_depth);
+        lower_emits(unit.module,
+                    options.conventions.has(Convention::kept_outputs) || options.changes_position());
     if (unit.stage != Stage::fragment) return;
     adjust_fragment_coordinates(unit.module, options);
     locate_fragment_outputs(unit, options.color_count);
@@ -100,7 +101,8 @@ void rewrite_program(Linked& program, const Options& options, const std::vector<
     }
     if (options.workarounds.tables_as_uniforms) make_tables_uniforms(units, program.interface.uniforms);
     rewrite_declarations(units, options);
-    match_per_vertex_blocks(units, options.draws_points && options.conventions.has(Convention::point_size));
+    match_per_vertex_blocks(units, options.draws_points && options.conventions.has(Convention::point_size),
+                            options.viewport_scale != 1);
     locate_first_inputs(units[0]);
     for (Unit& unit : units) in_file(unit.text->files[0], [&] { rewrite_stage(unit, options); });
 
@@ -112,7 +114,7 @@ void rewrite_program(Linked& program, const Options& options, const std::vector<
             const PackedOutputs packed =
                 connect_stages(unit, next, last ? captured : std::vector<std::string>());
             if (!last) return;
-            capture_outputs(unit.module, captured, packed, options.remap_depth);
+            capture_outputs(unit.module, captured, packed, options.changes_position());
             apply_vertex_state(unit.module, options, program.interface.writes_point_size);
             if (unit.stage == Stage::geometry) fit_output_budget(unit.module);
         });

@@ -106,6 +106,18 @@ void Descriptors::gather(const vk::raii::CommandBuffer& commands, std::size_t dr
 }
 
 void Descriptors::add_block(const glsl::BlockLayout& block, const Bindings& bindings, DrawEntry& draw) {
+    // Members and slots mostly come in the same order, so the search goes on from the last one found.
+    const std::vector<UniformSlot>& slots = bindings.uniforms;
+    std::vector<std::pair<const glsl::MemberLayout*, const UniformSlot*>> members;
+    std::vector<std::size_t> sources;
+    auto next = slots.begin();
+    for (const glsl::MemberLayout& member : block.members) {
+        next = std::ranges::find(next, slots.end(), member.name, &UniformSlot::name);
+        if (next == slots.end()) next = std::ranges::find(slots, member.name, &UniformSlot::name);
+        sources.push_back(next != slots.end() ? next->offset : SIZE_MAX);
+        if (next != slots.end()) members.emplace_back(&member, &*next);
+    }
+
     std::size_t start = 0;
     if (block.push_constant) {
         // The stages' blocks are views of one range.
@@ -114,12 +126,18 @@ void Descriptors::add_block(const glsl::BlockLayout& block, const Bindings& bind
         start = draw.push.start;
         pushed_.resize(start + draw.push.size);
     } else {
-        start = round_up(blocks_.size(),
-                         std::max<std::size_t>(device_.limits.minUniformBufferOffsetAlignment, 16));
+        const std::size_t end = round_up(
+            blocks_.size(), std::max<std::size_t>(device_.limits.minUniformBufferOffsetAlignment, 16));
+        const auto [place, is_new] = block_starts_.try_emplace({&block, std::move(sources)}, end);
+        start = place->second;
         // Drivers read whole rows of four components.
         const std::size_t size = round_up(std::max<std::size_t>(block.defaults.size(), 1), 16);
-        blocks_.resize(start + size);
-        std::ranges::copy(block.defaults, blocks_.data() + start);
+        if (is_new) {
+            blocks_.resize(start + size);
+            std::ranges::copy(block.defaults, blocks_.data() + start);
+        } else {
+            members.clear();
+        }
         descriptors_.push_back({u32(draw.first_set + block.set),
                                 {.dstBinding = block.binding,
                                  .dstArrayElement = block.element,
@@ -127,17 +145,10 @@ void Descriptors::add_block(const glsl::BlockLayout& block, const Bindings& bind
                                  .descriptorType = vk::DescriptorType::eUniformBuffer},
                                 {.offset = start, .range = size}});
     }
-    // Members and slots mostly come in the same order, so the search goes on from the last one found.
-    const std::vector<UniformSlot>& slots = bindings.uniforms;
-    auto slot = slots.begin();
-    for (const glsl::MemberLayout& member : block.members) {
-        slot = std::ranges::find(slot, slots.end(), member.name, &UniformSlot::name);
-        if (slot == slots.end()) slot = std::ranges::find(slots, member.name, &UniformSlot::name);
-        if (slot == slots.end()) continue;
+    for (const auto& [member, slot] : members)
         (block.push_constant ? push_writer_ : block_writer_)
-            .add(slot->offset, member.type.words() < slot->type.words() ? member.type : slot->type, start,
-                 {member.offset, member.array_stride, member.matrix_stride, member.row_major});
-    }
+            .add(slot->offset, member->type.words() < slot->type.words() ? member->type : slot->type, start,
+                 {member->offset, member->array_stride, member->matrix_stride, member->row_major});
 }
 
 vk::ImageView Descriptors::view_for(const TextureView& view, vk::Image image, const TextureShape& shape,

@@ -93,6 +93,8 @@ private:
     std::vector<Descriptor> descriptors_;               ///< Their `set` is an index in that list.
     std::vector<std::uint8_t> blocks_;                  ///< One frame's uniform blocks, with their defaults.
     BlockWriter block_writer_;
+    /// Draws whose block has the same words of the frame in each member share one copy of it.
+    std::map<std::pair<const glsl::BlockLayout*, std::vector<std::size_t>>, std::size_t> block_starts_;
     std::vector<std::uint8_t> pushed_;
     BlockWriter push_writer_;
     std::vector<std::shared_ptr<DeviceTexture>> textures_;

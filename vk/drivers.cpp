@@ -33,6 +33,11 @@ std::vector<Workaround> workarounds_for(VkDriverId driver) {
          .pass = &glsl::Workarounds::tables_as_uniforms,
          .reason = "lavapipe takes minutes to compile a large constant array, so it reads one from the block "
                    "of loose uniforms."},
+        {.name = "wider-viewports",
+         .drivers = {VK_DRIVER_ID_MESA_LLVMPIPE},
+         .pass = &glsl::Workarounds::wider_viewports,
+         .reason = "lavapipe cuts wide points and lines at the viewport's edge, and OpenGL clips only their "
+                   "centres. So they get a wider viewport, and clip distances for the draw's own."},
     };
     std::erase_if(table,
                   [&](const Workaround& each) { return std::ranges::count(each.drivers, driver) == 0; });

@@ -129,6 +129,34 @@ void check_viewports_apart(const Draw& draw, const TextureShape& target, Via via
                         overlap ? "overlapping " : "", name_of(via)));
 }
 
+/// For `Workarounds::wider_viewports`: enough for points and lines to reach as far past each viewport as they
+/// can within the target.
+float scale_for_wide_primitives(const Draw& draw, Primitive rasterised, const TextureShape& target) {
+    constexpr int longest_side = 16384;
+    const DrawState& state = draw.state;
+    const Program& program = *draw.vulkan_bindings().program;
+    if (state.viewports.empty() || state.discard || program.source.ported ||
+        program.interface.clip_distances > 0 ||
+        final_primitive(draw.topology, program.interface) == Primitive::triangles)
+        return 1;
+    const Box whole{0, 0, target.width, target.height};
+    const float width = rasterised == Primitive::lines ? state.line_width
+                        : state.program_point_size     ? static_cast<float>(longest_side)
+                                                       : state.point_size;
+    const double reach = std::min<double>(width / 2 + 1, std::max(whole.width, whole.height));
+    int scale = 1;
+    int widest = 1;
+    for (const Viewport& viewport : state.viewports) {
+        const Box box = viewport.box.value_or(whole);
+        widest = std::max({widest, box.width, box.height});
+        const int side = std::min(box.width, box.height);
+        while (width > 1 && side > 0 && clipped(box, whole) != whole && (scale - 1.0) * side < 2 * reach)
+            scale *= 2;
+    }
+    while (scale > 1 && widest > longest_side / scale) scale /= 2;
+    return static_cast<float>(scale);
+}
+
 AttributeBinding attribute_for(const Draw& draw, const glsl::LocationLayout& input) {
     if (input.type.scalar == Scalar::real64)
         refuse("unsupported", draw.where, "the input '" + input.name + "' is a double", "Make it a float.");
@@ -179,6 +207,9 @@ Route Router::route(const Draw& draw, const Pass& pass) {
     options.remap_depth = conventions.has(Convention::depth_range) && !features_.depth_clip_control;
     options.arithmetic = features_.arithmetic;
     options.workarounds = features_.workarounds;
+    if (features_.workarounds.wider_viewports)
+        route.viewport_scale = options.viewport_scale =
+            scale_for_wide_primitives(draw, route.rasterised, first_attachment(plan_, pass).shape);
     route.program = compile(program, options);
     if (program.interface.find(Stage::vertex) == nullptr && program.interface.find(Stage::mesh) == nullptr)
         refuse("shader-link", draw.where, "the program has no vertex shader");

@@ -31,6 +31,7 @@ struct Route {
     DrawCall call{};
     Primitive rasterised = Primitive::triangles;
     bool flipped_viewport = false;
+    float viewport_scale = 1;  ///< As in `glsl::Options`.
 };
 
 /// What a draw's shaders are compiled for, on any device.

@@ -216,10 +216,14 @@ Viewports describe_viewports(const Draw& draw, const Route& route, vk::Extent2D 
         Box scissor = clipped(viewport.scissor.value_or(whole), whole);
         // Vulkan has empty scissors, but no empty viewports.
         if (box.width == 0 || box.height == 0) box = whole, scissor = {};
-        all.viewports.push_back({.x = static_cast<float>(box.x),
-                                 .y = static_cast<float>(first_row(box) + (flipped ? box.height : 0)),
-                                 .width = static_cast<float>(box.width),
-                                 .height = static_cast<float>(flipped ? -box.height : box.height),
+        const auto [x, y, width, height] = std::array{
+            static_cast<float>(box.x), static_cast<float>(first_row(box) + (flipped ? box.height : 0)),
+            static_cast<float>(box.width), static_cast<float>(flipped ? -box.height : box.height)};
+        const float margin = (route.viewport_scale - 1) / 2;
+        all.viewports.push_back({.x = x - margin * width,
+                                 .y = y - margin * height,
+                                 .width = width * route.viewport_scale,
+                                 .height = height * route.viewport_scale,
                                  .minDepth = viewport.depth_range[0],
                                  .maxDepth = viewport.depth_range[1]});
         all.scissors.push_back({.offset = {.x = scissor.x, .y = first_row(scissor)},

@@ -167,6 +167,27 @@ void remap_depth(Spirv& module) {
     });
 }
 
+/// Clips by the sides of the draw's own viewport, and keeps positions in their place in the wider one.
+void shrink_into_viewport(Spirv& module, float scale) {
+    const std::optional<Slot> position = find_built_in(module, spv::StorageClassOutput, spv::BuiltInPosition);
+    const std::optional<Slot> distances =
+        find_built_in(module, spv::StorageClassOutput, spv::BuiltInClipDistance);
+    if (!position || !distances) return;
+    before_outputs_are_taken(module, [&](Code& code) {
+        const Id real = module.float_type();
+        const Id w = code.load(position->path(code, {3}));
+        for (const std::uint32_t axis : {0U, 1U}) {
+            const Id at = code.load(position->path(code, {axis}));
+            for (const std::uint32_t side : {0U, 1U})
+                if (2 * axis + side < distances->type.length)
+                    code.store(distances->path(code, {2 * axis + side}),
+                               code.value(side == 0 ? spv::OpFSub : spv::OpFAdd, real, {w, at}));
+            code.store(position->path(code, {axis}),
+                       code.value(spv::OpFMul, real, {at, module.float_constant(1 / scale)}));
+        }
+    });
+}
+
 }  // namespace
 
 void translate_built_ins(Spirv& module, const Options& options) {
@@ -205,7 +226,7 @@ void adjust_fragment_coordinates(Spirv& module, const Options& options) {
         transform_input(module, spv::BuiltInPointCoord, "point_coord", {1, -1}, {0, 1});
 }
 
-void match_per_vertex_blocks(Units& units, bool needs_point_size) {
+void match_per_vertex_blocks(Units& units, bool needs_point_size, bool needs_clip_distances) {
     for (std::size_t i = 0; i < units.size() && units[i].stage != Stage::fragment; ++i) {
         PerVertexMembers members;
         note_per_vertex_use(units[i].module, spv::StorageClassOutput, members);
@@ -215,6 +236,7 @@ void match_per_vertex_blocks(Units& units, bool needs_point_size) {
         } else {
             members.emplace(spv::BuiltInPosition, 0);
             if (needs_point_size) members.emplace(spv::BuiltInPointSize, 0);
+            if (needs_clip_distances) members.emplace(spv::BuiltInClipDistance, 4);
         }
         rebuild_per_vertex(units[i].module, spv::StorageClassOutput, members);
     }
@@ -226,6 +248,7 @@ void apply_vertex_state(Spirv& module, const Options& options, bool writes_point
         write_point_size(module, options.point_size);
     disable_clip_planes(module, options.clip_planes);
     if (options.remap_depth) remap_depth(module);
+    if (options.viewport_scale != 1) shrink_into_viewport(module, options.viewport_scale);
 }
 
 }  // namespace gsplay::glsl

@@ -15,6 +15,7 @@ struct Workarounds {
     bool unsigned_remainders = false;
     bool components_in_turn = false;
     bool tables_as_uniforms = false;
+    bool wider_viewports = false;
     bool operator==(const Workarounds&) const = default;
 };
 
@@ -38,6 +39,12 @@ struct Options {
 
     std::array<float, 2> depth_range{0, 1};  ///< For `gl_DepthRange`.
     bool point_origin_at_bottom = false;
+    /// The viewport is so many times as wide and high as the draw's, about its middle. It is a power of two,
+    /// so that nothing rounds. The program must write no clip distances, since four then clip for it.
+    float viewport_scale = 1;
+
+    /// Whether the last stage's position is changed just before it is taken.
+    [[nodiscard]] bool changes_position() const { return remap_depth || viewport_scale != 1; }
 
     bool operator==(const Options&) const = default;
 };

@@ -48,7 +48,7 @@ void translate_built_ins(Spirv& module, const Options& options);
 /// Applies the layout of `gl_FragCoord` and the `point-coord` convention.
 void adjust_fragment_coordinates(Spirv& module, const Options& options);
 /// Vulkan wants the same `gl_PerVertex` on both sides of each interface. Each keeps the members in use.
-void match_per_vertex_blocks(Units& units, bool needs_point_size);
+void match_per_vertex_blocks(Units& units, bool needs_point_size, bool needs_clip_distances);
 /// Writes what OpenGL's state says of point size, clip planes and depth, in the last stage before the
 /// rasteriser.
 void apply_vertex_state(Spirv& module, const Options& options, bool writes_point_size);

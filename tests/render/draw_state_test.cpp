@@ -95,6 +95,21 @@ TEST(Viewports, AreChosenByTheGeometryShaderOnEveryRoute) {
     }
 }
 
+TEST(Viewports, LetAWidePointReachPastThemButDropOneWhoseCentreIsOutside) {
+    const std::string point =
+        "[[draw]]\nshaders = ['box.vert', 'paint.frag']\ntopology = 'points'\ncount = 1\npoint_size = 4\n"
+        "viewport = [4, 4, 8, 8]\n";
+    EXPECT_EQ(box_of(draw_both_ways(point + "uniforms.box = [-0.75, 0, 0, 0]"), white), (Box{3, 6, 4, 4}));
+    EXPECT_EQ(draw_both_ways(point + "uniforms.box = [-1.25, 0, 0, 0]").count(black), 256);
+}
+
+TEST(Viewports, LetAWideLineReachPastThem) {
+    const Pictures drawn = draw_both_ways(
+        "[[draw]]\nshaders = ['box.vert', 'paint.frag']\ntopology = 'lines'\ncount = 2\nline_width = 3\n"
+        "viewport = [4, 4, 8, 8]\nuniforms.box = [-0.375, -0.875, 0.625, 0]");
+    EXPECT_EQ(box_of(drawn, white), (Box{6, 3, 4, 3}));
+}
+
 TEST(DepthRange, MayBeReversedAndShadersSeeIt) {
     const Files files =
         shading("vec3(gl_FragCoord.z, gl_DepthRange.near, -gl_DepthRange.diff) * 240 / 255, 1");

@@ -106,7 +106,7 @@ void report_unused_settings(PlanBuilder& builder, const Programs& programs,
     if (scene.without_geometry_stage) return;
 
     for (std::size_t i = 0; i < entry_of_draw.size(); ++i)
-        if (!builder.plan.draws[i].built_in && (i == 0 || entry_of_draw[i] != entry_of_draw[i - 1]))
+        if (entry_of_draw[i] != no_entry && (i == 0 || entry_of_draw[i] != entry_of_draw[i - 1]))
             report_program_names(builder, scene.draws[entry_of_draw[i]],
                                  builder.plan.draws[i].bindings.program->interface);
     const DeclaredNames declared = declared_in(programs);

@@ -53,6 +53,8 @@ TEST(ExportedProgram, DrawsTheExportedSceneAtAnyFrameAndSizeWithNoValidationMess
         expect_the_scenes_picture(exported, {});
         expect_the_scenes_picture(exported, {"--frame", "7", "--size", "128x72"});
     }
+    exported.build({source_folder() / "tests/standalone/state.toml", "--flip", "viewport"});
+    expect_the_scenes_picture(exported, {});
     for (const char* name : {"sampler", "kinds", "parts", "blits", "depth-blits-into-samples"}) {
         SCOPED_TRACE(name);
         exported.build(
