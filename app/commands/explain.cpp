@@ -17,7 +17,7 @@ Reply explain_scene(Renderers& renderers, const Job& job, const Progress& progre
     if (!renderers.session().same_device()) print_note("OpenGL and Vulkan run on different devices");
 
     const inspection::InspectedFrame frame{renderers.session(), loaded.plan, renderers.frame_input(),
-                                           options.conventions};
+                                           options.conventions, [&] { progress({}); }};
     inspection::Explanation explanation = inspection::explain(
         frame, renderers.alpha(), tolerance_with_options(loaded.plan->tolerance, options));
     reply.result.verdict = explanation.verdict;

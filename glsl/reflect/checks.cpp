@@ -118,6 +118,18 @@ std::string label_of(const Slot& slot) {
                        label_of(output), name_of(producer.stage), spelling(output.vertex_type())));
 }
 
+[[noreturn]] void refuse_crossed(const Unit& producer, const Slot& output, const Unit& consumer,
+                                 const Slot& input) {
+    const Location other = producer.where(declaration_of(producer, output));
+    refuse("shader-link", consumer.where(declaration_of(consumer, input)),
+           fmt::format(
+               "the {} shader reads '{}' at location {}, but the {} shader writes it at location {} ({}{})",
+               name_of(consumer.stage), label_of(input), input.location.value_or(0), name_of(producer.stage),
+               output.location.value_or(0), other.file.filename().string(),
+               other.line > 0 ? fmt::format(":{}", other.line) : ""),
+           "Vulkan joins stages by location and not by name: give both the same one.");
+}
+
 void check_varyings(const Unit& producer, const Unit& consumer) {
     const std::vector<Slot> outputs = declared_slots(producer, spv::StorageClassOutput);
     for (const Slot& input : declared_slots(consumer, spv::StorageClassInput)) {
@@ -139,10 +151,14 @@ void check_ported_varyings(const Unit& producer, const Unit& consumer) {
         const auto output = std::ranges::find_if(outputs, [&](const Slot& each) {
             return each.location == input.location && each.component == input.component;
         });
-        if (output == outputs.end()) refuse_unfed(producer, consumer, input, outputs, true);
-        Type cut = output->vertex_type();
+        Type cut = output != outputs.end() ? output->vertex_type() : Type();
         if (cut.value.columns == 1) cut.value.rows = std::min(cut.value.rows, input.type.value.rows);
-        if (!same_shape(cut, input.vertex_type())) refuse_mismatch(producer, *output, consumer, input);
+        if (output != outputs.end() && same_shape(cut, input.vertex_type())) continue;
+        if (const auto meant = std::ranges::find(outputs, input.name, &Slot::name);
+            meant != outputs.end() && meant->location != input.location)
+            refuse_crossed(producer, *meant, consumer, input);
+        if (output == outputs.end()) refuse_unfed(producer, consumer, input, outputs, true);
+        refuse_mismatch(producer, *output, consumer, input);
     }
 }
 

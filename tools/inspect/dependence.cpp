@@ -1,6 +1,7 @@
 #include "tools/inspect/dependence.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "common/plan/primitives.hpp"
 
@@ -47,6 +48,32 @@ bool is_rounding(const Plan& plan, Convention convention, const FrameDifference&
             std::ranges::none_of(plan.draws, reads_flat_varying));
 }
 
+void find_changed_draws(const InspectedFrame& inspected, const Experiment& without,
+                        const ComparedImages& images, const DrawChanges& differing, Dependence& dependence) {
+    if (inspected.plan->draws.size() == 1) return dependence.draws.push_back(0);
+    const DrawChanges changes = find_draw_changes(inspected, without, images);
+    dependence.unsearched = changes.unsearched;
+    for (const DrawChange& change : changes.draws) {
+        const auto anyway = std::ranges::find(differing.draws, change.draw, &DrawChange::draw);
+        if (anyway == differing.draws.end() || anyway->faults != change.faults)
+            dependence.draws.push_back(change.draw);
+    }
+}
+
+/// With no flip at all, every draw that follows `row-order` is upside down.
+void add_plain_port(const Plan& plan, const FrameDifference& plain, Dependence& dependence) {
+    dependence.with_flipped_viewport = dependence.change;
+    dependence.draws_with_flipped_viewport = dependence.draws;
+    if (plain.faults() <= dependence.change.faults()) return;
+    dependence.change = plain;
+    dependence.only_rounding = false;
+    dependence.draws.clear();
+    for (std::size_t index = 0; index < plan.draws.size(); ++index)
+        if (const Draw& draw = plan.draws[index];
+            !draw.built_in && !draw.state.discard && conventions_of(draw, {}).has(Convention::row_order))
+            dependence.draws.push_back(index);
+}
+
 }  // namespace
 
 Diagnostics reliance_in_source(const Plan& plan, std::size_t index, Convention convention) {
@@ -66,7 +93,8 @@ Diagnostics reliance_in_source(const Plan& plan, std::size_t index, Convention c
     return found;
 }
 
-std::vector<Dependence> find_dependences(const InspectedFrame& inspected, const ComparedImages& images) {
+std::vector<Dependence> find_dependences(const InspectedFrame& inspected, const ComparedImages& images,
+                                         const DrawChanges& differing) {
     const Plan& plan = *inspected.plan;
     const FrameOutput with_all = output_of(inspected, Experiment(inspected), Api::vk, images);
     std::vector<Dependence> dependences;
@@ -77,16 +105,22 @@ std::vector<Dependence> find_dependences(const InspectedFrame& inspected, const 
             without.conventions = inspected.conventions.without(entry.convention);
             dependence.change =
                 compare_frames(plan, images, with_all, output_of(inspected, without, Api::vk, images));
-            if (entry.convention == Convention::row_order) {
-                dependence.with_flipped_viewport = dependence.change;
-                const FrameDifference plain = compare_frames(
-                    plan, images, with_all, output_of(inspected, never_flipped(without), Api::vk, images));
-                if (plain.faults() > dependence.change.faults()) dependence.change = plain;
-            }
             dependence.only_rounding = is_rounding(plan, entry.convention, dependence.change);
+            if (!dependence.only_rounding)
+                find_changed_draws(inspected, without, images, differing, dependence);
+            if (entry.convention == Convention::row_order)
+                add_plain_port(plan,
+                               compare_frames(plan, images, with_all,
+                                              output_of(inspected, never_flipped(without), Api::vk, images)),
+                               dependence);
         }
-        for (std::size_t draw = 0; draw < plan.draws.size(); ++draw)
-            dependence.in_source.add(reliance_in_source(plan, draw, entry.convention));
+        std::set<std::size_t> draws(dependence.draws.begin(), dependence.draws.end());
+        for (std::size_t draw = 0; draw < plan.draws.size(); ++draw) {
+            const Diagnostics reliance = reliance_in_source(plan, draw, entry.convention);
+            if (!reliance.all().empty()) draws.insert(draw);
+            dependence.in_source.add(reliance);
+        }
+        dependence.draws.assign(draws.begin(), draws.end());
         dependences.push_back(std::move(dependence));
     }
     return dependences;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/inspect/experiment.hpp"
+#include "tools/inspect/by_draw.hpp"
 
 namespace gsplay::inspection {
 
@@ -12,13 +12,20 @@ struct Dependence {
     /// For `row-order`: what is left of the change with a negative viewport height.
     std::optional<FrameDifference> with_flipped_viewport{};
 
+    /// Indices in `Plan::draws` of those that change, or rely on it in their source. Rising.
+    std::vector<std::size_t> draws{};
+    std::vector<std::size_t> draws_with_flipped_viewport{};
+    std::optional<std::size_t> unsearched{};  ///< As in `DrawChanges`.
+
     bool only_rounding = true;  ///< The change is such that a port need not chase it.
 
     [[nodiscard]] bool needed() const { return !only_rounding || !in_source.all().empty(); }
 };
 
-/// Draws on Vulkan without each convention in turn. One entry for each.
-std::vector<Dependence> find_dependences(const InspectedFrame& inspected, const ComparedImages& images);
+/// Draws on Vulkan without each convention in turn. One entry for each. `differing` are the draws that
+/// differ from OpenGL's with all of them on, which are not put down to any.
+std::vector<Dependence> find_dependences(const InspectedFrame& inspected, const ComparedImages& images,
+                                         const DrawChanges& differing);
 
 /// Where a draw's Vulkan-side shaders rely on a convention that no spec promises.
 Diagnostics reliance_in_source(const Plan& plan, std::size_t draw, Convention convention);

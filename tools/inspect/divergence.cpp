@@ -323,6 +323,7 @@ Divergence trace_draws(const InspectedFrame& inspected, const ComparedImages& im
         find_phase(inspected, images, after.difference, found);
     }
     found.suspects = suspects_for(inspected, found);
+    if (after.difference.fails()) found.line = find_port_line(inspected, found);
     return found;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tools/inspect/dependence.hpp"
+#include "tools/inspect/port_line.hpp"
 #include "tools/inspect/stage_outputs.hpp"
 
 namespace gsplay::inspection {
@@ -33,6 +34,7 @@ struct Divergence {
     std::size_t faults = 0;  ///< Pixels and captured vertices beyond the tolerance at that point.
     std::vector<MissingConvention> missing_conventions{};
     Diagnostics suspects{};  ///< What the source of that stage has that is known to vary.
+    std::optional<PortLine> line{};
 };
 
 /// Traces a frame that differs in those images and has a draw. The inspected frame's plan is not loaded

@@ -94,10 +94,17 @@ Frame Experiment::frame_at(int index) const {
     return frame;
 }
 
+void Experiment::load(Api api) const {
+    Diagnostics refusals;
+    if (!inspected_.session.require(api).load(std::make_shared<const Plan>(plan), conventions, refusals))
+        throw Refusal(*std::ranges::find(refusals.all(), Severity::error, &Diagnostic::severity));
+}
+
 std::optional<FrameStats> Experiment::run(Api api, Diagnostics& diagnostics,
                                           const DrawOptions& options) const {
     Renderer& renderer = inspected_.session.require(api);
     if (!renderer.load(std::make_shared<const Plan>(plan), conventions, diagnostics)) return std::nullopt;
+    inspected_.note_progress();
     renderer.rewind();
     const int last = inspected_.input.index;
     if (plan.has_history && !only_inserted_)

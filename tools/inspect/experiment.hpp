@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -17,7 +18,12 @@ struct InspectedFrame {
     std::shared_ptr<const Plan> plan;
     FrameInput input{};  ///< As `Session::draw_frame` takes it.
     Conventions conventions{};
+    /// Hears of each frame that is drawn, so that a long search is not taken for a driver that hangs.
+    std::function<void()> on_progress{};
 
+    void note_progress() const {
+        if (on_progress) on_progress();
+    }
     /// Gives the renderers the inspected frame's own plan again, after experiments.
     void restore() const;
     [[nodiscard]] const Draw& draw(std::size_t index) const { return plan->draws.at(index); }
@@ -42,6 +48,8 @@ public:
     /// Leaves out the inspected frame's own draws, unless the inserted ones read what those leave.
     void keep_only_inserted();
 
+    /// Throws `Refusal` where the renderer refuses the plan.
+    void load(Api api) const;
     /// Loads the plan into one renderer and draws the inspected frame from a fresh start. None where the
     /// renderer refuses it.
     std::optional<FrameStats> run(Api api, Diagnostics& diagnostics, const DrawOptions& options = {}) const;

@@ -5,6 +5,14 @@
 
 namespace gsplay::inspection {
 
+/// One of the draws that start a difference.
+struct DifferingDraw {
+    DrawChange change{};
+    /// What it does when drawn alone. Only the first draw of each of the first few programs is looked into.
+    std::optional<Divergence> divergence{};
+    std::optional<std::size_t> like{};  ///< An earlier one in the list that has the same program.
+};
+
 /// Why the two pictures of a frame differ, or what keeps them the same.
 struct Explanation {
     Verdict verdict = Verdict::error;  ///< `different`, `blank`, `close` or `identical`, as in `compare`.
@@ -13,7 +21,10 @@ struct Explanation {
     std::optional<Divergence> divergence{};
     /// Where the first difference is a small part of the whole: the later draw that brings most of it.
     std::optional<Divergence> main_divergence{};
-    std::vector<Dependence> dependences{};  ///< Where they match.
+    /// Where they are different: each draw that starts a difference, and the first that was not looked at.
+    std::vector<DifferingDraw> differing_draws{};
+    std::optional<std::size_t> unsearched{};
+    std::vector<Dependence> dependences{};  ///< Where they match, or several draws have no port.
     /// Faults of a port that matching pictures hide: "dropped-vertices", which only OpenGL promises to drop,
     /// and "depth-range" for a z that is not where Vulkan wants it.
     Diagnostics hidden_faults{};

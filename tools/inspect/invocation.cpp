@@ -6,6 +6,8 @@
 #include <bit>
 #include <tuple>
 
+#include "common/plan/viewports.hpp"
+
 namespace gsplay::inspection {
 namespace {
 
@@ -17,12 +19,29 @@ constexpr std::uint32_t fragment_words = sizeof(glsl::FragmentRecord) / sizeof(s
 /// Of one draw at one pixel.
 constexpr std::uint32_t most_fragments = 1024;
 
-LogRequest request_for(const Invocation& invocation, Instrumentation::Use use, std::uint32_t room) {
+/// Spares the driver all fragments but those of one pixel, or all where a vertex or primitive is wanted.
+void narrow_scissors(const Box& wanted, DrawState& state) {
+    if (state.viewports.empty()) state.viewports.emplace_back();
+    for (Viewport& viewport : state.viewports)
+        viewport.scissor = clipped(viewport.scissor.value_or(wanted), wanted);
+}
+
+LogRequest request_for(const InspectedFrame& inspected, Invocation invocation, Instrumentation::Use use,
+                       std::uint32_t room) {
+    Box pixel{};
+    if (invocation.stage == Stage::fragment) {
+        const int height =
+            first_attachment(*inspected.plan, pass_of(*inspected.plan, invocation.draw)).shape.height;
+        const int row = row_from_top(inspected, invocation.draw, static_cast<int>(invocation[Coordinate::y]));
+        pixel = {static_cast<int>(invocation[Coordinate::x]), height - 1 - row, 1, 1};
+    }
     return {.draw = invocation.draw,
             .instrumentation = {.use = use, .stage = invocation.stage, .record_words = room},
-            .prepare = [invocation](const glsl::LogLayout& layout, std::span<std::uint32_t> words) {
-                std::ranges::copy(invocation.coordinates, &words[layout.chosen]);
-            }};
+            .prepare =
+                [invocation](const glsl::LogLayout& layout, std::span<std::uint32_t> words) {
+                    std::ranges::copy(invocation.coordinates, &words[layout.chosen]);
+                },
+            .adjust = [pixel](Draw& draw) { narrow_scissors(pixel, draw.state); }};
 }
 
 void throw_refusal(const DrawLog& log) {
@@ -35,7 +54,7 @@ std::vector<DrawLog> log_fragments(const InspectedFrame& inspected, const std::v
     requests.reserve(chosen.size());
     for (const Invocation& each : chosen)
         requests.push_back(
-            request_for(each, Instrumentation::Use::fragments, most_fragments * fragment_words));
+            request_for(inspected, each, Instrumentation::Use::fragments, most_fragments * fragment_words));
     std::vector<DrawLog> logs = run_logged(inspected, requests, true);
     std::ranges::for_each(logs, throw_refusal);
     return logs;
@@ -69,8 +88,8 @@ bool is_sampled_in(const Plan& plan, const Pass& pass, std::size_t target) {
 
 std::optional<DrawLog> record_invocation(const InspectedFrame& inspected, const Invocation& invocation,
                                          Instrumentation::Use use) {
-    LogRequest request =
-        request_for(invocation, use, use == Instrumentation::Use::steps ? step_log_words : value_log_words);
+    LogRequest request = request_for(inspected, invocation, use,
+                                     use == Instrumentation::Use::steps ? step_log_words : value_log_words);
     request.even_if_culled = true;
     DrawLog log = std::move(run_logged(inspected, {request}).front());
     throw_refusal(log);

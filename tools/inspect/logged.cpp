@@ -57,6 +57,7 @@ public:
 
     FrameStats draw(bool count_samples) const {
         Renderer& renderer = inspected_.session.require(Api::vk);
+        inspected_.note_progress();
         for (int index = 0; index < earlier_frames_; ++index)
             renderer.draw(frame_at(index, Runs::earlier_frames), {});
         renderer.draw(frame_at(inspected_.input.index, Runs::last_frame), {.count_samples = count_samples});

@@ -316,6 +316,9 @@ private:
         fault.vertex = assembled ? values.vertex % gl_.list.corners : values.vertex;
         fault.values = values;
         fault.text += fmt::format("{}vertex {}: {}", assembled ? ", " : "", *fault.vertex, text_of(values));
+        if (reshaped_) fault.port_primitive = vk_.number_of(primitive);
+        if (reshaped_ && vk_stage_ == Stage::geometry && *fault.port_primitive < vk_.made_by.size())
+            fault.port_input = vk_.made_by[*fault.port_primitive];
         if (reshaped_)
             fault.text += fmt::format(" (the port's {} {}, from its {} shader)", noun_for(vk_.list.kind),
                                       vk_.number_of(primitive), name_of(vk_stage_));

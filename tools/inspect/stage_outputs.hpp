@@ -14,6 +14,9 @@ struct OutputFault {
     /// The primitive's corner; for the vertex stage, the place in the order of drawing.
     std::optional<std::uint64_t> vertex{};
     std::optional<Mismatch> values{};
+    /// Where a port makes its primitives in its own way: which of those it is, through all instances.
+    std::optional<std::uint64_t> port_primitive{};
+    std::optional<std::uint64_t> port_input{};  ///< The input of its geometry shader that made that one.
 };
 
 struct OutputComparison {
