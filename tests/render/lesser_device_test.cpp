@@ -4,6 +4,7 @@
 
 #include "tests/render/small_scene.hpp"
 #include "tests/support/places.hpp"
+#include "tools/inspect/trace.hpp"
 #include "vk/device.hpp"
 #include "vk/route.hpp"
 
@@ -40,6 +41,14 @@ TEST_F(LesserDevice, WithNoRectangularLinesDrawsMultisampledOnesInItsDefaultMode
         "uniforms.box = [-1, 0.0625, 1, 1]\n"));
     EXPECT_EQ(pictures.count(white), 16);
     EXPECT_EQ(pictures.differing(), 0);
+}
+
+TEST_F(LesserDevice, WithNoStoresRefusesToTraceByTheFeaturesName) {
+    device.features.core.fragmentStoresAndAtomics = VK_FALSE;
+    const inspection::InspectedFrame inspected{lesser, load(small_scene(box(""))).plan};
+    EXPECT_EQ(inspection::trace(inspected, {.vertex = 3}).steps.size(), 2U);
+    EXPECT_THAT([&] { inspection::trace(inspected, {.stage = Stage::fragment}); },
+                testing::ThrowsMessage<Refusal>(testing::HasSubstr("fragmentStoresAndAtomics")));
 }
 
 TEST_F(LesserDevice, WithNoDepthClipControlKeepsOpenGlsRangeOfDepth) {

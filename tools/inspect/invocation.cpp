@@ -49,16 +49,62 @@ void throw_refusal(const DrawLog& log) {
         if (refusal.severity == Severity::error) throw Refusal(refusal);
 }
 
-std::vector<DrawLog> log_fragments(const InspectedFrame& inspected, const std::vector<Invocation>& chosen) {
-    std::vector<LogRequest> requests;
-    requests.reserve(chosen.size());
-    for (const Invocation& each : chosen)
-        requests.push_back(
-            request_for(inspected, each, Instrumentation::Use::fragments, most_fragments * fragment_words));
+LogRequest fragments_request(const InspectedFrame& inspected, const Invocation& chosen) {
+    return request_for(inspected, chosen, Instrumentation::Use::fragments, most_fragments * fragment_words);
+}
+
+std::vector<DrawLog> log_fragments(const InspectedFrame& inspected, const std::vector<LogRequest>& requests) {
     std::vector<DrawLog> logs = run_logged(inspected, requests, true);
     std::ranges::for_each(logs, throw_refusal);
     return logs;
 }
+
+LogRequest also_adjusted(LogRequest request, const std::function<void(Draw&)>& more) {
+    request.adjust = [first = std::move(request.adjust), more](Draw& draw) {
+        first(draw);
+        more(draw);
+    };
+    return request;
+}
+
+/// Makes requests that draw one primitive of a draw. They leave the others out of the call too, which is much
+/// quicker, unless a shader could tell.
+class SinglePrimitives {
+public:
+    SinglePrimitives(const InspectedFrame& inspected, std::size_t index) : inspected_(inspected) {
+        const Draw& draw = inspected.draw(index);
+        const ProgramSource& source = draw.vulkan_bindings().program->source;
+        const bool may_count = std::ranges::any_of(source.shaders, [](const ShaderSource& shader) {
+            return !shader.spirv.empty() || shader.text.find("gl_PrimitiveID") != std::string::npos;
+        });
+        if (may_count || draw.port || draw.count_from || draw.capture || draw.topology == Topology::patches)
+            return;
+        list_ = list_indices(draw, 0,
+                             !conventions_of(draw, inspected.conventions).has(Convention::provoking_vertex));
+        corners_ = vertices_of(assembled_primitive(draw.topology));
+    }
+
+    [[nodiscard]] LogRequest request(Invocation chosen) const {
+        const std::size_t first = chosen[Coordinate::primitive] * corners_;
+        if (first >= list_.size()) return fragments_request(inspected_, chosen);
+        chosen[Coordinate::primitive] = 0;
+        const Words indices =
+            std::make_shared<std::vector<std::uint32_t>>(&list_[first], list_.data() + first + corners_);
+        return also_adjusted(fragments_request(inspected_, chosen),
+                             [indices, instance = chosen[Coordinate::instance]](Draw& draw) {
+                                 draw.topology = list_topology(draw.topology);
+                                 draw.indices = indices;
+                                 draw.count = static_cast<std::uint32_t>(indices->size());
+                                 draw.restart = false;
+                                 draw.instances = instance + 1;
+                             });
+    }
+
+private:
+    const InspectedFrame& inspected_;
+    std::vector<std::uint32_t> list_;
+    std::size_t corners_ = 1;
+};
 
 /// One for each primitive. It may have run for several samples, or for several of its edges.
 std::vector<glsl::FragmentRecord> fragments_in(const DrawLog& log) {
@@ -143,12 +189,15 @@ std::vector<FoundFragment> find_fragments(const InspectedFrame& inspected,
         any[Coordinate::y] = row_from_top(inspected, index, pixel.y);
         any[Coordinate::layer] = layer;
     }
-    const std::vector<DrawLog> logs = log_fragments(inspected, whole_draws);
+    std::vector<LogRequest> requests;
+    requests.reserve(whole_draws.size());
+    for (const Invocation& each : whole_draws) requests.push_back(fragments_request(inspected, each));
+    const std::vector<DrawLog> logs = log_fragments(inspected, requests);
 
     // The driver counts the samples that pass its tests, but only for a whole draw. So where that does not
     // tell, the draw is made again for each of its primitives in turn.
     std::vector<FoundFragment> found;
-    std::vector<Invocation> split;
+    std::vector<LogRequest> split;
     std::map<std::size_t, std::size_t> undecided;  // From an index in `split` to one in `found`.
     for (std::size_t i = 0; i < logs.size(); ++i) {
         const Draw& draw = inspected.draw(whole_draws[i].draw);
@@ -158,16 +207,22 @@ std::vector<FoundFragment> find_fragments(const InspectedFrame& inspected,
         const std::vector<glsl::FragmentRecord> records = fragments_in(logs[i]);
         const bool needs_split = (draw.state.depth_test || draw.state.stencil) && logs[i].samples > 0 &&
                                  std::ranges::count(records, 0U, &glsl::FragmentRecord::discarded) > 1;
-        if (!needs_split) split.push_back(whole_draws[i]);
+        std::optional<SinglePrimitives> singly;
+        if (needs_split)
+            singly.emplace(inspected, whole_draws[i].draw);
+        else if (records.empty() && !draw.capture && !draw.port)
+            split.push_back(also_adjusted(requests[i], [](Draw& missing) { missing.instances = 0; }));
+        else
+            split.push_back(requests[i]);
         for (const glsl::FragmentRecord& record : records) {
             Invocation invocation = whole_draws[i];
             invocation[Coordinate::instance] = record.instance;
             invocation[Coordinate::primitive] = record.primitive;
             invocation[Coordinate::invocation] = record.invocation;
             invocation[Coordinate::emitted] = record.emitted;
-            if (needs_split && record.discarded == 0) {
+            if (singly && record.discarded == 0) {
                 undecided[split.size()] = found.size();
-                split.push_back(invocation);
+                split.push_back(singly->request(invocation));
             }
             found.push_back({{invocation.draw,
                               input_number(inspected, invocation.draw, record.instance, record.primitive),
@@ -179,6 +234,7 @@ std::vector<FoundFragment> find_fragments(const InspectedFrame& inspected,
         }
     }
     if (!undecided.empty()) {
+        split.resize(undecided.rbegin()->first + 1);
         const std::vector<DrawLog> each_alone = log_fragments(inspected, split);
         for (const auto& [request, fragment] : undecided)
             if (each_alone[request].samples == 0) found[fragment].hit.fate = PixelHit::Fate::hidden;
