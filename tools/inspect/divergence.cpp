@@ -158,7 +158,7 @@ OutputComparison outputs_of(const InspectedFrame& inspected, std::size_t draw) {
     const OutputComparison outputs = compare_stage_outputs(inspected, draw);
     const bool recut = outputs.may_be_recut && !inspected.draw(draw).state.discard &&
                        coverage_difference(inspected, draw, Tests::off).pixels() == 0;
-    return recut ? OutputComparison{.whole = false} : outputs;
+    return recut ? OutputComparison{.recut = outputs.fault, .whole = false} : outputs;
 }
 
 void blame_output(const OutputFault& fault, Divergence& divergence) {
@@ -236,6 +236,7 @@ void find_phase(const InspectedFrame& inspected, const ComparedImages& images,
     const Draw& draw = inspected.draw(found.draw);
     const OutputComparison outputs = outputs_of(inspected, found.draw);
     if (!outputs.fault) found.rounding = outputs.rounding;
+    found.recut = outputs.recut;
     if (!found.region && !outputs.fault) {
         const Stage last = draw.bindings.program->interface.last_vertex_stage()->stage;
         return blame_output({last, difference.captures.notes.all().front().cause}, found);

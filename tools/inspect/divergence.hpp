@@ -30,6 +30,7 @@ struct Divergence {
     std::string detail{};
     std::optional<OutputFault> output{};
     std::optional<OutputFault> rounding{};  ///< Where the vertices, though they agree, first round apart.
+    std::optional<OutputFault> recut{};     ///< As in `OutputComparison`.
     std::optional<Region> region{};         ///< As the draw that first shows the difference leaves it.
     std::size_t faults = 0;  ///< Pixels and captured vertices beyond the tolerance at that point.
     std::vector<MissingConvention> missing_conventions{};

@@ -6,6 +6,7 @@
 #include <bit>
 #include <tuple>
 
+#include "common/plan/primitives.hpp"
 #include "common/plan/viewports.hpp"
 
 namespace gsplay::inspection {

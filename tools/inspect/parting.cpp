@@ -61,7 +61,7 @@ public:
             parting = described(like_.same(stored) ? blame() : follow_store(stored));
         if (parting && like_.same(stored))
             parting->text +=
-                fmt::format("; on Vulkan, {} must become {:.6g}", "xyzw"[stored.port.part % 4], wrong.wanted);
+                fmt::format("; on Vulkan, {} must become {:.6g}", "xyzw"[wrong.component % 4], wrong.wanted);
         return parting;
     }
 
@@ -117,7 +117,8 @@ private:
         const bool port_stores = is_store(port_, stored.port);
         if (port_stores && port_[stored.port.origin].instruction->op == spv::OpReturnValue)
             if (const auto fork = fork_before(0, stored.port.origin, stored.port)) return follow_fork(*fork);
-        if (port_stores && !path_.empty() && lacks_operation(stored)) return blame();
+        if (port_stores && !path_.empty() && lacks_operation(stored) && !is_needless_copy(stored.port))
+            return blame();
         if (port_stores) return through(stored, [&] { return follow_store(stored); });
         const CellPair computed{stored.port, computed_cell(original_, stored.original)};
         if (is_operation(port_, computed.port)) return follow_operation(computed);
@@ -155,9 +156,10 @@ private:
         visit_operands(port_, {results.port}, [&](const std::vector<Cell>& way) {
             const CellPair other{way.back(), results.original};
             const int score =
-                (like_.same(other) && way.back().origin >= 0 ? 5 + like_.score(other) : like_.score(other)) -
+                (like_.same(other) && is_computed_real(port_, way.back()) ? 5 + like_.score(other)
+                                                                          : like_.score(other)) -
                 1;
-            if (score > best) best = score, way_to_best = way;
+            if (score > best && port_[results.port.origin].real) best = score, way_to_best = way;
         });
         if (!way_to_best.empty()) {
             const CellPair other{way_to_best.back(), results.original};
@@ -231,6 +233,20 @@ private:
         return port_[cell.origin].kind == Origin::Kind::input ? std::optional(cell.origin) : std::nullopt;
     }
 
+    /// Constants and whole numbers are equal by chance too often to count.
+    static bool is_computed_real(const Flow& flow, const Cell& cell) {
+        return cell.origin >= 0 && flow[cell.origin].real;
+    }
+
+    /// A store that only copies a value for which the original has no variable was meant to do more.
+    [[nodiscard]] bool is_needless_copy(const Cell& stored) const {
+        const Origin& store = port_[stored.origin];
+        return !is_operation(port_, store.operands[0].at(stored.part)) &&
+               std::ranges::none_of(original_.origins, [&](const Origin& each) {
+                   return each.kind == Origin::Kind::store && like_.same(each.results, store.results);
+               });
+    }
+
     static bool is_store(const Flow& flow, const Cell& cell) {
         return cell.origin >= 0 && flow[cell.origin].kind == Origin::Kind::store;
     }
@@ -264,17 +280,17 @@ private:
 
     /// Whether the port's value is one that the original goes on to work on.
     [[nodiscard]] bool lacks_operation(const CellPair& pair) const {
-        if (!is_operation(original_, pair.original)) return false;
+        if (!is_operation(original_, pair.original) || !original_[pair.original.origin].real) return false;
         const int as_they_stand = like_.score(pair);
         bool found = false;
         for (const Cells& operand : operands_behind(original_, pair.original))
             for (const Cell& cell : operand)
-                found = found || (cell.origin >= 0 && like_.same({pair.port, cell}) &&
+                found = found || (is_computed_real(original_, cell) && like_.same({pair.port, cell}) &&
                                   like_.score({pair.port, cell}) + 5 > as_they_stand);
         visit_operands(original_, {pair.original}, [&](const std::vector<Cell>& way) {
             const CellPair other{pair.port, way.back()};
-            found = found ||
-                    (way.back().origin >= 0 && like_.same(other) && like_.score(other) + 2 > as_they_stand);
+            found = found || (is_computed_real(original_, way.back()) && like_.same(other) &&
+                              like_.score(other) + 2 > as_they_stand);
         });
         return found;
     }
@@ -408,6 +424,7 @@ private:
                         .name = ours.name,
                         .port = numbers_in(whole ? ours.results : Cells{shown->port}),
                         .original = numbers_in(whole ? theirs.results : Cells{shown->original})};
+        parting.at_input = at_input;
         if (found.input)
             parting.input = port_[*found.input].name.substr(0, port_[*found.input].name.find('['));
         const bool is_condition =

@@ -14,13 +14,15 @@ struct Parting {
     std::string name{};  ///< Of the port's variable. Empty for a condition, or a part of an expression.
     std::vector<double> port{};
     std::vector<double> original{};
-    std::string input{};  ///< The input that the wrong value came from, if it did. With no index.
+    bool at_input = false;  ///< The line is the declaration of this:
+    std::string input{};    ///< The input that the wrong value came from, if it did. With no index.
 };
 
 /// One component of an output.
 struct WrongOutput {
     const Flow::Result* result = nullptr;
     const Flow::Result::Output* output = nullptr;
+    std::size_t component = 0;
     CellPair cells{};
     double wanted = 0;  ///< The original's value, or what Vulkan's conventions make of it.
 };

@@ -134,7 +134,7 @@ std::optional<Parting> part_outputs(const OutputPair& pair, std::vector<double> 
     if (!worst) return std::nullopt;
     const std::size_t i = worst->second;
     return find_parting(*pair.port, *pair.original,
-                        {pair.result, pair.ours, {ours[i], theirs[i]}, wanted[i]});
+                        {pair.result, pair.ours, i, {ours[i], theirs[i]}, wanted[i]});
 }
 
 class PortTracer {
@@ -420,6 +420,10 @@ std::optional<PortLine> find_port_line(const InspectedFrame& inspected, const Di
             parting = tracer.from_vertices(*divergence.output);
         else if (divergence.region && divergence.phase == Phase::shading)
             parting = tracer.from_pixel(*divergence.region);
+        // The same shape gets other varyings, so its vertices are wrong after all.
+        if (parting && parting->at_input && divergence.recut)
+            if (std::optional<Parting> earlier = tracer.from_vertices(*divergence.recut))
+                parting = std::move(earlier);
     } catch (const Refusal&) {
         return std::nullopt;  // The device cannot trace this draw, and all else that was found still holds.
     }

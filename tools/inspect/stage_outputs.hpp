@@ -32,7 +32,8 @@ struct OutputComparison {
     /// The fault is in the number or outline of primitives that a port makes in its own way. It may be
     /// another way to cut the same shape.
     bool may_be_recut = false;
-    bool whole = true;  ///< All of the output was captured and compared.
+    std::optional<OutputFault> recut{};  ///< Such a fault, once it is known to cover the same pixels.
+    bool whole = true;                   ///< All of the output was captured and compared.
 };
 
 /// Whether a port draws from the top row down and samples a target, which it then finds upside down. It makes

@@ -189,7 +189,7 @@ void main() {
 
 TEST(Trace, ReadsWhatEarlierFramesAndPassesLeft) {
     const auto plan = plan_of(small::small_scene(
-        "[target.sum]\nformat = 'rgba32f'\n" +
+        "[targets.sum]\nformat = 'rgba32f'\n" +
             small::box("target = 'sum'\ntextures.before = '@previous.sum'", "'add.frag'") +
             small::box("textures.before = '@sum'", "'add.frag'"),
         {{"add.frag", small::glsl("uniform sampler2D before; out vec4 color;\nvoid main() {\n"
