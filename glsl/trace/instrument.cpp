@@ -5,12 +5,14 @@
 #include <algorithm>
 
 #include "glsl/trace/faults.hpp"
+#include "glsl/trace/lines.hpp"
 #include "glsl/trace/steps.hpp"
 
 namespace gsplay::glsl {
 
 LogLayout instrument(Units& units, const Instrumentation& how, bool ported) {
     using Use = Instrumentation::Use;
+    std::ranges::for_each(units, mend_lines);
     ProgramLog log(units);
     const auto chosen_stage = [&]() -> StageLog& {
         for (StageLog& each : log.stages)

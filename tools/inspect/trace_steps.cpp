@@ -79,6 +79,7 @@ private:
         std::size_t start = 0;  ///< The first step of the lap that is running.
         /// That of the lap before, if it is only listed in case it is the last.
         std::optional<std::size_t> spare{};
+        bool tested = false;
     };
 
     TracedVertex vertex_of(const std::vector<glsl::Slot>& slots, std::uint32_t corner, bool arrayed) {
@@ -142,7 +143,12 @@ private:
         }
         discarded_ = step.discards = glsl::is_discard(each);
         switch (each.op) {
-            case spv::OpBranchConditional: step.condition = replay_.cells(each[0]).at(0).value != 0; break;
+            case spv::OpBranchConditional:
+                step.condition = replay_.cells(each[0]).at(0).value != 0;
+                // A loop's test ends a step, also where the loop has only one line.
+                if ((&each - 1)->op != spv::OpSelectionMerge && !loops_.empty())
+                    closed_ = loops_.back().tested = true;
+                break;
             case spv::OpEmitVertex:
             case spv::OpEmitStreamVertex:
                 step.emits = vertex_of(sites_.outputs, 0, false);
@@ -212,7 +218,7 @@ private:
         std::vector<TraceStep>& steps = trace_.steps;
         const auto at = [&](std::size_t step) { return steps.begin() + static_cast<std::ptrdiff_t>(step); };
         ++laps_;
-        closed_ = true;
+        closed_ = closed_ || !loop.tested;
         const bool emits = std::any_of(at(loop.start), steps.end(), [](const TraceStep& step) {
             return (step.emits && !step.emits->dropped) || step.ends_primitive;
         });

@@ -101,6 +101,28 @@ void main() {
                           "a.vert:18 data.at=(1, 0.5) yes", "a.vert:19 gl_Position=(0.5, 1, 0, 1)"}));
 }
 
+TEST(Trace, PutsEachTestOnItsOwnLineAndNothingOnALineThatDidNotRun) {
+    const auto plan = vertex_scene(R"(void main() {
+    int n = gl_VertexID; bool odd = n == 1;
+    if (odd)
+        n = 0;
+    switch (n) {
+        case 0: n = 4; break;
+        default: n = 5;
+    }
+    int m = odd
+        ? abs(n)
+        : sign(n);
+    for (int i = 0; i < 2; ++i) m += 1;
+    gl_Position = vec4(m);
+})");
+    EXPECT_THAT(step_lines(trace_of(plan, {.vertex = 1})),
+                ElementsAreArray({"a.vert:4 n=1 odd=true", "a.vert:5 yes", "a.vert:6 n=0", "a.vert:7",
+                                  "a.vert:8 n=4", "a.vert:11 yes", "a.vert:12", "a.vert:11 m=4",
+                                  "a.vert:14 i=0 yes", "a.vert:14 m=5 i=1 yes", "a.vert:14 m=6 i=2 no",
+                                  "a.vert:15 gl_Position=(6, 6, 6, 6)"}));
+}
+
 TEST(Trace, CutsALongLoopAndGoesOnAfterIt) {
     const auto plan = vertex_scene(R"(uniform int laps = 1000;
 void main() {
