@@ -156,7 +156,8 @@ int Likeness::score(const Cells& a, const Cells& b, int depth) const {
         std::ranges::mismatch(a, b, [this](const Cell& x, const Cell& y) { return same(x.value, y.value); });
     // Many values are 0 or 1 by chance.
     if (x == a.end()) return a.size() == 1 && (a[0].value == 0 || a[0].value == 1) ? 2 : 3;
-    return score(CellPair{*x, *y}, depth);
+    // Like code counts for less than a like value, since the laps of a loop are all alike.
+    return std::min(score(CellPair{*x, *y}, depth), 2);
 }
 
 int Likeness::score(const CellPair& pair, int depth) const {

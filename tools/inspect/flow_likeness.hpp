@@ -36,9 +36,9 @@ public:
 
     /// Pairs the operands of two results, in the likelier order where that does not matter.
     [[nodiscard]] std::vector<std::pair<glsl::Cells, glsl::Cells>> paired_operands(const CellPair& results,
-                                                                                   int depth = 2) const;
+                                                                                   int depth = 1) const;
     /// Grows with each name, operation and value that the two have in common, so many operations deep.
-    [[nodiscard]] int score(const CellPair& pair, int depth = 3) const;
+    [[nodiscard]] int score(const CellPair& pair, int depth = 2) const;
 
     /// The first time that a branch of the port goes another way than its like in the original.
     struct Fork {

@@ -26,7 +26,14 @@ std::string numbers_text(const std::vector<double>& numbers) {
 }
 
 std::string line_text(const Location& where) {
-    return fmt::format("{}:{}", where.file.filename().string(), where.line);
+    return where.line > 0 ? fmt::format(" at {}:{}", where.file.filename().string(), where.line) : "";
+}
+
+std::string subject_of(const Origin& origin) {
+    if (!origin.name.empty()) return origin.name;
+    if (origin.kind == Origin::Kind::branch) return "the condition";
+    if (origin.kind != Origin::Kind::store) return "a part of this expression";
+    return origin.instruction->op == spv::OpReturnValue ? "the result" : "a value that is passed on";
 }
 
 class PartingFinder {
@@ -432,12 +439,10 @@ private:
         const auto text = [&](const std::vector<double>& numbers) {
             return is_condition ? std::string(numbers[0] != 0 ? "true" : "false") : numbers_text(numbers);
         };
-        parting.text = fmt::format("{}{} is {}, and the original's{} at {} is {}",
-                                   whole || ours.name.empty() ? "" : "a component of ",
-                                   ours.kind == Origin::Kind::branch ? "the condition"
-                                   : ours.name.empty()               ? "a value here"
-                                                                     : ours.name,
-                                   text(parting.port), theirs.name.empty() ? "" : " " + theirs.name,
+        const bool is_part = !whole && (ours.results.size() > 1 || ours.name == "gl_Position");
+        parting.text = fmt::format("{}{} is {}, and the original's {}{} is {}",
+                                   is_part ? "a component of " : "", subject_of(ours), text(parting.port),
+                                   theirs.name.empty() ? is_condition ? "condition" : "value" : theirs.name,
                                    line_text(parting.original_where), text(parting.original));
         if (found.constants)
             parting.text += fmt::format("; the port has {:.6g} for its {:.6g}", found.constants->port.value,

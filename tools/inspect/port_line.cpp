@@ -431,6 +431,8 @@ std::optional<PortLine> find_port_line(const InspectedFrame& inspected, const Di
     // Inputs that have no namesakes, and whose values have changed places.
     for (const Crossing& crossing : crossings_in(program.interface, true))
         if (parting->input == crossing.input->name) return line_of(crossing);
+    if (parting->at_input && divergence.phase == Phase::shading)
+        parting->text += "; look at its location, and at flat, noperspective and centroid";
     return PortLine{parting->where, parting->text,     parting->original_where, parting->name,
                     parting->port,  parting->original, tracer.invocation};
 }
