@@ -27,8 +27,10 @@ void narrow_scissors(const Box& wanted, DrawState& state) {
         viewport.scissor = clipped(viewport.scissor.value_or(wanted), wanted);
 }
 
-LogRequest request_for(const InspectedFrame& inspected, Invocation invocation, Instrumentation::Use use,
-                       std::uint32_t room) {
+LogRequest request_for(const InspectedFrame& inspected, Invocation invocation, Instrumentation::Use use) {
+    const std::uint32_t room = use == Instrumentation::Use::steps    ? step_log_words
+                               : use == Instrumentation::Use::values ? value_log_words
+                                                                     : most_fragments * fragment_words;
     Box pixel{};
     if (invocation.stage == Stage::fragment) {
         const int height =
@@ -50,10 +52,6 @@ void throw_refusal(const DrawLog& log) {
         if (refusal.severity == Severity::error) throw Refusal(refusal);
 }
 
-LogRequest fragments_request(const InspectedFrame& inspected, const Invocation& chosen) {
-    return request_for(inspected, chosen, Instrumentation::Use::fragments, most_fragments * fragment_words);
-}
-
 std::vector<DrawLog> log_fragments(const InspectedFrame& inspected, const std::vector<LogRequest>& requests) {
     std::vector<DrawLog> logs = run_logged(inspected, requests, true);
     std::ranges::for_each(logs, throw_refusal);
@@ -68,42 +66,47 @@ LogRequest also_adjusted(LogRequest request, const std::function<void(Draw&)>& m
     return request;
 }
 
-/// Makes requests that draw one primitive of a draw. They leave the others out of the call too, which is much
-/// quicker, unless a shader could tell.
+/// Makes requests for one primitive of a draw. They leave the others out of the call too, which is much
+/// quicker, but for those before it where a shader may count them.
 class SinglePrimitives {
 public:
     SinglePrimitives(const InspectedFrame& inspected, std::size_t index) : inspected_(inspected) {
         const Draw& draw = inspected.draw(index);
-        const ProgramSource& source = draw.vulkan_bindings().program->source;
-        const bool may_count = std::ranges::any_of(source.shaders, [](const ShaderSource& shader) {
-            return !shader.spirv.empty() || shader.text.find("gl_PrimitiveID") != std::string::npos;
-        });
-        if (may_count || draw.port || draw.count_from || draw.capture || draw.topology == Topology::patches)
-            return;
-        list_ = list_indices(draw, 0,
-                             !conventions_of(draw, inspected.conventions).has(Convention::provoking_vertex));
+        if (draw.port || draw.count_from || draw.capture || draw.topology == Topology::patches) return;
+        may_count_ =
+            std::ranges::any_of(draw.bindings.program->source.shaders, [](const ShaderSource& shader) {
+                return shader.text.find("gl_PrimitiveID") != std::string::npos;
+            });
+        const bool last_provokes =
+            conventions_of(draw, inspected.conventions).has(Convention::provoking_vertex);
+        list_ = std::make_shared<std::vector<std::uint32_t>>(list_indices(draw, 0, !last_provokes));
         corners_ = vertices_of(assembled_primitive(draw.topology));
     }
 
-    [[nodiscard]] LogRequest request(Invocation chosen) const {
-        const std::size_t first = chosen[Coordinate::primitive] * corners_;
-        if (first >= list_.size()) return fragments_request(inspected_, chosen);
-        chosen[Coordinate::primitive] = 0;
-        const Words indices =
-            std::make_shared<std::vector<std::uint32_t>>(&list_[first], list_.data() + first + corners_);
-        return also_adjusted(fragments_request(inspected_, chosen),
-                             [indices, instance = chosen[Coordinate::instance]](Draw& draw) {
+    [[nodiscard]] LogRequest request(Invocation chosen, Instrumentation::Use use) const {
+        const std::size_t end = (chosen[Coordinate::primitive] + std::size_t{1}) * corners_;
+        if (!list_ || end > list_->size()) return request_for(inspected_, chosen, use);
+        Words indices = list_;
+        if (!may_count_) {
+            chosen[Coordinate::primitive] = 0;
+            indices = std::make_shared<std::vector<std::uint32_t>>(list_->data() + end - corners_,
+                                                                   list_->data() + end);
+        }
+        const auto count = static_cast<std::uint32_t>(std::min(end, indices->size()));
+        return also_adjusted(request_for(inspected_, chosen, use),
+                             [indices, count, instance = chosen[Coordinate::instance]](Draw& draw) {
                                  draw.topology = list_topology(draw.topology);
                                  draw.indices = indices;
-                                 draw.count = static_cast<std::uint32_t>(indices->size());
+                                 draw.count = count;
                                  draw.restart = false;
-                                 draw.instances = instance + 1;
+                                 draw.instances = std::min(draw.instances, instance + 1);
                              });
     }
 
 private:
     const InspectedFrame& inspected_;
-    std::vector<std::uint32_t> list_;
+    bool may_count_ = false;
+    Words list_;
     std::size_t corners_ = 1;
 };
 
@@ -135,8 +138,9 @@ bool is_sampled_in(const Plan& plan, const Pass& pass, std::size_t target) {
 
 std::optional<DrawLog> record_invocation(const InspectedFrame& inspected, const Invocation& invocation,
                                          Instrumentation::Use use) {
-    LogRequest request = request_for(inspected, invocation, use,
-                                     use == Instrumentation::Use::steps ? step_log_words : value_log_words);
+    LogRequest request = invocation.stage == Stage::vertex
+                             ? request_for(inspected, invocation, use)
+                             : SinglePrimitives(inspected, invocation.draw).request(invocation, use);
     request.even_if_culled = true;
     DrawLog log = std::move(run_logged(inspected, {request}).front());
     throw_refusal(log);
@@ -192,7 +196,8 @@ std::vector<FoundFragment> find_fragments(const InspectedFrame& inspected,
     }
     std::vector<LogRequest> requests;
     requests.reserve(whole_draws.size());
-    for (const Invocation& each : whole_draws) requests.push_back(fragments_request(inspected, each));
+    for (const Invocation& each : whole_draws)
+        requests.push_back(request_for(inspected, each, Instrumentation::Use::fragments));
     const std::vector<DrawLog> logs = log_fragments(inspected, requests);
 
     // The driver counts the samples that pass its tests, but only for a whole draw. So where that does not
@@ -223,7 +228,7 @@ std::vector<FoundFragment> find_fragments(const InspectedFrame& inspected,
             invocation[Coordinate::emitted] = record.emitted;
             if (singly && record.discarded == 0) {
                 undecided[split.size()] = found.size();
-                split.push_back(singly->request(invocation));
+                split.push_back(singly->request(invocation, Instrumentation::Use::fragments));
             }
             found.push_back({{invocation.draw,
                               input_number(inspected, invocation.draw, record.instance, record.primitive),
