@@ -49,7 +49,8 @@ class Replay {
 public:
     Replay(const LogLayout& layout, std::span<const std::uint32_t> log);
 
-    /// Runs one more instruction. Null where the invocation has ended, or the log has.
+    /// Runs one more instruction. Null where the invocation has ended, or the log has. Throws
+    /// `std::out_of_range` for SPIR-V that it cannot follow, such as a pointer that is chosen at run time.
     const Instruction* next();
     [[nodiscard]] bool ended() const { return ended_; }
 

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <stdexcept>
 
 #include "common/base/letter_case.hpp"
 #include "common/base/text.hpp"
@@ -348,21 +349,33 @@ private:
                 best = {flow, their_flow, result, output, their_output};
             }
         }
+        if (in_step && least >= 0 && values.varying == "gl_Position")
+            if (auto parting = from_first_misplaced(ours, theirs)) return parting;
         if (!best) return std::nullopt;
         name_invocation(*best->port);
-        // Corners in the wrong order are paired by where they lie. It is those in the same place that differ.
-        const auto place = best->result - best->port->results.data();
-        std::vector<double> wanted = values.expected;
-        if (in_step && place < std::ssize(best->original->results) && values.varying == "gl_Position") {
-            const Flow::Result& beside = best->original->results[place];
-            const glm::vec4 position = space_.from_opengl(position_of(beside));
-            if (position_in(beside) != nullptr && position_in(beside) != best->theirs &&
-                glm::distance(position, position_of(*best->result)) > 1e-3F) {
-                best->theirs = position_in(beside);
-                wanted = {position.x, position.y, position.z, position.w};
+        return part_outputs(*best, values.expected, stage_rounding);
+    }
+
+    /// Where corners have changed places, those that were compared are not the ones that were emitted in
+    /// step.
+    std::optional<Parting> from_first_misplaced(const std::vector<Flow>& ours,
+                                                const std::vector<Flow>& theirs) {
+        constexpr double clearly = 1e-4;
+        for (std::size_t flow = 0; flow < std::min(ours.size(), theirs.size()); ++flow) {
+            name_invocation(ours[flow]);
+            for (std::size_t i = 0; i < std::min(ours[flow].results.size(), theirs[flow].results.size());
+                 ++i) {
+                const Flow::Result& result = ours[flow].results[i];
+                const Flow::Result& original = theirs[flow].results[i];
+                const OutputPair pair{&ours[flow], &theirs[flow], &result, position_in(result),
+                                      position_in(original)};
+                if (pair.ours == nullptr || pair.theirs == nullptr) continue;
+                const glm::vec4 wanted = space_.from_opengl(position_of(original));
+                if (auto parting = part_outputs(pair, {wanted.x, wanted.y, wanted.z, wanted.w}, clearly))
+                    return parting;
             }
         }
-        return part_outputs(*best, wanted, stage_rounding);
+        return std::nullopt;
     }
 
     static std::optional<Parting> from_fragment(const Flow& ours, const Flow& theirs, Alpha alpha) {
@@ -426,6 +439,8 @@ std::optional<PortLine> find_port_line(const InspectedFrame& inspected, const Di
                 parting = std::move(earlier);
     } catch (const Refusal&) {
         return std::nullopt;  // The device cannot trace this draw, and all else that was found still holds.
+    } catch (const std::out_of_range&) {
+        return std::nullopt;  // Nor can a replay follow all that SPIR-V allows.
     }
     if (!parting) return std::nullopt;
     // Inputs that have no namesakes, and whose values have changed places.

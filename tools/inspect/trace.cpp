@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <stdexcept>
 
 #include "common/base/text.hpp"
 #include "tools/compare/vertices.hpp"
@@ -223,6 +224,10 @@ Trace trace(const InspectedFrame& inspected, const TraceRequest& request) {
     } catch (const Refusal&) {
         inspected.restore();
         throw;
+    } catch (const std::out_of_range& surprise) {
+        inspected.restore();
+        refuse("shader-unsupported", {},
+               std::string("the shader's SPIR-V has a form that a trace cannot follow: ") + surprise.what());
     }
 }
 
