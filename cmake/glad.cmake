@@ -6,6 +6,7 @@ set(glad_extensions
     GL_ARB_program_interface_query GL_EXT_memory_object
     GL_ARB_viewport_array GL_ARB_clip_control GL_ARB_draw_buffers_blend)
 list(APPEND glad_extensions GL_EXT_texture_filter_anisotropic GL_EXT_texture_compression_s3tc GL_EXT_texture_sRGB)
+list(APPEND glad_extensions GL_MESA_framebuffer_flip_y GL_ARB_framebuffer_no_attachments)
 list(JOIN glad_extensions "," glad_extensions)
 add_custom_command(
     OUTPUT ${glad_dir}/src/gl.c

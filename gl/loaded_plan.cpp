@@ -8,6 +8,7 @@
 #include "common/plan/uniform_blocks.hpp"
 #include "common/shader/readings.hpp"
 #include "gl/state.hpp"
+#include "gl/window_order.hpp"
 
 namespace gsplay::gl {
 namespace {
@@ -76,6 +77,18 @@ LoadedPlan::LoadedPlan(std::shared_ptr<const Plan> plan, Caches& caches, const L
     for (std::size_t step = 0; step < plan_->steps.size(); ++step)
         if (const auto* pass = std::get_if<Pass>(&plan_->steps[step]))
             load_pass(*pass, framebuffers_[step], caches);
+    order_rows();
+}
+
+void LoadedPlan::order_rows() {
+    const std::vector<bool> as_window = targets_in_window_order(*plan_);
+    for (std::size_t step = 0; step < plan_->steps.size() && as_window.front(); ++step)
+        if (const auto* pass = std::get_if<Pass>(&plan_->steps[step])) {
+            glBindFramebuffer(GL_FRAMEBUFFER, *framebuffers_[step]);
+            set_window_order(as_window[pass->depth ? *pass->depth : pass->colors.front()]);
+        }
+    for (std::size_t target = 0; target < targets.size(); ++target)
+        targets[target]->keep_in_window_order(as_window[target]);
 }
 
 void LoadedPlan::load_pass(const Pass& pass, FramebufferObject& framebuffer, Caches& caches) {

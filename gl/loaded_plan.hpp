@@ -66,6 +66,7 @@ private:
     };
 
     void load_pass(const Pass& pass, FramebufferObject& framebuffer, Caches& caches);
+    void order_rows();
     void add_setup(const Draw& draw, const Pass& pass, const Draw* before, Caches& caches);
     /// Pairs each of the plan's uniforms with the driver's, by name. Their values are sent in each frame.
     void locate_uniforms(const Bindings& bindings, Setup& setup);

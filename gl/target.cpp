@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "common/plan/renderer.hpp"
+#include "gl/window_order.hpp"
 
 namespace gsplay::gl {
 namespace {
@@ -67,6 +68,12 @@ void Target::clear_color(int slot, const std::array<float, 4>& color) const {
         glClearBufferuiv(GL_COLOR, slot, whole.data());
     else
         glClearBufferiv(GL_COLOR, slot, reinterpret_cast<const GLint*>(whole.data()));
+}
+
+void Target::keep_in_window_order(bool on) const {
+    glBindFramebuffer(GL_FRAMEBUFFER, *framebuffer_);
+    set_window_order(on);
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
 }
 
 void Target::wipe() const {

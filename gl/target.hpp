@@ -16,6 +16,8 @@ public:
     /// Clears it as draw buffer `slot` of the bound framebuffer.
     void clear_color(int slot, const std::array<float, 4>& color) const;
 
+    /// See gl/window_order.hpp.
+    void keep_in_window_order(bool on) const;
     /// Sets colour to zero and depth to 1.
     void wipe() const;
     /// As in `Copy`.

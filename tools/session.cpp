@@ -115,6 +115,8 @@ Loaded Session::prepare(const SceneRef& ref, const SceneOptions& options) {
     if (std::optional<Plan> plan = loaded.scene->plan(inspect, assets(), loaded.files, diagnostics);
         plan && !diagnostics.failed()) {
         plan->via = options.via;
+        // Vulkan rasterises as OpenGL does into a texture, and our own window samples the picture.
+        plan->as_window = plan->as_window && context_ && vk() == nullptr;
         loaded.plan = std::make_shared<Plan>(std::move(*plan));
     }
     return loaded;

@@ -240,6 +240,7 @@ struct Plan {
         vulkan_only{};  ///< A draw that has no OpenGL shaders. Only Vulkan takes the plan.
 
     std::array<float, 4> clear{0, 0, 0, 1};  ///< The screen's clear colour.
+    bool as_window = false;                  ///< OpenGL rasterises the screen as it does a window.
     std::vector<Probe> probes{};
     Tolerance tolerance{};
 };

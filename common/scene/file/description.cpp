@@ -327,6 +327,7 @@ std::unique_ptr<Description> describe_scene(std::shared_ptr<const Document> docu
                        "Move it to [draw.vulkan].");
     }
     read_key(root, "compare", scene.tolerance, read_tolerance);
+    read_key(root, "supply", scene.supplies, as_flag);
     if (const Value* tables = root.find("probe")) read_probes(*tables, scene, warnings);
     if (const Value* tables = root.find("draw")) read_draws(*tables, reading);
     apply_options(options, scene);

@@ -270,6 +270,8 @@ struct Description {
     std::vector<StepEntry> steps{};
     std::vector<Probe> probes{};  ///< Their `target` is an index in `targets`.
     Tolerance tolerance{};
+    bool as_window = false;
+    bool supplies = true;  ///< What the scene leaves unset gets a value by its name, or a message.
     std::optional<VulkanTable> vulkan{};
     std::vector<FileReference> references{};
 

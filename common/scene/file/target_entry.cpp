@@ -129,6 +129,7 @@ void read_screen(const Value& root, const SceneOptions& options, Description& sc
         refuse("bad-value", required(root, "color_format").where(),
                "the picture's format is rgba8, rgb8, srgb8_alpha8 or srgb8",
                "Draw into a target of another format, and blit that to the picture.");
+    read_key(root, "as_window", scene.as_window, as_flag);
     read_target_size(root, {800, 600}, screen);
     read_target_clear(root, screen);
     read_initial(root, scene);

@@ -65,6 +65,7 @@ public:
         Plan& plan = builder_.plan;
         plan.animated = plan.animated || plan.has_history;
         plan.tolerance = scene_.tolerance;
+        plan.as_window = scene_.as_window;
         plan.rules = std::make_shared<const FrameRules>(std::move(builder_.formulas.rules));
         plan.uniform_words = evaluate(plan, {}).words;
         if (builder_.record != nullptr) builder_.record->entries = entry_of_draw_;

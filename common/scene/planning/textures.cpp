@@ -89,6 +89,11 @@ void infer_source(PlanBuilder& builder, const DrawItem& item, const WantedSample
                   TextureSetting& texture) {
     const scene::Description& scene = builder.scene;
     const Sampler& sampler = wanted.sampler;
+    if (!scene.supplies && !sampler.multisampled) {
+        texture.kind = TextureOrigin::texels;
+        texture.source.texels.assign(is_cube(sampler.kind) ? 6 : 1, {0, 0, 0, 1});
+        return;
+    }
     const auto target = std::ranges::find_if(
         scene.targets.begin() + 1, scene.targets.end(), [&](const scene::TargetEntry& entry) {
             return entry.name == sampler.name || entry.name == wanted.other_name;

@@ -150,7 +150,7 @@ public:
 
         if (!assignments.empty())
             note_origin(assignments.back(), slot);
-        else if (!supplied || !supply(supplied->value, uniform, contents, slot))
+        else if (!supplied || !builder_.scene.supplies || !supply(supplied->value, uniform, contents, slot))
             leave_unset(uniform, slot);
         for (const auto& [first, formula] : contents.formulas)
             if (uniform.read) follows |= builder_.formulas.follows(formula);
@@ -265,7 +265,7 @@ private:
 
     void leave_unset(const Uniform& uniform, UniformSlot& slot) {
         slot.origin = uniform.initialiser.empty() ? Origin::unset : Origin::initialiser;
-        if (slot.origin == Origin::initialiser || !uniform.read) return;
+        if (slot.origin == Origin::initialiser || !uniform.read || !builder_.scene.supplies) return;
         note_implied(builder_, item_, "uniforms", uniform.name, zero_value(uniform.type));
         if (!builder_.unset_uniforms.emplace(uniform.where.file, without_indices(uniform.name)).second)
             return;

@@ -313,10 +313,11 @@ AttributeBinding leave_unfed(PlanBuilder& builder, const DrawItem& item, const V
                          : input.type.columns > 1 ? "Give the draw instance_attributes.{}."
                          : item.mesh ? "Say which of the mesh's streams it takes: attributes.{} = \"normal\"."
                                      : "Give the draw attributes.{}.";
-    builder.warn(
-        "unfed-input", input.where,
-        fmt::format("the input '{}' is read and nothing feeds it, so it is (0, 0, 0, 1)", input.name),
-        fmt::format(fmt::runtime(remedy), input.name));
+    if (builder.scene.supplies)
+        builder.warn(
+            "unfed-input", input.where,
+            fmt::format("the input '{}' is read and nothing feeds it, so it is (0, 0, 0, 1)", input.name),
+            fmt::format(fmt::runtime(remedy), input.name));
     std::string key;
     append_bytes(key, &input.type);
     Words& words = builder.packed_lists[key].second;
