@@ -68,6 +68,10 @@ void add_option(CLI::App& parser, const CommandUsage& command, const OptionUsage
 
 void check_argument_count(const CommandUsage& command, const std::vector<std::string>& arguments) {
     const std::string_view wanted = command.arguments;
+    if (command.runs_a_program()) {
+        if (arguments.empty()) refuse_usage(command, fmt::format("{} needs a program to run", command.name));
+        return;
+    }
     const std::size_t words = wanted.empty() ? 0 : std::ranges::count(wanted, ' ') + 1;
     if (arguments.size() < words && !wanted.starts_with('['))
         refuse_usage(command, fmt::format("{} needs {}", command.name, wanted));
@@ -85,6 +89,10 @@ Exit parse_and_run(const CommandUsage& command, std::span<const std::string> wor
         return true;
     };
     parser.add_option("arguments", take_arguments)->expected(0, -1)->allow_extra_args()->take_all();
+    // A program's arguments go to it as they are.
+    const auto dashes = command.runs_a_program() ? std::ranges::find(words, "--") : words.end();
+    const std::vector<std::string> passed_on(dashes == words.end() ? dashes : dashes + 1, words.end());
+    words = {words.begin(), dashes};
     try {
         parser.parse(std::vector<std::string>(words.rbegin(), words.rend()));
     } catch (const CLI::CallForHelp&) {
@@ -95,6 +103,7 @@ Exit parse_and_run(const CommandUsage& command, std::span<const std::string> wor
     } catch (const CLI::ParseError& error) {
         refuse_usage(command, error.what());
     }
+    options.arguments.insert(options.arguments.end(), passed_on.begin(), passed_on.end());
     check_argument_count(command, options.arguments);
     if (options.update && options.golden.empty()) refuse_usage(command, "--update needs --golden DIR");
     if (options.present && options.alpha)

@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gsplay_bench ${sources})
 target_link_libraries(gsplay_bench PRIVATE gsplay_app)
-add_dependencies(gsplay_bench gsplay)
+add_dependencies(gsplay_bench gsplay captured_finding)
 compile_folders_as_one(gsplay_bench)

@@ -23,13 +23,14 @@ int main(int count, char** words) try {
     const std::vector<std::string> arguments(words + 1, words + count);
     const Setting setting{gsplay::system::program_file().parent_path() / "gsplay", arguments.at(0),
                           existing("PIGLIT_TESTS"), existing("SHADER_RUNNER"), existing("ODIFF")};
-    const std::array<std::pair<std::string, void (*)(const Setting&)>, 6> parts{
+    const std::array<std::pair<std::string, void (*)(const Setting&)>, 7> parts{
         {{"commands", measure_commands},
          {"checks", measure_checks},
          {"diff", measure_diff},
          {"save", measure_save},
          {"frames", measure_frames},
-         {"growth", measure_growth}}};
+         {"growth", measure_growth},
+         {"capture", measure_capture}}};
     fmt::print(
         "| work | ours | against | theirs | result | at most |\n| --- | --- | --- | --- | --- | --- |\n");
     for (const auto& [name, measure] : parts)

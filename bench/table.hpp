@@ -41,5 +41,6 @@ void measure_diff(const Setting& setting);
 void measure_save(const Setting& setting);
 void measure_frames(const Setting& setting);
 void measure_growth(const Setting& setting);
+void measure_capture(const Setting& setting);
 
 }  // namespace gsplay::bench

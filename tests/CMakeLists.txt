@@ -56,6 +56,8 @@ target_compile_definitions(mock_vulkan_loader PRIVATE GSPLAY_REAL_LOADER="${VULK
 target_link_libraries(mock_vulkan_loader PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(cli_tests mock_vulkan_loader)
 add_dependencies(window_tests mock_vulkan_loader)
+add_subdirectory(captured)
+add_dependencies(window_tests captured_finding captured_linked)
 find_package(X11 REQUIRED)
 # Xlib's macros take words that GoogleTest uses.
 set_source_files_properties(window/support/desk_x11.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

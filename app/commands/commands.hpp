@@ -17,6 +17,7 @@ Exit emitted(const Options& options);
 Exit trace(const Options& options);
 Exit explain(const Options& options);
 Exit export_port(const Options& options);
+Exit capture_frame(const Options& options);
 Exit record(const Options& options);
 Exit bench(const Options& options);
 Exit manual(const Options& options);

@@ -57,10 +57,12 @@ std::string roff_text(std::string_view text) {
 
 std::string synopsis(const CommandUsage& command) {
     std::string line = fmt::format("gsplay {}", command.name);
-    if (!command.arguments.empty()) line += fmt::format(" {}", command.arguments);
+    if (!command.arguments.empty() && !command.runs_a_program())
+        line += fmt::format(" {}", command.arguments);
     for (const OptionUsage& option : command.options)
         if (option.required) line += fmt::format(" -{} {}", option.letter, option.value);
-    return command.options.empty() ? line : line + " [OPTIONS]";
+    if (!command.options.empty()) line += " [OPTIONS]";
+    return command.runs_a_program() ? fmt::format("{} {}", line, command.arguments) : line;
 }
 
 std::string overview_help() {

@@ -24,6 +24,7 @@ Reply do_task(Renderers& renderers, GoalPlayer& goal, const Job& job, const Prog
         case Task::emitted: return list_emitted(renderers, job, progress);
         case Task::trace: return trace_scene(renderers, job);
         case Task::export_port: return port_scene(renderers, job);
+        case Task::prove_capture: return prove_capture(renderers, job);
         case Task::record: return shoot_film(renderers, job, progress);
         case Task::goal: return goal.draw(renderers, job);
         case Task::bench: return time_scene(renderers, job, progress);

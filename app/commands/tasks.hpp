@@ -18,6 +18,7 @@ Reply explain_scene(Renderers& renderers, const Job& job, const Progress& progre
 Reply list_emitted(Renderers& renderers, const Job& job, const Progress& progress);
 Reply trace_scene(Renderers& renderers, const Job& job);
 Reply port_scene(Renderers& renderers, const Job& job);
+Reply prove_capture(Renderers& renderers, const Job& job);
 Reply shoot_film(Renderers& renderers, const Job& job, const Progress& progress);
 Reply time_scene(Renderers& renderers, const Job& job, const Progress& progress);
 

@@ -138,6 +138,21 @@ std::vector<CommandUsage> describe_commands() {
           {"5 -o houses --cpp", "The same with a Vulkan program in C++ around it."}},
          joined({required(out_option("DIR", "The folder to write")),
                  named({"flip", "via", "cpp", "force", "frame"}), common})},
+        {"capture",
+         commands::capture_frame,
+         "-- PROGRAM [ARGUMENT...]",
+         "Save a frame of an OpenGL program as a scene",
+         {{"-o frame -- ./game",
+           "Save the first frame that draws; `gsplay compare frame` tries it on Vulkan."},
+          {"-o frame --key f12 -- ./game --level 2", "Save the frame that follows a press of F12."}},
+         joined({required(out_option("DIR", "The folder to write")),
+                 {{"frame", 0, "N", "Save this frame, counted from 0 by buffer swaps",
+                   [](Options& o, const std::string& v) {
+                       option_named("frame").take(o, v);
+                       o.captured_frame = o.frame;
+                   }}},
+                 named({"after", "key", "force", "json"}),
+                 device})},
         {"record",
          commands::record,
          "SCENE",

@@ -21,6 +21,9 @@ struct CommandUsage {
     std::string_view summary{};
     std::vector<ExampleUsage> examples{};
     std::vector<OptionUsage> options{};
+
+    /// Its arguments are a command line, which follows the options.
+    [[nodiscard]] bool runs_a_program() const { return arguments.starts_with("--"); }
 };
 
 std::string_view version();

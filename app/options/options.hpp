@@ -71,6 +71,11 @@ struct Options {
     std::optional<Via> exported_via{};  ///< Its `--via`, by which the original is not drawn.
     bool cpp = false;
 
+    // `capture`.
+    std::optional<int> captured_frame{};
+    std::optional<double> after{};
+    std::string key{};  ///< "f1" to "f12".
+
     // `emitted`. Its `--out` ending in .obj, .csv or .json chooses the format.
     std::optional<std::size_t> draw{};  ///< Counted from 1.
     std::optional<std::size_t> primitive{};

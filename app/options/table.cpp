@@ -118,6 +118,12 @@ std::vector<OptionUsage> describe_options() {
          "Write for an engine with plain Vulkan state, which flips y in this way",
          [](Options& o, Text v) { o.flip = v; }},
 
+        {"after", 0, "SECONDS", "Save the first frame that draws after so long",
+         [](Options& o, Text v) { o.after = number_option(v, 0.0, 86400.0); }},
+        {"key", 0, "f1|f2|f3|f4|f5|f6|f7|f8|f9|f10|f11|f12",
+         "Save the first frame that draws after this key is pressed in the program's window",
+         [](Options& o, Text v) { o.key = v; }},
+
         flag("present", "Take the picture from a window's swapchain image or back buffer", &Options::present),
         {"present-mode", 0, "immediate|mailbox|fifo|fifo-relaxed", "Vulkan's present mode",
          [](Options& o, Text v) { o.present_mode = v; }},

@@ -22,6 +22,7 @@ enum class Task {
     trace,
     explain,
     export_port,
+    prove_capture,
     record,
     bench,
     goal

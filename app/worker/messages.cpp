@@ -75,8 +75,8 @@ GSPLAY_MEMBERS(gsplay::SceneOptions, size, sets, defines, include_folders, mesh,
 GSPLAY_MEMBERS(gsplay::Options, arguments, scene, device, api, conventions, time, frame, out, json, strict,
                alpha, force, present, present_mode, vsync, exit_after, window_size, ui_scale, max_delta,
                max_pixels, jobs, timeout, junit, golden, update, no_skips, against, lessons, from, exercise,
-               no_checks, solved, flip, exported_via, cpp, draw, primitive, limit, csv, trace, frames,
-               duration, fps, study)
+               no_checks, solved, flip, exported_via, cpp, captured_frame, after, key, draw, primitive, limit,
+               csv, trace, frames, duration, fps, study)
 GSPLAY_MEMBERS(gsplay::PictureNames, out, golden)
 GSPLAY_MEMBERS(gsplay::FrameInput, time, time_step, index, mouse, camera, uniforms)
 GSPLAY_MEMBERS(gsplay::Job, task, options, scene, names, house_scene, frame)

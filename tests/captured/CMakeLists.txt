@@ -1,0 +1,12 @@
+# The programs that the tests and benchmarks capture. Like a user's, they have no sanitizer.
+set_directory_properties(PROPERTIES LINK_OPTIONS "" COMPILE_OPTIONS "")
+find_package(X11 REQUIRED)
+pkg_check_modules(glx REQUIRED IMPORTED_TARGET gl)
+foreach(program captured_finding captured_linked)
+    add_executable(${program} main.cpp cases.cpp)
+    set_target_properties(${program} PROPERTIES LINK_LIBRARIES "")
+    target_link_libraries(${program} PRIVATE X11::X11 Threads::Threads)
+    target_compile_options(${program} PRIVATE -Wall -Wextra $<$<BOOL:${GSPLAY_WERROR}>:-Werror>)
+endforeach()
+target_compile_definitions(captured_linked PRIVATE LINKED)
+target_link_libraries(captured_linked PRIVATE PkgConfig::glx PkgConfig::egl)
