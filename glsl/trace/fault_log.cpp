@@ -81,6 +81,24 @@ void FaultLog::suspect(ShadowCode& code, Id condition) {
     code.store({flag_}, code.choose(condition, code.word(1), code.load({flag_})));
 }
 
+void FaultLog::suspect_unless_finite(ShadowCode& code, Id floats, const Piece& piece,
+                                     std::uint32_t components) {
+    used_ = true;
+    const Id real = module_.float_type();
+    if (sum_ == 0)
+        sum_ =
+            module_.add_variable(real, spv::StorageClassPrivate, "sum_of_outputs", module_.float_constant(0));
+    Id sum = code.load({sum_});
+    for (std::uint32_t i = 0; i < piece.size; ++i) {
+        if ((components >> i & 1U) == 0) continue;
+        const Id part =
+            piece.size == 1 ? floats : code.value(spv::OpCompositeExtract, piece.scalar, {floats, i});
+        sum = code.value(spv::OpFAdd, real,
+                         {sum, piece.scalar == real ? part : code.value(spv::OpFConvert, real, {part})});
+    }
+    code.store({sum_}, sum);
+}
+
 void FaultLog::watch_index(ShadowCode& code, std::uint32_t place, Id index) {
     if (!locate_) return suspect(code, code.truth(true));
     const Id first = code.test(spv::OpIEqual, code.plus_one(add_counter("index_uses")), code.word(1));
@@ -115,6 +133,7 @@ Id FaultLog::key(ShadowCode& code) {
 
 /// Several primitives may reach the watched pixel, so the first claims the evidence's words.
 void FaultLog::store_findings(ShadowCode& code) {
+    if (sum_ != 0) suspect(code, code.is_non_finite(code.load({sum_}), 1));
     const Id flagged = code.test(spv::OpINotEqual, code.load({flag_}), code.word(0));
     if (!locate_) return log_.store(code, flagged, code.word(sites_.header + suspect_word), {code.word(1)});
     const Id claims = log_.atomic(code, flagged, spv::OpAtomicExchange,

@@ -26,6 +26,8 @@ public:
     void raise(ShadowCode& code, Id place, Id condition, const std::vector<Id>& evidence);
     /// Only while they do not locate: asks for a run that does.
     void suspect(ShadowCode& code, Id condition);
+    /// The same for some components of a piece of floats, which it only adds to a sum that is tested once.
+    void suspect_unless_finite(ShadowCode& code, Id floats, const Piece& piece, std::uint32_t components);
     /// Keeps the lowest and highest index that invocations start with at a site of `varying_index`.
     void watch_index(ShadowCode& code, std::uint32_t place, Id index);
     Id unknown_zero(ShadowCode& code);
@@ -46,6 +48,7 @@ private:
     bool locate_;
     bool used_ = false;
     Id flag_;  ///< Not 0 once there is a suspicion, or evidence.
+    Id sum_ = 0;
     Id inverted_key_ = 0;
     Id watched_ = 0;
     std::vector<Id> evidence_;  ///< Four words in each.

@@ -39,7 +39,7 @@ struct FaultSite {
     std::string name{};               ///< As in the shader, with "{}" for each index that `values` has.
     std::vector<ValueType> values{};  ///< What the evidence holds after its first word.
     std::uint32_t size = 0;           ///< The length of what is indexed, or the components of what is read.
-    std::optional<std::uint32_t> fed_by{};  ///< For an input, the sink that the stage before passes it to.
+    std::optional<std::uint32_t> fed_by{};  ///< The sink through which the stage before may have caused it.
     Declaration at{};
     std::size_t stage = 0;    ///< Index in `FaultSites::stages`.
     std::uint32_t place = 0;  ///< Of its `SiteWord`s.

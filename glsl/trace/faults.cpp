@@ -138,7 +138,7 @@ Handover check_stage(StageLog& stage, const Unit* next, Handover from, const Fau
     }
 
     FaultLog log(stage, sites, checks.locate);
-    ValueChecks values(module, facts, taint, log);
+    ValueChecks values(unit, facts, taint, log);
     values.add();
     add_output_checks(unit, facts, uses, checks, to.hides_vertices, values, log);
     add_loop_checks(module, checks.locate, log);

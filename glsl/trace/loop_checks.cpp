@@ -7,7 +7,7 @@ namespace gsplay::glsl::checks {
 namespace {
 
 /// Invocations that run side by side share their laps, so one with fewer than this is only a bystander.
-constexpr std::uint32_t many_laps = 4096;
+constexpr std::uint32_t many_laps = 16384;
 
 /// Whether a loop of two laps, which the compiler cannot unroll, comes out wrong.
 Id short_loop_fails(ShadowCode& code, FaultLog& log) {
@@ -35,7 +35,7 @@ Id short_loop_fails(ShadowCode& code, FaultLog& log) {
 struct LapCounters {
     Id all = 0;
     Id longest = 0;  ///< The most laps that a loop made from one entry,
-    Id site = 0;     ///< and its site.
+    Id site = 0;     ///< and its site. Both are 0 unless the checks locate.
 };
 
 void count_laps(Spirv& module, Function& function, const LapCounters& counters, FaultLog& log) {
@@ -47,6 +47,7 @@ void count_laps(Spirv& module, Function& function, const LapCounters& counters, 
         if (each.op == spv::OpLabel && laps_until.contains(each.id)) ended = laps_until[each.id];
         if (each.op != spv::OpLoopMerge) return;
         code.plus_one(counters.all);
+        if (counters.site == 0) return;
         const Id laps = code.plus_one(laps_until[each[0]] = log.add_counter("laps"));
         const Id longest = code.load({counters.longest});
         const Id is_longer = code.test(spv::OpUGreaterThan, laps, longest);
@@ -63,21 +64,19 @@ void add_loop_checks(Spirv& module, bool locate, FaultLog& log) {
         return std::ranges::count(function.body, spv::OpLoopMerge, &Instruction::op) > 0;
     };
     if (std::ranges::none_of(module.functions, has_loop)) return;
-    LapCounters counters;
-    if (locate) {
-        counters = {log.add_counter("all_laps"), log.add_counter("longest_laps"),
-                    log.add_counter("longest_loop")};
-        for (Function& function : module.functions) count_laps(module, function, counters, log);
-    }
+    const LapCounters counters{log.add_counter("all_laps"), locate ? log.add_counter("longest_laps") : 0,
+                               locate ? log.add_counter("longest_loop") : 0};
+    for (Function& function : module.functions) count_laps(module, function, counters, log);
     for (Function& function : module.functions) {
         edit_function(module, function, [&](Code& plain, Instruction& each) {
             if (!ends_invocation(module, function, each) || each.op == spv::OpDemoteToHelperInvocationEXT)
                 return;
             ShadowCode code{plain};
-            const Id cut = short_loop_fails(code, log);
-            if (!locate) return log.suspect(code, cut);
+
             const Id ran_long =
                 code.test(spv::OpUGreaterThan, code.load({counters.all}), code.word(many_laps));
+            if (!locate) return log.suspect(code, ran_long);
+            const Id cut = short_loop_fails(code, log);
             const Id laps = code.load({counters.longest});
             log.raise(code, code.load({counters.site}), code.both(cut, ran_long), {laps});
         });

@@ -111,10 +111,16 @@ private:
         unwritten_sites_.push_back(log_.add_site(site));
     }
 
+    /// Such a position's w of 0 is no fault yet, but is to blame if a later stage's has one.
+    [[nodiscard]] bool passes_position(std::size_t output) const {
+        return facts_.locate && uses_[output].passed &&
+               facts_.outputs[output].built_in == spv::BuiltInPosition;
+    }
+
     /// A w of 0 and a layer out of range are blamed on the line that last wrote them.
     void note_writer(ShadowCode& code, const Instruction& store) {
         const std::optional<std::size_t> output = written_by(store);
-        if (!output || uses_[*output].elements[0].used == 0) return;
+        if (!output || (uses_[*output].elements[0].used == 0 && !passes_position(*output))) return;
         const Slot& slot = facts_.outputs[*output];
         const bool is_layer = slot.built_in == spv::BuiltInLayer;
         if (!is_layer && (slot.built_in != spv::BuiltInPosition || !checks_.rasterises)) return;
@@ -125,12 +131,15 @@ private:
         if (writer == 0) writer = log_.add_counter("writer");
         FaultSite site{.kind = is_layer ? FaultKind::layer : FaultKind::zero_w, .size = checks_.layers};
         if (!is_layer) site.values = {{.rows = 4}};
+        for (const Feed& feed : facts_.feeds)
+            if (!is_layer && !forms_.zero_w && feed.input.built_in == spv::BuiltInPosition)
+                site.fed_by = feed.sink;
         code.store({writer}, code.word(log_.add_site(std::move(site), store)));
     }
 
     /// A perspective matrix gives a w of 0 to a vertex beside the eye, with z before the near plane. That is
     /// clipped as it should be.
-    void check_w(ShadowCode& code, Id position, Id counts) {
+    void check_w(ShadowCode& code, std::size_t output, Id position, Id counts) {
         const Id zero = module_.float_constant(0);
         std::vector<Id> evidence{code.word(0)};
         std::array<Id, 4> parts{};
@@ -149,7 +158,11 @@ private:
             if (hides_vertices_) wrong = code.both(wrong, is_somewhere);
             if (forms_.z_is_w && !forms_.zero_w) wrong = code.both(wrong, code.is_not(is_somewhere));
         }
-        log_.raise(code, code.load({w_site_}), wrong, evidence);
+        const Id place = code.load({w_site_});
+        log_.note(code, place, wrong, evidence);
+        const bool passed = passes_position(output);
+        log_.reach(code, code.choose(wrong, place, 0), passed ? output % output_sinks : std::size_t{no_sink},
+                   passed);
     }
 
     static Id has_bits(ShadowCode& code, Id conditions, std::uint32_t bits, std::uint32_t size) {
@@ -180,9 +193,8 @@ private:
         if (used == 0 && shadow == 0) return;
 
         const Id value = code.load(path);
-        const Id bad = floats ? code.is_non_finite(value, size) : 0;
-        if (!facts_.locate && floats && used != 0)
-            log_.suspect(code, code.any(has_bits(code, bad, used, size), size));
+
+        if (!facts_.locate && floats && used != 0) log_.suspect_unless_finite(code, value, piece, used);
         Id sound = counts;
         if (shadow != 0) {
             if (used == 0) code.store(path, poisoned(code, value, shadow, piece));
@@ -194,14 +206,16 @@ private:
                            code.both(counts, code.test(spv::OpINotEqual, lacks, code.word(0))), {lacks});
             }
             sound = code.both(counts, code.is_not(code.any(undefined, size)));
-            const Id harmful = code.both(floats ? code.either(bad, undefined, size) : undefined,
+            const Id harmful = code.both(floats && facts_.locate
+                                             ? code.either(code.is_non_finite(value, size), undefined, size)
+                                             : undefined,
                                          code.is_not(missing, size), size);
             shadow = code.choose(has_bits(code, harmful, used != 0 ? used : ~0U, size), shadow, 0, size);
             Id& so_far = used != 0 ? worst.reached : worst.passed;
             so_far = code.worse(so_far, code.worst(shadow, piece.type));
         }
         const std::optional<spv::BuiltIn> which = facts_.outputs[output].built_in;
-        if (which == spv::BuiltInPosition && w_site_ != 0) check_w(code, value, sound);
+        if (which == spv::BuiltInPosition && w_site_ != 0) check_w(code, output, value, sound);
         if (which == spv::BuiltInLayer && layer_site_ != 0 && checks_.layers > 0) {
             const Id layer = code.value(spv::OpBitcast, code.words_type(), {value});
             const Id outside = code.test(spv::OpUGreaterThanEqual, layer, code.word(checks_.layers));

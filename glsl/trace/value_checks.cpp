@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "glsl/trace/loop_variables.hpp"
 #include "glsl/trace/poison.hpp"
 #include "glsl/trace/uniformity.hpp"
 
@@ -35,8 +36,14 @@ bool opens_function(const Instruction& each) {
 
 }  // namespace
 
-ValueChecks::ValueChecks(Spirv& module, const StageFacts& facts, const Taint& taint, FaultLog& log)
-    : module_(module), facts_(facts), taint_(taint), log_(log), shadows_(facts, taint) {
+ValueChecks::ValueChecks(Unit& unit, const StageFacts& facts, const Taint& taint, FaultLog& log)
+    : module_(unit.module),
+      facts_(facts),
+      taint_(taint),
+      log_(log),
+      shadows_(facts, taint),
+      of_laps_(variables_of_laps(unit, facts, taint)) {
+    const Spirv& module = module_;
     for (const Function& function : module.functions)
         for (const Instruction& each : function.body)
             if (each.op == spv::OpFunctionParameter) parameters_[function.head.id].push_back(each.id);
@@ -104,6 +111,10 @@ void ValueChecks::before(ShadowCode& code, const Function& function, Instruction
                                                      code.out.back().op == spv::OpLoopMerge);
     if ((branch.op == spv::OpBranchConditional || branch.op == spv::OpSwitch) && !follows_merge)
         log_.reach(code, shadows_.of(branch[0]), branch_sink);
+    if (each.op == spv::OpLoopMerge)
+        for (auto [own, end] = of_laps_.equal_range(each[0]); own != end; ++own)
+            store_shadow(code, own->second,
+                         code.constant_shadow(facts_.pointee(module_, own->second), never_written));
     if (each.op == spv::OpStore) check_store(code, each);
     if (each.op == spv::OpFunctionCall) pass_arguments(code, each);
     if (each.op == spv::OpUndef && next->op == spv::OpReturnValue && taint_.any(each.id)) {

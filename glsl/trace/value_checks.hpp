@@ -9,7 +9,7 @@ namespace gsplay::glsl::checks {
 /// reports an undefined value that decides a branch or where a write goes.
 class ValueChecks {
 public:
-    ValueChecks(Spirv& module, const StageFacts& facts, const Taint& taint, FaultLog& log);
+    ValueChecks(Unit& unit, const StageFacts& facts, const Taint& taint, FaultLog& log);
 
     void add();
     /// What is stored for a part of a variable, or 0.
@@ -55,6 +55,7 @@ private:
     std::unordered_map<Id, std::string> names_;  ///< Of the aggregates whose parts may be unwritten.
     std::set<Id> settled_;                       ///< Values that have a site wherever they are not finite.
     std::set<Id> varying_;
+    std::multimap<Id, Id> of_laps_;
 };
 
 }  // namespace gsplay::glsl::checks

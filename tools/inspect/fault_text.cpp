@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "common/base/text.hpp"
 #include "common/plan/frame.hpp"
 #include "tools/compare/vertices.hpp"
@@ -53,7 +55,7 @@ public:
             case FaultKind::operation: return operation();
             case FaultKind::stored:
                 return {fmt::format("{} is {}{}", name_.empty() ? "this value" : name_, badness(),
-                                    values_.empty() ? "" : ": " + values_[0]),
+                                    values_.empty() || values_[0].front() != '(' ? "" : ": " + values_[0]),
                         "It overflows here, or comes so from a constant, a uniform or an attribute."};
             case FaultKind::input:
                 return {
@@ -187,6 +189,33 @@ private:
     std::vector<std::string> values_;
 };
 
+/// glslang gives a read the line of its operator, and the read in `switch (x)` that of the statement before.
+std::optional<Location> line_that_reads(const ShaderSource& file, int line, const std::string& path) {
+    constexpr int reach = 8;
+    const std::string name = path.substr(0, path.find_first_of(".[("));
+    const auto code_at = [&](int at) {
+        std::string text = file.locate(at).text;
+        text.erase(std::min(text.find("//"), text.size()));
+        return text.erase(text.find_last_not_of(" \t\r") + 1);
+    };
+    const auto has = [&](int at, std::string_view word) {
+        return std::ranges::count(split(code_at(at), " \t()[]{}.,;:?+-*/%<>=!&|^~"), word) > 0;
+    };
+    const auto ends_statement = [&](int at) {
+        const std::string code = code_at(at);
+        return !code.empty() && std::string_view(";{}").find(code.back()) != std::string_view::npos;
+    };
+    int next = line + 1;
+    while (next < line + reach && code_at(next).empty()) ++next;
+    if (has(next, "switch") && has(next, name)) return file.locate(next);
+    if (has(line, name)) return std::nullopt;
+    for (int at = line + 1; at < line + reach && !ends_statement(at - 1); ++at)
+        if (has(at, name)) return file.locate(at);
+    for (int at = line - 1; at > std::max(line - reach, 0) && !ends_statement(at); --at)
+        if (has(at, name)) return file.locate(at);
+    return std::nullopt;
+}
+
 std::string harm_of(const FaultFacts& facts) {
     if (facts.sink == glsl::no_sink) return {};
     const bool is_later = facts.harmed_stage != facts.site->stage;
@@ -224,7 +253,10 @@ std::string id_of(const FaultFacts& facts) {
 
 Location location_of(const FaultFacts& facts) {
     const glsl::FaultSite& site = *facts.site;
-    return facts.sites->stages[site.stage].text->files.at(site.at.file).locate(site.at.line);
+    const ShaderSource& file = facts.sites->stages[site.stage].text->files.at(site.at.file);
+    Location where = file.locate(site.at.line);
+    const bool reads = site.kind == FaultKind::unwritten || site.kind == FaultKind::unwritten_input;
+    return reads && site.at.line > 0 ? line_that_reads(file, site.at.line, site.name).value_or(where) : where;
 }
 
 Diagnostic warning_for(const FaultFacts& facts, const std::string& invocation) {

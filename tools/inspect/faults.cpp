@@ -79,9 +79,9 @@ std::shared_ptr<const Plan> without_unseen_colors(const Plan& whole) {
     return plan;
 }
 
-bool is_non_finite(glsl::FaultKind kind) {
-    return kind == glsl::FaultKind::operation || kind == glsl::FaultKind::stored ||
-           kind == glsl::FaultKind::input;
+/// Only a fault of the same sort can be another's cause.
+int sort_of(glsl::FaultKind kind) {
+    return kind <= glsl::FaultKind::division ? 0 : kind <= glsl::FaultKind::input ? 1 : 2;
 }
 
 /// A fault in one draw's log.
@@ -96,7 +96,7 @@ void add_origins(const DrawLog& log, const Sighting& seen, std::vector<Sighting>
     const std::size_t before = origins.size();
     if (site.fed_by) {
         for (const glsl::FaultSite& source : seen.facts.sites->sites) {
-            if (source.stage + 1 != site.stage || is_non_finite(source.kind) != is_non_finite(site.kind) ||
+            if (source.stage + 1 != site.stage || sort_of(source.kind) != sort_of(site.kind) ||
                 (log.words[source.place + glsl::passed_sinks] >> *site.fed_by & 1U) == 0)
                 continue;
             Sighting earlier = seen;
@@ -145,8 +145,7 @@ class FaultSearch {
 public:
     FaultSearch(const InspectedFrame& whole, Faults& faults)
         : whole_(*whole.plan),
-          inspected_{whole.session, without_unseen_colors(*whole.plan),
-                     whole.input, whole.conventions},
+          inspected_{whole.session, without_unseen_colors(*whole.plan), whole.input, whole.conventions},
           faults_(faults) {}
 
     void run(bool only_ports) {

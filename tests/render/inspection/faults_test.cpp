@@ -159,6 +159,13 @@ TEST(Faults, NameWhatWasNeverWrittenWhereItIsRead) {
          "uninitialised-value: v is read before anything gives it a value, for pixel 1,3"},
         {"void add(inout float sum) {\nsum += 0.5; // the fault\n}", "float v;\nadd(v);\npixel.g = v;",
          "uninitialised-value: sum is read"},
+        {"",
+         "for (int i = 0; i < 2; ++i) {\nfloat u = 1.0, w;\nif (i == 0) w = u;\npixel.g *= w; // the "
+         "fault\n}",
+         "uninitialised-value: w is read"},
+        {"", "int k;\npixel.g = 0.5;\nswitch (k) { // the fault\ncase 0: discard;\n}",
+         "uninitialised-value: k is read"},
+        {"", "float u;\npixel.g = 0.5 *\nu + // the fault\n0.1;", "uninitialised-value: u is read"},
         {"bool lit;", "if (lit && x > 0) discard; // the fault",
          "uninitialised-value: lit is read before anything gives it a value, for pixel 1,3, and decides a "
          "branch"},
@@ -224,7 +231,7 @@ TEST(Faults, LeaveAloneWhatIsNeverUsedOrIsSelectedAway) {
              "pixel.g = sqrt(2.0 - x); if (x == 3) discard; if (x == 0) gl_FragDepth = 0.5;",
          })
         EXPECT_THAT(faults_of(checked_fragment(body, before,
-                                               "depth_test = false\ntextures.'maps[0]' = { texels = [[0, 1, "
+                                               "textures.'maps[0]' = { texels = [[0, 1, "
                                                "0]] }\ntextures.'maps[1]' = { texels = [[0, 1, 0]] }")),
                     IsEmpty())
             << body;
@@ -279,6 +286,16 @@ TEST(Faults, NameAStripThatEndsTooSoonByItsInvocationThroughAllInstances) {
                             "invocation 1 of input primitive 5"));
 }
 
+TEST(Faults, BlameAWOfZeroOnTheStageThatMadeIt) {
+    const std::string vertex =
+        replaced(passing_vertex_shader, "position; }", "vec4(position.xy, 0, 0); } // the fault");
+    EXPECT_THAT(faults_of(with_file(checked_geometry(one_triangle), "a.vert", vertex)),
+                ElementsAre("zero-w: gl_Position is (-0.5, 0, 0, 0), with a w of 0, for vertex 0"));
+    Files mended = with_file(checked_geometry(one_triangle), "a.vert", vertex);
+    mended["a.geom"] = replaced(mended["a.geom"], "y, 0, 0)", "y, 0, 1)");
+    EXPECT_THAT(faults_of(mended), IsEmpty());
+}
+
 TEST(Faults, LeaveAloneAWOfZeroThatIsMeant) {
     const std::string rest = "EmitVertex(); at(0.4, 0); at(0, 0.4);";
     EXPECT_THAT(faults_of(checked_geometry("gl_Position = vec4(0);" + rest)), IsEmpty());
@@ -289,9 +306,9 @@ TEST(Faults, LeaveAloneAWOfZeroThatIsMeant) {
 }
 
 TEST(Faults, AreFoundInAnIncludedFileAtTheirTimeAndInALaterDraw) {
-    Files files = checked_fragment("pixel.g = root(limit - time);",
-                                   "#include \"root.glsl\"\nuniform float time, limit;",
-                                   "depth_test = false\nuniforms.limit = 9\n");
+    Files files =
+        checked_fragment("pixel.g = root(limit - time);",
+                         "#include \"root.glsl\"\nuniform float time, limit;", "uniforms.limit = 9\n");
     files["root.glsl"] =
         "\xEF\xBB\xBF// Saved on Windows.\r\nfloat root(float v) {\r\n    return sqrt(v); // the "
         "fault\r\n}\r\n";
