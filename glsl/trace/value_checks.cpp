@@ -204,8 +204,11 @@ Id ValueChecks::check_index(ShadowCode& code, const Instruction& at, const Path&
     return doubt == 0 ? word : code.choose(code.is_undefined(doubt, 1), doubt, word);
 }
 
+/// The chain has just been added. A driver may crash on a binding past its array, so that index is mended.
 void ValueChecks::check_chain(ShadowCode& code, const Instruction& chain) {
     if (!facts_.pointers.contains(chain[0])) return;
+    Instruction mended = chain;
+    code.out.pop_back();
     Path written = facts_.pointers.at(chain[0]);
     Path safe = path_of(chain[0]);
     Id word = shadows_.of(chain[0]);
@@ -216,9 +219,10 @@ void ValueChecks::check_chain(ShadowCode& code, const Instruction& chain) {
         Id index = chain[i];
         const Instruction whole = module_.definition(type);
         const bool outermost = written.indices.empty();
-        if (whole.op == spv::OpTypeArray && varying_.contains(index) &&
-            (is_opaque(module_, facts_.pointee(module_, chain.id)) ||
-             (storage == spv::StorageClassUniform && outermost))) {
+        const bool picks_binding =
+            whole.op == spv::OpTypeArray && (is_opaque(module_, facts_.pointee(module_, chain.id)) ||
+                                             (storage == spv::StorageClassUniform && outermost));
+        if (picks_binding && varying_.contains(index)) {
             FaultSite site{FaultKind::varying_index};
             std::vector<Id> unused;
             name_path(code, written, site, unused);
@@ -233,10 +237,13 @@ void ValueChecks::check_chain(ShadowCode& code, const Instruction& chain) {
         if (has_length)
             word = code.worse(word, check_index(code, chain, written, index,
                                                 is_patch ? facts_.patch_vertices : module_.length_of(type)));
+        if (picks_binding && index != chain[i])
+            mended.operands[i] = code.value(spv::OpBitcast, facts_.types.at(chain[i]), {index});
         written.indices.push_back(chain[i]);
         safe.indices.push_back(index);
         type = module_.part_of(type, module_.constant(chain[i]).value_or(0));
     }
+    code.out.push_back(std::move(mended));
     safe_paths_[chain.id] = std::move(safe);
     shadows_.set(chain.id, word);
 }

@@ -14,6 +14,7 @@ static PFN_vkGetBufferMemoryRequirements real_buffer_needs;
 static PFN_vkGetImageMemoryRequirements real_image_needs;
 static PFN_vkAllocateMemory real_allocate;
 static PFN_vkCreateDevice real_create_device;
+static PFN_vkCreateDescriptorSetLayout real_create_layout;
 static bool device_lost;
 
 static bool same(const char* a, const char* b) {
@@ -75,6 +76,14 @@ static VkResult create_device_unless_robust(VkPhysicalDevice physical, const VkD
                                                : real_create_device(physical, info, callbacks, device);
 }
 
+static VkResult die_of_a_storage_buffer(VkDevice device, const VkDescriptorSetLayoutCreateInfo* info,
+                                        const VkAllocationCallbacks* callbacks,
+                                        VkDescriptorSetLayout* layout) {
+    for (uint32_t i = 0; i < info->bindingCount; ++i)
+        if (info->pBindings[i].descriptorType == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER) _Exit(3);
+    return real_create_layout(device, info, callbacks, layout);
+}
+
 #define STAND_IN(function, real, ours) \
     if (same(name, #function)) return (real) = (PFN_##function)found, (PFN_vkVoidFunction)(ours)
 
@@ -84,6 +93,8 @@ static PFN_vkVoidFunction device_function(VkDevice device, const char* name) {
     if (has_fault("failing-submit") && same(name, "vkQueueSubmit")) return (PFN_vkVoidFunction)out_of_memory;
     if (has_fault("no-swapchain") && same(name, "vkCreateSwapchainKHR"))
         return (PFN_vkVoidFunction)out_of_memory;
+    if (has_fault("deadly-storage"))
+        STAND_IN(vkCreateDescriptorSetLayout, real_create_layout, die_of_a_storage_buffer);
     if (has_fault("lost-device")) {
         STAND_IN(vkCmdDraw, real_draw, draw_that_may_lose_the_device);
         STAND_IN(vkQueueSubmit, real_submit, submit_unless_lost);

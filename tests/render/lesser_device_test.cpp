@@ -4,6 +4,7 @@
 
 #include "tests/render/small_scene.hpp"
 #include "tests/support/places.hpp"
+#include "tools/inspect/faults.hpp"
 #include "tools/inspect/trace.hpp"
 #include "vk/device.hpp"
 #include "vk/route.hpp"
@@ -49,6 +50,17 @@ TEST_F(LesserDevice, WithNoStoresRefusesToTraceByTheFeaturesName) {
     EXPECT_EQ(inspection::trace(inspected, {.vertex = 3}).steps.size(), 2U);
     EXPECT_THAT([&] { inspection::trace(inspected, {.stage = Stage::fragment}); },
                 testing::ThrowsMessage<Refusal>(testing::HasSubstr("fragmentStoresAndAtomics")));
+}
+
+TEST_F(LesserDevice, ThatCannotStoreFromAVertexShaderSaysOnceThatItChecksNothing) {
+    device.features.core.vertexPipelineStoresAndAtomics = false;
+    const std::string draw =
+        "[[draw]]\nshaders = ['box.vert', 'paint.frag']\ntopology = 'lines'\ncount = 2\n";
+    const Diagnostics warnings =
+        inspection::find_faults({lesser, load(small_scene(draw + draw)).plan}).warnings();
+    ASSERT_EQ(warnings.all().size(), 1);
+    EXPECT_EQ(warnings.all()[0].id, "not-checked");
+    EXPECT_THAT(warnings.all()[0].cause, testing::HasSubstr("vertexPipelineStoresAndAtomics"));
 }
 
 TEST_F(LesserDevice, WithNoDepthClipControlKeepsOpenGlsRangeOfDepth) {

@@ -26,7 +26,7 @@ constexpr std::size_t most_located_at_once = 2048;
 FaultChecks checks_for(const Plan& plan, const Pass& pass, const Draw& draw) {
     const DrawState& state = draw.state;
     const TextureShape& shape = first_attachment(plan, pass).shape;
-    const bool has_layers = shape.kind != TextureKind::d2 || shape.layers > 1;
+    const bool has_layers = shape.layers > 1 || shape.kind == TextureKind::d2_array;
     const Program& program = *draw.vulkan_bindings().program;
     FaultChecks checks{.rasterises = !state.discard,
                        .tests_depth = state.depth_test && pass.depth,

@@ -46,6 +46,16 @@ void expect_one_api_left(const Launch& launch, const std::string& left, const st
     EXPECT_THAT(shot.out, HasSubstr("4 drawn"));
 }
 
+TEST(RunTimeFaults, ThatCrashTheDriverLeaveTheVerdictAndFailUnderStrict) {
+    const SceneFolder folder;
+    const Launch launch = with_vulkan_fault(folder, "deadly-storage");
+    const Finished compared = run_gsplay({"compare", "2", "5", "--software", "--json"}, launch);
+    EXPECT_EQ(compared.exit_code, 0) << compared;
+    EXPECT_THAT(verdicts_of(compared), ElementsAre("identical", "identical"));
+    EXPECT_THAT(diagnostic_ids(scenes_of(compared).at(0)), ElementsAre("not-checked"));
+    EXPECT_EQ(run_gsplay({"check", "5", "--software", "--strict"}, launch).exit_code, 1);
+}
+
 TEST(BareMachine, WithNoVulkanDriverNamesThePackage) {
     const SceneFolder folder;
     expect_one_api_left(

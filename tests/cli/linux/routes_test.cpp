@@ -57,6 +57,16 @@ TEST(SwiftShader, DrawsTheGalleryAlikeByBothRoutesButForTheTerrainAndWideLines) 
     EXPECT_THAT(skipped, testing::ElementsAre("11", "12", "20", "23", "29"));
 }
 
+TEST(SwiftShader, FindsEachMistake) {
+    const Finished checked =
+        on_swiftshader({"check", "--json", (source_folder() / "tests/faults/mistakes").string()});
+    ASSERT_EQ(scenes_of(checked).size(), 11) << checked;
+    for (const nlohmann::json& scene : scenes_of(checked)) {
+        ASSERT_EQ(scene["diagnostics"].size(), 1) << scene;
+        EXPECT_NE(scene["diagnostics"][0]["id"], "not-checked");
+    }
+}
+
 TEST(SwiftShader, ListsWhatIsEmittedAsOpenGlDoes) {
     const Finished listed = on_swiftshader({"emitted", "6", "--api", "vk", "--csv", "--validate"});
     EXPECT_EQ(listed.out, run_gsplay({"emitted", "6", "--software", "--csv"}).out) << listed;
