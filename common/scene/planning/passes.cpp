@@ -173,9 +173,9 @@ void Passes::begin_target(std::size_t target) {
     if (!images.clear) builder_.plan.has_history = true;
     for (int level = 0; images.clear && level < images.levels; ++level) {
         const scene::Surface surface{images.drawn, level};
-        steps_.begin(
-            is_depth(images.shape.format) ? scene::Attachments{{}, surface} : scene::Attachments{{surface}},
-            own_clears(target));
+        scene::Attachments alone;
+        (is_depth(images.shape.format) ? alone.depth : alone.colors.emplace_back()) = surface;
+        steps_.begin(alone, own_clears(target));
     }
 }
 
