@@ -1,6 +1,9 @@
+#include <algorithm>
+
 #include "app/commands/commands.hpp"
 #include "app/commands/tasks.hpp"
 #include "app/window/render_loop.hpp"
+#include "tools/inspect/blank.hpp"
 
 namespace gsplay::commands {
 
@@ -22,6 +25,29 @@ Reply try_scene(Renderers& renderers, const Job& job, const Progress& progress) 
         renderer.finish();
     });
     return {.result = {.verdict = Verdict::passed}};
+}
+
+Reply check_frame(Renderers& renderers, const Job& job) {
+    Session& session = renderers.session();
+    const Conventions conventions = job.options.conventions;
+    const Loaded loaded = session.load(job.scene, job.options.scene, conventions);
+    const std::vector<Api> apis = renderers.apis();
+    if (!loaded.plan || loaded.diagnostics.failed() || apis.empty()) return {};
+    const Plan& plan = *loaded.plan;
+    session.draw_frame(job.frame);
+    const FrameOutput first = read_output(session, apis.front(), plan, {{plan.screen}});
+    const bool captures =
+        std::ranges::any_of(first.captures, [](const auto& words) { return !words.empty(); });
+    const bool blank =
+        is_blank(plan, first.images.front().view(), session.read(apis.back(), plan.screen).view(),
+                 Alpha::ignore, captures ? 1 : 0);
+
+    const inspection::Faults faults = inspection::find_faults({session, loaded.plan, job.frame, conventions});
+    Reply reply{.faults = faults.found};
+    reply.result.diagnostics = faults.warnings();
+    if (blank)
+        reply.result.notes = inspection::why_blank(session, loaded.plan, job.frame, conventions, faults);
+    return reply;
 }
 
 Exit run(const Options& options) {

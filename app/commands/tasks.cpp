@@ -7,6 +7,7 @@
 #include "app/report/console.hpp"
 #include "app/report/outputs.hpp"
 #include "app/report/results.hpp"
+#include "app/system/desktop.hpp"
 #include "tools/bench/timing.hpp"
 #include "tools/json.hpp"
 
@@ -17,6 +18,7 @@ Reply do_task(Renderers& renderers, GoalPlayer& goal, const Job& job, const Prog
     switch (job.task) {
         case Task::info: return describe_devices(renderers);
         case Task::trial: return try_scene(renderers, job, progress);
+        case Task::faults: return check_frame(renderers, job);
         case Task::shot: return {.result = shoot_scene(renderers, job.scene)};
         case Task::compare: return {.result = compare_scene(renderers, job, progress)};
         case Task::check: return {.result = check_scene(renderers, job, progress)};
@@ -37,6 +39,7 @@ Reply do_task(Renderers& renderers, GoalPlayer& goal, const Job& job, const Prog
 Work make_work() {
     return [renderers = std::make_shared<Renderers>(), goal = std::make_shared<GoalPlayer>()](
                const Job& job, const Progress& progress) {
+        if (job.task == Task::faults) system::lower_priority();
         // For `info`, opening the devices is the whole work.
         const double grace = job.task == Task::info ? 0 : std::max(grace_to_start - job.options.timeout, 0.0);
         renderers->open(job.options, [&] { progress({.grace = grace}); });

@@ -11,6 +11,7 @@ Work make_work();
 
 Reply describe_devices(Renderers& renderers);
 Reply try_scene(Renderers& renderers, const Job& job, const Progress& progress);
+Reply check_frame(Renderers& renderers, const Job& job);
 SceneResult shoot_scene(Renderers& renderers, const SceneRef& ref);
 SceneResult compare_scene(Renderers& renderers, const Job& job, const Progress& progress);
 SceneResult check_scene(Renderers& renderers, const Job& job, const Progress& progress);

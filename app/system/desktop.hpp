@@ -14,7 +14,8 @@ bool start_detached(std::vector<std::string> words);
 /// Opens a text file in the program that the desktop has for it. It never runs the file.
 bool open_with_default(const std::filesystem::path& file);
 
-/// Lets every other process go before this one.
+/// Lets other processes go first, but not so far that a busy one starves this one. Call it before any thread
+/// starts.
 void lower_priority();
 
 /// Closes a console that was opened only because this program was started by a click. False where a terminal,

@@ -16,6 +16,7 @@
 #include "app/window/state/shortcuts.hpp"
 #include "app/window/ui/imgui_backend.hpp"
 #include "app/window/ui/panels.hpp"
+#include "common/base/text.hpp"
 
 namespace gsplay::window {
 namespace {
@@ -101,7 +102,7 @@ public:
           display_(display, options_),
           session_(session_options(options_, display_)),
           shown_(display_),
-          state_(options_, session_, shared.scene),
+          state_(options_, session_, shared.scene, [&shared] { shared.events.wake(); }),
           imgui_(display_.presenter(), picture::font) {
         state_.presenting = display_.api();
         state_.pacing = pacing_ = pacing_of(options_);
@@ -127,10 +128,13 @@ public:
             if (const bool slow = state_.scene.slow(); std::exchange(load_is_slow_, slow) != slow)
                 unsettled_frames_ = frames_to_settle;
             if (state_.scene.ready(state_.frame_input(), 0ms)) load();
+            if (state_.checks.collect()) unsettled_frames_ = frames_to_settle;
             if (shape_.visible() && is_busy() && (unsettled_frames_ > 0 || !awaits_scene())) show_frame();
             report_validation();
         }
-        if (options_.exit_after) raise_exit(exit_code(state_.scene.diagnostics(), options_));
+        if (options_.exit_after) raise_exit(exit_code(state_.problems(), options_));
+        for (const std::filesystem::path& draft : state_.sources.drafts())
+            print_note("what you typed and did not save is in " + draft.string());
     }
 
 private:
@@ -149,7 +153,9 @@ private:
     }
 
     [[nodiscard]] bool has_shown_enough() const {
-        return options_.exit_after && has_tried_ && frames_shown_ >= *options_.exit_after;
+        const bool awaits_checks =
+            options_.strict && !state_.checks.answered() && !state_.scene.diagnostics().failed();
+        return options_.exit_after && has_tried_ && frames_shown_ >= *options_.exit_after && !awaits_checks;
     }
 
     void raise_exit(Exit exit) { shared_.exit = std::max(shared_.exit.load(), exit); }
@@ -172,7 +178,7 @@ private:
 
     [[nodiscard]] bool is_busy() const {
         return unsettled_frames_ > 0 || state_.playing() || pacing_.timed || state_.pictures.behind() ||
-               state_.course.busy() || (options_.exit_after && has_tried_) ||
+               state_.course.busy() || state_.wants_trace() || (options_.exit_after && has_tried_) ||
                next_alarm().value_or(Instant::max()) <= LoopClock::now();
     }
 
@@ -207,7 +213,7 @@ private:
                 must_present_ = true;
             } else if (const auto* dropped = std::get_if<Dropped>(&event)) {
                 state_.drop(dropped->files);
-            } else if (!imgui_.has_keyboard()) {
+            } else if (!imgui_.has_keyboard() || acts_while_typing(event)) {
                 keys_.push_back(std::move(event));
             }
         }
@@ -231,6 +237,7 @@ private:
             state_.pictures.start(state_.scene.good().plan);
             state_.adopt_plan();
         }
+        state_.follow_load();
         if (!has_tried_ && !state_.controls.gallery && is_installed_example(state_.scene.request().ref))
             print_note("installed examples are read-only; to edit a copy: gsplay new DIR --from " +
                        state_.scene.request().ref.name);
@@ -242,11 +249,20 @@ private:
     /// it.
     [[nodiscard]] bool awaits_scene() const { return state_.scene.pending() && !state_.scene.slow(); }
 
+    /// Each of these draws frames of its own, and so goes before the one that is shown.
+    [[nodiscard]] bool wants_a_look_inside() const {
+        return state_.wants_capture() || state_.wants_trace() || state_.wants_target();
+    }
+
     void draw_scene() {
         const Instant began = LoopClock::now();
-        if (!awaits_scene() && state_.wants_capture()) {
+        state_.resolve_click();
+        if (!awaits_scene() && wants_a_look_inside()) {
             release();
-            state_.capture();
+            if (state_.wants_capture()) state_.capture();
+            state_.resolve_click();
+            if (state_.wants_trace()) state_.run_trace();
+            if (state_.wants_target()) state_.targets.read(session_, state_.frame_input());
             state_.pictures.start(state_.scene.good().plan);
         }
         if (!awaits_scene()) state_.pictures.submit(state_.frame_input());
@@ -262,7 +278,6 @@ private:
             state_.wants_screenshots = false;
             state_.save_screenshots();
         }
-        state_.resolve_click();
         for (const Event& event : std::exchange(keys_, {})) {
             if (const auto* key = std::get_if<KeyChanged>(&event)) press(state_, *key);
             if (const auto* typed = std::get_if<Typed>(&event)) press(state_, *typed);
@@ -315,7 +330,10 @@ private:
             window_.request_clipboard(std::move(*text));
         if (state_.pacing != pacing_) change_pacing();
         const std::string state = state_text();
-        const std::string title = fmt::format("{}: {} - gsplay", state_.scene_name(), state);
+        const std::size_t warnings = state_.warning_count();
+        const std::string title =
+            fmt::format("{}{}: {}{} - gsplay", state_.sources.edited().empty() ? "" : "*",
+                        state_.scene_name(), state, warnings > 0 ? ", " + counted(warnings, "warning") : "");
         if (has_tried_ && !awaits_scene() && std::exchange(title_, title) != title)
             window_.request_title(title);
         if (!unannounced_ || !state_.pictures.drawn()) return;
@@ -335,6 +353,14 @@ private:
                        : fmt::format("{} only", name_of(display_.api()));
     }
 
+    /// They come after the pictures, and after the second frame that a still scene gets for its timing.
+    void ask_for_checks() {
+        if (!state_.pictures.drawn() || state_.pictures.behind() || state_.controls.gallery) return;
+        const auto verdict = state_.pictures.verdict(!state_.playing());
+        state_.checks.follow(state_.scene, state_.frame_input(), state_.playing(),
+                             verdict && verdict->kind == Verdict::blank);
+    }
+
     void show_frame() {
         const double seconds = seconds_since(frame_began_);
         state_.course.follow(state_);
@@ -342,6 +368,8 @@ private:
         act_on_keys();
         present_panels(seconds);
         update_window();
+        state_.announce_trace();
+        ask_for_checks();
         play_on();
     }
 
@@ -351,8 +379,9 @@ private:
         if (!state_.playing() || awaits_scene()) return;
         // A click takes several frames, and should not have to wait for several slow ones.
         if (scene_is_slow_ && (shared_.events.has_events() || state_.controls.click || had_events_)) return;
+        if (imgui_.has_keyboard() && shared_.events.has_events()) return;
         if (!state_.pictures.behind()) state_.controls.clock.advance(passed, state_.plan()->has_history);
-        if (!state_.wants_capture() && !state_.scene.pending() && !has_shown_enough())
+        if (!wants_a_look_inside() && !state_.scene.pending() && !has_shown_enough())
             state_.pictures.submit(state_.frame_input());
         submitting_ = LoopClock::now() - ticked_at_;
     }

@@ -48,12 +48,24 @@ bool ShownPictures::update(WindowState& state) {
         display_.presenter().set_picture(picture::goal, state.course.goal.view());
         changed = true;
     }
+    if (state.targets.develop()) {
+        for (const Api api : {Api::gl, Api::vk})
+            if (state.targets.values(api))
+                display_.presenter().set_picture(api == Api::gl ? picture::gl_target : picture::vk_target,
+                                                 state.targets.colours(api).view());
+        has_difference_ = false;
+        changed = true;
+    }
+    if (std::exchange(shows_target_, state.shows_target()) != state.shows_target()) has_difference_ = false;
     if (state.controls.gallery || !state.session.renderer(other)) return changed;
 
     const View view = state.controls.view;
     if (view == View::difference && !std::exchange(has_difference_, true)) {
-        const Image map = heat_map(*state.pictures.view(Api::gl), *state.pictures.view(Api::vk),
-                                   threshold_for(Format::rgba8, state.plan()->tolerance.max_delta));
+        const Plan& plan = *state.plan();
+        const Format format =
+            plan.targets[shows_target_ ? state.targets.choice().target : plan.screen].shape.format;
+        const Image map = heat_map(*state.shown_values(Api::gl), *state.shown_values(Api::vk),
+                                   threshold_for(format, plan.tolerance.max_delta));
         display_.presenter().set_picture(picture::difference, map.view());
         changed = true;
     }

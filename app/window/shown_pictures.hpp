@@ -24,6 +24,7 @@ private:
     bool has_own_ = false;
     bool has_other_ = false;
     bool has_difference_ = false;
+    bool shows_target_ = false;
 };
 
 }  // namespace gsplay::window

@@ -31,7 +31,9 @@ glm::vec2 pixels_per_unit(GLFWwindow* window) {
 
 /// The X11 flags are those from before the event, so a modifier's own key must be counted by hand.
 Modifiers modifiers_after(int key, bool down, int flags) {
-    Modifiers held{(flags & GLFW_MOD_CONTROL) != 0, (flags & GLFW_MOD_SHIFT) != 0};
+    // Windows reports AltGr, which types brackets on many keyboards, as Ctrl and Alt.
+    Modifiers held{(flags & (GLFW_MOD_CONTROL | GLFW_MOD_ALT)) == GLFW_MOD_CONTROL,
+                   (flags & GLFW_MOD_SHIFT) != 0};
     if (key == GLFW_KEY_LEFT_CONTROL || key == GLFW_KEY_RIGHT_CONTROL) held.control = down;
     if (key == GLFW_KEY_LEFT_SHIFT || key == GLFW_KEY_RIGHT_SHIFT) held.shift = down;
     return held;

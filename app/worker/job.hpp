@@ -6,15 +6,18 @@
 #include "common/scene/copy.hpp"
 #include "tools/bench/houses.hpp"
 #include "tools/compare/result.hpp"
+#include "tools/inspect/faults.hpp"
 
 /// What passes between gsplay and its worker processes. A worker draws, and writes no file and no result, so
 /// that killing one never leaves half an output.
 namespace gsplay {
 
 /// The part of each command that needs a driver. A trial is the window's: it loads a save and draws a frame.
+/// `faults` is the window's too: it checks a frame, and gives the reasons for a blank one as notes.
 enum class Task {
     info,
     trial,
+    faults,
     shot,
     compare,
     check,
@@ -57,6 +60,7 @@ struct Reply {
     FileSet inputs{};        ///< What a trial has read so far.
     /// This is the job's answer, should the checks that run until the next reply crash or time out.
     bool stands_in = false;
+    std::vector<inspection::Fault> faults{};
 };
 
 /// Starting a worker and opening its devices is no part of a scene, so a short `--timeout` does not apply.

@@ -66,7 +66,9 @@ GSPLAY_MEMBERS(gsplay::ValueSource, draw, kind, type, name, source)
 GSPLAY_MEMBERS(gsplay::Devices, gl, vk, same, via)
 GSPLAY_MEMBERS(gsplay::SceneResult, name, title, verdict, reason, diagnostics, notes, targets, drawn, culled,
                golden, pictures, sources, devices, seconds, lesson)
-GSPLAY_MEMBERS(gsplay::Reply, state, grace, result, text, files, picture, inputs, stands_in)
+GSPLAY_MEMBERS(gsplay::inspection::Fault, warning, draw, in_port, stage, harmed_stage, vertex, instance,
+               primitive, invocation, pixel)
+GSPLAY_MEMBERS(gsplay::Reply, state, grace, result, text, files, picture, inputs, stands_in, faults)
 
 GSPLAY_MEMBERS(gsplay::DeviceOptions, name, software, validate, frames_in_flight, for_timing)
 GSPLAY_MEMBERS(gsplay::SceneRef, kind, name, files, shipped)

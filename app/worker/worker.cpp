@@ -86,6 +86,11 @@ void Worker::wait_for_any(std::span<const Worker> workers, milliseconds patience
     system::wait_for_any(channels, patience);
 }
 
+void Worker::abandon() {
+    child_.reset();
+    busy_ = false;
+}
+
 void Worker::dismiss() {
     if (child_ && !busy_) child_->dismiss();
 }
@@ -99,8 +104,7 @@ Reply Worker::give_up(const Diagnostic& error) {
     Reply reply = failure(error, Reply::State::fatal);
     reply.result.name = scene_.name;
     reply.result.seconds = std::chrono::duration<double>(steady_clock::now() - heard_at_).count();
-    child_.reset();
-    busy_ = false;
+    abandon();
     return or_stand_in(std::move(reply));
 }
 

@@ -29,6 +29,8 @@ public:
     /// Returns when `wait` would have a reply at once for one of them, or after `patience`.
     static void wait_for_any(std::span<const Worker> workers,
                              std::chrono::milliseconds patience = std::chrono::hours(1));
+    /// Kills the process in the middle of its job.
+    void abandon();
     /// No job will follow, so the process may end already.
     void dismiss();
 

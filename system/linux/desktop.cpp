@@ -37,7 +37,8 @@ bool open_with_default(const std::filesystem::path& file) {
 }
 
 void lower_priority() {
-    setpriority(PRIO_PROCESS, 0, 19);
+    static const int first = getpriority(PRIO_PROCESS, 0);
+    setpriority(PRIO_PROCESS, 0, first + 5);
 }
 
 /// A desktop here opens none.

@@ -66,7 +66,7 @@ bool open_with_default(const std::filesystem::path& file) {
 }
 
 void lower_priority() {
-    SetPriorityClass(GetCurrentProcess(), IDLE_PRIORITY_CLASS);
+    SetPriorityClass(GetCurrentProcess(), BELOW_NORMAL_PRIORITY_CLASS);
 }
 
 bool leave_unwanted_console() {

@@ -25,7 +25,8 @@ const Names folder_order{
     "vk",
     "capture",
     "tools", "tools/compare", "tools/inspect", "tools/port", "tools/bench", "tools/course", "tools/capture",
-    "app/system", "app/options", "app/report", "app/worker", "app/window/state", "app/window/ui", "app/window",
+    "app/system", "app/options", "app/report", "app/worker",
+    "app/window/source", "app/window/state", "app/window/ui", "app/window",
     "app/commands", "app",
     "system/linux", "system/windows",
 };

@@ -100,6 +100,8 @@ TEST(Outlines, InputsAreProjectedByTheMatrixThatPutsThemNearTheirOutputs) {
     draw.outputs = primitives_at(Primitive::lines, 2, {{0.4, 0.5, 0, 1}, {0.6, 0.6, 0, 1}});
     draw.made_by = {0};
     EXPECT_TRUE(best_input_matrix(draw, {glm::mat4(1), halving}) == halving);
+    draw.outputs = primitives_at(Primitive::points, 1, {{500, 500, 0, 1000}});
+    EXPECT_TRUE(best_input_matrix(draw, {glm::mat4(1), halving}) == halving);
 }
 
 TEST(FileWatch, TellsOfASaveThroughALinkAndOfAFileInAFolderThatCameLater) {

@@ -103,11 +103,8 @@ TEST_F(Editing, ASaveThatHangsTheWorkerLeavesTheWindowOpen) {
     start({"scene.toml", "--window-size", "320x280", "--timeout", "5"});
     ASSERT_TRUE(shows(orange, 4800));
     // A stopped worker stands for a compiler that never returns.
-    int worker = 0;
-    for (const auto& task : std::filesystem::directory_iterator(fmt::format("/proc/{}/task", gsplay->pid())))
-        if (int child = 0; std::ifstream(task.path() / "children") >> child) worker = child;
-    ASSERT_GT(worker, 1);
-    kill(worker, SIGSTOP);
+    ASSERT_FALSE(workers().empty());
+    kill(workers().front(), SIGSTOP);
     write({{"a.frag", lime_shader}});
     EXPECT_TRUE(shows_some(error_red));
     EXPECT_TRUE(shows_at({40, 100}, orange));

@@ -92,6 +92,16 @@ void SceneClock::step(int frames) {
     elapsed = std::max(index() + frames, 0) / fixed_frame_rate;
 }
 
+FrameInput from_first_frame(FrameInput input) {
+    input.time -= input.index * input.time_step;
+    return input;
+}
+
+bool is_same_frame(const Plan& plan, const FrameInput& a, const FrameInput& b) {
+    return a == b ||
+           ((!plan.has_history || a.index == b.index) && evaluate(plan, a).words == evaluate(plan, b).words);
+}
+
 FrameInput Controls::frame_input(bool has_history) const {
     return {.time = clock.start + (has_history ? clock.index() / fixed_frame_rate : clock.elapsed),
             .time_step = has_history ? 1 / fixed_frame_rate : clock.last_step,

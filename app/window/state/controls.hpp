@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <glm/vec2.hpp>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,7 +15,7 @@ namespace gsplay::window {
 
 /// In the order of the keys 1 to 6.
 enum class View { gl, vk, side_by_side, wipe, difference, blink };
-enum class SidebarTab { scene, geometry, conventions };
+enum class SidebarTab { scene, draws, geometry, conventions };
 
 struct Rect {
     glm::vec2 from{};
@@ -70,6 +72,17 @@ struct SceneClock {
     void step(int frames);
 };
 
+/// The frame that the window shows for an input, as `Session::draw_frame` takes it.
+FrameInput from_first_frame(FrameInput input);
+/// Whether a plan draws the same for both.
+bool is_same_frame(const Plan& plan, const FrameInput& a, const FrameInput& b);
+
+struct Click {
+    glm::vec2 point{};         ///< In the picture's pixels.
+    bool wants_pixel = false;  ///< Whatever shape is there.
+    bool on_clear_colour = false;
+};
+
 struct Controls {
     View view = View::side_by_side;
     float wipe = 0.5F;  ///< The share of the width that shows OpenGL.
@@ -82,6 +95,15 @@ struct Controls {
     bool help = false;
     SidebarTab tab = SidebarTab::scene;
 
+    bool source = false;
+    float source_share = 0.48F;  ///< Of the width that it shares with the pictures.
+    /// The sidebar stays, though the window is too narrow to hold it and the source pane with ease.
+    bool sidebar_beside_source = false;
+    bool frames_trace = false;      ///< The zoom is yet to be fitted to a new trace,
+    bool zoomed_for_trace = false;  ///< or it has been.
+    std::array<char, 64> draw_filter{};
+    std::set<std::size_t> folded_passes{};  ///< Indices in `Plan::steps`.
+
     SceneClock clock{};
     std::optional<Camera> camera{};
     glm::vec2 mouse{};
@@ -89,7 +111,7 @@ struct Controls {
 
     bool show_inputs = false;
     bool show_wireframe = false;
-    std::optional<glm::vec2> click{};  ///< In the picture's pixels, and not yet looked up.
+    std::optional<Click> click{};  ///< Not yet looked up.
 
     [[nodiscard]] FrameInput frame_input(bool has_history) const;
 };

@@ -1,5 +1,8 @@
 #include "app/window/state/events.hpp"
 
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+
 namespace gsplay::window {
 
 void EventQueue::post(Event event) {
@@ -38,8 +41,9 @@ std::vector<Event> EventQueue::take(bool typing) {
     const std::scoped_lock lock(mutex_);
     std::vector<Event> taken;
     while (!events_.empty()) {
+        const auto* key = std::get_if<KeyChanged>(&events_.front());
         const bool alone = std::holds_alternative<ButtonChanged>(events_.front()) ||
-                           (typing && std::holds_alternative<KeyChanged>(events_.front()));
+                           (typing && key && (key->modifiers.control || key->key >= GLFW_KEY_ESCAPE));
         if (alone && !taken.empty()) break;
         taken.push_back(std::move(events_.front()));
         events_.pop_front();

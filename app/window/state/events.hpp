@@ -71,8 +71,8 @@ public:
 
     /// Returns when there are events, on `wake` or `close`, or at the deadline.
     void wait(std::optional<Instant> deadline);
-    /// The events for one frame. A button's change gets a frame of its own, as a key's does while `typing`,
-    /// or a quick click would cancel out unseen.
+    /// The events for one frame. A button's change gets a frame of its own, or a quick click would
+    /// cancel out unseen. So does a key's while `typing`, unless it only types a character.
     std::vector<Event> take(bool typing);
 
     [[nodiscard]] bool has_events();

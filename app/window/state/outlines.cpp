@@ -51,6 +51,12 @@ glm::vec4 mean_position(const Primitives& primitives, std::size_t first, std::si
     return sum / static_cast<float>((end - first) * primitives.corners);
 }
 
+/// A shader may scale a position by any w. No single miss counts for more than the picture is wide.
+float miss_between(glm::vec4 a, glm::vec4 b) {
+    const float miss = glm::distance(glm::vec3(a) / a.w, glm::vec3(b) / b.w);
+    return miss < 4 ? miss : 4;
+}
+
 std::vector<glm::mat4> candidate_matrices(const Draw& draw, const Frame& frame, const Camera& camera,
                                           float aspect) {
     const glm::mat4 projection = camera.projection(aspect);
@@ -69,23 +75,24 @@ std::vector<glm::mat4> candidate_matrices(const Draw& draw, const Frame& frame, 
 bool draws_on_screen(const Plan& plan, std::size_t draw) {
     const TextureShape& screen = plan.targets[plan.screen].shape;
     const Pass& pass = inspection::pass_of(plan, draw);
-    if (pass.colors.empty() || plan.draws[draw].state.discard) return false;
+    if (pass.colors.empty() || plan.draws[draw].state.discard || plan.draws[draw].built_in) return false;
     const TextureShape& shape = plan.targets[pass.colors[0]].shape;
     return shape.layers == 1 && shape.width == screen.width && shape.height == screen.height;
 }
 
-std::vector<glm::mat4> viewport_matrices(const DrawState& state, const TextureShape& screen) {
-    const glm::vec2 size(screen.width, screen.height);
+std::vector<glm::mat4> viewport_matrices(const Plan& plan, std::size_t draw) {
+    const DrawState& state = plan.draws[draw].state;
+    const TextureShape& shape = first_attachment(plan, inspection::pass_of(plan, draw)).shape;
+    const glm::vec2 whole(shape.width, shape.height);
     std::vector<glm::mat4> matrices(std::max<std::size_t>(state.viewports.size(), 1), glm::mat4(1));
     for (std::size_t index = 0; index < matrices.size(); ++index) {
-        const Box box = state.viewport(index).box.value_or(Box{0, 0, screen.width, screen.height});
-        const glm::vec2 scale = glm::vec2(box.width, box.height) / size;
-        glm::mat4& matrix = matrices[index];
-        matrix[0].x = scale.x;
-        matrix[1].y = state.clip_y_down ? -scale.y : scale.y;
-        matrix[2].z = state.clip_z_from_zero ? 2 : 1;
-        matrix[3] = {2.0F * glm::vec2(box.x, box.y) / size + scale - 1.0F, state.clip_z_from_zero ? -1 : 0,
-                     1};
+        const Box box = state.viewport(index).box.value_or(Box{0, 0, shape.width, shape.height});
+        const glm::vec2 share = glm::vec2(box.width, box.height) / whole;
+        matrices[index][0].x = share.x;
+        matrices[index][1].y = state.clip_y_down ? -share.y : share.y;
+        matrices[index][2].z = state.clip_z_from_zero ? 2 : 1;
+        matrices[index][3] = {2.0F * glm::vec2(box.x, box.y) / whole + share - 1.0F,
+                              state.clip_z_from_zero ? -1 : 0, 1};
     }
     return matrices;
 }
@@ -124,18 +131,16 @@ OutlineHit hit_outline(const Outline& outline, glm::vec2 point) {
 
 }  // namespace
 
-const glm::mat4& OutlinedDraw::viewport_of(std::size_t primitive) const {
-    const Primitives& list = emitted.outputs;
-    const auto column = std::ranges::find(list.columns, "gl_ViewportIndex", &Column::name);
-    if (column == list.columns.end()) return viewports.front();
-    const std::size_t index = list.words[((primitive + 1) * list.corners - 1) * list.stride + column->offset];
-    return viewports[index < viewports.size() ? index : 0];
-}
-
 Outline outline_of(const Primitives& primitives, std::size_t primitive, const glm::mat4& to_clip,
                    glm::vec2 picture) {
     ClipPolygon polygon = drawn_corners(primitives, primitive);
     for (glm::vec4& corner : polygon.corners) corner = to_clip * corner;
+    return outline_of({polygon.corners.data(), static_cast<std::size_t>(polygon.count)}, picture);
+}
+
+Outline outline_of(std::span<const glm::vec4> corners, glm::vec2 picture) {
+    ClipPolygon polygon;
+    for (const glm::vec4& corner : corners) polygon.add(corner);
     polygon = cut_by(cut_by(polygon, {0, 0, 1, 1}), {0, 0, -1, 1});
     Outline outline;
     for (int at = 0; at < polygon.count; ++at) {
@@ -145,6 +150,33 @@ Outline outline_of(const Primitives& primitives, std::size_t primitive, const gl
                                                device.z};
     }
     return outline;
+}
+
+const glm::mat4& OutlinedDraw::viewport(double index) const {
+    return viewports[index > 0 && index < static_cast<double>(viewports.size())
+                         ? static_cast<std::size_t>(index)
+                         : 0];
+}
+
+Outline OutlinedDraw::output(std::size_t primitive, glm::vec2 picture) const {
+    const Primitives& outputs = emitted.outputs;
+    double index = 0;
+    for (std::size_t at = 0; viewports.size() > 1 && at < outputs.columns.size(); ++at)
+        if (outputs.columns[at].name == "gl_ViewportIndex")
+            index = outputs.values((primitive + 1) * outputs.corners - 1, outputs.columns[at]).front();
+    return outline_of(outputs, primitive, viewport(index), picture);
+}
+
+glm::ivec2 pixel_of(const OutlinedDraw& draw, std::uint64_t input, glm::vec2 picture) {
+    const auto [first, end] = outputs_of(draw.emitted, input);
+    for (std::size_t at = first; at < std::min(end, draw.emitted.outputs.size()); ++at) {
+        const Outline outline = draw.output(at, picture);
+        glm::vec2 middle(0);
+        for (int corner = 0; corner < outline.count; ++corner)
+            middle += glm::vec2(outline.corners.at(corner)) / static_cast<float>(outline.count);
+        if (outline.count > 0 && middle == glm::clamp(middle, glm::vec2(0), picture - 0.5F)) return middle;
+    }
+    return picture / 2.0F;
 }
 
 std::pair<std::size_t, std::size_t> outputs_of(const inspection::EmittedDraw& draw, std::uint64_t input) {
@@ -161,7 +193,7 @@ glm::mat4 best_input_matrix(const inspection::EmittedDraw& draw, const std::vect
         const glm::vec4 made = mean_position(draw.outputs, first, end);
         const glm::vec4 source = mean_position(draw.inputs, input, input + 1);
         for (std::size_t candidate = 0; candidate < candidates.size(); ++candidate)
-            misses[candidate] += glm::distance(candidates[candidate] * source, made);
+            misses[candidate] += miss_between(candidates[candidate] * source, made);
     }
     return candidates.at(std::ranges::min_element(misses) - misses.begin());
 }
@@ -177,9 +209,9 @@ std::vector<OutlinedDraw> outline_draws(std::vector<inspection::EmittedDraw> cap
         const glm::mat4 to_clip = best_input_matrix(
             emitted, candidate_matrices(draw, frame, input.camera.value_or(plan.camera), aspect));
         const bool on_screen = draws_on_screen(plan, emitted.draw);
-        const std::vector<glm::mat4> viewports = viewport_matrices(draw.state, screen);
+        const std::vector<glm::mat4> viewports = viewport_matrices(plan, emitted.draw);
         draws.push_back(
-            {std::move(emitted), on_screen, draw.state.depth_test, viewports[0] * to_clip, viewports});
+            {std::move(emitted), on_screen, draw.state.depth_test, viewports.front() * to_clip, viewports});
     }
     return draws;
 }
@@ -194,8 +226,7 @@ std::optional<Pick> pick_at(const std::vector<OutlinedDraw>& draws, glm::vec2 po
             const inspection::EmittedDraw& draw = draws[index].emitted;
             if (!draws[index].on_screen || (needs_stage && !draw.has_geometry_stage)) continue;
             for (std::size_t at = 0; at < std::min(draw.made_by.size(), draw.outputs.size()); ++at) {
-                const OutlineHit hit =
-                    hit_outline(outline_of(draw.outputs, at, draws[index].viewport_of(at), picture), point);
+                const OutlineHit hit = hit_outline(draws[index].output(at, picture), point);
                 const bool hidden = best && draws[index].depth_test && hit.depth >= best_hit.depth;
                 if (hit.distance > best_hit.distance || (hit.distance == best_hit.distance && hidden))
                     continue;

@@ -18,15 +18,20 @@ struct Outline {
 Outline outline_of(const Primitives& primitives, std::size_t primitive, const glm::mat4& to_clip,
                    glm::vec2 picture);
 
+/// Of up to three corners in clip space.
+Outline outline_of(std::span<const glm::vec4> corners, glm::vec2 picture);
+
 struct OutlinedDraw {
     inspection::EmittedDraw emitted{};
     bool on_screen = false;  ///< It draws into the picture, or into a target of the picture's size.
     bool depth_test = false;
     glm::mat4 inputs_to_clip{1};
-    std::vector<glm::mat4> viewports{glm::mat4(1)};  ///< From the draw's clip space to the whole picture's.
+    /// For each of the draw's viewports: from its clip space to one that spans the whole target.
+    std::vector<glm::mat4> viewports{glm::mat4(1)};
 
-    /// The one of those that an output primitive goes to.
-    [[nodiscard]] const glm::mat4& viewport_of(std::size_t primitive) const;
+    [[nodiscard]] const glm::mat4& viewport(double index) const;
+    /// Of one of `emitted.outputs`, in the viewport that it goes to.
+    [[nodiscard]] Outline output(std::size_t primitive, glm::vec2 picture) const;
 };
 
 /// A geometry shader may do the projecting itself, so its inputs may be in any space. Of the candidates, this
@@ -45,6 +50,8 @@ struct Pick {
 /// The input primitive that made the shape seen at a point. Points and lines are hit within `reach`.
 std::optional<Pick> pick_at(const std::vector<OutlinedDraw>& draws, glm::vec2 point, glm::vec2 picture,
                             float reach);
+/// A pixel of what an input primitive made, or else the middle of the picture.
+glm::ivec2 pixel_of(const OutlinedDraw& draw, std::uint64_t input, glm::vec2 picture);
 /// The output primitives that one input primitive made: the first, and the one past the last.
 std::pair<std::size_t, std::size_t> outputs_of(const inspection::EmittedDraw& draw, std::uint64_t input);
 

@@ -11,6 +11,9 @@ namespace gsplay::window {
 void press(WindowState& state, const KeyChanged& key);
 void press(WindowState& state, Typed typed);
 
+/// Whether it is a key that a text field does not take.
+bool acts_while_typing(const Event& event);
+
 /// Whether Esc would close something inside the window.
 bool escape_closes_a_panel(const WindowState& state);
 

@@ -82,8 +82,21 @@ std::string WindowState::scene_name() const {
 
 glm::vec2 WindowState::picture_size() const {
     if (!plan()) return {800, 600};
+    if (shows_target()) return targets.sheet().size();
     const TextureShape& shape = plan()->targets[plan()->screen].shape;
     return {shape.width, shape.height};
+}
+
+bool WindowState::shows_target() const {
+    return targets.ready() && !controls.gallery && !(playing() && plan()->has_history);
+}
+
+PictureId WindowState::shown_picture(Api api) const {
+    return !shows_target() ? picture::of(api) : api == Api::gl ? picture::gl_target : picture::vk_target;
+}
+
+const ImageView* WindowState::shown_values(Api api) {
+    return shows_target() ? targets.values(api) : pictures.view(api);
 }
 
 FrameInput WindowState::frame_input() const {
@@ -146,33 +159,72 @@ bool WindowState::outlines_are_current() const {
 
 void WindowState::capture() {
     const FrameInput input = frame_input();
-    FrameInput from_start = input;
-    from_start.time -= input.index / fixed_frame_rate;
     const inspection::EmittedOptions how{
         .max_vertices = most_outlined_vertices / std::min<std::size_t>(plan()->draws.size(), 10),
         .inputs = true,
         .conventions = scene.request().conventions};
-    outlines = outline_draws(
-        inspection::capture_emitted(session, inspected_api(), scene.good().plan, from_start, how), *plan(),
-        input);
+    outlines = outline_draws(inspection::capture_emitted(session, inspected_api(), scene.good().plan,
+                                                         from_first_frame(input), how),
+                             *plan(), input);
     captured_for = input;
+    if (targets.chosen())
+        for (OutlinedDraw& draw : outlines)
+            draw.on_screen = targets.layer_count() == 1 && targets.shows(draw.emitted.draw);
     if (pick && pick->draw >= outlines.size()) pick.reset();
 }
 
-void WindowState::resolve_click() {
-    if (!controls.click) return;
-    if (playing() && plan()->has_history) controls.clock.playing = false;
-    if (wants_capture()) return;
-    const float reach = 6 / std::max(controls.zoom.scale.value_or(1), 1.0F);
-    const auto found = pick_at(outlines, *controls.click, picture_size(), reach);
-    controls.click.reset();
-    pick = found == pick ? std::nullopt : found;
-    if (pick) controls.tab = SidebarTab::geometry;
+bool WindowState::wants_target() const {
+    return plan() && !controls.gallery && !(plan()->has_history && (playing() || dragging)) &&
+           targets.wants_read(frame_input());
+}
+
+void WindowState::show_target(const TargetChoice& choice) {
+    if (choice.target != targets.choice().target || choice.level != targets.choice().level)
+        controls.zoom = {};
+    targets.choose(choice);
+    end_trace();
+    captured_for.reset();
+    controls.marked.reset();
+    // Each frame would be replayed from the start.
+    if (targets.chosen() && plan()->has_history) controls.clock.playing = false;
+}
+
+void WindowState::show_draw(std::size_t draw) {
+    show_target(targets.after_draw(draw));
+    sources.choose_draw(draw);
+}
+
+void WindowState::show_neighbouring_draw(int distance) {
+    if (!plan()) return;
+    const std::int64_t count = std::ssize(plan()->draws);
+    const std::int64_t wanted =
+        static_cast<std::int64_t>(targets.choice().last_draw.value_or(count)) + distance;
+    if (wanted >= count || count == 0) return show_target({.target = plan()->screen});
+    show_draw(std::max<std::int64_t>(wanted, 0));
+}
+
+void WindowState::toggle_draws() {
+    controls.tab = shows_draws ? SidebarTab::scene : SidebarTab::draws;
+    controls.sidebar_beside_source = !shows_draws;
+    course.panel = false;
+    controls.panels = true;
+    controls.gallery = false;
+    if (shows_draws && plan()) show_target({.target = plan()->screen});
+}
+
+void WindowState::toggle_lesson() {
+    const bool hidden = source_crowds_sidebar && !controls.sidebar_beside_source;
+    course.panel = std::exchange(controls.gallery, false) || hidden || !course.panel;
+    controls.sidebar_beside_source = course.panel;
 }
 
 void WindowState::open(std::size_t entry) {
     if (entry == current && plan()) return;
     current = entry;
+    end_trace();
+    targets.clear();
+    controls.folded_passes.clear();
+    controls.draw_filter = {};
     controls.zoom = {};
     controls.marked.reset();
     controls.camera.reset();
@@ -239,8 +291,8 @@ void WindowState::choose_view(View view) {
 }
 
 void WindowState::jump_to_next_difference() {
-    const ImageView* gl = pictures.view(Api::gl);
-    const ImageView* vk = pictures.view(Api::vk);
+    const ImageView* gl = shown_values(Api::gl);
+    const ImageView* vk = shown_values(Api::vk);
     if (!gl || !vk) return say("It takes both APIs' pictures to find a difference");
     if (controls.marked && (controls.marked->x >= gl->width || controls.marked->y >= gl->height))
         controls.marked.reset();

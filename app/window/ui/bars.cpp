@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "app/window/ui/panels.hpp"
+#include "common/base/text.hpp"
 
 namespace gsplay::window::ui {
 namespace {
@@ -15,9 +16,10 @@ struct Badge {
     std::string detail{};
     ImU32 ink = color::dim;
     std::string tip{};
+    bool warns = false;
 };
 
-Badge badge_for(WindowState& state) {
+Badge verdict_badge(WindowState& state) {
     if (state.scene.slow()) return {"loading", state.plan() ? "last good picture" : "", color::caution};
     if (state.scene.diagnostics().failed() && !state.scene.undone())
         return {"error", state.plan() ? "last good picture" : "waiting for a save", color::bad};
@@ -36,6 +38,21 @@ Badge badge_for(WindowState& state) {
                 : fmt::format("By at most {:g} of 255. N jumps to the next one.", verdict->max_delta)};
 }
 
+/// Pictures that match are no good news while there is a warning.
+Badge badge_for(WindowState& state) {
+    Badge badge = verdict_badge(state);
+    // In an exercise, that the two APIs agree must not pass for its being solved.
+    if (const std::string standing(state.course.standing()); !standing.empty() && badge.ink == color::good)
+        badge = {standing, "", standing == "solved" ? color::good : color::dim,
+                 "The two APIs' pictures are " + badge.word + "."};
+    const Diagnostics problems = state.problems();
+    if (problems.all().empty() || problems.failed() || badge.word == "loading") return badge;
+    const std::string warnings = counted(problems.all().size(), "warning");
+    if (badge.ink == color::bad) return {badge.word, badge.detail + ", " + warnings, badge.ink, badge.tip};
+    return {warnings, badge.word, color::caution, problems.all().front().cause + "\nClick to see the line.",
+            true};
+}
+
 /// Returns its left edge.
 float show_badge(WindowState& state, glm::vec2 top_right, bool with_detail) {
     Badge badge = badge_for(state);
@@ -43,7 +60,12 @@ float show_badge(WindowState& state, glm::vec2 top_right, bool with_detail) {
     const float detail = badge.detail.empty() ? 0 : measure(badge.detail).x + px(8);
     const float width = px(26) + measure(badge.word, Font::bold).x + detail + px(13);
     ImGui::SetCursorScreenPos({top_right.x - width, top_right.y});
-    if (ImGui::InvisibleButton("verdict", {width, ImGui::GetFrameHeight()})) state.jump_to_next_difference();
+    if (ImGui::InvisibleButton("verdict", {width, ImGui::GetFrameHeight()})) {
+        if (const Diagnostics problems = state.problems(); badge.warns || problems.failed())
+            state.show_source(problems.all().front().where);
+        else
+            state.jump_to_next_difference();
+    }
     hint(badge.tip);
     const Rect area = last_item();
     fill(area, faded(badge.ink, 36), area.size().y / 2);
@@ -189,13 +211,26 @@ void show_top_bar(WindowState& state, const Rect& area) {
     if (icon_button(Icon::previous, "Previous scene (←)")) state.open_neighbour(-1);
     ImGui::SameLine(0, px(2));
     if (icon_button(Icon::next, "Next scene (→)")) state.open_neighbour(1);
+    if (state.has_room_for_source) {
+        ImGui::SameLine(0, px(8));
+        ImGui::PushStyleColor(ImGuiCol_Button,
+                              controls.source && !controls.gallery ? color::pressed : color::raised);
+        if (ImGui::Button("Source")) state.toggle_source();
+        ImGui::PopStyleColor();
+        hint("Read, edit and step through the shaders (S)");
+    }
     const float name_left = last_item().to.x + px(10);
 
     ImGui::SetCursorScreenPos({area.to.x - px(10) - ImGui::GetFrameHeight(), top});
     if (icon_button(Icon::help, "Keys (?)", controls.help)) controls.help = !controls.help;
+    if (state.source_crowds_sidebar) {
+        ImGui::SetCursorScreenPos({last_item().from.x - px(2) - ImGui::GetFrameHeight(), top});
+        if (icon_button(Icon::sidebar, "The sidebar too", controls.sidebar_beside_source))
+            controls.sidebar_beside_source = !controls.sidebar_beside_source;
+    }
     const float badge_left = show_badge(state, {last_item().from.x - px(8), top}, area.size().x >= px(640));
 
-    const std::vector<Segment> views = view_segments(state, area.size().x < px(980));
+    const std::vector<Segment> views = view_segments(state, area.size().x < px(1060));
     const float width = segments_width(views);
     const float left = std::floor(std::min(area.centre().x - width / 2, badge_left - px(12) - width));
     ImGui::SetCursorScreenPos({left, top});
@@ -224,6 +259,9 @@ void show_time_bar(WindowState& state, const Rect& area) {
         return clicked;
     };
     if (controls.zoom.scale && button_from_right("Fit", "Show the whole picture (0)")) controls.zoom = {};
+    if (state.targets.chosen() &&
+        button_from_right("Finished picture", "Back to the picture at the frame's end (Esc)"))
+        state.show_target({.target = state.plan()->screen});
     if (controls.camera && button_from_right("Reset camera", "Back to the scene's camera (C)"))
         controls.camera.reset();
 

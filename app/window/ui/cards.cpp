@@ -38,22 +38,60 @@ void show_keys(const ShortcutHelp& line) {
 
 }  // namespace
 
-void show_diagnostic(const Diagnostic& diagnostic) {
-    const ImU32 ink = diagnostic.severity == Severity::error ? color::bad : color::caution;
+void show_diagnostic(WindowState& state, const Diagnostic& diagnostic, Quoted quoted) {
+    const ImU32 ink = color_of(diagnostic.severity);
     const Location& where = diagnostic.where;
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(8), px(5)});
+    ImGui::BeginGroup();
     if (!diagnostic.reporter.empty()) {
         label(diagnostic.reporter, diagnostic.reporter == name_of(Api::gl) ? color::gl : color::vk,
               Font::bold);
         if (!where.file.empty()) ImGui::SameLine();
     }
     if (!where.file.empty())
-        paragraph(shown_path(where.file) + (where.line > 0 ? fmt::format(":{}", where.line) : ""), ink);
+        paragraph((quoted == Quoted::yes ? shown_path(where.file) : where.file.filename().string()) +
+                      (where.line > 0 ? fmt::format(":{}", where.line) : ""),
+                  ink);
+    const Rect place = last_item();
     paragraph(diagnostic.cause, color::text);
-    if (!where.text.empty()) show_source_line(where, ink);
+    if (quoted == Quoted::yes && !where.text.empty()) show_source_line(where, ink);
     if (!diagnostic.remedy.empty()) paragraph(diagnostic.remedy, color::dim);
+    ImGui::EndGroup();
+    bool shows_line = !where.file.empty() && ImGui::IsItemClicked();
+    if (!where.file.empty() && ImGui::IsItemHovered())
+        fill({{place.from.x, place.to.y}, place.to + glm::vec2(0, px(1))}, ink);
+
+    const inspection::Fault* fault = state.checks.fault_of(diagnostic);
+    if (fault && fault->stage != Stage::tess_control && fault->stage != Stage::tess_evaluation) {
+        // Beside the file's name if there is room, so that a short strip shows it.
+        const glm::vec2 below = vec(ImGui::GetCursorScreenPos());
+        const bool beside = place.to.x + px(130) < below.x + ImGui::GetContentRegionAvail().x;
+        if (beside) ImGui::SetCursorScreenPos({place.to.x + px(12), place.from.y - px(2)});
+        ImGui::PushID(fault);
+        ImGui::PushFont(font(Font::small));
+        ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(8), px(3)});
+        if (ImGui::Button("Step to it")) state.trace_fault(*fault);
+        ImGui::PopStyleVar();
+        ImGui::PopFont();
+        ImGui::PopID();
+        shows_line = shows_line && !ImGui::IsItemHovered();
+        if (beside) ImGui::SetCursorScreenPos(im(below));
+    }
+    if (shows_line) state.show_source(where);
     ImGui::Dummy({0, px(2)});
     ImGui::PopStyleVar();
+}
+
+void show_why_blank(WindowState& state, const Rect& over) {
+    const std::vector<Diagnostic>& causes = state.checks.why_blank().all();
+    if (causes.empty() || !state.pictures.drawn() || state.targets.chosen() || state.is_stepping()) return;
+    if (const auto verdict = state.pictures.verdict(!state.playing());
+        verdict && verdict->kind != Verdict::blank)
+        return;
+    const Card card("blank", over.centre(), {0.5F, 0.5F},
+                    {std::min(over.size().x - px(48), px(560)), over.size().y * 0.8F}, color::caution);
+    label("Nothing was drawn", color::caution, Font::title);
+    show_diagnostic(state, causes.front());
 }
 
 void show_errors(WindowState& state, const Rect& over) {
@@ -74,19 +112,20 @@ void show_errors(WindowState& state, const Rect& over) {
           color::dim);
     ImGui::Separator();
     for (const Diagnostic& diagnostic : state.scene.diagnostics().all())
-        if (diagnostic.severity == Severity::error) show_diagnostic(diagnostic);
+        if (diagnostic.severity == Severity::error) show_diagnostic(state, diagnostic);
     if (undone && ImGui::Button("Dismiss")) state.scene.dismiss_diagnostics();
 }
 
 void show_help(WindowState& state, const Rect& over) {
     if (!state.controls.help) return;
-    const bool two_columns = over.size().x >= px(720);
+    const int columns = std::clamp(static_cast<int>(over.size().x / px(360)), 1, 3);
     const Card card("keys", over.centre(), {0.5F, 0.5F},
-                    {px(two_columns ? 690 : 360), over.size().y - px(24)}, color::pressed);
+                    {px(22 + 338 * static_cast<float>(columns)), over.size().y - px(24)}, color::pressed);
     const bool clicked_outside = over.contains(vec(ImGui::GetMousePos())) && !ImGui::IsWindowHovered();
     if (ImGui::IsMouseClicked(0) && clicked_outside) state.controls.help = false;
     label("Keys and mouse", color::text, Font::title);
     const auto lines = shortcut_help();
+    std::size_t column = 1;
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(28), px(5)});
     ImGui::BeginGroup();
     for (std::size_t at = 0; at < lines.size(); ++at) {
@@ -94,7 +133,8 @@ void show_help(WindowState& state, const Rect& over) {
             show_keys(lines[at]);
             continue;
         }
-        if (two_columns && at == lines.size() / 2 + 1) {
+        if (at + 2 >= lines.size() * column / columns) {
+            ++column;
             ImGui::EndGroup();
             ImGui::SameLine();
             ImGui::BeginGroup();

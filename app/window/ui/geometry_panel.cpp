@@ -129,10 +129,10 @@ void show_geometry(WindowState& state) {
 
     show_routes(state);
     show_counts(state);
-    if (state.pick && state.captured_for)
+    if (state.pick && state.captured_for && state.pick->draw < state.outlines.size())
         show_pick(state, *state.pick);
     else if (!state.outlines.empty())
-        paragraph("Click a shape in the picture to see the vertices that made it.");
+        paragraph("Click a shape in the picture to step through the shader that made it.");
 }
 
 }  // namespace gsplay::window::ui

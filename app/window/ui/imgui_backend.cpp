@@ -16,10 +16,14 @@ namespace gsplay::window::ui {
 namespace {
 
 /// The keys that a text field needs.
-constexpr std::array<std::pair<int, ImGuiKey>, 15> editing_keys{{
+constexpr std::array<std::pair<int, ImGuiKey>, 20> editing_keys{{
     {GLFW_KEY_TAB, ImGuiKey_Tab},
     {GLFW_KEY_LEFT, ImGuiKey_LeftArrow},
     {GLFW_KEY_RIGHT, ImGuiKey_RightArrow},
+    {GLFW_KEY_UP, ImGuiKey_UpArrow},
+    {GLFW_KEY_DOWN, ImGuiKey_DownArrow},
+    {GLFW_KEY_PAGE_UP, ImGuiKey_PageUp},
+    {GLFW_KEY_PAGE_DOWN, ImGuiKey_PageDown},
     {GLFW_KEY_HOME, ImGuiKey_Home},
     {GLFW_KEY_END, ImGuiKey_End},
     {GLFW_KEY_DELETE, ImGuiKey_Delete},
@@ -31,6 +35,7 @@ constexpr std::array<std::pair<int, ImGuiKey>, 15> editing_keys{{
     {GLFW_KEY_C, ImGuiKey_C},
     {GLFW_KEY_V, ImGuiKey_V},
     {GLFW_KEY_X, ImGuiKey_X},
+    {GLFW_KEY_Y, ImGuiKey_Y},
     {GLFW_KEY_Z, ImGuiKey_Z},
 }};
 
@@ -103,6 +108,15 @@ void append_list(const ImDrawList& list, PictureId font_picture, Canvas& canvas)
 ImTextureID texture_of(PictureId picture, Sampled sampled) {
     // It is a pointer in some versions and an integer in others.
     return std::bit_cast<ImTextureID>(std::uint64_t{picture} * 2 + (sampled == Sampled::smoothly ? 1 : 0));
+}
+
+void leave_text_field_on_escape(const char* name) {
+    if (ImGui::IsKeyPressed(ImGuiKey_Escape) && ImGui::GetActiveID() == ImGui::GetID(name))
+        ImGui::ClearActiveID();
+}
+
+int pages_turned() {
+    return (ImGui::IsKeyPressed(ImGuiKey_PageDown) ? 1 : 0) - (ImGui::IsKeyPressed(ImGuiKey_PageUp) ? 1 : 0);
 }
 
 ImGuiBackend::ImGuiBackend(Presenter& presenter, PictureId font_picture)

@@ -14,6 +14,11 @@ enum class Sampled { smoothly, by_pixel };
 /// What ImGui's drawing functions take for one of the presenter's pictures.
 ImTextureID texture_of(PictureId picture, Sampled sampled);
 
+/// Call it before a text field, which would otherwise take Esc to undo all that was typed.
+void leave_text_field_on_escape(const char* name);
+/// 1 for Page Down and -1 for Page Up, while a text field has the keyboard.
+int pages_turned();
+
 /// There is one at a time.
 class ImGuiBackend {
 public:

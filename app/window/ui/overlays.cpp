@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
 #include "app/window/ui/panels.hpp"
+#include "common/image/pixels.hpp"
 
 namespace gsplay::window::ui {
 namespace {
@@ -62,26 +64,42 @@ void paint_pick(const OutlinedDraw& draw, std::uint64_t input, glm::vec2 size, c
                 const Rect& visible) {
     const auto [first, end] = outputs_of(draw.emitted, input);
     for (std::size_t at = first; at < end; ++at)
-        paint_outline(outline_of(draw.emitted.outputs, at, draw.viewport_of(at), size), placement, visible,
-                      {color::picked, px(2), px(3), true, true});
+        paint_outline(draw.output(at, size), placement, visible, {color::picked, px(2), px(3), true, true});
     if (const std::size_t at = input - draw.emitted.first_input; at < draw.emitted.inputs.size())
         paint_outline(outline_of(draw.emitted.inputs, at, draw.inputs_to_clip, size), placement, visible,
                       {color::input, px(2), px(5), true, true});
 }
 
-std::array<int, 4> bytes_at(const ImageView& picture, glm::ivec2 pixel) {
-    const std::uint8_t* bytes = picture.row(pixel.y) + 4 * pixel.x;
-    return {bytes[0], bytes[1], bytes[2], bytes[3]};
+/// A pixel's channels as they are stored, and a colour for them.
+struct PixelValues {
+    std::array<std::string, 4> texts{};
+    std::array<double, 4> numbers{};
+    glm::vec3 colour{};
+};
+
+PixelValues values_at(const ImageView& picture, glm::ivec2 pixel) {
+    PixelValues values{.numbers = channels_at(picture, pixel)};
+    for (int channel = 0; channel < picture.channels; ++channel) {
+        const double number = values.numbers.at(channel);
+        values.texts.at(channel) = picture.type == ChannelType::u8    ? fmt::format("{:.0f}", number * 255)
+                                   : picture.type >= ChannelType::i32 ? fmt::format("{:.0f}", number)
+                                                                      : fmt::format("{:.6g}", number);
+    }
+    for (int at = 0; at < 3; ++at)
+        values.colour[at] =
+            static_cast<float>(std::fmin(std::fmax(values.numbers.at(picture.channels < 3 ? 0 : at), 0), 1));
+    return values;
 }
 
 }  // namespace
 
 void paint_outlines(const WindowState& state, const Placement& placement, const Rect& visible) {
     const glm::vec2 size = state.picture_size();
-    const auto paint_all = [&](const Primitives& primitives, const auto& to_clip, Pen pen) {
-        std::vector<Outline> outlines(primitives.size());
+    const auto paint_all = [&](const OutlinedDraw& draw, bool inputs, Pen pen) {
+        std::vector<Outline> outlines((inputs ? draw.emitted.inputs : draw.emitted.outputs).size());
         for (std::size_t at = 0; at < outlines.size(); ++at)
-            outlines[at] = outline_of(primitives, at, to_clip(at), size);
+            outlines[at] = inputs ? outline_of(draw.emitted.inputs, at, draw.inputs_to_clip, size)
+                                  : draw.output(at, size);
         const float crowd = crowding(outlines, size) / placement.scale * px(1);
         if (outlines.size() > 64 && crowd > 0.02F)
             pen = {faded(pen.ink, static_cast<std::uint32_t>(std::clamp(50 / crowd, 14.0F, 220.0F))), px(1),
@@ -91,14 +109,16 @@ void paint_outlines(const WindowState& state, const Placement& placement, const 
     if (!state.outlines_are_current()) return;
     for (const OutlinedDraw& draw : state.outlines)
         if (draw.on_screen && state.controls.show_wireframe)
-            paint_all(draw.emitted.outputs, [&](std::size_t at) { return draw.viewport_of(at); },
-                      {color::wireframe, px(1), px(2), false, true});
+            paint_all(draw, false, {color::wireframe, px(1), px(2), false, true});
     for (const OutlinedDraw& draw : state.outlines)
         if (draw.on_screen && state.controls.show_inputs)
-            paint_all(draw.emitted.inputs, [&](std::size_t) { return draw.inputs_to_clip; },
-                      {color::input, px(1), px(4), true, true});
-    if (state.pick)
+            paint_all(draw, true, {color::input, px(1), px(4), true, true});
+    const bool shows_strips =
+        state.trace_is_current() && state.stepper.trace() && state.stepper.trace()->stage == Stage::geometry;
+    if (!shows_strips && state.pick && state.pick->draw < state.outlines.size() &&
+        state.outlines[state.pick->draw].on_screen)
         paint_pick(state.outlines.at(state.pick->draw), state.pick->input, size, placement, visible);
+    paint_trace(state, placement, visible);
 }
 
 void paint_pixel_grid(WindowState& state, std::optional<Api> values, const Placement& placement,
@@ -117,29 +137,35 @@ void paint_pixel_grid(WindowState& state, std::optional<Api> values, const Place
         fill({{visible.from.x, at}, {visible.to.x, at + 1}}, ink);
     }
 
-    const ImageView* view = values && placement.scale >= px(56) ? state.pictures.view(*values) : nullptr;
-    if (!view) return;
+    const ImageView* view = values && placement.scale >= px(56) ? state.shown_values(*values) : nullptr;
+    if (!view || view->type != ChannelType::u8 || view->channels < 3) return;
     for (int y = first.y; y < end.y; ++y)
         for (int x = first.x; x < end.x; ++x) {
-            const auto [red, green, blue, alpha] = bytes_at(*view, {x, y});
-            const bool bright = 3 * red + 6 * green + blue > 1200;
+            const PixelValues pixel = values_at(*view, {x, y});
+            const bool bright = glm::dot(pixel.colour, glm::vec3(3, 6, 1)) > 4.7F;
             paint(placement.to_window(glm::vec2(x, y) + 0.5F), {0.5F, 0.5F},
-                  fmt::format("{:3}\n{:3}\n{:3}", red, green, blue), rgb(bright ? 0x000000 : 0xffffff, 170),
-                  Font::code);
+                  fmt::format("{:>3}\n{:>3}\n{:>3}", pixel.texts[0], pixel.texts[1], pixel.texts[2]),
+                  rgb(bright ? 0x000000 : 0xffffff, 170), Font::code);
         }
 }
 
 void paint_pixel_values(WindowState& state, glm::ivec2 pixel, const Rect& area) {
-    std::vector<std::pair<Api, std::array<int, 4>>> rows;
+    std::vector<std::pair<Api, PixelValues>> rows;
     for (const Api api : {Api::gl, Api::vk})
-        if (const ImageView* view = state.pictures.view(api);
+        if (const ImageView* view = state.shown_values(api);
             view && pixel.x < view->width && pixel.y < view->height)
-            rows.emplace_back(api, bytes_at(*view, pixel));
-    if (rows.empty()) return;
+            rows.emplace_back(api, values_at(*view, pixel));
+    const auto texel = state.shows_target() ? state.targets.sheet().texel_at(pixel) : std::pair(0, pixel);
+    if (rows.empty() || !texel) return;
+    const int channels = state.shown_values(rows.front().first)->channels;
+    std::size_t digits = 3;
+    for (const auto& [api, values] : rows)
+        for (const std::string& text : values.texts) digits = std::max(digits, text.size());
 
     const float line = px(20);
-    const float column = measure("0000", Font::code).x;
-    const glm::vec2 size(px(96) + 4 * column, line * static_cast<float>(rows.size() + 1) + px(16));
+    const float column = measure(std::string(digits + 1, '0'), Font::code).x;
+    const glm::vec2 size(px(96) + static_cast<float>(channels) * column,
+                         line * static_cast<float>(rows.size() + 1) + px(16));
     Rect card{{area.from.x + px(picture_margin + 8), area.to.y - px(picture_margin + 8) - size.y}};
     card.to = card.from + size;
     if (Rect{card.from - px(24), card.to + px(24)}.contains(vec(ImGui::GetMousePos())))
@@ -150,22 +176,24 @@ void paint_pixel_values(WindowState& state, glm::ivec2 pixel, const Rect& area) 
 
     glm::vec2 pen = card.from + glm::vec2(px(12), px(8) + line / 2);
     const auto column_end = [&](int channel) {
-        return glm::vec2(card.to.x - px(12) - static_cast<float>(3 - channel) * column, pen.y);
+        return glm::vec2(card.to.x - px(12) - static_cast<float>(channels - 1 - channel) * column, pen.y);
     };
-    paint(pen, {0, 0.5F}, fmt::format("{}, {}", pixel.x, pixel.y), color::soft, Font::small);
-    for (int channel = 0; channel < 4; ++channel)
+    paint(pen, {0, 0.5F}, fmt::format("{}, {}", texel->second.x, texel->second.y), color::soft, Font::small);
+    for (int channel = 0; channel < channels && channels > 1; ++channel)
         paint(column_end(channel), {1, 0.5F}, std::string_view("RGBA").substr(channel, 1), color::dim,
               Font::code);
-    for (const auto& [api, bytes] : rows) {
+    for (const auto& [api, values] : rows) {
         pen.y += line;
         const Rect swatch{{pen.x, pen.y - px(5)}, {pen.x + px(10), pen.y + px(5)}};
-        fill(swatch, IM_COL32(bytes[0], bytes[1], bytes[2], 255));
+        fill(swatch, ImColor(values.colour.r, values.colour.g, values.colour.b));
         frame(swatch, color::pressed);
         paint({pen.x + px(18), pen.y}, {0, 0.5F}, name_of(api), color_of(api), Font::small);
-        for (int channel = 0; channel < 4; ++channel) {
-            const bool same = rows.front().second.at(channel) == rows.back().second.at(channel);
-            paint(column_end(channel), {1, 0.5F}, std::to_string(bytes.at(channel)),
-                  same ? color::text : color::bad, Font::code);
+        for (int channel = 0; channel < channels; ++channel) {
+            const double first = rows.front().second.numbers.at(channel);
+            const double last = rows.back().second.numbers.at(channel);
+            const bool same = first == last || (std::isnan(first) && std::isnan(last));
+            paint(column_end(channel), {1, 0.5F}, values.texts.at(channel), same ? color::text : color::bad,
+                  Font::code);
         }
     }
 }

@@ -12,6 +12,9 @@ inline constexpr float lesson_width = 520;
 inline constexpr float top_bar_height = 48;
 inline constexpr float time_bar_height = 44;
 inline constexpr float status_bar_height = 28;
+/// A narrower window has no source pane, and in one below the second the pane takes the sidebar's room.
+inline constexpr float least_width_for_source = 760;
+inline constexpr float least_width_for_both = 1560;
 inline constexpr float picture_margin = 14;
 inline constexpr float caption_height = 28;
 
@@ -30,6 +33,10 @@ float show_timeline(WindowState& state, const Rect& area);
 void show_lesson(WindowState& state, const Rect& area);
 /// For an answer to an exercise, shows its goal and its mark. Returns the room that is left.
 Rect show_goal(WindowState& state, const Rect& area);
+/// `room` is the width that it shares with the pictures.
+void show_source_pane(WindowState& state, const Rect& area, float room);
+void show_stepper(WindowState& state, const Rect& area);
+void show_why_blank(WindowState& state, const Rect& over);
 void show_errors(WindowState& state, const Rect& over);
 void show_help(WindowState& state, const Rect& over);
 void show_notice(const WindowState& state, const Rect& over);
@@ -38,7 +45,19 @@ void show_notice(const WindowState& state, const Rect& over);
 void choose_present_mode(WindowState& state);
 void show_uniforms(WindowState& state);
 void show_geometry(WindowState& state);
-void show_diagnostic(const Diagnostic& diagnostic);
+void show_draws(WindowState& state);
+void show_code(WindowState& state, SourceFile& file, const Rect& area, bool read_only);
+enum class Quoted { no, yes };
+/// With the line itself if `quoted`. A click shows that line in the source pane.
+void show_diagnostic(WindowState& state, const Diagnostic& diagnostic, Quoted quoted = Quoted::yes);
+std::string shader_names(const Draw& draw);
+/// With four digits, and no more than a line holds.
+std::string short_text(const inspection::TracedValue& value);
+std::string target_caption(const WindowState& state);
+void paint_layer_names(const WindowState& state, const Placement& placement);
+/// Zooms in on a newly traced primitive that is too small to follow.
+void frame_traced_shape(WindowState& state, const Rect& area);
+void paint_trace(const WindowState& state, const Placement& placement, const Rect& visible);
 void paint_outlines(const WindowState& state, const Placement& placement, const Rect& visible);
 void paint_pixel_grid(WindowState& state, std::optional<Api> values, const Placement& placement,
                       const Rect& visible);

@@ -22,6 +22,12 @@ std::vector<Pane> panes_for(const WindowState& state, Rect area, bool captioned)
                 area.to - px(picture_margin)};
     switch (state.controls.view) {
         case View::side_by_side: {
+            const glm::vec2 room = area.size() / state.picture_size();
+            if (state.controls.source && captioned && room.y > 1.15F * room.x) {
+                const float height = glm::floor((area.size().y - px(caption_height + 4)) / 2);
+                return {{{area.from, {area.to.x, area.from.y + height}}, Api::gl},
+                        {{{area.from.x, area.to.y - height}, area.to}, Api::vk}};
+            }
             const float width = glm::floor((area.size().x - (captioned ? px(picture_margin) : 0)) / 2);
             return {{{area.from, {area.from.x + width, area.to.y}}, Api::gl},
                     {{{area.to.x - width, area.from.y}, area.to}, Api::vk}};
@@ -84,6 +90,11 @@ void paint_caption(const WindowState& state, const Pane& pane, const Placement& 
     }
     float x = visible.from.x;
     x += pane.api ? name(x, 0, *pane.api) : paint({x, y}, {0, 0.5F}, "Difference", color::text, Font::bold);
+    if (state.shows_target()) {
+        paint({x + px(10), y}, {0, 0.5F}, shortened(target_caption(state), visible.to.x - x - px(10)),
+              color::soft);
+        return;
+    }
     if (!pane.api && visible.size().x > px(420)) paint_heat_legend({x + px(18), y});
     if (visible.size().x > px(200)) paint({visible.to.x, y}, {1, 0.5F}, size, color::dim, Font::small);
 }
@@ -95,7 +106,7 @@ void paint_pane(WindowState& state, const Pane& pane, bool captioned) {
     const bool wipes = state.controls.view == View::wipe;
     const float edge = wipes ? wipe_edge(state.controls, visible) : visible.to.x;
     const auto paint_part = [&](std::optional<Api> api, const Rect& part) {
-        paint_placed(api ? picture::of(*api) : picture::difference, placement, size, part);
+        paint_placed(api ? state.shown_picture(*api) : picture::difference, placement, size, part);
         ImGui::PushClipRect(im(part.from), im(part.to), true);
         if (captioned) paint_pixel_grid(state, api, placement, part);
         ImGui::PopClipRect();
@@ -104,6 +115,7 @@ void paint_pane(WindowState& state, const Pane& pane, bool captioned) {
     if (wipes) paint_part(Api::vk, {{edge, visible.from.y}, visible.to});
 
     ImGui::PushClipRect(im(visible.from), im(visible.to), true);
+    if (state.shows_target()) paint_layer_names(state, placement);
     paint_outlines(state, placement, visible);
     if (const auto& marked = state.controls.marked; marked && state.controls.zoom.scale)
         frame({placement.to_window(*marked), placement.to_window(*marked + 1)}, color::picked, 0, px(2));
@@ -149,7 +161,10 @@ std::optional<glm::ivec2> steer(WindowState& state, const std::vector<Pane>& pan
     Controls& controls = state.controls;
     const glm::vec2 size = state.picture_size();
     const glm::vec2 pointer = vec(io.MousePos);
-    const Pane& pane = pointer.x < panes.back().area.from.x ? panes.front() : panes.back();
+    const bool in_first =
+        pointer.x < panes.back().area.from.x ||
+        (pointer.y < panes.back().area.from.y && panes.front().area.from.y < panes.back().area.from.y);
+    const Pane& pane = in_first ? panes.front() : panes.back();
     const Placement placement = controls.zoom.place(size, pane.area);
     const Rect visible = visible_part(placement, size, pane.area);
     const bool over = ImGui::IsItemHovered() && visible.contains(pointer);
@@ -168,9 +183,9 @@ std::optional<glm::ivec2> steer(WindowState& state, const std::vector<Pane>& pan
     else if (ImGui::IsItemActive() && (dragged || !io.MouseDown[0]))
         steer_with_drag(state, visible);
     else if (ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(0) && over && !dragged && !wiping)
-        controls.click = point;
+        state.click(point, io.KeyCtrl);
 
-    if (over) controls.mouse = {point.x, size.y - point.y};
+    if (over && !state.shows_target() && !state.is_stepping()) controls.mouse = {point.x, size.y - point.y};
     if (ImGui::IsItemHovered()) steer_with_wheel(state, pane);
     if (const int steps = std::exchange(controls.zoom_steps, 0))
         controls.zoom.step(steps, over ? pointer : pane.area.centre(), size, pane.area);
@@ -193,6 +208,7 @@ void show_pictures(WindowState& state, const Rect& area, bool captioned) {
     ImGui::InvisibleButton("pictures", im(glm::max(area.size(), 1.0F)),
                            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                                ImGuiButtonFlags_MouseButtonMiddle);
+    frame_traced_shape(state, panes.front().area);
     std::optional<glm::ivec2> pixel = steer(state, panes);
     for (const Pane& pane : panes) paint_pane(state, pane, captioned);
 

@@ -59,7 +59,8 @@ void show_files(WindowState& state) {
     heading("Files");
     if (is_installed_example(request.ref))
         show_callout(color::caution, [&] {
-            paragraph("Installed examples are read-only. To edit a copy:", color::soft, Font::text, px(10));
+            paragraph("Installed examples are read-only. Saving in the source pane makes a copy, as does:",
+                      color::soft, Font::text, px(10));
             paragraph("gsplay new DIR --from " + request.ref.name, color::caution, Font::code, px(10));
         });
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, px(5)});
@@ -77,12 +78,12 @@ void show_files(WindowState& state) {
         state.scene.vary({request.ref, own, request.conventions});
 }
 
-void show_sidebar_diagnostics(const WindowState& state, Severity severity) {
-    const Diagnostics& diagnostics = state.scene.diagnostics();
+void show_sidebar_diagnostics(WindowState& state, Severity severity) {
+    const Diagnostics diagnostics = state.problems();
     if (!diagnostics.has(severity)) return;
     heading(severity == Severity::error ? "Errors" : "Warnings");
     for (const Diagnostic& diagnostic : diagnostics.all())
-        if (diagnostic.severity == severity) show_diagnostic(diagnostic);
+        if (diagnostic.severity == severity) show_diagnostic(state, diagnostic);
 }
 
 const char* convention_title(Convention convention) {
@@ -130,7 +131,7 @@ void show_sidebar(WindowState& state, const Rect& area) {
         const Panel panel("sidebar tabs", {area.from, {area.to.x, body.from.y}}, {px(16), px(12)},
                           ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
         paint_edge();
-        const std::array<Segment, 3> tabs{{{"Scene"}, {"Geometry"}, {"Conventions"}}};
+        const std::array<Segment, 4> tabs{{{"Scene"}, {"Draws"}, {"Geometry"}, {"Conventions"}}};
         if (const auto clicked = segmented("tabs", tabs, static_cast<std::size_t>(controls.tab),
                                            ImGui::GetContentRegionAvail().x))
             controls.tab = static_cast<SidebarTab>(*clicked);
@@ -144,6 +145,8 @@ void show_sidebar(WindowState& state, const Rect& area) {
         show_sidebar_diagnostics(state, Severity::error);
         return show_files(state);
     }
+    state.shows_draws = controls.tab == SidebarTab::draws;
+    if (state.shows_draws) return show_draws(state);
     if (controls.tab == SidebarTab::geometry) return show_geometry(state);
     if (controls.tab == SidebarTab::conventions) return show_conventions(state);
     show_about(state);

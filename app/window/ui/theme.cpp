@@ -13,10 +13,10 @@ namespace {
 /// Global, as ImGui's own context is.
 struct {
     float scale = 1;
-    std::array<ImFont*, 5> fonts{};
+    std::array<ImFont*, 6> fonts{};
 } applied_theme;
 
-ImFont* load_font(const char* name, float size) {
+ImFont* load_font(const char* name, float size, float lowered = 0) {
     const std::filesystem::path file = data_folder() / name;
     // Latin, Greek, Cyrillic, punctuation and arrows.
     static constexpr std::array<ImWchar, 11> glyphs{0x20,   0x17f,  0x391,  0x3c9,  0x400, 0x45f,
@@ -24,6 +24,7 @@ ImFont* load_font(const char* name, float size) {
     ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
     ImFontConfig config;
     config.SizePixels = px(size);
+    config.GlyphOffset.y = px(lowered);
     config.OversampleH = applied_theme.scale < 2 ? 2 : 1;
     config.PixelSnapH = config.OversampleH == 1;
     config.RasterizerMultiply = 1.15F;
@@ -68,7 +69,10 @@ void apply_theme(float scale) {
     ImGui::GetIO().Fonts->Clear();
     applied_theme.fonts = {load_font(GSPLAY_TEXT_FONT, 16), load_font(GSPLAY_TEXT_FONT, 14),
                            load_font(GSPLAY_BOLD_FONT, 16), load_font(GSPLAY_BOLD_FONT, 22),
-                           load_font(GSPLAY_CODE_FONT, 14)};
+                           load_font(GSPLAY_CODE_FONT, 14), load_font(GSPLAY_CODE_FONT, 15, 2)};
+    // A text field's lines are as far apart as its font says that it is large.
+    ImGui::GetIO().Fonts->Build();
+    font(Font::source)->FontSize = source_line_height();
 
     ImGuiStyle& style = ImGui::GetStyle();
     style = ImGuiStyle();
@@ -89,6 +93,10 @@ void apply_theme(float scale) {
 
 ImFont* font(Font role) {
     return applied_theme.fonts.at(static_cast<std::size_t>(role));
+}
+
+float source_line_height() {
+    return px(20);
 }
 
 float px(float length) {

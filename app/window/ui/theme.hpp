@@ -16,6 +16,8 @@ constexpr ImU32 faded(ImU32 color, std::uint32_t alpha) {
 
 namespace color {
 inline constexpr ImU32 backdrop = rgb(0x0b0d12);
+inline constexpr ImU32 page = rgb(0x0f1118);
+inline constexpr ImU32 lit_line = rgb(0x3a341c);
 inline constexpr ImU32 panel = rgb(0x151821);
 inline constexpr ImU32 raised = rgb(0x212634);
 inline constexpr ImU32 hovered = rgb(0x2c3345);
@@ -36,12 +38,14 @@ inline constexpr ImU32 input = rgb(0xff5fd2);
 inline constexpr ImU32 picked = rgb(0xffd43b);
 }  // namespace color
 
-enum class Font { text, small, bold, title, code };
+enum class Font { text, small, bold, title, code, source };
 
 /// Sets ImGui's style, and loads the fonts at the size at which they will be shown.
 void apply_theme(float scale);
 
 ImFont* font(Font role);
+/// `Font::source` is the code font with room between its lines.
+float source_line_height();
 /// Whole framebuffer pixels for a length on an ordinary screen.
 float px(float length);
 

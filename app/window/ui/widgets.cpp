@@ -41,6 +41,13 @@ void paint_icon(Icon icon, glm::vec2 middle, ImU32 ink) {
         case Icon::pause: bar(-5, -6, 4, 12); return bar(1, -6, 4, 12);
         case Icon::step_back:
         case Icon::step_on: arrow(-5 * way, 3 * way, 5); return bar(4 * way - 1, -5, 2, 10);
+        case Icon::close:
+            for (const float y : {-4.5F, 4.5F})
+                list.AddLine(im(at(-4.5F, y) - 0.5F), im(at(4.5F, -y) - 0.5F), ink, 1.7F * unit);
+            return;
+        case Icon::sidebar:
+            frame({glm::round(at(-6, -5)), glm::round(at(6, 5))}, ink, unit, px(1));
+            return bar(2, -6, 5, 12);
         case Icon::help: paint(middle, {0.5F, 0.5F}, "?", ink, Font::bold); return;
     }
 }

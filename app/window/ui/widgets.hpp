@@ -21,6 +21,9 @@ inline glm::vec2 vec(ImVec2 point) {
 constexpr ImU32 color_of(Api api) {
     return api == Api::gl ? color::gl : color::vk;
 }
+constexpr ImU32 color_of(Severity severity) {
+    return severity == Severity::error ? color::bad : color::caution;
+}
 
 /// An ImGui window in a fixed place, for as long as this lives.
 class Panel {
@@ -63,7 +66,7 @@ void heading(std::string_view text);
 /// A tooltip for the last item.
 void hint(std::string_view text);
 
-enum class Icon { gallery, previous, next, play, pause, step_back, step_on, help };
+enum class Icon { gallery, previous, next, play, pause, step_back, step_on, help, close, sidebar };
 bool icon_button(Icon icon, std::string_view tip, bool lit = false);
 
 struct Segment {

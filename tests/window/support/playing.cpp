@@ -106,6 +106,10 @@ void Playing::press(const std::vector<std::string>& keys) const {
     desk.xdotool(words);
 }
 
+void Playing::type(const std::string& text) const {
+    desk.xdotool({"type", "--", text});
+}
+
 void Playing::point_at(glm::ivec2 point) const {
     desk.xdotool(
         {"mousemove", "--window", std::to_string(window), std::to_string(point.x), std::to_string(point.y)});
@@ -171,6 +175,16 @@ testing::AssertionResult Playing::falls_idle() const {
         std::this_thread::sleep_for(std::chrono::milliseconds(400));
         return processor_ticks() == before;
     }));
+}
+
+std::vector<int> Playing::workers() const {
+    std::vector<int> found;
+    for (const auto& task :
+         std::filesystem::directory_iterator(fmt::format("/proc/{}/task", gsplay->pid()))) {
+        std::ifstream children(task.path() / "children");
+        for (int child = 0; children >> child;) found.push_back(child);
+    }
+    return found;
 }
 
 long Playing::processor_ticks() const {

@@ -40,6 +40,7 @@ protected:
     void close();
 
     void press(const std::vector<std::string>& keys) const;
+    void type(const std::string& text) const;
     void point_at(glm::ivec2 point) const;
     void click(glm::ivec2 point, int button = 1) const;
     void drag(glm::ivec2 from, glm::ivec2 to, int button = 1) const;
@@ -55,6 +56,8 @@ protected:
     [[nodiscard]] testing::AssertionResult prints(const std::string& part, int times = 1) const;
     /// Waits until gsplay's threads have slept through a whole spell.
     [[nodiscard]] testing::AssertionResult falls_idle() const;
+    /// Their process ids, the one that tries each save first.
+    [[nodiscard]] std::vector<int> workers() const;
     /// Hundredths of a second.
     [[nodiscard]] long processor_ticks() const;
 
