@@ -29,10 +29,12 @@ void* noticed(void* event) {
 }  // namespace
 }  // namespace gsplay::capture
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define GSPLAY_EVENT_HOOK(name)                                         \
     GSPLAY_EXPORT void* name(void* connection) {                        \
         return gsplay::capture::noticed(GSPLAY_REAL(name)(connection)); \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 GSPLAY_EVENT_HOOK(xcb_wait_for_event)
 GSPLAY_EVENT_HOOK(xcb_poll_for_event)
