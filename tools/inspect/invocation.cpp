@@ -125,6 +125,13 @@ std::vector<glsl::FragmentRecord> fragments_in(const DrawLog& log) {
     return records;
 }
 
+bool masks_all_colors(const Plan& plan, std::size_t draw) {
+    const std::size_t colors = pass_of(plan, draw).colors.size();
+    for (std::size_t color = 0; color < colors; ++color)
+        if (plan.draws[draw].state.color(color).mask != std::array<bool, 4>{}) return false;
+    return colors > 0;
+}
+
 bool is_sampled_in(const Plan& plan, const Pass& pass, std::size_t target) {
     for (const std::size_t draw : pass.draws)
         for (const TextureBinding& texture : plan.draws[draw].vulkan_bindings().textures)
@@ -245,6 +252,9 @@ std::vector<FoundFragment> find_fragments(const InspectedFrame& inspected,
         for (const auto& [request, fragment] : undecided)
             if (each_alone[request].samples == 0) found[fragment].hit.fate = PixelHit::Fate::hidden;
     }
+    for (FoundFragment& each : found)
+        if (each.hit.fate == PixelHit::Fate::drawn && masks_all_colors(*inspected.plan, each.hit.draw))
+            each.hit.fate = PixelHit::Fate::masked;
     for (auto each = found.rbegin(); each != found.rend(); ++each) {
         if (each->hit.fate != PixelHit::Fate::drawn) continue;
         each->hit.fate = PixelHit::Fate::won;

@@ -190,7 +190,7 @@ public:
         std::vector<FoundFragment> ours = find_fragments(port_, {draw_}, pixel, layer);
         std::vector<FoundFragment> theirs = find_fragments(original_, {draw_}, pixel, layer);
         const auto is_seen = [](const FoundFragment& each) {
-            return each.hit.fate == PixelHit::Fate::won || each.hit.fate == PixelHit::Fate::drawn;
+            return each.hit.fate != PixelHit::Fate::hidden && each.hit.fate != PixelHit::Fate::discarded;
         };
         if (ours.size() != theirs.size()) {
             std::erase_if(ours, std::not_fn(is_seen));

@@ -209,6 +209,7 @@ std::string_view name_of(PixelHit::Fate fate) {
         case PixelHit::Fate::won: return "won";
         case PixelHit::Fate::drawn: return "drawn over";
         case PixelHit::Fate::hidden: return "hidden";
+        case PixelHit::Fate::masked: return "masked";
         case PixelHit::Fate::discarded: break;
     }
     return "discarded";

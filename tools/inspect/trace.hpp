@@ -59,10 +59,11 @@ struct PixelHit {
         drawn,      ///< A later one was drawn over it, or blended with it.
         hidden,     ///< It failed the depth or stencil test.
         discarded,  ///< By the shader.
+        masked,     ///< It passed the tests, but its draw writes no colour, as a shadow volume does.
     } fate = Fate::won;
 };
 
-/// "won", "drawn over", "hidden" or "discarded".
+/// "won", "drawn over", "hidden", "discarded" or "masked".
 std::string_view name_of(PixelHit::Fate fate);
 
 struct TraceRequest {

@@ -184,7 +184,8 @@ TEST(Trace, SaysWhichPrimitivesReachedAPixelAndWhichWon) {
         small::box("uniforms.z = 0.5\ndepth_test = true") +
             "[[draw]]\nshaders = ['layers.vert', 'layers.frag']\ncount = 3\ninstances = 5\ntopology = "
             "'triangles'\ndepth_test = true\n" +
-            small::box("uniforms.z = 0.9\ndepth_test = true") + small::box("uniforms.box = [0.5, 0.5, 1, 1]"),
+            small::box("uniforms.z = 0.9\ndepth_test = true") +
+            small::box("uniforms.box = [0.5, 0.5, 1, 1]") + small::box("color_mask = ''"),
         {{"layers.vert", small::glsl(R"(flat out int layer;
 void main() {
     layer = gl_InstanceID;
@@ -199,8 +200,9 @@ void main() {
 })")}}));
     TraceRequest request{.stage = Stage::fragment, .pixel = {2, 12}};
     const Trace trace = trace_of(plan, request);
-    EXPECT_THAT(hit_lines(trace), ElementsAre("0 0 drawn over", "1 0 hidden", "1 1 drawn over",
-                                              "1 2 discarded", "1 3 won", "1 4 hidden", "2 0 hidden"));
+    EXPECT_THAT(hit_lines(trace),
+                ElementsAre("0 0 drawn over", "1 0 hidden", "1 1 drawn over", "1 2 discarded", "1 3 won",
+                            "1 4 hidden", "2 0 hidden", "4 0 masked"));
     EXPECT_EQ(trace.hit, 4U);
     EXPECT_THAT(step_lines(trace), ElementsAre("layers.frag:4 slope=(1, 1)", "layers.frag:5 no",
                                                "layers.frag:7 color=(2.5, 3.5, 1, 1)"));
