@@ -94,14 +94,14 @@ struct Instrumentation {
 struct OutputLocation {
     int location = 0;
     int index = 0;
-    auto operator<=>(const OutputLocation&) const = default;
+    auto operator<=>(const OutputLocation&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// What a program binds before it links, for the vertex inputs and fragment outputs that give no location.
 struct BoundLocations {
     std::map<std::string, int> inputs{};
     std::map<std::string, OutputLocation> outputs{};
-    auto operator<=>(const BoundLocations&) const = default;
+    auto operator<=>(const BoundLocations&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct ProgramSource {

@@ -43,7 +43,8 @@ TEST_P(Gallery, IsWithinTheDefaultToleranceAtThreeTimesAndIsDocumented) {
         if (frame == 0) first = pictures.gl;
         EXPECT_EQ(pictures.gl != first, frame > 0 && (plan.animated || plan.has_history));
 
-        const std::string page = contents(source_folder() / "docs/gallery.md");
+        std::string page = contents(source_folder() / "docs/lessons" / (name + ".md"));
+        std::ranges::replace(page, '\n', ' ');
         EXPECT_NE(page.find(pictures.loaded.scene->description), std::string::npos)
             << "run docs/gallery/make";
     }
