@@ -190,6 +190,7 @@ std::string text_of_run(const Stepper& stepper, const std::vector<std::size_t>& 
                 std::ranges::find(stepper.strips(), at, &StripVertex::step) - stepper.strips().begin()));
         if (step.ends_primitive) add("ends the strip");
         if (step.discards) add("discarded");
+        if (!step.calls.empty() && at == stepper.at()) add("calls " + step.calls);
     }
     return text;
 }
