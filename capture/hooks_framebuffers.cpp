@@ -117,7 +117,13 @@ HookedCall blitting(Chosen from, Chosen to, Box from_box, Box to_box, GLbitfield
                                     filter != GL_NEAREST,
                                     current_scissor(),
                                     enabled(GL_FRAMEBUFFER_SRGB)};
-            if (blit.from && blit.to) actions.emplace_back(blit);
+            if (!blit.from || !blit.to) return;
+            // Depth and stencil of one image go in one blit, which needs no draws to part them.
+            auto* const last = actions.empty() ? nullptr : std::get_if<RecordedBlit>(&actions.back());
+            if (last != nullptr && last->from == blit.from && last->to == blit.to)
+                last->planes |= plane;
+            else
+                actions.emplace_back(blit);
         };
         for (const GLenum buffer : draw_buffers()) add(GL_COLOR_BUFFER_BIT, integer(GL_READ_BUFFER), buffer);
         add(GL_DEPTH_BUFFER_BIT, GL_DEPTH, GL_DEPTH);

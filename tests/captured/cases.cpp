@@ -255,7 +255,7 @@ Frames buffers() {
     };
 }
 
-/// Eleven cells from frame 1 on, each from a texture that got its green in another way.
+/// Twelve cells from frame 1 on, each from a texture or a target that got its green in another way.
 Frames textures() {
     bind_new_vertex_array();
     // The driver finds that nothing reads `idle`, `time` and `unseen`, and so tells nothing of them.
@@ -349,6 +349,23 @@ Frames textures() {
         cell(9);
         GL(UseProgram)(faces);
         quad();
+
+        // With no colour buffer and no depth test, the second draw replaces the first one's stencil.
+        cell(11);
+        tint(paint, 0, 1, 0);
+        GL(Enable)(GL_STENCIL_TEST);
+        GL(StencilOp)(GL_KEEP, GL_KEEP, GL_REPLACE);
+        GLint shown = 0;
+        GL(GetIntegerv)(GL_DRAW_BUFFER, &shown);
+        GL(DrawBuffer)(GL_NONE);
+        for (const int reference : {1, 2}) {
+            GL(StencilFunc)(GL_ALWAYS, reference, 0xff);
+            quad();
+        }
+        GL(DrawBuffer)(shown);
+        GL(StencilFunc)(GL_EQUAL, 2, 0xff);
+        quad();
+        GL(Disable)(GL_STENCIL_TEST);
 
         GL(Enable)(GL_SCISSOR_TEST);
         GL(Scissor)(16, 8, 8, 8);

@@ -140,7 +140,7 @@ TEST_F(Capturing, HoldsBuffersThatChangeAndEveryKindOfDrawCall) {
 }
 
 TEST_F(Capturing, HoldsTexturesThatChangeAndWhatEarlierFramesLeft) {
-    expect_cells(11, {"--frame", "1"}, {"case=textures"});
+    expect_cells(12, {"--frame", "1"}, {"case=textures"});
     EXPECT_THAT(scene(), HasSubstr("initial = \"textures/history.png\""));
     EXPECT_EQ(patch_of(picture(folder / "textures/history.png"), lime), (Patch{1, {0, 7}, {1, 8}}));
     expect_cells(3, {"--frame", "2"}, {"case=partial"});

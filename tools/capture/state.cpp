@@ -193,6 +193,8 @@ void write_state(const RecordedFrame& frame, const RecordedDraw& draw, Value& en
     write_rasteriser(program, draw, entry);
     write_multisampling(draw.state, entry);
     write_depth_and_stencil(draw.state, entry);
+    // A scene tests depth unasked in a draw that has no other target.
+    if (draw.target.colors.empty() && !draw.state.depth_test) entry.set("depth_test", flag(false));
     write_colors(frame, draw, entry);
 }
 
