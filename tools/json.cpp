@@ -1,5 +1,7 @@
 #include "tools/json.hpp"
 
+#include "common/base/path_text.hpp"
+
 namespace gsplay {
 namespace {
 
@@ -7,7 +9,7 @@ Json diagnostic_json(const Diagnostic& diagnostic, std::string_view severity) {
     const Location& where = diagnostic.where;
     return {{"id", diagnostic.id},
             {"severity", severity},
-            {"file", where.file.empty() ? Json() : Json(where.file.string())},
+            {"file", where.file.empty() ? Json() : Json(path_text(where.file))},
             {"line", where.line == 0 ? Json() : Json(where.line)},
             {"cause", diagnostic.cause},
             {"remedy", diagnostic.remedy},

@@ -9,6 +9,7 @@
 #include "app/report/results.hpp"
 #include "app/system/captured_run.hpp"
 #include "common/base/files.hpp"
+#include "common/base/path_text.hpp"
 #include "common/base/text.hpp"
 #include "common/scene/file/document.hpp"
 #include "tools/capture/proof.hpp"
@@ -84,7 +85,7 @@ std::string scene_text(const capture::CapturedScene& scene, const Diagnostics& f
 
 /// On the device that the program used, where the worker finds it.
 Reply run_proof(const Options& options, const std::string& device) {
-    Job job{Task::prove_capture, options, find_scene({(options.out / capture::scene_file_name).string()})};
+    Job job{Task::prove_capture, options, find_scene({path_text(options.out / capture::scene_file_name)})};
     job.options.api = Api::gl;
     if (!options.device.name.empty() || options.device.software) return Worker().run(job);
     job.options.device.name = device;
@@ -186,7 +187,7 @@ Exit capture_frame(const Options& options) {
     if (scene.unheld.failed()) result.worsen(Verdict::different, scene.unheld.all().front().cause);
 
     print(result.diagnostics);
-    const std::string file = (options.out / capture::scene_file_name).string();
+    const std::string file = path_text(options.out / capture::scene_file_name);
     if (options.json) {
         Json json = Json::parse(result_json(result));
         json.update({{"scene", is_written ? Json(file) : Json()}, {"frame", number}, {"draws", scene.draws}});
@@ -199,7 +200,7 @@ Exit capture_frame(const Options& options) {
             fmt::print("OpenGL against {}: {}, {}\n", capture::shown_file_name, replay,
                        difference_text(*difference));
         if (!result.diagnostics.failed())
-            fmt::print("To see it on Vulkan: gsplay compare {}\n", options.out.string());
+            fmt::print("To see it on Vulkan: gsplay compare {}\n", path_text(options.out));
     }
     return exit_code(result, options);
 }

@@ -10,6 +10,7 @@
 #include "app/worker/pool.hpp"
 #include "common/base/files.hpp"
 #include "common/base/letter_case.hpp"
+#include "common/base/path_text.hpp"
 #include "tools/compare/comparison.hpp"
 #include "tools/compare/picture_names.hpp"
 #include "tools/inspect/stage_outputs.hpp"
@@ -38,7 +39,7 @@ void prepare_report_places(std::vector<SceneRef> scenes, const Options& options)
     if (std::error_code error;
         !options.out.empty() && !std::filesystem::create_directories(options.out, error) && error)
         throw MachineError(
-            fmt::format("cannot make the folder {}: {}", options.out.string(), error.message()));
+            fmt::format("cannot make the folder {}: {}", path_text(options.out), error.message()));
     if (looks_like_a_source(options.junit))
         refuse("would-overwrite", {options.junit},
                "--junit takes the XML file to write, and this looks like a source file");
@@ -130,7 +131,7 @@ Exit compare(const Options& options) {
     if (!options.out.empty()) {
         const std::filesystem::path page = options.out / "report.html";
         write_file(page, html_report(results));
-        if (!options.json) fmt::print("Report: {}\n", page.string());
+        if (!options.json) fmt::print("Report: {}\n", path_text(page));
     }
     return exit_code(results, options);
 }

@@ -14,6 +14,7 @@
 #include "app/window/state/sketch.hpp"
 #include "common/base/files.hpp"
 #include "common/base/letter_case.hpp"
+#include "common/base/path_text.hpp"
 #include "common/base/text.hpp"
 #include "tools/inspect/experiment.hpp"
 
@@ -120,7 +121,7 @@ void send_listing(const Options& options, const Plan& plan, const std::vector<Em
     if (options.json)
         write_listing(ListingFormat::json, plan, draws, print_text);
     else
-        print_text(fmt::format("wrote {}\n", options.out.string()));
+        print_text(fmt::format("wrote {}\n", path_text(options.out)));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "app/commands/usage.hpp"
 #include "app/options/scenes.hpp"
 #include "app/window/present.hpp"
+#include "common/base/path_text.hpp"
 #include "tools/json.hpp"
 #include "tools/session.hpp"
 
@@ -71,7 +72,7 @@ void print_api(Api api, const Json& described) {
 
 Reply describe_devices(Renderers& renderers) {
     const Session& session = renderers.session();
-    Json described{{"version", version()}, {"data", data_folder().string()}};
+    Json described{{"version", version()}, {"data", path_text(data_folder())}};
     described["gl"] = describe_api(session, Api::gl);
     described["vk"] = describe_api(session, Api::vk);
     described["same_device"] = renderers.apis().size() == 2 ? Json(session.same_device()) : Json();
@@ -91,7 +92,7 @@ Exit info(const Options& options) {
     Reply reply = Worker().run({Task::info, options});
     if (!options.json && !reply.text.empty()) {
         const Json described = Json::parse(std::exchange(reply.text, {}));
-        fmt::print("gsplay {}, with its examples in {}\n", version(), data_folder().string());
+        fmt::print("gsplay {}, with its examples in {}\n", version(), path_text(data_folder()));
         print_api(Api::gl, described["gl"]);
         print_api(Api::vk, described["vk"]);
         if (const Json& same = described["same_device"]; !same.is_null())

@@ -4,6 +4,7 @@
 
 #include "app/commands/commands.hpp"
 #include "app/options/scenes.hpp"
+#include "common/base/path_text.hpp"
 #include "common/base/text.hpp"
 #include "tools/course/lessons.hpp"
 #include "tools/json.hpp"
@@ -20,7 +21,7 @@ Json lesson_json(const course::Lesson& lesson) {
     Json code = Json::array();
     for (const course::Passage& passage : lesson.code) {
         const course::Excerpt excerpt = excerpt_of(lesson, passage);
-        code.push_back({{"file", excerpt.file.string()}, {"line", excerpt.line}, {"text", excerpt.text}});
+        code.push_back({{"file", path_text(excerpt.file)}, {"line", excerpt.line}, {"text", excerpt.text}});
     }
     Json solution = Json::array();
     for (const course::Change& change : exercise.changes)
@@ -31,7 +32,7 @@ Json lesson_json(const course::Lesson& lesson) {
                                 {"text", course::unindented(*change.solution)}});
     return {{"number", lesson.number},
             {"name", lesson.scene.name},
-            {"file", lesson.scene.files.front().string()},
+            {"file", path_text(lesson.scene.files.front())},
             {"title", scene->title},
             {"description", scene->description},
             {"try", scene->exercise},
@@ -58,7 +59,7 @@ Exit list_lessons(const Options& options) {
             if (options.json) lessons.push_back(lesson_json(lesson));
         }
         if (!chapter.page.empty())
-            text += fmt::format("  {}\n", (data_folder() / "docs" / chapter.page).string());
+            text += fmt::format("  {}\n", path_text(data_folder() / "docs" / chapter.page));
         chapters.push_back({{"title", chapter.title},
                             {"summary", chapter.summary},
                             {"page", chapter.page},
@@ -94,7 +95,7 @@ Exit list(const Options& options) {
                            {"title", title},
                            {"description", scene ? scene->description : ""},
                            {"try", scene ? scene->exercise : ""},
-                           {"file", ref.files.front().string()}});
+                           {"file", path_text(ref.files.front())}});
     }
     if (options.json) fmt::print("{}", json_text({{"examples", entries}}));
     return Exit::yes;

@@ -5,6 +5,7 @@
 #include "app/options/scenes.hpp"
 #include "app/report/console.hpp"
 #include "common/assets/assets.hpp"
+#include "common/base/path_text.hpp"
 #include "common/base/text.hpp"
 #include "common/scene/copy.hpp"
 #include "glsl/compiler.hpp"
@@ -29,7 +30,7 @@ Exit new_exercise(const std::filesystem::path& folder, const Options& options) {
     fmt::print(
         "\nExercise {}: {}\n{}\n`gsplay compare` marks the folder. The lesson and the hints are in\n{}\n",
         lesson.number, lesson.exercise.title, broken_into_lines(lesson.exercise.task, 0, 100),
-        (data_folder() / "docs" / "lessons" / (lesson.scene.name + ".md")).string());
+        path_text(data_folder() / "docs" / "lessons" / (lesson.scene.name + ".md")));
     return Exit::yes;
 }
 

@@ -12,6 +12,7 @@
 #include "app/report/outputs.hpp"
 #include "app/system/ffmpeg.hpp"
 #include "common/base/letter_case.hpp"
+#include "common/base/path_text.hpp"
 #include "common/base/staged_files.hpp"
 #include "common/base/text.hpp"
 #include "common/image/pixels.hpp"
@@ -143,7 +144,7 @@ public:
 
     void add(const Image& picture) {
         if (frames_ == 0) start(picture);
-        progress_.show(frames_, film_.frames, film_.file(frames_).string());
+        progress_.show(frames_, film_.frames, path_text(film_.file(frames_)));
         if (ffmpeg_)
             ffmpeg_->add(picture);
         else
@@ -161,8 +162,8 @@ public:
     }
 
     [[nodiscard]] std::string summary(bool json) const {
-        const std::string first = film_.file(0).string();
-        const std::string last = film_.file(film_.frames - 1).string();
+        const std::string first = path_text(film_.file(0));
+        const std::string last = path_text(film_.file(film_.frames - 1));
         if (json)
             return json_text({{"first_file", first},
                               {"last_file", last},

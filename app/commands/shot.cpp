@@ -6,6 +6,7 @@
 #include "app/report/outputs.hpp"
 #include "app/report/results.hpp"
 #include "app/worker/pool.hpp"
+#include "common/base/path_text.hpp"
 #include "common/image/pixels.hpp"
 #include "common/image/png.hpp"
 #include "tools/compare/frames.hpp"
@@ -67,7 +68,7 @@ Exit shot(const Options& options) {
     if (options.json)
         fmt::print("{}", result_json(result));
     else if (!result.pictures.empty() && options.out.has_extension())
-        fmt::print("{}: {}\n", options.out.string(), result_text(result));
+        fmt::print("{}: {}\n", path_text(options.out), result_text(result));
     return exit_code(result, options);
 }
 

@@ -8,6 +8,7 @@
 #include "app/report/outputs.hpp"
 #include "app/report/results.hpp"
 #include "app/system/desktop.hpp"
+#include "common/base/path_text.hpp"
 #include "tools/bench/timing.hpp"
 #include "tools/json.hpp"
 
@@ -72,12 +73,12 @@ std::string write_scene_folder(const std::filesystem::path& folder, const Folder
     Json written{{"scene", nullptr}, {"files", Json::array()}};
     std::string text;
     for (const auto& entry : contents) {
-        written["files"].push_back((folder / entry.first).string());
-        text += fmt::format("wrote {}\n", (folder / entry.first).string());
+        written["files"].push_back(path_text(folder / entry.first));
+        text += fmt::format("wrote {}\n", path_text(folder / entry.first));
     }
     if (contents.contains("scene.toml")) {
-        written["scene"] = (folder / "scene.toml").string();
-        text += fmt::format("{} {}\n", advice, (folder / "scene.toml").string());
+        written["scene"] = path_text(folder / "scene.toml");
+        text += fmt::format("{} {}\n", advice, path_text(folder / "scene.toml"));
     }
     return options.json ? json_text(written) : text;
 }

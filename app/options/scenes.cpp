@@ -9,6 +9,7 @@
 #include "app/system/process.hpp"
 #include "common/base/files.hpp"
 #include "common/base/letter_case.hpp"
+#include "common/base/path_text.hpp"
 #include "common/base/system.hpp"
 #include "common/shader/source.hpp"
 #include "tools/course/lessons.hpp"
@@ -29,7 +30,7 @@ SceneRef scene_in_file(const fs::path& file, SceneRef::Kind kind) {
     static const fs::path shipped_folder = data_folder() / "examples";
     std::error_code unknown;
     return {kind,
-            file.string(),
+            path_text(file),
             {file},
             fs::equivalent(system::whole_path(file).parent_path(), shipped_folder, unknown)};
 }
@@ -143,7 +144,7 @@ std::vector<SceneRef> find_scenes_or_examples(const std::vector<std::string>& ar
     std::vector<SceneRef> scenes = arguments.empty() ? examples() : find_scenes(arguments);
     if (scenes.empty())
         refuse("no-scenes", {},
-               fmt::format("there are no examples in {}", (data_folder() / "examples").string()),
+               fmt::format("there are no examples in {}", path_text(data_folder() / "examples")),
                "Install gsplay again, or unpack all of its zip.");
     return scenes;
 }

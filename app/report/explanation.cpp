@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/base/path_text.hpp"
 #include "common/base/text.hpp"
 #include "tools/json.hpp"
 
@@ -20,7 +21,7 @@ std::size_t pass_number(const Plan& plan, std::size_t draw) {
 }
 
 std::string place_text(const Location& where) {
-    return where.line > 0 ? fmt::format("{}:{}", where.file.string(), where.line) : where.file.string();
+    return where.line > 0 ? fmt::format("{}:{}", path_text(where.file), where.line) : path_text(where.file);
 }
 
 /// Breaks a sentence into lines that begin with `indent`.
@@ -215,7 +216,7 @@ Json or_null(const std::optional<Value>& value) {
 }
 
 Json place_json(const Location& where) {
-    return {{"file", where.file.empty() ? Json() : Json(where.file.string())},
+    return {{"file", where.file.empty() ? Json() : Json(path_text(where.file))},
             {"line", where.line > 0 ? Json(where.line) : Json()}};
 }
 

@@ -11,6 +11,7 @@
 
 #include "app/report/console.hpp"
 #include "app/system/process.hpp"
+#include "common/base/path_text.hpp"
 #include "common/base/text.hpp"
 #include "tools/json.hpp"
 
@@ -57,7 +58,7 @@ Json scene_json(const SceneResult& result) {
     if (result.lesson != 0) object["solved"] = result.verdict >= Verdict::close;
     if (!result.golden.empty()) object["golden"] = result.golden;
     for (const TargetResult& target : result.targets) object["targets"].push_back(target_json(target));
-    for (const PictureFile& picture : result.pictures) object["pictures"].push_back(picture.file.string());
+    for (const PictureFile& picture : result.pictures) object["pictures"].push_back(path_text(picture.file));
     for (const ValueSource& value : result.sources)
         object["values"].push_back({{"draw", value.draw},
                                     {"kind", value.kind},

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/base/path_text.hpp"
 #include "common/base/text.hpp"
 #include "tools/compare/vertices.hpp"
 #include "tools/json.hpp"
@@ -128,9 +129,9 @@ Json values_json(const std::vector<TracedValue>& values) {
 }
 
 Json step_json(const TraceStep& step) {
-    Json json{{"file", step.where.file.string()}, {"line", step.where.line},
-              {"sets", values_json(step.sets)},   {"emits", step.emits.has_value()},
-              {"function", step.function},        {"depth", step.depth}};
+    Json json{{"file", path_text(step.where.file)}, {"line", step.where.line},
+              {"sets", values_json(step.sets)},     {"emits", step.emits.has_value()},
+              {"function", step.function},          {"depth", step.depth}};
     if (step.emits)
         json.update({{"vertex", values_json(step.emits->values)}, {"dropped", step.emits->dropped}});
     if (step.condition) json["condition"] = *step.condition;

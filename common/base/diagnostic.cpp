@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "common/base/path_text.hpp"
+
 namespace gsplay {
 
 void Diagnostics::add(Diagnostic diagnostic) {
@@ -32,7 +34,7 @@ bool Diagnostics::has(Severity severity) const {
 
 std::string to_text(const Diagnostic& diagnostic) {
     const Location& where = diagnostic.where;
-    std::string text = where.file.empty() ? "gsplay" : where.file.string();
+    std::string text = where.file.empty() ? "gsplay" : path_text(where.file);
     if (where.line > 0) text += fmt::format(":{}", where.line);
     text += fmt::format(": {}: {}", diagnostic.severity == Severity::error ? "error" : "warning",
                         diagnostic.cause);

@@ -11,7 +11,7 @@ namespace fs = std::filesystem;
 fs::path written_path(std::string_view text) {
     std::string name(text);
     std::ranges::replace(name, '\\', '/');
-    if (name.starts_with('/')) name.replace(0, name.find_first_not_of("/?"), "/");
+    if (name.starts_with('/')) name.erase(1, std::min(name.find_first_not_of("/?"), name.size()) - 1);
     return name;
 }
 

@@ -10,6 +10,7 @@
 #include <random>
 
 #include "common/base/diagnostic.hpp"
+#include "common/base/path_text.hpp"
 #include "common/base/system.hpp"
 
 namespace gsplay {
@@ -33,7 +34,7 @@ void append_to(const fs::path& file, std::string_view bytes) {
 }
 
 MachineError cannot_write(const fs::path& file, const std::error_code& error) {
-    return MachineError(fmt::format("cannot write {}: {}", file.string(), error.message()));
+    return MachineError(fmt::format("cannot write {}: {}", path_text(file), error.message()));
 }
 
 }  // namespace

@@ -62,7 +62,13 @@ inline Owned open_shared(const std::filesystem::path& file, DWORD access) {
 inline std::wstring command_line(const std::vector<std::string>& words) {
     std::string line;
     for (const std::string& word : words) {
-        line += line.empty() ? "\"" : " \"";
+        if (!line.empty()) line += ' ';
+        // Some programs know a switch only without quotes.
+        if (!word.empty() && word.find_first_not_of("-/abcdefghijklmnopqrstuvwxyz") == std::string::npos) {
+            line += word;
+            continue;
+        }
+        line += '"';
         // Backslashes count double only before a quote.
         std::size_t backslashes = 0;
         for (const char letter : word) {

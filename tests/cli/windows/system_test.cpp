@@ -60,7 +60,6 @@ void write_through(const win32::Owned& file, std::string_view text) {
 }
 
 TEST(WindowsWorkers, EndWithTheirParentHoweverItIsStopped) {
-    if (GetConsoleCP() == 0) AllocConsole();
     for (const int stop : {SIGINT, SIGTERM}) {
         const SceneFolder folder;
         Process batch({gsplay_program(), "compare", "--software", "-j2", "-o", "out",
@@ -115,6 +114,12 @@ TEST(WindowsPaths, MayBePatternsAndEndInABackslashAndBeLong) {
     const Finished run = folder.gsplay({"compare", "ALL\\", "--software", "-o", deep.string() + "\\"});
     EXPECT_EQ(run.exit_code, 0) << run;
     EXPECT_THAT(contents(deep / "report.html"), HasSubstr("b-vk.png"));
+}
+
+TEST(WindowsCapture, SaysThatItNeedsLinux) {
+    const Finished run = SceneFolder().gsplay({"capture", "-o", "frame", "--", "game.exe"});
+    EXPECT_EQ(run.exit_code, 2);
+    EXPECT_THAT(run.err, HasSubstr("needs Linux"));
 }
 
 TEST(WindowsPaths, AnInputIsSparedInAnyLetterCaseAndAHiddenFileUnderItsShortName) {

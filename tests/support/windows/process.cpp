@@ -123,10 +123,14 @@ bool Process::running() {
     return !exit_code_;
 }
 
-/// An interrupt is Ctrl-Break, for which this process needs a console. Any other ends it outright.
+/// An interrupt is Ctrl-Break, which a console delivers as a new thread. Any other ends it outright.
 void Process::signal(int number) const {
     if (number != SIGINT) return kill_process(pid_);
-    if (!GenerateConsoleCtrlEvent(CTRL_BREAK_EVENT, pid_))
+    const auto deliver =
+        reinterpret_cast<void (*)()>(GetProcAddress(GetModuleHandleW(L"kernelbase"), "CtrlRoutine"));
+    if (!win32::owned(CreateRemoteThread(static_cast<Group*>(group_.get())->process.get(), nullptr, 0,
+                                         reinterpret_cast<LPTHREAD_START_ROUTINE>(deliver),
+                                         reinterpret_cast<void*>(CTRL_BREAK_EVENT), 0, nullptr)))
         throw std::system_error(win32::last_error(), "cannot send Ctrl-Break");
 }
 
