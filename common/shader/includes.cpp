@@ -157,8 +157,13 @@ void Includer::include(const LogicalLine& line) {
     fs::path file;
     fs::path identity;
     try {
-        file = find(line);
-        identity = real_path(file);
+        auto& [found_file, found_identity] = found_[{where.file, line.code}];
+        if (found_file.empty()) {
+            found_file = find(line);
+            found_identity = real_path(found_file);
+        }
+        file = found_file;
+        identity = found_identity;
         if (!headers_.contains(identity))
             headers_[identity] = header_of(
                 logical_lines(plain_text(read_file(file, limits::shader_file_bytes, where), file), file));

@@ -68,6 +68,10 @@ private:
     Check check_;
     FileSet& files_;
     std::map<std::filesystem::path, Header> headers_;
+    /// A file's path and identity, by the file that names it and the name. Windows is slow to look.
+    std::map<std::pair<std::filesystem::path, std::string>,
+             std::pair<std::filesystem::path, std::filesystem::path>>
+        found_;
     std::vector<OpenFile> open_;
     std::set<std::string, std::less<>> defined_;
     std::set<std::string, std::less<>> undefined_;

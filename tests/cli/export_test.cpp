@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <regex>
+
 #include <algorithm>
 #include <iostream>
 #include <nlohmann/json.hpp>
@@ -24,6 +26,12 @@ void main() {
     gl_Position = vec4(place * 2.0 - 1.0, -0.5, 1.0);
 }
 )";
+
+/// GoogleTest's own patterns have no brackets on Windows.
+auto has_pattern(const char* pattern) {
+    return testing::Truly(
+        [pattern](const std::string& text) { return std::regex_search(text, std::regex(pattern)); });
+}
 
 /// A scene in a folder of its own, and its export.
 class Exporting : public testing::Test {
@@ -235,8 +243,7 @@ TEST_F(Exporting, CountsVerticesOnlyWhereTheyCanPassTheLimit) {
 TEST_F(Exporting, AllowsTheLonePixelsOfPlainArithmeticAndSaysSo) {
     EXPECT_THAT(exported(source_folder() / "examples/24-shadow-volumes.toml", {"--size", "256x192"}),
                 HasSubstr("which scene.toml allows: plain arithmetic"));
-    EXPECT_THAT(port("scene.toml"),
-                testing::ContainsRegex("max_pixels = [0-9]{1,2}\nreason = \"plain arithmetic"));
+    EXPECT_THAT(port("scene.toml"), has_pattern("max_pixels = [0-9]{1,2}\nreason = \"plain arithmetic"));
 }
 
 TEST_F(Exporting, FailsWhereNoPortDrawsThePicture) {
@@ -404,7 +411,7 @@ TEST_P(ExportingRoutes, KeepsTheUsersFunctionsAndGivesTheDrawCall) {
                 HasSubstr("void corner(float right, float up) {\n    gl_Position = gl_in[0].gl_Position + "
                           "vec4(right, up, 0.0, 0.0);\n    EmitVertex();\n}"));
     EXPECT_THAT(port("houses.vert") + port("houses.mesh"),
-                testing::ContainsRegex("vkCmdDraw(\\(9 \\* primitives|MeshTasksEXT)"));
+                has_pattern("vkCmdDraw(\\(9 \\* primitives|MeshTasksEXT)"));
 }
 
 TEST_P(ExportingRoutes, JoinsShadersWhoseNamesClashWhicheverWayItFlips) {

@@ -224,7 +224,8 @@ TEST(ExportCommand, KeepsWhatTheScenesOwnVulkanTableSets) {
     ASSERT_EQ(inspect_with({"export", half_ported_scene(folder), "-o", folder / "port"}).exit_code, 0);
     const Finished run = inspect_with({"compare", folder / "port/scene.toml", "--strict"});
     EXPECT_EQ(run.exit_code, 0) << run;
-    EXPECT_THAT(contents(folder / "port/scene.toml"), testing::ContainsRegex("vk_shaders.*vk_shaders"));
+    const std::string ported = contents(folder / "port/scene.toml");
+    EXPECT_LT(ported.find("vk_shaders"), ported.rfind("vk_shaders"));
 }
 
 TEST(EmittedCommand, ListsAPortsVertexStageWithNoValidationMessage) {
