@@ -22,7 +22,8 @@ std::vector<double> numbers_in(const Cells& cells) {
 }
 
 std::string numbers_text(const std::vector<double>& numbers) {
-    return text_of(TracedValue{.type = {.rows = static_cast<int>(numbers.size())}, .values = numbers});
+    return text_of(
+        TracedValue{.name = {}, .type = {.rows = static_cast<int>(numbers.size())}, .values = numbers});
 }
 
 std::string line_text(const Location& where) {

@@ -50,7 +50,8 @@ std::pair<std::int64_t, std::int64_t> raw_integer(const char* value, RawType typ
     const bool packed = is_packed(type);
     const int bits = !packed ? 8 * static_cast<int>(raw_size(type)) : component < 3 ? 10 : 2;
     std::uint32_t word = 0;
-    std::memcpy(&word, packed ? value : value + component * raw_size(type), raw_size(type));
+    std::memcpy(&word, packed ? value : value + component * raw_size(type),
+                std::min(raw_size(type), sizeof word));
     const std::int64_t range = std::int64_t{1} << bits;
     const std::int64_t number = (packed ? word >> (10 * component) : word) & (range - 1);
     const bool has_sign =
