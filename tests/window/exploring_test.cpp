@@ -162,7 +162,7 @@ TEST_F(Exploring, OverlaysShowInputsAndWireframeAndAClickPicksAShape) {
     EXPECT_TRUE(shows(orange, 2400));
 
     press({"x"});
-    EXPECT_TRUE(shows(orange, {128, {36, 26}, {124, 94}}));
+    EXPECT_TRUE(shows(orange, {32, {38, 28}, {122, 92}}));
     press({"x"});
     EXPECT_TRUE(shows(orange, 2400));
     close();
