@@ -19,6 +19,8 @@ struct Linked {
 /// The objects that several contexts share.
 struct ShareGroup {
     std::map<GLuint, std::shared_ptr<const Linked>> programs{};
+    /// Each shader's text when it was last compiled. It may have been given another since.
+    std::map<GLuint, std::string> compiled{};
 };
 
 /// What is known of one of the program's contexts. Its methods need it to be current.

@@ -11,15 +11,22 @@ std::map<std::string, std::shared_ptr<const Linked>, std::less<>>& binaries() {
     return *all;
 }
 
-RecordedShader describe_shader(Context& context, GLuint shader) {
-    GLint stage = 0;
+void keep_text(GLuint shader) {
+    const auto lock = lock_library();
+    Context* const context = current_context();
+    if (context == nullptr || GL(IsShader)(shader) == GL_FALSE) return;
     GLint length = 0;
-    GL(GetShaderiv)(shader, GL_SHADER_TYPE, &stage);
     GL(GetShaderiv)(shader, GL_SHADER_SOURCE_LENGTH, &length);
     std::string text(length, '\0');
     if (length > 0) GL(GetShaderSource)(shader, length, &length, text.data());
     text.resize(length);
-    return {static_cast<Enum>(stage), std::move(text), context.label_of(GL_SHADER, shader)};
+    context->shared->compiled[shader] = std::move(text);
+}
+
+RecordedShader describe_shader(Context& context, GLuint shader) {
+    GLint stage = 0;
+    GL(GetShaderiv)(shader, GL_SHADER_TYPE, &stage);
+    return {static_cast<Enum>(stage), context.shared->compiled[shader], context.label_of(GL_SHADER, shader)};
 }
 
 void keep_shaders(GLuint program) {
@@ -39,6 +46,12 @@ void keep_shaders(GLuint program) {
 }  // namespace gsplay::capture
 
 using namespace gsplay::capture;
+
+GSPLAY_EXPORT void glCompileShader(GLuint shader) {
+    keep_text(shader);
+    GL(CompileShader)(shader);
+}
+GSPLAY_ALIAS(glCompileShader, ARB)
 
 GSPLAY_EXPORT void glLinkProgram(GLuint program) {
     // Afterwards, a question would wait for a driver that links on another thread.

@@ -280,8 +280,13 @@ const ProgramAccess* current_program(Recording& recording) {
     const std::shared_ptr<const Linked>& linked = context.shared->programs[program];
     if (!linked) throw CannotHold("a program whose shaders' text was never seen");
     auto known = recording.programs.find(linked);
-    if (known == recording.programs.end())
+    if (known == recording.programs.end()) {
+        // It goes on drawing as before, but OpenGL no longer answers for its uniforms.
+        GLint is_linked = GL_FALSE;
+        GL(GetProgramiv)(program, GL_LINK_STATUS, &is_linked);
+        if (is_linked == GL_FALSE) throw CannotHold("a program whose last link failed");
         known = recording.programs.emplace(linked, describe_program(recording, program, *linked)).first;
+    }
     return &known->second;
 }
 

@@ -55,7 +55,7 @@ int key_code_of(const std::string& key) {
         remedy = "Many programs draw only when something changes: move the mouse over its window, or type.";
     } else {
         when = fmt::format("after {} with no draw", swaps);
-        remedy = "--frame N saves a frame that only clears or copies.";
+        remedy = "A frame counts only once it is swapped. --frame N saves one that only clears or copies.";
     }
     if (run.ending) refuse("no-frame", {}, fmt::format("{} {} {}", program, *run.ending, when), remedy);
     refuse("timed-out", {}, fmt::format("{} timed out ({:g} s) {}", program, options.timeout, when),
@@ -80,6 +80,11 @@ std::string scene_text(const capture::CapturedScene& scene, const Diagnostics& f
     std::string text;
     for (const Diagnostic& fault : faults.all())
         text += fmt::format("# Not the program's frame: {}.\n", one_line(fault.cause));
+    if (!faults.all().empty()) {
+        scene::Value mark{.kind = scene::Value::Kind::table};
+        mark.set("incomplete", scene::text_value(one_line(faults.all().front().cause)));
+        text += scene::to_toml(mark);
+    }
     return text + scene::to_toml(scene.root);
 }
 
@@ -126,7 +131,14 @@ SceneResult save_and_prove(capture::CapturedScene& scene, const std::string& dev
         proof = run_proof(options, device);
     }
     SceneResult result = proof.result;
-    if (!differs(proof)) return result;
+    if (!differs(proof)) {
+        if (result.targets.empty() && !scene.unheld.failed()) {
+            Diagnostics unproved;
+            unproved.error(capture_differs, {}, "it could not be drawn again and held to program.png");
+            write_file(options.out / capture::scene_file_name, scene_text(scene, unproved));
+        }
+        return result;
+    }
 
     const Diagnostic error = difference_error(proof, scene, device, options);
     result.diagnostics.add(error);
@@ -185,6 +197,9 @@ Exit capture_frame(const Options& options) {
     all.add(result.diagnostics);
     result.diagnostics = all;
     if (scene.unheld.failed()) result.worsen(Verdict::different, scene.unheld.all().front().cause);
+
+    if (is_written && scene.draws == 0)
+        print_note("this frame has no draw; with no --frame, the first that has one is saved");
 
     print(result.diagnostics);
     const std::string file = path_text(options.out / capture::scene_file_name);

@@ -195,6 +195,9 @@ TEST_F(Capturing, NamesTheCallAndTheDrawThatASceneCannotHold) {
         EXPECT_EQ(captured.exit_code, 1) << captured;
         EXPECT_THAT(captured.err, HasSubstr(message));
         EXPECT_THAT(scene(), testing::StartsWith(std::string("# Not the program's frame: ") + message));
+        const Finished compared = run_gsplay({"compare", folder, "--strict"});
+        EXPECT_EQ(compared.exit_code, 1) << compared;
+        EXPECT_THAT(compared.err, HasSubstr(std::string("this is not the program's frame: ") + message));
     }
     folder = scratch / "es";
     const Finished es = capture({}, {"profile=es"});

@@ -328,6 +328,10 @@ std::unique_ptr<Description> describe_scene(std::shared_ptr<const Document> docu
     }
     read_key(root, "compare", scene.tolerance, read_tolerance);
     read_key(root, "supply", scene.supplies, as_flag);
+    if (const Value* cause = root.find("incomplete"))
+        warnings.warning(
+            "incomplete-capture", cause->where(), "this is not the program's frame: " + as_text(*cause),
+            "A verdict on it says nothing about what is missing. Delete the key to go on with the rest.");
     if (const Value* tables = root.find("probe")) read_probes(*tables, scene, warnings);
     if (const Value* tables = root.find("draw")) read_draws(*tables, reading);
     apply_options(options, scene);

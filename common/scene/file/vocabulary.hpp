@@ -17,10 +17,11 @@ inline constexpr int newest_format = 1;
 
 namespace keys {
 
-inline constexpr auto scene = word_list(
-    "format", "title", "description", "exercise", "lesson", "size", "clear", "samples", "requirements",
-    "include_folders", "uniforms", "textures", "camera", "lights", "objects", "targets", "buffers", "draw",
-    "probe", "compare", "vulkan", "color_format", "as_window", "supply", "initial", "depth_buffer");
+inline constexpr auto scene =
+    word_list("format", "title", "description", "exercise", "lesson", "size", "clear", "samples",
+              "requirements", "include_folders", "uniforms", "textures", "camera", "lights", "objects",
+              "targets", "buffers", "draw", "probe", "compare", "vulkan", "color_format", "as_window",
+              "supply", "incomplete", "initial", "depth_buffer");
 inline constexpr auto draw = word_list(
     "shaders", "name", "topology", "patch_vertices", "attributes", "instance_attributes", "indices",
     "restart", "count", "first", "instances", "mesh", "objects", "from", "capture", "uniforms", "textures",
