@@ -111,7 +111,8 @@ SceneResult compare_scene(Renderers& renderers, const Job& job, const Progress& 
 
 Exit compare(const Options& options) {
     const std::vector<SceneRef> scenes = find_scenes_or_examples(options.arguments);
-    if (!options.against.empty()) check_goal(options, scenes);
+    const std::vector<SceneResult> missing =
+        options.against.empty() ? std::vector<SceneResult>() : check_goal(options, scenes);
     prepare_report_places(scenes, options);
     std::vector<std::string> out_names(scenes.size());
     if (!options.out.empty()) out_names = picture_names(scenes);
@@ -121,10 +122,12 @@ Exit compare(const Options& options) {
                              options.golden.empty() ? "" : golden_name(scenes[index], options.golden)};
 
     ResultPrinter printer(scenes, options);
-    const std::vector<SceneResult> results = run_batch(jobs, make_work(), [&](const SceneResult& result) {
+    const auto print_result = [&](const SceneResult& result) {
         printer.print_diagnostics(result);
         printer.print_line(result, verdict_word(result), result_text(result));
-    });
+    };
+    std::vector<SceneResult> results = run_batch(jobs, make_work(), print_result);
+    for (const SceneResult& result : missing) print_result(results.emplace_back(result));
 
     printer.print_summary(results);
     if (!options.junit.empty()) write_file(options.junit, junit_report(results, options));

@@ -6,6 +6,7 @@
 #include "app/options/scenes.hpp"
 #include "app/report/console.hpp"
 #include "app/window/state/live_pictures.hpp"
+#include "common/base/path_text.hpp"
 #include "common/image/png.hpp"
 #include "tools/course/exercise.hpp"
 #include "tools/course/marking.hpp"
@@ -75,7 +76,7 @@ void mark_answer(Renderers& renderers, const Job& job, const Loaded& loaded, Sce
         result.diagnostics.add(inspection::why_blank(session, loaded.plan, mark.moment, options.conventions));
 }
 
-void check_goal(const Options& options, const std::vector<SceneRef>& answers) {
+std::vector<SceneResult> check_goal(const Options& options, const std::vector<SceneRef>& answers) {
     if (!options.golden.empty() || options.present || options.alpha)
         refuse("bad-usage", {}, "--against goes with none of --golden, --present and --alpha");
     if (options.arguments.empty())
@@ -89,6 +90,7 @@ void check_goal(const Options& options, const std::vector<SceneRef>& answers) {
         if (diagnostic.severity == Severity::error) throw Refusal(diagnostic);
 
     // One who handed in no scene must not drop out of the marks unseen.
+    std::vector<SceneResult> missing;
     std::error_code no_folder;
     for (const std::string& argument : options.arguments)
         for (const auto& entry : std::filesystem::directory_iterator(argument, no_folder)) {
@@ -98,10 +100,13 @@ void check_goal(const Options& options, const std::vector<SceneRef>& answers) {
                        !file.lexically_relative(entry.path()).generic_string().starts_with("../");
             };
             if (entry.is_directory(no_folder) && !entry.path().filename().string().starts_with('.') &&
-                std::ranges::none_of(answers, is_within))
-                print_note(
-                    Diagnostic{"no-scenes", {entry.path()}, "this folder has no scene, and gets no mark"});
+                std::ranges::none_of(answers, is_within)) {
+                missing.push_back({.name = path_text(entry.path())});
+                missing.back().fail({"no-scenes", {entry.path()}, "this folder has no scene to mark"});
+            }
         }
+    std::ranges::sort(missing, {}, &SceneResult::name);
+    return missing;
 }
 
 struct GoalPlayer::Playing {

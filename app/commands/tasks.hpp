@@ -32,7 +32,8 @@ inspection::Faults add_faults(Renderers& renderers, const Job& job, const std::s
 /// Holds a loaded scene to the goal of `--against`, or else to that of its own lesson.
 void mark_answer(Renderers& renderers, const Job& job, const Loaded& loaded, SceneResult& result);
 /// Before any answer is marked: throws `Refusal` for a goal that cannot be drawn.
-void check_goal(const Options& options, const std::vector<SceneRef>& answers);
+/// Returns an error for each folder that holds no answer.
+std::vector<SceneResult> check_goal(const Options& options, const std::vector<SceneRef>& answers);
 
 /// Draws the goal of `Options::exercise` frame after frame, in a worker that does nothing else. The verdict
 /// is `identical` once the picture is that of `Job::frame`, which a scene with history may take several jobs

@@ -64,6 +64,16 @@ TEST(Against, TakesAnyTwoScenesAndRefusesAGoalThatDoesNotLoad) {
     EXPECT_EQ(refused.out, "");
 }
 
+TEST(Against, AFolderWithNoSceneGetsAMarkToo) {
+    const SceneFolder folder;
+    folder.write("goal.toml", "size = [8, 8]\nclear = [0, 0, 1]\n");
+    folder.write("class/one/scene.toml", "size = [8, 8]\nclear = [0, 0, 1]\n");
+    folder.write("class/two/a.vert", "");
+    const Finished marked = folder.gsplay({"compare", "class", "--against", "goal.toml", "--json"});
+    EXPECT_THAT(verdicts_of(marked), ElementsAre("identical", "error")) << marked;
+    EXPECT_THAT(diagnostic_ids(scenes_of(marked)[1]), ElementsAre("no-scenes"));
+}
+
 TEST(Against, ASolutionThatATeacherHasChangedIsTheGoal) {
     const SceneFolder folder;
     folder.write("goal.toml", "lesson = 1\nsize = [8, 8]\nclear = [0, 0, 1]\n");

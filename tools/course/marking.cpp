@@ -210,8 +210,10 @@ std::string misfit_text(const Plan& answer, const Goal& goal) {
     const auto port = std::ranges::find_if(goal.plan->draws, is_own_port);
     if (!goal.needs_ports || port == goal.plan->draws.end()) return {};
     for (const Draw& draw : answer.draws)
-        if (!is_own_port(draw) || draw.port->conventions != port->port->conventions)
-            return "the port itself is to be mended, so keep 'vk_shaders' and switch on no 'conventions'";
+        if (!is_own_port(draw) || draw.port->conventions != port->port->conventions ||
+            draw.port->flipped_viewport != port->port->flipped_viewport)
+            return "the port itself is to be mended, so keep 'vk_shaders', and change neither 'conventions' "
+                   "nor 'flip_viewport'";
     return {};
 }
 
