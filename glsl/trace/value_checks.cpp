@@ -386,8 +386,8 @@ void ValueChecks::check_store(ShadowCode& code, Instruction& store) {
     const Id type = facts_.types.at(store[1]);
     const Id shadow = settled_as_stored(code, store, store[1], path);
     const auto sink = static_cast<std::uint32_t>(output - facts_.outputs.begin()) % output_sinks;
-    const bool is_level =
-        output->built_in == spv::BuiltInTessLevelInner || output->built_in == spv::BuiltInTessLevelOuter;
+    const bool is_inner_level = output->built_in == spv::BuiltInTessLevelInner;
+    const bool is_level = is_inner_level || output->built_in == spv::BuiltInTessLevelOuter;
     log_.reach(code, code.worst(shadow, type), sink, !is_level);
     if (is_level && !facts_.locate && !is_aggregate(module_, type))
         log_.suspect(code, code.is_non_finite(store[1], 1));

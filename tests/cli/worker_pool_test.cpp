@@ -40,6 +40,7 @@ const testing::Environment* const serves_jobs = testing::AddGlobalTestEnvironmen
 std::vector<SceneResult> run_misbehaving_scenes(const std::vector<std::string>& names, int workers,
                                                 double timeout) {
     std::vector<Job> jobs;
+    jobs.reserve(names.size());
     for (const std::string& name : names)
         jobs.push_back({Task::compare, {.jobs = workers, .timeout = timeout}, {.name = name}});
     return run_batch(jobs, misbehave);
