@@ -79,7 +79,7 @@ TEST(Paths, ThatAreNotUnicodeAreMissingAtTheirLine) {
     const SceneFolder folder;
     folder.write("a.frag", "#version 330 core\n#include \"caf\xe9.glsl\"\nvoid main() {}\n");
     const Finished checked = folder.gsplay({"check", "a.frag", "--software"});
-    EXPECT_EQ(checked.exit_code, 2);
+    EXPECT_EQ(checked.exit_code, 1) << checked;
     EXPECT_THAT(checked.err, HasSubstr("a.frag:2: error"));
 }
 

@@ -39,7 +39,7 @@ TEST(Against, MarksEveryAnswerOfAClassWhateverTheOthersDo) {
         {"compare", "class", "--against", "class/di", "--json", "--out", "marks", "--junit", "marks.xml"});
     EXPECT_EQ(marked.exit_code, 2) << marked;
     const std::vector<std::string> verdicts = verdicts_of(marked);
-    EXPECT_THAT(verdicts, ElementsAre("identical", "error", "different", "identical"));
+    EXPECT_THAT(verdicts, ElementsAre("identical", "error", "different", "identical", "error"));
     EXPECT_THAT(marked.err, HasSubstr("class/ed"));
     for (const std::string& report :
          {contents(folder / "marks/report.html"), contents(folder / "marks.xml")}) {
