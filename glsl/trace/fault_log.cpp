@@ -113,7 +113,8 @@ Id FaultLog::header_word(ShadowCode& code, HeaderWord which) {
 }
 
 Id FaultLog::unknown_zero(ShadowCode& code) {
-    return header_word(code, zero_word);
+    if (zero_ == 0) zero_ = add_counter("unknown_zero");
+    return code.load({zero_});
 }
 
 Id FaultLog::key(ShadowCode& code) {
@@ -160,6 +161,11 @@ void FaultLog::finish() {
             decides_coverage = decides_coverage || each.op != spv::OpReturn;
         });
     }
+    if (zero_ != 0)
+        at_start(module_, [&](Code& plain) {
+            ShadowCode code{plain};
+            code.store({zero_}, header_word(code, zero_word));
+        });
     if (locate_)
         at_start(module_, [&](Code& plain) {
             ShadowCode code{plain};

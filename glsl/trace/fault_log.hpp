@@ -49,6 +49,7 @@ private:
     bool used_ = false;
     Id flag_;  ///< Not 0 once there is a suspicion, or evidence.
     Id sum_ = 0;
+    Id zero_ = 0;
     Id inverted_key_ = 0;
     Id watched_ = 0;
     std::vector<Id> evidence_;  ///< Four words in each.

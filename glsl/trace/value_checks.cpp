@@ -1,6 +1,7 @@
 #include "glsl/trace/value_checks.hpp"
 
 #include <fmt/core.h>
+#include <spirv/unified1/GLSL.std.450.h>
 
 #include <algorithm>
 #include <utility>
@@ -72,7 +73,7 @@ void ValueChecks::edit(Function& function) {
     for (auto each = body.begin(); each != body.end(); ++each) {
         if (each == first) enter(code, body);
         before(code, function, *each, each + 1 == body.end() ? nullptr : &each[1]);
-        function.body.push_back(*each);
+        function.body.push_back(never_folded(code, *each));
         if (each->op == spv::OpPhi && taint_.any(each->id)) {
             phis.push_back(function.body.size());
             shadows_.set(each->id, code.value(spv::OpPhi, code.shadow_type(each->type), each->operands));
@@ -127,6 +128,17 @@ void ValueChecks::before(ShadowCode& code, const Function& function, Instruction
         code.store({holder(code, function.head.id, function.head.type)},
                    code.or_sound(shadow, function.head.type));
     }
+}
+
+/// A driver that can tell that `a - a` is 0 also takes 0 / 0 and `normalize(0)` for 0, and so hides the NaN.
+Instruction ValueChecks::never_folded(ShadowCode& code, Instruction each) {
+    if (each.op != spv::OpFDiv && !calls_standard(each, GLSLstd450Normalize)) return each;
+    const std::size_t operand = each.op == spv::OpFDiv ? 0 : 2;
+    const std::uint32_t size = std::max(module_.length_of(each.type), 1U);
+    const Id words = code.spread(log_.unknown_zero(code), code.words_type(), size);
+    const Id zero = code.value(spv::OpConvertUToF, each.type, {words});
+    each.operands[operand] = code.value(spv::OpFAdd, each.type, {each[operand], zero});
+    return each;
 }
 
 void ValueChecks::after(ShadowCode& code, const Instruction& each) {

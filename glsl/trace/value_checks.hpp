@@ -19,6 +19,7 @@ private:
     void edit(Function& function);
     void enter(ShadowCode& code, const std::vector<Instruction>& body);
     void before(ShadowCode& code, const Function& function, Instruction& each, const Instruction* next);
+    Instruction never_folded(ShadowCode& code, Instruction each);
     void after(ShadowCode& code, const Instruction& each);
 
     /// The private variable with the shadow of a variable, a parameter or a function's result. 0 if it needs

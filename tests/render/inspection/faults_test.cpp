@@ -183,6 +183,10 @@ TEST(Faults, NameTheFirstNanOrInfinityThatReachesAnOutput) {
          "mat2 m = mat2(over(x - 1));\npixel.rg = m * vec2(1, 0);",
          "nan-output: 3 / 0 is infinite, for pixel 1,3"},
         {"", "float v = 1e38 * (x + 1); // the fault\npixel.b = v;", "nan-output: v is infinite"},
+        {"", "vec2 p = gl_FragCoord.xy;\npixel.rg = normalize(p - p); // the fault",
+         "nan-output: normalize of (0, 0) is NaN"},
+        {"", "vec2 d = gl_FragCoord.xy - gl_FragCoord.xy;\npixel.rg = d / length(d); // the fault",
+         "nan-output: (0, 0) / (0, 0) is NaN"},
     });
 }
 
