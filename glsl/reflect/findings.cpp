@@ -140,9 +140,11 @@ private:
         const std::optional<Slot> input =
             find_built_in(next_->module, spv::StorageClassInput, spv::BuiltInPosition);
         if (next_->stage != Stage::fragment && !(input && input->read)) return;
-        warn("output-never-written", unit_.where(module_.function(module_.entry.function).body.back()),
+        const Instruction* const emit = first_emit(module_);
+        warn("output-never-written",
+             unit_.where(emit != nullptr ? *emit : module_.function(module_.entry.function).body.back()),
              fmt::format("the {} shader never writes gl_Position, so it is undefined", name_of(unit_.stage)),
-             "Write it.");
+             emit != nullptr ? "Write it before each EmitVertex." : "Write it.");
     }
 
     void kept_outputs() {

@@ -279,8 +279,7 @@ private:
             notices.warning("nothing-emitted", draw_.where,
                             name + ": the geometry shader makes no primitive");
         }
-        add_visibility_notices(draw_, program_.interface.position_where.value_or(draw_.where), space_,
-                               result_);
+        add_visibility_notices(draw_, program_.interface, space_, result_);
     }
 
     /// Narrows the outputs to those that were asked for.

@@ -151,11 +151,24 @@ void add_nan_notice(const Draw& draw, const Location& where, EmittedDraw& emitte
         "look for normalize() of a zero vector, a division by zero, or a root of a negative number");
 }
 
+/// With no position, whatever becomes of the primitives is chance.
+const Diagnostic* unwritten_position(const ProgramInterface& program) {
+    for (const auto& [stage, found] : program.findings)
+        if (found.id == "output-never-written" &&
+            found.cause.find("never writes gl_Position") != std::string::npos)
+            return &found;
+    return nullptr;
+}
+
 }  // namespace
 
-void add_visibility_notices(const Draw& draw, const Location& where, ClipSpace space, EmittedDraw& emitted) {
+void add_visibility_notices(const Draw& draw, const ProgramInterface& program, ClipSpace space,
+                            EmittedDraw& emitted) {
     const Primitives& list = emitted.outputs;
     if (draw.state.discard || list.size() == 0) return;
+    if (const Diagnostic* const unwritten = unwritten_position(program))
+        return emitted.notices.add(*unwritten);
+    const Location where = program.position_where.value_or(draw.where);
     add_nan_notice(draw, where, emitted);
 
     const Fates fates = fates_of(list, draw.state, space);

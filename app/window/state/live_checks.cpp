@@ -52,6 +52,7 @@ void LiveChecks::follow(const LiveScene& scene, const FrameInput& input, bool pl
     const Plan& plan = *scene.good().plan;
     const Instant now = CheckClock::now();
     const bool is_first = !asked_;
+    if (is_first) printed_ = scene.diagnostics();
     const bool was_tuned = asked_ && asked_->uniforms != input.uniforms;
     if (asked_ && !was_tuned && looks_blank == asked_blank_) {
         // A scene with history would be replayed from its start.

@@ -245,7 +245,10 @@ TEST_P(Emitted, TellsWhatThePictureCannotShow) {
     EXPECT_THAT(notices(triangles_from("at(0.0, 0.0); EndPrimitive();" + triangle)),
                 ElementsAre("short-strip"));
     EXPECT_THAT(notices(triangles_from("EmitVertex(); EmitVertex(); EmitVertex();")),
-                ElementsAre("all-clipped"));
+                ElementsAre("output-never-written"));
+    EXPECT_THAT(
+        notices(triangles_from("for (int i = 0; i < 3; ++i) { gl_Position = vec4(0); EmitVertex(); }")),
+        ElementsAre("all-clipped"));
     EXPECT_THAT(notices(triangles_from("")), ElementsAre("nothing-emitted"));
     EXPECT_THAT(notices(triangles_from("at(0.0, 2.0); at(0.5, 2.0); at(0.0, 3.0);")),
                 ElementsAre("all-clipped"));
@@ -267,6 +270,23 @@ TEST_P(Emitted, LeavesTheSceneLoaded) {
 
 std::vector<std::string> blank_reasons(const Files& files) {
     return ids_of(inspection::why_blank(session(), plan_of(files), {}));
+}
+
+TEST(ABlankPicture, IsBlamedOnTheShaderThatNeverWritesThePosition) {
+    const auto reasons = [](const Files& files) {
+        const Diagnostics found = inspection::why_blank(session(), plan_of(files), {});
+        std::vector<std::string> places;
+        for (const Diagnostic& reason : found.all())
+            places.push_back(reason.id + " " + reason.where.file.filename().string() + ":" +
+                             std::to_string(reason.where.line));
+        return places;
+    };
+    EXPECT_THAT(reasons(triangles_from("for (int i = 0; i < 3; ++i)\nEmitVertex();\nEndPrimitive();")),
+                ElementsAre("output-never-written a.geom:5"));
+    // A position that the geometry shader works out from an unwritten one is junk, and may be in view.
+    Files files = triangles_from("at(0.0, 0.0); at(0.0, 0.0); at(0.0, 0.0);");
+    files["a.vert"] = "#version 330 core\nin vec4 position; out vec4 v;\nvoid main() { v = position; }\n";
+    EXPECT_THAT(reasons(files), ElementsAre("output-never-written a.vert:3"));
 }
 
 TEST(ABlankPicture, IsTracedToWhatStopsItsDraw) {
