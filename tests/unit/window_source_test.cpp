@@ -5,10 +5,12 @@
 
 #include "app/window/source/outside_editor.hpp"
 #include "app/window/source/own_copy.hpp"
+#include "app/window/state/step_names.hpp"
 #include "app/window/state/stepper.hpp"
 #include "app/window/state/target_pictures.hpp"
 
 #include "tests/support/places.hpp"
+#include "tests/unit/scene/planned.hpp"
 
 namespace gsplay::window {
 namespace {
@@ -145,6 +147,18 @@ TEST(Stepping, ACornerOfAPrimitiveIsAVertexOfAnInstance) {
         request_for(plan, {.stage = Stage::vertex, .primitive = 5, .corner = 2});
     EXPECT_EQ(request.vertex, 13);
     EXPECT_EQ(request.instance, 2);
+}
+
+TEST(StepNames, APassIntoAPartOfATargetIsNamedAfterThatTargetAndItsCopiesAreLeftOut) {
+    const test::Planned planned =
+        test::plan_text("[targets]\nchain = { size = 4, levels = 2 }\nsky = { kind = 'cube', size = 2 }\n" +
+                        test::triangle_draw + "target = { name = 'chain', level = 1 }\n" +
+                        test::triangle_draw + "target = { name = 'sky', layer = 4 }\n");
+    std::vector<std::string> texts;
+    for (const std::size_t step : scenes_own_steps(planned.plan.value()))
+        texts.push_back(step_text(*planned.plan, step));
+    EXPECT_THAT(texts, testing::IsSupersetOf({"Pass into chain level 1", "Pass into sky +Z"}));
+    EXPECT_THAT(texts, testing::Each(testing::Not(testing::HasSubstr("working"))));
 }
 
 TEST(TargetSheets, LayersStandInReadingOrderThoughTheyAreReadLastFirst) {

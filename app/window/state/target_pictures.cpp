@@ -178,6 +178,12 @@ glm::dvec2 TargetPictures::range_of_values() const {
     return range;
 }
 
+std::string TargetPictures::range_text() const {
+    // Stencil is read back as bytes, which are taken for fractions of 255.
+    const glm::dvec2 range = range_ * (choice_.stencil ? 255.0 : 1.0);
+    return fmt::format("{:.4g} to {:.4g}", range.x, range.y);
+}
+
 const ImageView* TargetPictures::values(Api api) const {
     const Side& side = sides_.at(static_cast<std::size_t>(api));
     return side.stacked ? &side.view : nullptr;

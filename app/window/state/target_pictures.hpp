@@ -81,7 +81,7 @@ public:
     /// As RGBA8.
     [[nodiscard]] Image colours(Api api) const;
     /// The numbers that are shown as black and as white.
-    [[nodiscard]] glm::dvec2 range() const { return range_; }
+    [[nodiscard]] std::string range_text() const;
     /// Why the choice could not be read, or nothing.
     [[nodiscard]] const std::string& failure() const { return failure_; }
 

@@ -3,17 +3,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/window/state/step_names.hpp"
 #include "app/window/ui/panels.hpp"
 #include "common/base/letter_case.hpp"
 #include "common/base/text.hpp"
 
 namespace gsplay::window::ui {
 namespace {
-
-std::string image_name(const Plan& plan, std::size_t target, bool stencil = false) {
-    const std::string& name = plan.targets[target].name;
-    return (name.empty() ? fmt::format("target {}", target) : name) + (stencil ? " (stencil)" : "");
-}
 
 void show_target_chooser(WindowState& state) {
     const Plan& plan = *state.plan();
@@ -22,10 +18,13 @@ void show_target_chooser(WindowState& state) {
     if (!ImGui::BeginCombo("##target", image_name(plan, chosen.target, chosen.stencil).c_str(),
                            ImGuiComboFlags_HeightLarge))
         return hint("The target on show");
+    const std::set<std::size_t> working = working_copies(plan);
     for (std::size_t target = 0; target < plan.targets.size(); ++target)
         for (const bool stencil : {false, true}) {
             const TextureShape& shape = plan.targets[target].shape;
-            if ((stencil && !has_stencil(shape.format)) || plan.targets[target].texels) continue;
+            if ((stencil && !has_stencil(shape.format)) || plan.targets[target].texels ||
+                working.contains(target))
+                continue;
             ImGui::PushID(static_cast<int>(2 * target + (stencil ? 1 : 0)));
             if (ImGui::Selectable("##target", target == chosen.target && stencil == chosen.stencil))
                 state.show_target({chosen.last_draw, target, stencil});
@@ -84,8 +83,7 @@ void show_target_look(WindowState& state) {
     hint("Show the least value as black and the greatest as white");
     ImGui::EndDisabled();
     if (is_depth(target.shape.format) && targets.ready())
-        paint({right, last_item().centre().y}, {1, 0.5F},
-              fmt::format("{:.4g} to {:.4g}", targets.range().x, targets.range().y), color::dim, Font::small);
+        paint({right, last_item().centre().y}, {1, 0.5F}, targets.range_text(), color::dim, Font::small);
     if (!targets.failure().empty()) paragraph(targets.failure(), color::caution, Font::small);
 }
 
@@ -95,31 +93,14 @@ struct ListedStep {
     std::optional<std::size_t> draw{};
 };
 
-std::string step_text(const Plan& plan, const Step& step) {
-    const auto* copy = std::get_if<Copy>(&step);
-    if (copy && copy->part && copy->part->way == CopiedPart::Way::mipmap)
-        return fmt::format("Make level {} of {}", copy->part->to.level, image_name(plan, copy->to));
-    if (copy)
-        return fmt::format(
-            "{} {} → {}",
-            plan.targets[copy->from].samples > plan.targets[copy->to].samples ? "Resolve" : "Copy",
-            image_name(plan, copy->from), image_name(plan, copy->to));
-    const Pass& pass = std::get<Pass>(step);
-    std::string names;
-    for (const std::size_t color : pass.colors)
-        (names += names.empty() ? "" : ", ") += image_name(plan, color);
-    if (names.empty() && pass.depth) names = image_name(plan, *pass.depth);
-    return (pass.draws.empty() ? "Clear " : "Pass into ") + names;
-}
-
 std::vector<ListedStep> listed_steps(const Plan& plan, const Controls& controls) {
     const std::string wanted = lower_case(controls.draw_filter.data());
     const auto matches = [&wanted](const std::string& text) {
         return lower_case(text).find(wanted) != std::string::npos;
     };
     std::vector<ListedStep> list;
-    for (std::size_t step = 0; step < plan.steps.size(); ++step) {
-        const bool whole = wanted.empty() || matches(step_text(plan, plan.steps[step]));
+    for (const std::size_t step : scenes_own_steps(plan)) {
+        const bool whole = wanted.empty() || matches(step_text(plan, step));
         const std::size_t before = list.size();
         list.push_back({step});
         if (const auto* pass = std::get_if<Pass>(&plan.steps[step]);
@@ -182,7 +163,7 @@ void show_listed_step(WindowState& state, const ListedStep& listed) {
                           color::dim, Font::small)
                   : 0;
         const Font role = folds ? Font::bold : Font::small;
-        const std::string text = step_text(plan, plan.steps[*listed.step]);
+        const std::string text = step_text(plan, *listed.step);
         paint(pen, {0, 0.5F}, shortened(text, row.size().x - count - px(18), role),
               folds ? color::accent : color::dim, role);
         hint(text);
