@@ -101,20 +101,24 @@ public:
         }
     }
 
-    /// Beside its vertex, on the side away from `middle`, or wherever else there is room. Left out where
-    /// there is none.
+    /// Beside its vertex, on the side away from `middle`, or wherever else the picture has room. Left out
+    /// where there is none.
     void tag(const std::optional<glm::vec4>& corner, glm::vec2 middle, const std::string& text, ImU32 ink,
              bool filled) {
         const std::vector<ImVec2> points = points_of({corner});
         if (points.empty()) return;
         const glm::vec2 point = vec(points.front());
         const glm::vec2 half(std::max(measure(text, Font::bold).x / 2 + px(6), px(11)), px(11));
+        const Rect seen{vec(list_.GetClipRectMin()), vec(list_.GetClipRectMax())};
+        if (!Rect{seen.from - px(4), seen.to + px(4)}.contains(point)) return;
         const float outwards = std::atan2(point.y - middle.y, point.x - middle.x);
         for (const float turn : {0.0F, 1.0F, -1.0F, 2.0F, -2.0F, 3.1F}) {
             const glm::vec2 way(std::cos(outwards + turn), std::sin(outwards + turn));
-            const glm::vec2 centre = glm::round(point + way * (half + px(9)));
+            const glm::vec2 centre = glm::round(
+                glm::min(glm::max(point + way * (half + px(9)), seen.from + half), seen.to - half));
             const Rect box{centre - half, centre + half};
-            if (std::ranges::any_of(tags_, [&](const Rect& other) {
+            if (Rect{box.from - px(4), box.to + px(4)}.contains(point) ||
+                std::ranges::any_of(tags_, [&](const Rect& other) {
                     return Rect{other.from - half, other.to + half}.contains(centre);
                 }))
                 continue;
