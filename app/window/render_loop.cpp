@@ -203,6 +203,10 @@ private:
 
     void take_events() {
         had_events_ = false;
+        if (imgui_.is_handing_over()) {
+            unsettled_frames_ = frames_to_settle;
+            return;
+        }
         for (Event& event : shared_.events.take(imgui_.has_keyboard())) {
             had_events_ = true;
             unsettled_frames_ = frames_to_settle;

@@ -13,6 +13,8 @@ TEST_F(Learning, OneButtonMakesACopyWhoseGoalShowsAndWhoseSavesAreMarked) {
     ASSERT_TRUE(shows_at({530, 487}, {0x4b, 0x42, 0x8f}));
     click({530, 487});
     EXPECT_TRUE(prints("exercise 1: not yet"));
+    EXPECT_TRUE(shows_at({3, 400}, {0x0f, 0x11, 0x18})) << "the source pane opens";
+    press({"s"});
     EXPECT_TRUE(shows_at({125, 235}, purple));
     EXPECT_TRUE(shows_at({375, 235}, goal));
     EXPECT_TRUE(falls_idle());
@@ -28,6 +30,8 @@ TEST_F(Learning, OneButtonMakesACopyWhoseGoalShowsAndWhoseSavesAreMarked) {
     ASSERT_TRUE(shows_at({125, 265}, purple));
     click({530, 487});
     EXPECT_TRUE(prints("exercise 1: solved", 2));
+    press({"s", "Right"});
+    EXPECT_TRUE(is_titled("02-points: "));
     close();
 }
 

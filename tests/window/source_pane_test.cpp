@@ -112,6 +112,76 @@ TEST_F(SourcePane, AnExampleIsCopiedToANewFolderAndTheTypingGoesOnThere) {
     EXPECT_FALSE(std::filesystem::exists(folder / "houses.geom.unsaved"));
 }
 
+TEST_F(SourcePane, NoKeyIsLostWhileTheCopyOfAnExampleLoads) {
+    const std::string original = contents(source_folder() / "shaders/05-coloured-houses/houses.geom");
+    const auto with = [&](const char* typed) {
+        return std::string(original).insert(original.find('\n'), typed);
+    };
+    open_pane("5");
+    type_at_end_of(9, "");
+    press({"ctrl+Home", "End"});
+    type(" // ");
+    ASSERT_TRUE(holds("houses.geom.unsaved", with(" // ")));
+    const int trial = workers().front();
+    kill(trial, SIGSTOP);
+    press({"--delay", "0", "ctrl+s", "g", "s", "x", "x", "BackSpace"});
+    EXPECT_TRUE(holds("05-coloured-houses/houses.geom.unsaved", with(" // gsx")));
+    kill(trial, SIGCONT);
+    type("while it loads");
+    ASSERT_TRUE(prints("loaded 05-coloured-houses: ", 2));
+    type(" and after");
+    press({"ctrl+s"});
+    EXPECT_TRUE(holds("05-coloured-houses/houses.geom", with(" // gsxwhile it loads and after")));
+}
+
+TEST_F(SourcePane, TheCopyOfABrokenLessonIsItsExerciseAndIsMarked) {
+    open_pane("31");
+    type_at_end_of(1, " // mine");
+    press({"ctrl+s"});
+    EXPECT_TRUE(prints("exercise 31: "));
+    EXPECT_NE(contents(folder / "exercise-31-clock/scene.toml").find("lesson = 31"), std::string::npos);
+    EXPECT_NE(contents(folder / "exercise-31-clock/dial.geom").find("// mine"), std::string::npos);
+}
+
+TEST_F(SourcePane, GoingBackToTheSavedTextKeepsWhatWasTyped) {
+    write(squares());
+    open_pane("scene.toml");
+    show_fragment_tab();
+    type_at_end_of(7, " // mine");
+    const std::string mine = squares_fragment("color = vec4(1, level, 0, 0.5); // mine");
+    ASSERT_TRUE(holds("a.frag.unsaved", mine));
+    ASSERT_TRUE(is_titled("*"));
+    click({330, 550});
+    ASSERT_TRUE(eventually([&] { return !desk.title(window).starts_with('*'); }));
+    EXPECT_EQ(contents(folder / "a.frag.unsaved"), mine);
+    EXPECT_EQ(contents(folder / "a.frag"), squares().at("a.frag"));
+}
+
+TEST_F(SourcePane, AnErrorCoversNeitherTheLineWithTheCaretNorTheMark) {
+    Files files = squares();
+    files["scene.toml"].insert(0, "lesson = 4\n");
+    files["a.geom"] += std::string(40, '\n');
+    write(files);
+    open_pane("scene.toml");
+    ASSERT_TRUE(prints("exercise 4: not yet"));
+    type_at_end_of(1, "");
+    press({"ctrl+End"});
+    type("wrong wrong;");
+    press({"ctrl+s"});
+    ASSERT_TRUE(is_titled(": error"));
+    const auto column_has = [&](int x, int from, int to, Rgb color) {
+        const Image shown = pixels();
+        for (int y = from; y < to; ++y)
+            if (pixel(shown, x, y) == color) return true;
+        return false;
+    };
+    EXPECT_TRUE(eventually([&] { return column_has(11, 100, 470, mark_red); }));
+    // The card has the panels' colour, and the mark stands from y 452 to 528.
+    constexpr Rgb card{0x15, 0x18, 0x21};
+    EXPECT_TRUE(eventually([&] { return column_has(460, 390, 430, card); }));
+    EXPECT_FALSE(column_has(460, 454, 526, card));
+}
+
 TEST_F(SourcePane, AnErrorInAnIncludedFileIsMarkedAtItsLineWhichTheUsersEditorOpens) {
     const std::string odd = "a; $b.glsl";
     write(squares());
@@ -225,6 +295,20 @@ void main() {
         EXPECT_TRUE(shows_at(stepped_place({x, -0.5}) + glm::ivec2(0, 3), corner_pink));
         EXPECT_TRUE(shows_at(stepped_place({x, -0.5}), {0x0b, 0x0d, 0x12}));
     }
+}
+
+TEST_F(SourcePane, TheNumberOfAVertexAtThePicturesEdgeStandsInsideIt) {
+    write(squares());
+    write({{"a.geom", R"(#version 330 core
+layout(points) in;
+layout(points, max_vertices = 1) out;
+void main() { gl_Position = vec4(0.99, 0.5, 0, 1); EmitVertex(); })"}});
+    open("scene.toml");
+    press({"F10"});
+    ASSERT_TRUE(prints("traced primitive 0: "));
+    press({"End"});
+    // The vertex's own dot has at most 113 pixels.
+    EXPECT_TRUE(eventually([&] { return patch_of(pixels(), strip_yellow).count > 250; }));
 }
 
 TEST_F(SourcePane, TheListOfDrawsShowsATargetAfterAnyOfHundredsOfDraws) {

@@ -9,6 +9,7 @@
 #include "app/window/source/outside_editor.hpp"
 #include "app/window/source/own_copy.hpp"
 #include "app/window/state/window_state.hpp"
+#include "tools/course/exercise.hpp"
 
 namespace gsplay::window {
 namespace {
@@ -72,18 +73,22 @@ void WindowState::save_sources() {
         });
 }
 
+FolderContents WindowState::plain_copy() {
+    SceneOptions copied = scene.request().options;
+    copied.without_geometry_stage = false;
+    FileSet read;
+    Diagnostics warnings;
+    const Inspect inspect = [this](ProgramSource& source, Diagnostics& found) {
+        return session.inspect(source, found);
+    };
+    return copy_scene(scene.request().ref, copied, inspect, session.assets(), read, warnings);
+}
+
 void WindowState::copy_example() {
-    if (awaits_copy()) return;
     telling_of_failure(*this, [this] {
-        SceneOptions copied = scene.request().options;
-        copied.without_geometry_stage = false;
-        FileSet read;
-        Diagnostics warnings;
-        const Inspect inspect = [this](ProgramSource& source, Diagnostics& found) {
-            return session.inspect(source, found);
-        };
+        const std::optional<course::Lesson> mended = broken_lesson_of(scene.request().ref);
         FolderContents copy =
-            copy_scene(scene.request().ref, copied, inspect, session.assets(), read, warnings);
+            mended ? exercise_folder(*mended, course::Version::start, session.assets()) : plain_copy();
 
         const std::vector<SourceFile*> edited = sources.edited();
         std::optional<std::filesystem::path> shown;
@@ -97,9 +102,9 @@ void WindowState::copy_example() {
             if (file == sources.shown()) shown = place;
         }
         const Controls before = controls;
-        const std::filesystem::path folder = open_copy(copy, scene_name());
+        const std::filesystem::path folder = open_copy(copy, mended ? exercise_name(*mended) : scene_name());
         controls = before;
-        shown_in_copy_ = Location{folder / shown.value_or("scene.toml"), sources.line};
+        sources.move_to_copy(scene.request(), {folder / shown.value_or("scene.toml"), sources.line});
     });
 }
 
@@ -119,20 +124,18 @@ void WindowState::set_typing_aside(SourceFile& file) {
 
 void WindowState::edit_outside() {
     if (sources.shown() == nullptr) return;
-    if (sources.is_example()) copy_example();
-    if (sources.is_example() && !shown_in_copy_) return;
-    const Location where = shown_in_copy_.value_or(Location{sources.shown()->path(), sources.line});
+    const bool copies = sources.is_example();
+    if (copies) copy_example();
+    if (sources.is_example()) return;
+    const std::filesystem::path& file = sources.shown()->path();
     telling_of_failure(*this, [&] {
-        const std::string editor = open_in_editor(where.file, where.line);
-        if (!shown_in_copy_) say(fmt::format("Opened {} in {}", where.file.filename().string(), editor));
+        const std::string editor = open_in_editor(file, sources.line);
+        if (!copies) say(fmt::format("Opened {} in {}", file.filename().string(), editor));
     });
 }
 
 void WindowState::follow_load() {
-    if (awaits_copy())
-        for (SourceFile* file : sources.edited()) file->discard();
     sources.follow(scene);
-    if (const std::optional<Location> where = std::exchange(shown_in_copy_, {})) sources.show(*where);
     checks.forget();
     targets.follow(scene.good().plan);
     const auto has_gone = [this](std::size_t draw) { return !plan() || draw >= plan()->draws.size(); };

@@ -60,6 +60,17 @@ int lesson_number_of(const SceneRef& ref) {
                : 0;
 }
 
+std::optional<course::Lesson> broken_lesson_of(const SceneRef& ref) {
+    if (!ref.shipped ||
+        std::ranges::count(course::broken_scenes(data_folder()), ref.name, &SceneRef::name) == 0)
+        return std::nullopt;
+    return course::read_lesson(data_folder(), lesson_number_of(ref));
+}
+
+std::string exercise_name(const course::Lesson& lesson) {
+    return "exercise-" + lesson.scene.name;
+}
+
 void LiveCourse::adopt(WindowState& state) {
     plan_ = state.scene.good().plan;
     const int answered = plan_ ? state.scene.good().scene->lesson : 0;
@@ -140,7 +151,7 @@ const course::Contents& LiveCourse::contents() {
 
 void LiveCourse::start_exercise(WindowState& state) {
     const course::Lesson& lesson = open.value().lesson;
-    const std::filesystem::path folder = "exercise-" + lesson.scene.name;
+    const std::filesystem::path folder = exercise_name(lesson);
     try {
         std::error_code missing;
         const bool begun = std::filesystem::exists(folder / "scene.toml", missing);
@@ -148,6 +159,7 @@ void LiveCourse::start_exercise(WindowState& state) {
             write_folder(folder, exercise_folder(lesson, course::Version::start, state.session.assets()),
                          false);
         state.drop({folder / "scene.toml"});
+        if (state.has_room_for_source) state.show_source({});
         state.say(fmt::format("{} {}. Each save is marked.", begun ? "You had begun in" : "Your copy is in",
                               std::filesystem::absolute(folder).string()));
     } catch (const std::runtime_error& error) {
@@ -157,8 +169,7 @@ void LiveCourse::start_exercise(WindowState& state) {
 }
 
 void LiveCourse::open_lesson(WindowState& state, int number) {
-    for (std::size_t entry = 0; entry < state.gallery.size(); ++entry)
-        if (lesson_number_of(state.gallery[entry].ref) == number) state.open(entry);
+    if (const std::optional<std::size_t> entry = state.entry_of_lesson(number)) state.open(*entry);
     state.controls.gallery = false;
     panel = true;
 }

@@ -65,5 +65,9 @@ private:
 
 /// The number of a shipped scene's lesson, or 0.
 int lesson_number_of(const SceneRef& ref);
+/// The lesson of a shipped scene that is there to be mended. Throws `Refusal`.
+std::optional<course::Lesson> broken_lesson_of(const SceneRef& ref);
+/// Of the folder that a learner's copy goes into.
+std::string exercise_name(const course::Lesson& lesson);
 
 }  // namespace gsplay::window

@@ -28,14 +28,15 @@ std::vector<const ShaderSource*> shaders_of(const Draw& draw) {
 
 }  // namespace
 
-void Sources::follow(const LiveScene& scene) {
-    const bool is_new = scene.request().ref.files != ref_.files;
+void Sources::take_up(const SceneRequest& request, std::shared_ptr<const Plan> plan) {
+    const bool is_new = request.ref.files != ref_.files;
     const bool had_plan = plan_ != nullptr;
-    ref_ = scene.request().ref;
-    plan_ = scene.good().plan;
+    ref_ = request.ref;
+    plan_ = std::move(plan);
+    awaits_copy_ = false;
     keys_.clear();
     supplied_.clear();
-    named_ = plan_ ? FileSet() : files_named_by(ref_, scene.request().options);
+    named_ = plan_ ? FileSet() : files_named_by(ref_, request.options);
     for (auto& [path, file] : files_) file.refresh();
     if (is_new) {
         own_.clear();
@@ -47,13 +48,33 @@ void Sources::follow(const LiveScene& scene) {
             return plan_->draws[draw].bindings.program->interface.geometry.has_value();
         });
         draw_ = with_stage != programs_.end() ? *with_stage : programs_.empty() ? 0 : programs_.front();
+        if (!has_tab(tabs_of(draw_), shown_)) draw_ = draw_with(shown_).value_or(draw_);
     }
+}
+
+void Sources::follow(const LiveScene& scene) {
+    take_up(scene.request(), scene.good().plan);
     const std::filesystem::path was_shown = shown_;
     choose_draw(draw_);
     // A file that a broken save has just named is in no plan, and is the one to mend.
     if (was_shown.empty() || (plan_ && !scene.diagnostics().failed())) return;
     add_tab(tabs_, was_shown, "file");
     shown_ = was_shown;
+}
+
+void Sources::move_to_copy(const SceneRequest& copy, const Location& where) {
+    for (SourceFile* file : edited()) file->discard();
+    take_up(copy, nullptr);
+    choose_draw(draw_);
+    show(where);
+    awaits_copy_ = true;
+}
+
+std::optional<std::size_t> Sources::draw_with(const std::filesystem::path& file) {
+    if (file.empty()) return std::nullopt;
+    const auto found =
+        std::ranges::find_if(programs_, [&](std::size_t draw) { return has_tab(tabs_of(draw), file); });
+    return found != programs_.end() ? std::optional(*found) : std::nullopt;
 }
 
 void Sources::list_programs() {
@@ -119,9 +140,8 @@ void Sources::show(const Location& where) {
     if (where.file.empty()) return;
     const std::filesystem::path file = key(where.file);
     if (!has_tab(tabs_, file)) {
-        const auto other =
-            std::ranges::find_if(programs_, [&](std::size_t draw) { return has_tab(tabs_of(draw), file); });
-        if (other != programs_.end()) choose_draw(*other);
+        if (awaits_copy_) return;
+        if (const std::optional<std::size_t> other = draw_with(file)) choose_draw(*other);
         add_tab(tabs_, file, "file");
     }
     if (file != shown_ || where.line > 0) line = std::max(where.line, 1);

@@ -18,6 +18,8 @@ class Sources {
 public:
     /// Takes up the scene's last attempt to load, and changes made outside.
     void follow(const LiveScene& scene);
+    /// Goes over to a copy that holds all that was typed, without waiting for it to load.
+    void move_to_copy(const SceneRequest& copy, const Location& where);
 
     [[nodiscard]] const std::vector<SourceTab>& tabs() const { return tabs_; }
     /// The index in `Plan::draws` of the draw that the tabs are of.
@@ -47,7 +49,9 @@ public:
     std::size_t column = 0;          ///< and how many bytes into that line.
 
 private:
+    void take_up(const SceneRequest& request, std::shared_ptr<const Plan> plan);
     std::vector<SourceTab> tabs_of(std::size_t draw);
+    std::optional<std::size_t> draw_with(const std::filesystem::path& file);
     void add_tab(std::vector<SourceTab>& tabs, const std::filesystem::path& file, std::string role);
     void list_programs();
 
@@ -59,6 +63,7 @@ private:
     std::vector<std::size_t> programs_;
     std::size_t draw_ = 0;
     std::filesystem::path shown_;
+    bool awaits_copy_ = false;  ///< The plan and its warnings still name the example's files.
     std::map<std::filesystem::path, std::filesystem::path> keys_;
     std::map<std::filesystem::path, SourceFile> files_;
     std::map<std::filesystem::path, SourceFile> supplied_;

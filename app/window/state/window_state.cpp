@@ -213,8 +213,7 @@ void WindowState::toggle_draws() {
 }
 
 void WindowState::toggle_lesson() {
-    const bool hidden = source_crowds_sidebar && !controls.sidebar_beside_source;
-    course.panel = std::exchange(controls.gallery, false) || hidden || !course.panel;
+    course.panel = std::exchange(controls.gallery, false) || sidebar_gives_way() || !course.panel;
     controls.sidebar_beside_source = course.panel;
 }
 
@@ -234,9 +233,18 @@ void WindowState::open(std::size_t entry) {
     scene.open({gallery[entry].ref, gallery[entry].options, scene.request().conventions});
 }
 
+std::optional<std::size_t> WindowState::entry_of_lesson(int number) const {
+    for (std::size_t entry = 0; entry < gallery.size(); ++entry)
+        if (lesson_number_of(gallery[entry].ref) == number) return entry;
+    return std::nullopt;
+}
+
 void WindowState::open_neighbour(int distance) {
+    const bool leaves_exercise = course.answering && !controls.gallery && !gallery[current].ref.shipped;
+    const std::size_t from =
+        leaves_exercise ? entry_of_lesson(course.open->lesson.number).value_or(current) : current;
     const auto count = static_cast<int>(gallery.size());
-    const int wanted = static_cast<int>(current) + distance;
+    const int wanted = static_cast<int>(from) + distance;
     if (std::abs(distance) == 1 || (wanted >= 0 && wanted < count)) open((wanted + count) % count);
 }
 

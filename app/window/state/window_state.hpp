@@ -74,6 +74,9 @@ public:
     [[nodiscard]] PictureId shown_picture(Api api) const;
     [[nodiscard]] const ImageView* shown_values(Api api);
     [[nodiscard]] bool shows_target() const;
+    [[nodiscard]] bool sidebar_gives_way() const {
+        return source_crowds_sidebar && !controls.sidebar_beside_source;
+    }
     [[nodiscard]] FrameInput frame_input() const;
     [[nodiscard]] bool moves() const { return plan() && (plan()->animated || plan()->has_history); }
     [[nodiscard]] bool playing() const { return moves() && controls.clock.playing; }
@@ -108,9 +111,8 @@ public:
     void toggle_source();
     void show_source(const Location& where);
     void save_sources();
-    /// Goes on in a copy of the example, which has what was typed.
+    /// Goes on in a copy of the example, which has what was typed. That of a broken lesson is its exercise.
     void copy_example();
-    [[nodiscard]] bool awaits_copy() const { return shown_in_copy_.has_value(); }
     void set_typing_aside(SourceFile& file);
     void edit_outside();
 
@@ -138,6 +140,8 @@ public:
     void step_over(int direction);
 
     void open(std::size_t entry);
+    [[nodiscard]] std::optional<std::size_t> entry_of_lesson(int number) const;
+    /// Outside the gallery, an exercise has the neighbours of its lesson.
     void open_neighbour(int distance);
     /// Of several models or images, the last counts. The .mtl and .bin files that come with a model are left
     /// out.
@@ -196,11 +200,12 @@ public:
 
 private:
     void use_image(const std::filesystem::path& image);
+    /// Of the example, with the options that it is shown with. Throws `Refusal`.
+    FolderContents plain_copy();
     /// Writes a scene into a folder that did not exist, and opens it. Throws `Refusal` and `MachineError`.
     std::filesystem::path open_copy(const FolderContents& contents, const std::string& name);
     void show_step();
 
-    std::optional<Location> shown_in_copy_;  ///< Waits for the copy of an example to load.
     std::pair<View, Zoom> before_trace_;
     Instant trace_asked_at_;
     bool trace_is_unannounced_ = false;

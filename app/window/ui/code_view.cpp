@@ -86,6 +86,7 @@ FieldView show_text_field(WindowState& state, SourceFile& file, const Rect& area
     ImGuiStorage& kept = *ImGui::GetStateStorage();
     const ImGuiID last_caret = ImGui::GetID("caret");
     const ImGuiID last_field = ImGui::GetID("field");
+    const ImGuiID last_height = ImGui::GetID("height");
     const ImGuiID refocused = ImGui::GetID("refocused");
 
     ImGui::SetCursorScreenPos(im(area.from));
@@ -105,7 +106,7 @@ FieldView show_text_field(WindowState& state, SourceFile& file, const Rect& area
     ImGui::PushID(file.revision());
     const auto field = static_cast<int>(ImGui::GetID("##text"));
     if (std::exchange(*kept.GetIntRef(last_field), field) != field && kept.GetInt(last_caret, -1) >= 0) {
-        ImGui::SetKeyboardFocusHere();
+        hand_keyboard_to_next_field();
         kept.SetBool(refocused, true);
     }
     Typing typing{file.text()};
@@ -135,6 +136,7 @@ FieldView show_text_field(WindowState& state, SourceFile& file, const Rect& area
 
     const int caret = typing.caret ? static_cast<int>(std::min(*typing.caret, file.text().size())) : -1;
     const bool moved = std::exchange(*kept.GetIntRef(last_caret, -1), caret) != caret;
+    const bool shrank = std::exchange(*kept.GetFloatRef(last_height), room.y) > room.y;
     if (typing.caret) {
         kept.SetBool(refocused, false);
         const std::string_view before = std::string_view(file.text()).substr(0, caret);
@@ -143,7 +145,7 @@ FieldView show_text_field(WindowState& state, SourceFile& file, const Rect& area
         const glm::vec2 place(code_width(before.substr(caret - sources.column)),
                               row * static_cast<float>(sources.line - 1));
         view.caret = view.origin + place;
-        if (moved || typed)
+        if (moved || typed || shrank)
             scroll_to_show({place - glm::vec2(px(24), 0), place + 2.0F * padding + row}, room);
     }
     if (const std::optional<int> line = std::exchange(sources.wanted_line, {})) {

@@ -115,6 +115,11 @@ void leave_text_field_on_escape(const char* name) {
         ImGui::ClearActiveID();
 }
 
+void hand_keyboard_to_next_field() {
+    ImGui::SetKeyboardFocusHere();
+    current_backend().begin_handover();
+}
+
 int pages_turned() {
     return (ImGui::IsKeyPressed(ImGuiKey_PageDown) ? 1 : 0) - (ImGui::IsKeyPressed(ImGuiKey_PageUp) ? 1 : 0);
 }
@@ -177,6 +182,7 @@ void ImGuiBackend::begin_frame(const WindowShape& shape, double seconds) {
 void ImGuiBackend::end_frame(Canvas& canvas) {
     has_keyboard_ = ImGui::GetCurrentContext()->WantTextInputNextFrame == 1 ||
                     ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    handover_frames_ = has_keyboard_ ? 0 : std::max(handover_frames_ - 1, 0);
     ImGui::Render();
     const ImDrawData& data = *ImGui::GetDrawData();
     const ImVec4 background = ImGui::ColorConvertU32ToFloat4(color::backdrop);

@@ -130,8 +130,7 @@ void show_lesson_foot(WindowState& state, const Rect& area) {
     fill({area.from, {area.to.x, area.from.y + px(1)}}, color::rule);
     LiveCourse& course = state.course;
     const int next = course.open->lesson.number + 1;
-    const bool has_next = std::ranges::any_of(
-        state.gallery, [next](const GalleryEntry& entry) { return lesson_number_of(entry.ref) == next; });
+    const bool has_next = state.entry_of_lesson(next).has_value();
     const auto button = [](const char* text, bool leads, float width) {
         ImGui::PushStyleColor(ImGuiCol_Button, leads ? color::slider : color::raised);
         const bool clicked = ImGui::Button(text, {width, 0});
@@ -185,7 +184,7 @@ Rect show_goal(WindowState& state, const Rect& area) {
     const LiveCourse& course = state.course;
     if (!course.answering) return area;
     const float pictures = state.controls.view == View::side_by_side ? 3 : 2;
-    const Rect strip{{area.from.x, area.to.y - px(64)}, area.to};
+    const Rect strip{{area.from.x, area.to.y - px(76)}, area.to};
     const Rect own{{glm::floor(area.to.x - (area.size().x - px(picture_margin)) / pictures), area.from.y},
                    {area.to.x, strip.from.y}};
     {
@@ -221,7 +220,8 @@ Rect show_goal(WindowState& state, const Rect& area) {
                                        : "";
     if (!reason.empty()) {
         reason.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(reason.front())));
-        paragraph(reason + (solved || course.panel ? "." : ". L shows the task and hints."));
+        const bool shows_task = course.panel && !state.sidebar_gives_way();
+        paragraph(reason + (solved || shows_task ? "." : ". L shows the task and hints."));
     }
     return {area.from, {own.from.x, strip.from.y}};
 }

@@ -14,7 +14,7 @@ void show_panels(WindowState& state, glm::vec2 size) {
     const bool source =
         panels && state.has_room_for_source && state.controls.source && !state.controls.gallery;
     state.source_crowds_sidebar = source && size.x < px(least_width_for_both);
-    const bool sidebar_gives_way = state.source_crowds_sidebar && !state.controls.sidebar_beside_source;
+    const bool sidebar_gives_way = state.sidebar_gives_way();
     state.shows_draws = false;
     if (panels) {
         middle = {{0, px(top_bar_height)}, {size.x, size.y - px(status_bar_height)}};
@@ -47,7 +47,9 @@ void show_panels(WindowState& state, glm::vec2 size) {
             show_time_bar(state, {{middle.from.x, middle.to.y - px(time_bar_height)}, middle.to});
             middle.to.y -= px(time_bar_height);
         }
-        show_pictures(state, panels && !state.is_stepping() ? show_goal(state, middle) : middle, panels);
+        const Rect pictures = panels && !state.is_stepping() ? show_goal(state, middle) : middle;
+        show_pictures(state, pictures, panels);
+        middle.to.y = pictures.to.y;  // No card lies over an exercise's mark.
         if (panels) show_why_blank(state, middle);
         show_errors(state, middle);
     }

@@ -110,7 +110,8 @@ void show_source_buttons(WindowState& state, const Rect& area) {
         ImGui::EndDisabled();
     }
     if (file != nullptr && file->edited()) {
-        if (button_from_right("Discard", "Throw away what you have typed into this file")) file->discard();
+        if (button_from_right("Set aside", "Go back to the saved text. Yours is kept in a file of its own."))
+            state.set_typing_aside(*file);
     } else if (button_from_right("Open in editor",
                                  "Open this line in your own editor: $VISUAL or $EDITOR (E)")) {
         state.edit_outside();
@@ -191,8 +192,7 @@ void show_source_pane(WindowState& state, const Rect& area, float room) {
         body.to.y = show_strip("read-only", body, most, color::accent, [&] { paragraph(why_read_only); });
     if (file->conflicts())
         body.to.y = show_strip("conflict", body, most, color::bad, [&] { show_conflict(state, *file); });
-    if (file = state.sources.shown(); file != nullptr)
-        show_code(state, *file, body, !why_read_only.empty() || state.awaits_copy());
+    if (file = state.sources.shown(); file != nullptr) show_code(state, *file, body, !why_read_only.empty());
 }
 
 }  // namespace gsplay::window::ui
