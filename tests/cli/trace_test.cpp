@@ -22,7 +22,7 @@ TEST(TraceCommand, GivesStepsAsJsonWithWordsForWhatIsNoNumber) {
     EXPECT_EQ(trace.at("primitives").at(0).at("won"), true);
     const auto& steps = trace.at("steps");
     ASSERT_EQ(steps.size(), 2U);
-    EXPECT_EQ(steps[0].at("file"), shader.string());
+    EXPECT_EQ(steps[0].at("file"), shader.generic_string());
     EXPECT_EQ(steps[0].at("line"), 4);
     EXPECT_EQ(steps[0].at("emits"), false);
     EXPECT_EQ(steps[0].at("sets"), nlohmann::json::parse(R"({"odd": ["nan", "-inf"]})"));

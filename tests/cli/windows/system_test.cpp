@@ -106,9 +106,11 @@ TEST(WindowsPaths, MayBePatternsAndEndInABackslashAndBeLong) {
     folder.scene("all/a.toml");
     folder.scene("all/b.toml");
     // A quoted pattern is left as it is, so these go through cmd.
-    folder.write("run.cmd", "@%1 check --software --json all\\*.toml\r\n");
-    EXPECT_EQ(scenes_of(run_program({"cmd.exe", "/c", "run.cmd", gsplay_program()}, folder.launch())).size(),
-              2U);
+    folder.write("run.cmd", "@%1 compare --software -o both all\\*.toml\r\n");
+    const Finished listed =
+        run_program({"cmd.exe", "/c", "call", "run.cmd", gsplay_program()}, folder.launch());
+    ASSERT_EQ(listed.exit_code, 0) << listed;
+    EXPECT_THAT(folder.files_in("both"), testing::IsSupersetOf({"a-vk.png", "b-vk.png"}));
 
     const fs::path deep = folder / std::string(150, 'a') / std::string(150, 'b');
     const Finished run = folder.gsplay({"compare", "ALL\\", "--software", "-o", deep.string() + "\\"});

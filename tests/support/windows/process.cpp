@@ -94,11 +94,11 @@ Process::Process(const std::vector<std::string>& command, const Launch& launch) 
     startup.hStdOutput = out.get();
     startup.hStdError = err.get();
     PROCESS_INFORMATION started{};
-    if (!CreateProcessW(nullptr, win32::command_line(words).data(), nullptr, nullptr, TRUE,
-                        CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT | CREATE_NEW_PROCESS_GROUP |
-                            (GetConsoleCP() == 0 ? DETACHED_PROCESS : 0),
-                        of_linux ? nullptr : changed_environment(launch).data(),
-                        launch.folder.empty() ? nullptr : launch.folder.c_str(), &startup, &started))
+    if (!CreateProcessW(
+            nullptr, win32::command_line(words).data(), nullptr, nullptr, TRUE,
+            CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT | (GetConsoleCP() == 0 ? DETACHED_PROCESS : 0),
+            of_linux ? nullptr : changed_environment(launch).data(),
+            launch.folder.empty() ? nullptr : launch.folder.c_str(), &startup, &started))
         throw std::system_error(win32::last_error(), "cannot start " + command.front());
     if (of_linux) return;
     group->process = win32::owned(started.hProcess);
