@@ -267,6 +267,13 @@ TEST(Faults, AreFollowedThroughTheStagesToTheirStart) {
                                                 "vertex shader did not write it, for input primitive 1")));
 }
 
+TEST(Faults, NameAPositionThatTheVertexShaderNeverWrites) {
+    EXPECT_THAT(faults_of(with_file(
+                    checked_geometry(one_triangle), "a.vert",
+                    "#version 330 core\nin vec4 position;\nout vec4 p;\nvoid main() { p = position; }")),
+                ElementsAre(HasSubstr("gl_Position is read, but the vertex shader did not write it")));
+}
+
 TEST(Faults, CountAFlatVaryingOnlyAtTheProvokingVertex) {
     const auto with = [](const std::string& body) {
         return faults_of(with_file(checked_geometry(body, "flat out int id;"), "a.frag",
