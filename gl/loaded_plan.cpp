@@ -8,6 +8,7 @@
 #include "common/plan/uniform_blocks.hpp"
 #include "common/shader/readings.hpp"
 #include "gl/state.hpp"
+#include "gl/surplus_strips.hpp"
 #include "gl/window_order.hpp"
 
 namespace gsplay::gl {
@@ -127,7 +128,8 @@ void LoadedPlan::add_setup(const Draw& draw, const Pass& pass, const Draw* befor
     if (!same_program) check_output_vertices(program.interface);
     check_state(draw);
     const std::shared_ptr<LinkedProgram> linked =
-        same_program ? setups_.back().program : caches.link(program.source);
+        same_program ? setups_.back().program
+                     : caches.link(without_surplus_strips(program).value_or(program.source));
     Setup& setup = setups_.emplace_back(
         Setup{linked, VertexInput(draw, **linked, caches.buffers),
               same_program && before->state == draw.state ? setups_.back().state : &draw.state,

@@ -116,7 +116,10 @@ void rewrite_program(Linked& program, const Options& options, const std::vector<
             if (!last) return;
             capture_outputs(unit.module, captured, packed, options.changes_position());
             apply_vertex_state(unit.module, options, program.interface.writes_point_size);
-            if (unit.stage == Stage::geometry) fit_output_budget(unit.module);
+            if (unit.stage != Stage::geometry) return;
+            fit_output_budget(unit.module);
+            if (options.workarounds.no_surplus_strips && program.interface.geometry.value().surplus_strips)
+                drop_surplus_strips(unit.module);
         });
     }
     for (Unit& unit : units) unit.module.remove_unused_types();

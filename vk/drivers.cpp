@@ -38,6 +38,16 @@ std::vector<Workaround> workarounds_for(VkDriverId driver) {
          .pass = &glsl::Workarounds::wider_viewports,
          .reason = "lavapipe cuts wide points and lines at the viewport's edge, and OpenGL clips only their "
                    "centres. So they get a wider viewport, and clip distances for the draw's own."},
+        {.name = "no-surplus-strips",
+         .drivers = {VK_DRIVER_ID_MESA_LLVMPIPE},
+         .pass = &glsl::Workarounds::no_surplus_strips,
+         .reason =
+             "lavapipe writes past its memory when a geometry shader ends more strips than max_vertices "
+             "could make primitives. So a strip that has no room for a primitive is not started."},
+        {.name = "filtered-depth",
+         .drivers = {VK_DRIVER_ID_MESA_LLVMPIPE},
+         .pass = &glsl::Workarounds::filtered_depth,
+         .reason = "lavapipe filters depth textures as llvmpipe does, though Mesa 22's does not list that."},
     };
     std::erase_if(table,
                   [&](const Workaround& each) { return std::ranges::count(each.drivers, driver) == 0; });

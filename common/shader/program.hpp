@@ -178,6 +178,8 @@ struct GeometryLayout {
     int invocations = 1;
     Location input_where{};
     Location output_where{};
+    /// A run may start more strips than `max_vertices` could make primitives, as with a vertex in each.
+    bool surplus_strips = false;
 };
 
 /// A port's `buffer` block, which holds one array. Offsets are in words.

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "glsl/edit/steps.hpp"
-#include "glsl/lower/strips.hpp"
 #include "glsl/reflect/stale_outputs.hpp"
+#include "glsl/reflect/strips.hpp"
 #include "glsl/text/tokens.hpp"
 
 namespace gsplay::glsl::edit {

@@ -9,8 +9,8 @@
 #include "common/plan/primitives.hpp"
 #include "common/shader/lines.hpp"
 #include "glsl/edit/route_text.hpp"
-#include "glsl/lower/strips.hpp"
 #include "glsl/reflect/checks.hpp"
+#include "glsl/reflect/strips.hpp"
 
 namespace gsplay::glsl::edit {
 namespace {
@@ -287,6 +287,16 @@ private:
                 macros += fmt::format("#undef {}\n", vertex_.shader.text.files[0].at(directive.first + 2));
     }
 
+    /// The shader that draws includes none of the user's text, so it needs the outputs' structs again.
+    void describe_structs(const Type& type) {
+        for (const Type& part : type.parts) describe_structs(part);
+        if (type.kind != Type::Kind::structure) return;
+        std::string text = fmt::format("struct {} {{", type.name);
+        for (const Type& part : type.parts) text += fmt::format(" {} {};", spelling(part), part.field);
+        std::string& all = parts_["users_structs"];
+        if (all.find(text) == std::string::npos) all += text + " };\n";
+    }
+
     void describe_outputs(const Locations& locations, const std::vector<PrimitiveValue>& values) {
         const bool mesh = wishes_.via == Via::mesh;
         const std::string each = mesh ? "[]" : "";
@@ -324,6 +334,7 @@ private:
         const std::vector<Slot>& slots = geometry_.outputs;
         for (std::size_t i = 0; i < slots.size(); ++i) {
             const Slot& slot = slots[i];
+            describe_structs(slot.type);
             sources.push_back(geometry_.shader.access(slot));
             std::string member = sources.back();
             std::ranges::replace(member, '.', '_');

@@ -5,7 +5,7 @@
 
 #include "common/plan/via.hpp"
 #include "glsl/compiler.hpp"
-#include "glsl/lower/strips.hpp"
+#include "glsl/reflect/strips.hpp"
 
 namespace gsplay::glsl {
 

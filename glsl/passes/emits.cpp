@@ -2,6 +2,7 @@
 
 #include "glsl/passes/passes.hpp"
 #include "glsl/reflect/stale_outputs.hpp"
+#include "glsl/reflect/strips.hpp"
 #include "glsl/text/limits.hpp"
 
 namespace gsplay::glsl {
@@ -136,6 +137,28 @@ std::vector<Slot> outputs_to_keep(const Spirv& module) {
 
 }  // namespace
 
+void drop_surplus_strips(Spirv& module) {
+    const std::uint32_t limit = module.mode_number(spv::ExecutionModeOutputVertices);
+    const Id emitted = add_counter(module, "vertices_in_strips");
+    const Id in_strip = add_counter(module, "vertices_in_strip");
+    const Id zero = module.int_constant(0);
+    replace_with_function(module, spv::OpEndPrimitive, "end_strip", [&](Code& code) {
+        code.store({in_strip}, zero);
+        code.statement(spv::OpEndPrimitive);
+    });
+    replace_with_function(module, spv::OpEmitVertex, "emit_into_strip", [&](Code& code) {
+        const Id needed = code.with_constant(spv::OpIAdd, code.load({emitted}), output_corners(module));
+        const Id has_room = holds(code, spv::OpSLessThanEqual, needed, module.int_constant(limit));
+        const Id goes_on = holds(code, spv::OpINotEqual, code.load({in_strip}), zero);
+        only_if(code, holds(code, spv::OpLogicalOr, has_room, goes_on), [&] {
+            count_up(code, emitted);
+            count_up(code, in_strip);
+            code.statement(spv::OpEmitVertex);
+        });
+    });
+    module.remove_uncalled_functions();
+}
+
 void lower_emits(Spirv& module, bool keep_outputs) {
     const std::uint32_t limit = module.mode_number(spv::ExecutionModeOutputVertices);
     if (limit == 0) module.set_mode(spv::ExecutionModeOutputVertices, {1});  // The least that Vulkan allows.
@@ -158,9 +181,7 @@ void fit_output_budget(Spirv& module) {
         components += output.vertex_type().words();
     const auto room =
         static_cast<std::uint32_t>(limits::sure_total_components / std::max<std::size_t>(components, 1));
-    const std::uint32_t overlap = module.mode(spv::ExecutionModeOutputTriangleStrip) ? 2
-                                  : module.mode(spv::ExecutionModeOutputLineStrip)   ? 1
-                                                                                     : 0;
+    const std::uint32_t overlap = output_corners(module) - 1;
     if (vertices <= room || room <= overlap + 1) return;
     const std::uint32_t size = room - overlap - 1;
     const std::uint32_t shares = (vertices + size - 1) / size;

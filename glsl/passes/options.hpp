@@ -10,12 +10,14 @@ namespace gsplay::glsl {
 /// Whose OpenGL compiler `arithmetic-order` follows. With `plain`, the order is left to the Vulkan driver.
 enum class Arithmetic : std::uint8_t { plain, mesa_before_24, mesa, nvidia };
 
-/// Passes that only some Vulkan drivers need. `vk/drivers.cpp` says which, and why.
+/// What only some Vulkan drivers need. `vk/drivers.cpp` says which, and why.
 struct Workarounds {
     bool unsigned_remainders = false;
     bool components_in_turn = false;
     bool tables_as_uniforms = false;
     bool wider_viewports = false;
+    bool no_surplus_strips = false;
+    bool filtered_depth = false;
     bool operator==(const Workarounds&) const = default;
 };
 

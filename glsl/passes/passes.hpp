@@ -62,6 +62,9 @@ Unit pass_through_control_stage(const Unit& evaluation, std::uint32_t vertices, 
 /// in `v[gl_InvocationID] = x`. With a branch for each component, they take turns.
 void branch_on_component_index(Spirv& module);
 
+/// Starts no strip where `max_vertices` leaves no room for a whole primitive, which changes no picture.
+void drop_surplus_strips(Spirv& module);
+
 /// Drops vertices past `max_vertices`, and with `keep_outputs`, keeps outputs through `EmitVertex`.
 void lower_emits(Spirv& module, bool keep_outputs);
 /// What we add to each vertex, such as `gl_PointSize`, may take a shader past the components that one

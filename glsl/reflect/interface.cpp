@@ -8,6 +8,7 @@
 #include "glsl/reflect/resources.hpp"
 #include "glsl/reflect/specialisation.hpp"
 #include "glsl/reflect/storage.hpp"
+#include "glsl/reflect/strips.hpp"
 
 namespace gsplay::glsl {
 namespace {
@@ -140,6 +141,7 @@ GeometryLayout geometry_layout_of(const Unit& unit) {
     if (module.mode(spv::ExecutionModeOutputTriangleStrip)) layout.output = Primitive::triangles;
     layout.max_vertices = static_cast<int>(module.mode_number(spv::ExecutionModeOutputVertices));
     layout.invocations = static_cast<int>(module.mode_number(spv::ExecutionModeInvocations, 1));
+    layout.surplus_strips = may_start_surplus_strips(module);
     return layout;
 }
 

@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "tests/support/command_scenes.hpp"
@@ -25,6 +26,35 @@ TEST(RunTimeFaults, WarnAtTheirLineInEachCommandAndFailOnlyUnderStrict) {
         EXPECT_EQ(folder.gsplay({command, scene, "--strict"}).exit_code, 1) << command;
     }
     EXPECT_EQ(folder.gsplay({"compare", scene, "--strict", "--no-checks"}).exit_code, 0);
+}
+
+// Unguarded, Mesa's software drivers write far past their memory on each of these.
+TEST(RunTimeFaults, OfStripsWithOneVertexEachCrashNoDriver) {
+    const SceneFolder folder;
+    folder.write("points.vert", "#version 330 core\nvoid main() { gl_Position = vec4(0, 0, 0, 1); }\n");
+    folder.write("white.frag", "#version 330 core\nout vec4 c;\nvoid main() { c = vec4(1); }\n");
+    folder.write("a.toml",
+                 "size = [8, 8]\n[[draw]]\nshaders = ['points.vert', 'a.geom', 'white.frag']\n"
+                 "topology = 'points'\ncount = 4000\n");
+    // Only the first input's strip is left whole.
+    for (const auto& [output, vertices, verdict] : {std::tuple("triangle_strip", 3, "identical"),
+                                                    {"triangle_strip", 2, "blank"},
+                                                    {"line_strip", 2, "identical"}}) {
+        folder.write("a.geom", fmt::format(R"(#version 330 core
+layout(points) in;
+layout({0}, max_vertices = {1}) out;
+void main() {{
+    for (int i = 0; i < {1}; ++i) {{
+        gl_Position = vec4(vec2(i & 1, i >> 1) * 4.0 - 0.9, 0, 1);
+        EmitVertex();
+        if (gl_PrimitiveIDIn > 0) EndPrimitive();
+    }}
+}})",
+                                           output, vertices));
+        const Finished run = folder.gsplay({"compare", "a.toml", "--software", "--validate", "--json"});
+        EXPECT_THAT(verdicts_of(run), testing::ElementsAre(verdict)) << run;
+        EXPECT_THAT(diagnostic_ids(scenes_of(run).at(0)), testing::Contains("short-strip")) << run;
+    }
 }
 
 TEST(RunTimeFaults, AreNotFoundInTheGallery) {

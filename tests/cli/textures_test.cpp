@@ -20,6 +20,22 @@ TEST(TextureScenes, MeetTheirProbesOnBothApis) {
     expect_to_pass(texture_scenes());
 }
 
+TEST(DepthTextures, AreFilteredWithNoComparison) {
+    const SceneFolder folder;
+    folder.write("middle.frag",
+                 "#version 330 core\nuniform sampler2D map;\nout vec4 c;\n"
+                 "void main() { c = vec4(texture(map, vec2(0.5)).r); }\n");
+    folder.write("depths.bin", std::string_view("\0\0\xcc\xcc", 4));
+    folder.write(
+        "a.toml",
+        "size = [8, 8]\nprobe = [{ at = [4, 4], color = [0.4, 0.4, 0.4] }]\n[[draw]]\n"
+        "shaders = ['fill.vert', 'middle.frag']\nattributes.position = [[-1, -1], [3, -1], [-1, 3]]\n"
+        "textures.map = { source = 'depths.bin', format = 'depth_component16', size = [2, 1], filter = "
+        "'linear' }\n");
+    const Finished run = folder.gsplay({"compare", "a.toml", "--software"});
+    EXPECT_EQ(run.exit_code, 0) << run;
+}
+
 TEST(TextureScenes, StillDoAsAPortWithItsRowsTheOtherWayUp) {
     for (const char* name : {"attachments", "clears", "contents", "srgb"}) {
         const Scratch folder;

@@ -25,8 +25,9 @@ TEST(Drivers, GetOnlyTheirOwnWorkarounds) {
         return found;
     };
     using testing::ElementsAre;
-    EXPECT_THAT(names(VK_DRIVER_ID_MESA_LLVMPIPE), ElementsAre("unsigned-remainders", "components-in-turn",
-                                                               "tables-as-uniforms", "wider-viewports"));
+    EXPECT_THAT(names(VK_DRIVER_ID_MESA_LLVMPIPE),
+                ElementsAre("unsigned-remainders", "components-in-turn", "tables-as-uniforms",
+                            "wider-viewports", "no-surplus-strips", "filtered-depth"));
     EXPECT_THAT(names(VK_DRIVER_ID_MESA_RADV), ElementsAre("unsigned-remainders"));
     EXPECT_THAT(names(VK_DRIVER_ID_NVIDIA_PROPRIETARY), ElementsAre());
 }

@@ -23,6 +23,12 @@ struct Strips {
 /// Follows a geometry shader through its loops and calls, knowing only the integers that are constant.
 Strips strips_of(const Spirv& geometry);
 
+/// Of one output primitive.
+std::uint32_t output_corners(const Spirv& geometry);
+
+/// For `GeometryLayout::surplus_strips`.
+bool may_start_surplus_strips(const Spirv& geometry);
+
 /// False where the code shows that no run emits more than `max_vertices`.
 bool may_pass_max_vertices(const Spirv& geometry);
 

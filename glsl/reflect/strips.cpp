@@ -1,4 +1,4 @@
-#include "glsl/lower/strips.hpp"
+#include "glsl/reflect/strips.hpp"
 
 #include <algorithm>
 #include <array>
@@ -94,6 +94,7 @@ public:
 
     // Counts of vertices at which some run does each of these.
     std::set<std::uint32_t> ends_strip{0};
+    std::set<std::uint32_t> starts_strip;
     std::set<std::uint32_t> continues_strip;
     std::set<std::uint32_t> stops;
 
@@ -200,7 +201,7 @@ private:
 
     void emit(Place& place) {
         if (place.emitted == limit_) return;
-        if (place.in_strip) continues_strip.insert(place.emitted);
+        (place.in_strip ? continues_strip : starts_strip).insert(place.emitted);
         ++place.emitted;
         place.in_strip = true;
         if (points_) end_strip(place);
@@ -301,10 +302,22 @@ bool may_pass_max_vertices(const Spirv& geometry) {
     });
 }
 
+std::uint32_t output_corners(const Spirv& geometry) {
+    return geometry.mode(spv::ExecutionModeOutputTriangleStrip) ? 3
+           : geometry.mode(spv::ExecutionModeOutputLineStrip)   ? 2
+                                                                : 1;
+}
+
+bool may_start_surplus_strips(const Spirv& geometry) {
+    const std::uint32_t corners = output_corners(geometry);
+    if (corners == 1) return false;
+    const std::uint32_t limit = geometry.mode_number(spv::ExecutionModeOutputVertices);
+    StripTracer tracer(geometry, limit, false);
+    return !tracer.trace() || tracer.starts_strip.size() > std::max(limit + 1, corners) - corners;
+}
+
 Strips strips_of(const Spirv& geometry) {
-    Strips strips{.corners = geometry.mode(spv::ExecutionModeOutputTriangleStrip) ? 3U
-                             : geometry.mode(spv::ExecutionModeOutputLineStrip)   ? 2U
-                                                                                  : 1U,
+    Strips strips{.corners = output_corners(geometry),
                   .vertices = geometry.mode(spv::ExecutionModeOutputVertices).value_or(Operands{0}).at(0)};
     StripTracer tracer(geometry, strips.vertices, strips.corners == 1);
     if (!tracer.trace() || tracer.stops.empty()) return strips;
