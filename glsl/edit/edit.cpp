@@ -357,9 +357,11 @@ std::vector<EditedStage> edit_program(const ProgramSource& source, Wishes wishes
             return editor.run();
         } catch (const Unsafe& unsafe) {
             if (!wishes.decompiled.emplace(editor.blamed, unsafe.what()).second)
-                refuse("shader-unsupported", {source.shaders[0].file},
-                       fmt::format("the {} shader cannot be written as Vulkan GLSL: {}",
-                                   name_of(editor.blamed), unsafe.what()));
+                refuse(
+                    "shader-unsupported",
+                    {(sources.contains(editor.blamed) ? sources.at(editor.blamed) : source.shaders)[0].file},
+                    fmt::format("the {} shader cannot be written as Vulkan GLSL: {}", name_of(editor.blamed),
+                                unsafe.what()));
         }
     }
 }

@@ -145,6 +145,18 @@ void File::rename(std::size_t lexeme, std::string_view text) {
     replace(lexemes[lexeme].begin, lexemes[lexeme].end, text);
 }
 
+std::vector<Condition> File::conditions_at(std::size_t lexeme) const {
+    std::vector<Condition> open;
+    for (const Directive& directive : directives) {
+        if (directive.first > lexeme) break;
+        if (directive.opens()) open.emplace_back();
+        if (!directive.is_conditional() || open.empty()) continue;
+        open.back().push_back(&directive);
+        if (directive.name == "endif") open.pop_back();
+    }
+    return open;
+}
+
 void File::insert_above(std::size_t lexeme, std::string_view lines) {
     if (starts_line(lexeme)) return insert(comment_begin(lexeme), lines);
     insert(lexemes[lexeme].begin, "\n" + std::string(lines));

@@ -33,6 +33,9 @@ struct Directive {
     }
 };
 
+/// One `#if` around a place: its directives up to the branch that the place is in.
+using Condition = std::vector<const Directive*>;
+
 /// A source file as it was saved, and the edits that wait to be made in it. Places are bytes of the unedited
 /// text. New text is given with line feeds and four spaces, and gets the file's own line ends and indents.
 class File {
@@ -52,6 +55,8 @@ public:
     [[nodiscard]] std::vector<std::size_t> separators(std::size_t open) const;
     /// The file that a directive includes, as it is written.
     [[nodiscard]] std::optional<std::string> included(const Directive& directive) const;
+    /// The outermost comes first.
+    [[nodiscard]] std::vector<Condition> conditions_at(std::size_t lexeme) const;
 
     // A line runs on through block comments and continuations, and has its line end.
     [[nodiscard]] std::size_t line_begin(std::size_t lexeme) const;

@@ -10,9 +10,6 @@
 namespace gsplay::glsl::edit {
 namespace {
 
-/// One `#if` around a place: its directives up to the branch that the place is in.
-using Condition = std::vector<const Directive*>;
-
 struct Member {
     const Statement* statement;
     std::size_t first;
@@ -26,18 +23,6 @@ using Block = std::vector<Member>;
 bool is_loose(const Statement& statement) {
     return statement.storage == "uniform" && !statement.is_block && !statement.is_sampler() &&
            !statement.declarators.empty();
-}
-
-std::vector<Condition> conditions_at(const File& file, std::size_t lexeme) {
-    std::vector<Condition> open;
-    for (const Directive& directive : file.directives) {
-        if (directive.first > lexeme) break;
-        if (directive.opens()) open.emplace_back();
-        if (!directive.is_conditional() || open.empty()) continue;
-        open.back().push_back(&directive);
-        if (directive.name == "endif") open.pop_back();
-    }
-    return open;
 }
 
 bool is_language_word(std::string_view word) {
@@ -54,9 +39,9 @@ public:
         for (const Statement& statement : text.statements) {
             if (!is_loose(statement) || &statement.file() != &file) continue;
             const Member member{&statement, statement.words[0].lexeme, statement.words.back().lexeme,
-                                conditions_at(file, statement.words[0].lexeme)};
+                                file.conditions_at(statement.words[0].lexeme)};
             if (!statement.words[0].first || statement.words.back().file != &file ||
-                conditions_at(file, member.last) != member.conditions)
+                file.conditions_at(member.last) != member.conditions)
                 throw Unsafe("a uniform's declaration is split by a directive or a macro");
             std::fill_n(moves_.begin() + static_cast<std::ptrdiff_t>(member.first),
                         member.last - member.first + 1, true);

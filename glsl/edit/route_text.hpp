@@ -119,7 +119,7 @@ void main() {
 )";
 
 inline constexpr std::string_view compute_draw = R"(
-@vertex_struct
+@users_structs@vertex_struct
 layout(@vertices_binding) readonly buffer $Vertices { $Vertex $vertices[]; };
 layout(@corners_binding) readonly buffer $Corners { uint $vertex_of_corner[]; };
 

@@ -1,17 +1,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "glsl/edit/steps.hpp"
 #include "glsl/text/tokens.hpp"
 
 namespace gsplay::glsl::edit {
 namespace {
-
-bool reads(const Spirv& module, spv::BuiltIn which) {
-    const std::optional<Slot> input = find_built_in(module, spv::StorageClassInput, which);
-    return input && input->read;
-}
 
 /// Has the shader call a function in place of a built-in input, and erases its own declaration of that.
 void read_through(StageFiles& text, const std::string& built_in, const std::string& name,
@@ -94,11 +90,21 @@ public:
             if (each.function > 0 && each.words.back().file == each.words[each.function].file)
                 callees_.push_back(callee_at(*each.words.back().file, each.words[each.function].lexeme,
                                              each.words.back().lexeme));
-        for (const File& file : text.files)
-            for (const Directive& each : file.directives)
-                if (each.name == "define" && each.end > each.first + 3 && file.at(each.first + 3) == "(" &&
-                    file.lexemes[each.first + 2].end == file.lexemes[each.first + 3].begin)
-                    callees_.push_back(callee_at(file, each.first + 2, each.end));
+        std::vector<std::pair<const File*, std::size_t>> plain_macros;
+        for (const File& file : text.files) {
+            for (const Directive& each : file.directives) {
+                const std::size_t name = each.first + 2;
+                if (each.name != "define" || each.end <= name + 1) continue;
+                if (file.at(name + 1) == "(" && file.lexemes[name].end == file.lexemes[name + 1].begin)
+                    callees_.push_back(callee_at(file, name, each.end));
+                else
+                    plain_macros.emplace_back(&file, name);
+            }
+        }
+        // `#define Source scene` gives a sampler a second name.
+        for (std::size_t known = 0; std::exchange(known, samplers_.size()) < samplers_.size();)
+            for (const auto& [file, name] : plain_macros)
+                if (is_flipped(*file, name + 1)) samplers_.emplace(file->at(name), type_of(*file, name + 1));
     }
 
     void run() {
@@ -150,6 +156,7 @@ private:
 
     /// The type of the flipped sampler that a name stands for, or nothing.
     [[nodiscard]] std::string type_of(const File& file, std::size_t at) const {
+        while (file.at(at) == "(") ++at;
         for (const Callee& callee : callees_) {
             const auto parameter = std::ranges::find(callee.parameters, file.at(at));
             if (callee.file != &file || callee.begin >= at || at >= callee.end ||
@@ -196,7 +203,8 @@ private:
             const auto taken = shader_.samplers_taken_out.find(argument(0));
             const std::string sampler =
                 taken != shader_.samplers_taken_out.end() ? taken->second.first : shader_.now(argument(0));
-            wrap(1, name + "(", fmt::format(", textureSize({}, {}))", sampler, argument(2)));
+            const std::string level = type.find("MS") == std::string::npos ? ", " + argument(2) : "";
+            wrap(1, name + "(", fmt::format(", textureSize({}{}))", sampler, level));
         } else if (has("Proj")) {
             wrap(1,
                  helper("flipped_proj",
@@ -242,8 +250,8 @@ private:
 void mend_fragments(Shader& shader, const Spirv& as_written, const Wishes& wishes, Bindings& bindings) {
     StageFiles& text = shader.text;
     const Conventions conventions = wishes.options.conventions;
-    if (reads(as_written, spv::BuiltInFragCoord)) mend_frag_coord(shader, as_written, wishes, bindings);
-    if (!shader.decompiled && reads(as_written, spv::BuiltInPointCoord) &&
+    if (text.mentions("gl_FragCoord")) mend_frag_coord(shader, as_written, wishes, bindings);
+    if (!shader.decompiled && text.mentions("gl_PointCoord") &&
         conventions.has(Convention::row_order) != wishes.options.point_origin_at_bottom &&
         conventions.has(Convention::point_coord)) {
         const std::string name = text.free_name("point_coord");

@@ -212,7 +212,25 @@ const Statement& StageFiles::first_with(const std::set<std::string>& words) cons
 }
 
 void StageFiles::declare_for(const std::set<std::string>& words, std::string_view lines) {
-    main_file().insert_above(first_with(words).words[0].in_main_file, lines);
+    // A branch that is not taken has no words within a function, but it has lexemes.
+    const auto has_one = [&](const Statement& statement) {
+        const Word& last = statement.words.back();
+        for (std::size_t at = statement.words[0].lexeme; last.file == &statement.file() && at < last.lexeme;
+             ++at)
+            if (words.contains(last.file->lexemes[at].text)) return true;
+        return false;
+    };
+    std::size_t place = first_with(words).words[0].in_main_file;
+    for (const Statement& statement : statements)
+        if (statement.words[0].in_main_file < place && has_one(statement))
+            place = statement.words[0].in_main_file;
+
+    // The lines must be there whichever branches are taken on the way to `main`.
+    const std::vector<Condition> around = main_file().conditions_at(place);
+    const std::vector<Condition> around_main =
+        main_file().conditions_at(function("main")->words[0].in_main_file);
+    const auto own = std::ranges::mismatch(around, around_main).in1;
+    main_file().insert_above(own == around.end() ? place : own->front()->first, lines);
 }
 
 std::vector<EditedFile> StageFiles::result() const {

@@ -39,7 +39,7 @@ public:
     void rename_all(std::string_view word, std::string_view name);
     /// The first active statement that has one of the words, or else `main`.
     [[nodiscard]] const Statement& first_with(const std::set<std::string>& words) const;
-    /// Puts lines into the main file ahead of that statement.
+    /// Puts lines into the main file ahead of the first use of one of the words, in any branch.
     void declare_for(const std::set<std::string>& words, std::string_view lines);
 
     [[nodiscard]] std::vector<EditedFile> result() const;

@@ -47,11 +47,13 @@ void take_out(Shader& shader, const Statement& definition, Bindings& bindings) {
         }
         File& file = *definition.words.back().file;
         const std::size_t last = definition.words.back().lexeme;
+        lines.insert(0, "// Vulkan allows no sampler in a struct.\n");
         if (&uniform.file() != &file)
-            throw Unsafe(fmt::format("the struct {} has samplers, and is used in another file", type));
-        file.insert(file.ends_line(last) ? file.line_end(last) : file.lexemes[last].end,
-                    fmt::format("{}// Vulkan allows no sampler in a struct.\n{}",
-                                file.ends_line(last) ? "" : "\n", lines));
+            text.declare_for({type}, lines);
+        else if (file.ends_line(last))
+            file.insert(file.line_end(last), lines);
+        else
+            file.insert(file.lexemes[last].end, "\n" + lines);
     }
     if (text.count(type) != uses)
         throw Unsafe(fmt::format("the struct {} has samplers, and is more than a uniform's type", type));

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cstdlib>
 
@@ -35,12 +36,31 @@ bool is_called(const File& file, std::size_t lexeme) {
     return file.at(lexeme + 1) == "(";
 }
 
+/// Whether GLSL 4.50 has a function that this version left to the user.
+bool is_later_function(std::string_view name, int version) {
+    constexpr std::array<std::pair<int, std::string_view>, 6> added{
+        {{130, "round roundEven trunc modf isnan isinf sinh cosh tanh asinh acosh atanh"},
+         {140, "inverse"},
+         {150, "determinant"},
+         {330, "floatBitsToInt floatBitsToUint intBitsToFloat uintBitsToFloat"},
+         {400,
+          "fma frexp ldexp bitfieldExtract bitfieldInsert bitfieldReverse bitCount findLSB findMSB uaddCarry "
+          "usubBorrow umulExtended imulExtended packUnorm2x16 packUnorm4x8 packSnorm4x8 unpackUnorm2x16 "
+          "unpackUnorm4x8 unpackSnorm4x8"},
+         {420, "packSnorm2x16 unpackSnorm2x16 packHalf2x16 unpackHalf2x16"}}};
+    return std::ranges::any_of(
+        added, [&](const auto& each) { return version < each.first && is_among(name, each.second); });
+}
+
 /// The names that the shader declares, and Vulkan GLSL takes for words of its own.
 std::set<std::string> reserved_names(const Shader& shader) {
+    const File& file = shader.text.main_file();
+    const int version = file.at(1) == "version" ? std::atoi(std::string(file.at(2)).c_str()) : 110;
     std::set<std::string> names;
     for (const Spirv::Name& each : shader.module.names()) {
         const std::string name = each.text.substr(0, each.text.find('('));
         if (name != "length" && (is_vulkan_word(name) || is_later_keyword(name))) names.insert(name);
+        if (is_later_function(name, version) && shader.text.function(name) != nullptr) names.insert(name);
     }
     return names;
 }

@@ -233,6 +233,24 @@ TEST_F(Exporting, TakesTheSamplersOutOfAStruct) {
     EXPECT_THAT(port("cover.frag"), HasSubstr("texture(material_diffuse, place) * material.gain"));
 }
 
+TEST_F(Exporting, TakesTheSamplersOutOfAnIncludedStruct) {
+    folder.write("material.glsl", "struct Material { sampler2D diffuse; float gain; };\n");
+    EXPECT_EQ(exported(filled_by("#version 330 core\n#include \"material.glsl\"\nuniform Material material;\n"
+                                 "in vec2 place;\nout vec4 c;\n"
+                                 "void main() { c = texture(material.diffuse, place) * material.gain; }\n",
+                                 "uniforms.material.gain = 0.5\ntextures.'material.diffuse' = '@checker'\n")),
+              "");
+    EXPECT_THAT(port("cover.frag"), HasSubstr("texture(material_diffuse, place)"));
+}
+
+TEST_F(Exporting, RenamesAFunctionThatLaterGlslHasBuiltIn) {
+    EXPECT_EQ(exported(filled_by("#version 330 core\nin vec2 place;\nout vec4 c;\n"
+                                 "float fma(float a, float b, float c) { return a * b - c; }\n"
+                                 "void main() { c = vec4(fma(place.x, 0.5, -0.25)); }\n")),
+              "");
+    EXPECT_THAT(port("cover.frag"), HasSubstr("c = vec4(fma_(place.x"));
+}
+
 TEST_F(Exporting, CountsVerticesOnlyWhereTheyCanPassTheLimit) {
     exported(source_folder() / "examples/28-isosurface.toml", {"--size", "64x48"});
     EXPECT_THAT(port("march.geom"), AllOf(HasSubstr("    EmitVertex();"), Not(HasSubstr("emit_vertex"))));
@@ -263,6 +281,17 @@ protected:
         EXPECT_THAT(exported(scene, {"--flip", GetParam()}),
                     AllOf(Not(HasSubstr("differs")), Not(HasSubstr("decompiled"))));
         EXPECT_EQ(nlohmann::json::parse(port("pipeline.json")).at("extensions"), nlohmann::json::array());
+    }
+
+    /// The second shader samples `first`, which has a white line in a low row.
+    fs::path line_sampled_by(const std::string& second, const std::string& target_keys = "") const {
+        folder.write("line.frag",
+                     "#version 330 core\nout vec4 c;\nvoid main() { c = vec4(int(gl_FragCoord.y) == 5); }\n");
+        filled_by("#version 330 core\nin vec2 place;\nout vec4 c;\n" + second);
+        return folder.write(
+            "a.toml", "size = [32, 32]\n[targets.first]\n" + target_keys +
+                          "[[draw]]\ntarget = 'first'\ncount = 3\nshaders = ['cover.vert', 'line.frag']\n"
+                          "[[draw]]\nshaders = ['cover.vert', 'a.frag']\ncount = 3\n");
     }
 };
 
@@ -296,6 +325,50 @@ void main() {
         "'first.frag']\n"
         "[[draw]]\nshaders = ['cover.vert', 'a.frag']\ncount = 3\ntextures.picture = '@checker'\n"));
     EXPECT_THAT(port("cover-2.frag"), HasSubstr("texture(picture, place)"));
+}
+
+TEST_P(ExportingPlainly, MendsASamplerThatHasAnotherNameOrHasSamples) {
+    expect_exact(
+        line_sampled_by("#define Source (Input)\n#define Input first\nuniform sampler2D first;\n"
+                        "void main() { c = texture(Source, place); }\n"));
+    expect_exact(
+        line_sampled_by("uniform sampler2DMS first;\n"
+                        "void main() { c = texelFetch(first, ivec2(gl_FragCoord), 1); }\n",
+                        "samples = 4\n"));
+}
+
+TEST_P(ExportingPlainly, DoesNotTakeAThinLineInTheWrongPlaceForATie) {
+    const Finished run =
+        run_gsplay({"export", "--software", "--flip", GetParam(), "-o", folder / "port",
+                    line_sampled_by("#define JOIN(a, b) a##b\nuniform sampler2D first;\n"
+                                    "void main() { c = texture(JOIN(fir, st), place); }\n")});
+    EXPECT_EQ(run.exit_code, 1) << run;
+    EXPECT_THAT(run.err, HasSubstr("differs from OpenGL in 64 pixels, and not only along edges"));
+    EXPECT_THAT(port("scene.toml"), Not(HasSubstr("max_pixels")));
+}
+
+TEST_P(ExportingPlainly, MendsTheBranchesThatOtherDefinesTake) {
+    expect_exact(
+        filled_by("#version 330 core\n#ifdef FADE\nfloat fade() { return gl_FragCoord.y / 32.0; }\n#endif\n"
+                  "float slope(float v) {\n#ifdef SLOPE\n    v = dFdy(v) * 16.0;\n#endif\n    return v;\n}\n"
+                  "in vec2 place;\nout vec4 c;\nvoid main() {\n    c = vec4(slope(place.y));\n"
+                  "#ifdef FADE\n    c.g = fade() * 0.5;\n#endif\n}\n"));
+    for (const char* define : {"FADE", "SLOPE"}) {
+        const Finished compared =
+            run_gsplay({"compare", folder / "port/scene.toml", "--software", "-D", define});
+        EXPECT_EQ(compared.exit_code, 0) << compared;
+    }
+}
+
+TEST_P(ExportingPlainly, GivesAPortInWhichExplainBlamesALaterMistakeAndNotTheFlip) {
+    expect_exact(
+        line_sampled_by("uniform sampler2DArray first;\nvoid main() {\n"
+                        "    float layer = 0.0;\n    c = texture(first, vec3(place, layer));\n}\n",
+                        "kind = 'array'\nlayers = 2\n"));
+    std::string shader = port("cover-2.frag");
+    folder.write("port/cover-2.frag", shader.replace(shader.find("layer = 0.0"), 11, "layer = 1.0"));
+    EXPECT_THAT(run_gsplay({"explain", folder / "port/scene.toml", "--software"}).out,
+                HasSubstr("  float layer = 1.0;"));
 }
 
 TEST_P(ExportingPlainly, GivesEachTriangleOfAGeometryShadersStripsItsOwnFlatColour) {
@@ -416,6 +489,23 @@ TEST_P(ExportingRoutes, KeepsTheUsersFunctionsAndGivesTheDrawCall) {
 
 TEST_P(ExportingRoutes, JoinsShadersWhoseNamesClashWhicheverWayItFlips) {
     for (const char* flip : {"none", "shader"}) expect_exact(clashing_scene(), {"--flip", flip});
+}
+
+TEST_P(ExportingRoutes, PassesOnAStructOfStructs) {
+    const std::string head =
+        "#version 330 core\nstruct Tint { vec2 hue; };\nstruct Paint { Tint tint; float gain; };\n";
+    folder.write("cover.vert", covering_vertex_shader);
+    folder.write(
+        "a.geom",
+        head +
+            "layout(triangles) in;\nlayout(triangle_strip, max_vertices = 3) out;\n"
+            "in vec2 place[];\nout Paint paint;\nvoid main() { for (int i = 0; i < 3; ++i) {\n"
+            "paint = Paint(Tint(place[i]), 0.5); gl_Position = gl_in[i].gl_Position; EmitVertex(); } }\n");
+    folder.write(
+        "a.frag",
+        head + "in Paint paint;\nout vec4 c;\nvoid main() { c = vec4(paint.tint.hue, paint.gain, 1); }\n");
+    expect_exact(folder.write(
+        "a.toml", "size = [32, 32]\n[[draw]]\nshaders = ['cover.vert', 'a.geom', 'a.frag']\ncount = 3\n"));
 }
 
 TEST_P(ExportingRoutes, DrawsMeshesOfSeveralSizesIntoTheFacesOfACube) {

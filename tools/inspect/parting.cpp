@@ -182,12 +182,17 @@ private:
 
     Blame follow_operands(const CellPair& results) {
         const auto operands = like_.paired_operands(results);
+        // A port may have to turn a texture's y over, so that is blamed only where nothing else differs.
+        const bool samples = glsl::image_mask_operand(port_[results.port.origin].instruction->op) > 0;
         std::vector<CellPair> differing;
+        std::vector<CellPair> rows;
         for (const auto& [ours, theirs] : operands) {
             if (ours.size() != theirs.size()) return first_unknown(results.port);
             for (std::size_t i = 0; i < ours.size(); ++i)
-                if (!like_.same(ours[i].value, theirs[i].value)) differing.push_back({ours[i], theirs[i]});
+                if (!like_.same(ours[i].value, theirs[i].value))
+                    (samples && i == 1 ? rows : differing).push_back({ours[i], theirs[i]});
         }
+        if (differing.empty()) differing = std::move(rows);
         const bool exchanged = std::ranges::is_permutation(
             operands_behind(port_, results.port), operands_behind(original_, results.original),
             [this](const Cells& a, const Cells& b) { return like_.same(a, b); });
@@ -289,6 +294,8 @@ private:
     /// Whether the port's value is one that the original goes on to work on.
     [[nodiscard]] bool lacks_operation(const CellPair& pair) const {
         if (!is_operation(original_, pair.original) || !original_[pair.original.origin].real) return false;
+        const bool by_chance = pair.port.value == 0 || pair.port.value == 1;
+        if (by_chance && is_operation(port_, pair.port) && like_.same_operation(pair)) return false;
         const int as_they_stand = like_.score(pair);
         bool found = false;
         for (const Cells& operand : operands_behind(original_, pair.original))

@@ -288,12 +288,12 @@ private:
             if (flips && (ties.pixels() > 0 || causes.empty()))
                 causes.emplace_back(
                     "ties on edges, and rounding, fall the other way in a flipped picture (row-order)");
-            is_slight = is_slight && ties.is_slight;
-            // With no flip there are no ties either, and the route must draw what gsplay's own does.
+            // A tie moves an edge by one pixel at most, and rounding changes only a few others.
             const TextureShape& screen = plan_.targets[plan_.screen].shape;
-            if (!flips)
-                is_slight =
-                    is_slight && ties.most_in_one_image * 1000 <= std::size_t(screen.width) * screen.height;
+            const std::size_t area = std::size_t(screen.width) * screen.height;
+            is_slight = is_slight && ties.is_slight && ties.strays <= ties.pixels() / 4 + area / 20'000;
+            // With no flip there are no ties either, and the route must draw what gsplay's own does.
+            if (!flips) is_slight = is_slight && ties.most_in_one_image * 1000 <= area;
         }
         const std::string reason = fmt::format("{}", fmt::join(causes, "; "));
         if (!is_slight) {
@@ -302,7 +302,11 @@ private:
                  {request_.scene.files.at(0)},
                  fmt::format("the port differs from OpenGL in {}, and not only along edges",
                              pixels_text(gap.pixels())),
-                 "`gsplay explain` on the exported scene finds the first difference.",
+                 std::string("`gsplay explain` on the exported scene finds the first difference.") +
+                     (request_.flip == Flip::none ? ""
+                                                  : " A flip reads the other texel where `textureGather` or "
+                                                    "a `nearest` filter samples "
+                                                    "a target exactly between two choices."),
                  of_arithmetic.is_slight ? Severity::error : Severity::warning});
             return {};
         }

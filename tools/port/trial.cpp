@@ -69,6 +69,27 @@ std::size_t surrounded_pixels(const Image& a, const Image& b, const Threshold& t
     return count;
 }
 
+/// How many pixels differ plainly, with nothing like them next to that place in the other picture.
+std::size_t stray_pixels(const Image& a, const Image& b, const Threshold& threshold) {
+    constexpr double plain_delta = 8;
+    const auto has_like = [&](const Image& own, const Image& other, glm::ivec2 at, double within) {
+        for (int y = std::max(at.y - 1, 0); y < std::min(at.y + 2, own.height); ++y)
+            for (int x = std::max(at.x - 1, 0); x < std::min(at.x + 2, own.width); ++x)
+                if (difference(own.view().part(at, {1, 1}), other.view().part({x, y}, {1, 1}), threshold)
+                        .max_delta <= within)
+                    return true;
+        return false;
+    };
+    RowDifferences rows(a.view(), b.view(), threshold);
+    std::size_t count = 0;
+    for (int y = 0; y < a.height; ++y)
+        for (const auto& [x, delta, beyond] : rows.row(y))
+            if (beyond && delta > plain_delta &&
+                !(has_like(a, b, {x, y}, delta / 2) && has_like(b, a, {x, y}, delta / 2)))
+                ++count;
+    return count;
+}
+
 }  // namespace
 
 Trial::Trial(const inspection::InspectedFrame& original, const FolderContents& contents,
@@ -100,8 +121,9 @@ Gap gap_between(const Plan& plan, const ComparedImages& images, const FrameOutpu
     for (std::size_t i = 0; i < images.size(); ++i) {
         const std::size_t beyond = gap.difference.images[i].beyond_tolerance;
         gap.most_in_one_image = std::max(gap.most_in_one_image, beyond);
-        if (beyond > images[i].max_pixels)
-            gap.is_slight &= surrounded_pixels(a.images[i], b.images[i], images[i].threshold) * 10 <= beyond;
+        if (beyond <= images[i].max_pixels) continue;
+        gap.is_slight &= surrounded_pixels(a.images[i], b.images[i], images[i].threshold) * 10 <= beyond;
+        if (gap.is_slight) gap.strays += stray_pixels(a.images[i], b.images[i], images[i].threshold);
     }
     return gap;
 }

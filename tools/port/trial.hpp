@@ -27,6 +27,8 @@ struct Gap {
     std::size_t most_in_one_image = 0;  ///< Of the pixels beyond the tolerance.
     /// Whether those are few, and lie alone or along edges: no area has another colour.
     bool is_slight = true;
+    /// Of a slight gap: the pixels that no move by one pixel accounts for.
+    std::size_t strays = 0;
 
     [[nodiscard]] std::size_t pixels() const { return difference.pixels.beyond_tolerance; }
 };
