@@ -31,13 +31,12 @@ void check_blit(const Value& table, const Blit& blit, const Attachments& into, c
     for (const Surface& surface : into.all()) {
         const TargetEntry& to = scene.targets[surface.target];
         const Format other = to.shape.format;
-        if (is_depth(format) || is_depth(other) ? format != other : scalar_of(format) != scalar_of(other))
+        if (is_depth(format) != is_depth(other) || scalar_of(format) != scalar_of(other))
             refuse("unequal-targets", required(table, "blit").where(),
                    fmt::format("a blit cannot go from '{}', which is {}, to '{}', which is {}", from.name,
-                               name_of(format), to.name, name_of(other)),
-                   is_depth(format) && is_depth(other)
-                       ? "Give both the same format. The picture's is in [depth_buffer]."
-                       : "");
+                               name_of(format), to.name, name_of(other)));
+        if (const Value* planes = table.find("planes"); !blit.depth && is_depth(other) && !has_stencil(other))
+            refuse("conflicting-keys", planes->where(), fmt::format("'{}' has no such plane", to.name));
     }
     if (blit.filter == Filter::linear && (is_depth(format) || is_integer(format)))
         refuse("conflicting-keys", required(table, "filter").where(),

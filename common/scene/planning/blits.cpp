@@ -94,17 +94,21 @@ private:
     }
 
     void write(Patch from, const Box& to, const Box& kept, bool is_plain) {
-        const bool same_bits = is_plain && stored(source_) == stored(destination_) &&
+        // Vulkan converts no depth in a blit, so that stays in the source's format until it is drawn.
+        const bool converts_depth = is_depth(source_.shape.format) && stored(source_) != stored(destination_);
+        const Format blitted = stored(converts_depth ? source_ : destination_);
+        const bool same_bits = is_plain && stored(source_) == blitted &&
                                is_1d(source_.shape.kind) == is_1d(destination_.shape.kind);
-        const bool takes_all_planes = !has_stencil(source_.shape.format) || (blit_.depth && blit_.stencil);
+        const bool copies_all_planes =
+            !converts_depth && (!has_stencil(blitted) || (blit_.depth && blit_.stencil));
         const bool is_apart = from.target != to_.target;
-        if (same_bits && takes_all_planes && is_apart && source_.samples == destination_.samples)
+        if (same_bits && copies_all_planes && is_apart && source_.samples == destination_.samples)
             return copy(from, destination(to));
 
         // Vulkan keeps three channels as four, and a copy would bring an alpha that is not 1.
         const bool drops_alpha = with_alpha(stored(destination_)) != stored(destination_) &&
                                  info(source_.shape.format).channels() == 4;
-        const bool needs_draws = destination_.samples > 1 || !takes_all_planes || drops_alpha;
+        const bool needs_draws = destination_.samples > 1 || !copies_all_planes || drops_alpha;
         const CopiedPart::Way way = same_bits                        ? CopiedPart::Way::bits
                                     : blit_.filter == Filter::linear ? CopiedPart::Way::linear
                                                                      : CopiedPart::Way::nearest;
@@ -113,7 +117,7 @@ private:
             return copy(from, destination(to), way);
 
         TextureShape shape = to_.within(destination_.shape);
-        shape.format = drops_alpha ? with_alpha(stored(destination_)) : stored(destination_);
+        shape.format = drops_alpha ? with_alpha(blitted) : blitted;
         const Patch scaled{steps_.working_copy("blitted", {shape.kind, shape.format, to.width,
                                                            is_1d(shape.kind) ? 1 : to.height}),
                            {{0, 0, to.width, is_1d(shape.kind) ? 1 : to.height}}};
@@ -149,7 +153,8 @@ private:
             steps_.begin({{to_}, {}, converts_srgb_});
             return steps_.draw_from(placed, state);
         }
-        if (blit_.stencil && has_stencil(destination_.shape.format)) draw_stencil(placed, state);
+        if (blit_.stencil && has_stencil(source_.shape.format) && has_stencil(destination_.shape.format))
+            draw_stencil(placed, state);
         if (!blit_.depth) return;
         state.depth_test = true;
         state.depth_function = Comparison::always;

@@ -55,11 +55,13 @@ TEST(SceneTextures, AStructOfSamplersMayHaveMembersNamedLikeTheNewerKeys) {
 TEST(SceneSteps, FaultsAreRefusedWithTheirCause) {
     const std::string targets =
         "[targets]\nmap = { size = 2, levels = 2 }\nids = { format = 'r8ui' }\ndeep = { format = 'depth' "
-        "}\n[[draw]]\n";
+        "}\nboth = { format = 'depth24_stencil8' }\n[[draw]]\n";
     const std::vector<std::array<std::string, 2>> faults{
         {"blit = 'ids'", "cannot go from 'ids'"},
         {"blit = 'deep'\ntarget = 'deep'\nfilter = 'linear'", "cannot be filtered"},
         {"blit = 'deep'\ntarget = 'deep'\nplanes = 'stencil'", "no such plane"},
+        {"blit = 'both'\ntarget = 'deep'\nplanes = 'stencil'", "'deep' has no such plane"},
+        {"blit = 'deep'", "cannot go from 'deep'"},
         {"blit = { name = 'map', level = 2 }", "has no level 2"},
         {"blit = 'map'\nclear = [0, 0, 0]", "a blit cannot have 'clear'"},
         {"clear = [0, 0, 0]\ncount = 3", "cannot have 'count'"},
