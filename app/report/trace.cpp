@@ -33,6 +33,13 @@ std::string invocation_text(const Plan& plan, const TraceRequest& request, const
 }
 
 std::string hits_text(const Plan& plan, const TraceRequest& request, const Trace& trace) {
+    const std::string_view arrival =
+        trace.arrival == Arrival::blit
+            ? "a blit that moves or scales it. Name a draw into the blit's source with --draw, and the pixel "
+              "there"
+            : "an upload. Name a draw that came before with --draw, if there is one";
+    if (trace.arrival && trace.hits.empty())
+        return fmt::format("Pixel ({}, {}) arrives by {}.\n", request.pixel.x, request.pixel.y, arrival);
     std::string text =
         fmt::format("Pixel ({}, {}) is reached by {}{}\n", request.pixel.x, request.pixel.y,
                     trace.hits.empty() ? "no primitive" : counted(trace.hits.size(), "primitive"),
@@ -47,6 +54,7 @@ std::string hits_text(const Plan& plan, const TraceRequest& request, const Trace
     }
     if (!trace.hit && !trace.hits.empty())
         text += fmt::format("None of them is of {}.\n", plan.draws[trace.draw].name);
+    if (trace.arrival) text += fmt::format("What lay there before arrives by {}.\n", arrival);
     return trace.hit ? text + "\n" : text;
 }
 
@@ -177,6 +185,7 @@ std::string trace_json(const Plan& plan, const Trace& trace) {
                                           {"adjacent", corner.adjacent},
                                           {"values", values_json(corner.values)}});
     if (trace.stage == Stage::fragment) json["primitives"] = Json::array();
+    if (trace.arrival) json["arrives_by"] = trace.arrival == Arrival::blit ? "blit" : "upload";
     for (std::size_t i = 0; i < trace.hits.size(); ++i) {
         const PixelHit& hit = trace.hits[i];
         json["primitives"].push_back({{"draw", numbers[hit.draw].draw},

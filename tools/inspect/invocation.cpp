@@ -132,15 +132,6 @@ bool masks_all_colors(const Plan& plan, std::size_t draw) {
     return colors > 0;
 }
 
-bool is_sampled_in(const Plan& plan, const Pass& pass, std::size_t target) {
-    for (const std::size_t draw : pass.draws)
-        for (const TextureBinding& texture : plan.draws[draw].vulkan_bindings().textures)
-            if (const auto* const source = std::get_if<std::size_t>(&texture.source);
-                source && *source == target)
-                return true;
-    return false;
-}
-
 }  // namespace
 
 std::optional<DrawLog> record_invocation(const InspectedFrame& inspected, const Invocation& invocation,
@@ -162,28 +153,6 @@ Invocation invocation_for_input(const InspectedFrame& inspected, std::size_t dra
         static_cast<std::uint32_t>(std::min<std::uint64_t>(primitive / each, UINT32_MAX));
     invocation[Coordinate::primitive] = static_cast<std::uint32_t>(primitive % each);
     return invocation;
-}
-
-std::vector<std::size_t> draws_into_target(const Plan& plan, std::size_t step) {
-    const auto target_of = [](const Pass& pass) {
-        return pass.colors.empty() ? pass.depth.value() : pass.colors.front();
-    };
-    const std::size_t target = target_of(std::get<Pass>(plan.steps.at(step)));
-    std::vector<std::size_t> draws;
-    for (std::size_t earlier = step + 1; earlier-- > 0;) {
-        const Pass* const pass = std::get_if<Pass>(&plan.steps[earlier]);
-        if (const Copy* const copy = std::get_if<Copy>(&plan.steps[earlier]);
-            copy && (copy->from == target || copy->to == target))
-            break;
-        if (pass == nullptr) continue;
-        if (target_of(*pass) != target) {
-            if (is_sampled_in(plan, *pass, target)) break;
-            continue;
-        }
-        draws.insert(draws.begin(), pass->draws.begin(), pass->draws.end());
-        if (pass->colors.empty() ? pass->clear_depth.has_value() : pass->clear_color.has_value()) break;
-    }
-    return draws;
 }
 
 std::vector<FoundFragment> find_fragments(const InspectedFrame& inspected,

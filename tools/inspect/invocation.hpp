@@ -25,10 +25,6 @@ std::optional<DrawLog> record_invocation(const InspectedFrame& inspected, const 
 /// The geometry shader's first invocation for an input primitive, counted through all instances.
 Invocation invocation_for_input(const InspectedFrame& inspected, std::size_t draw, std::uint64_t primitive);
 
-/// The draws whose fragments make up a target as the pass at `step` leaves it: back to where it was cleared,
-/// replaced or read.
-std::vector<std::size_t> draws_into_target(const Plan& plan, std::size_t step);
-
 struct FoundFragment {
     PixelHit hit{};
     Invocation invocation{};

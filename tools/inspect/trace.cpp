@@ -10,6 +10,7 @@
 #include "common/base/text.hpp"
 #include "tools/compare/vertices.hpp"
 #include "tools/inspect/invocation.hpp"
+#include "tools/inspect/pixel_history.hpp"
 #include "tools/inspect/trace_steps.hpp"
 
 namespace gsplay::inspection {
@@ -102,32 +103,6 @@ Trace trace_vertex_or_primitive(const InspectedFrame& inspected, const TraceRequ
     refuse_invocation(first_lack);
 }
 
-/// The last pass that draws the picture, or what is copied to it.
-std::optional<std::size_t> step_that_draws_screen(const Plan& plan) {
-    std::size_t target = plan.screen;
-    for (std::size_t step = plan.steps.size(); step-- > 0;) {
-        if (const Copy* const copy = std::get_if<Copy>(&plan.steps[step]); copy && copy->to == target)
-            target = copy->from;
-        if (const Pass* const pass = std::get_if<Pass>(&plan.steps[step]);
-            pass && std::ranges::count(pass->colors, target) > 0)
-            return step;
-    }
-    return std::nullopt;
-}
-
-/// The last step that goes on drawing into the target of a draw's pass.
-std::size_t last_step_over(const Plan& plan, std::size_t draw) {
-    std::size_t last = step_of(plan, draw);
-    for (std::size_t step = last + 1; step < plan.steps.size(); ++step) {
-        const Pass* const pass = std::get_if<Pass>(&plan.steps[step]);
-        if (pass == nullptr || &first_attachment(plan, *pass) != &first_attachment(plan, pass_of(plan, draw)))
-            continue;
-        if (!std::ranges::binary_search(draws_into_target(plan, step), draw)) break;
-        last = step;
-    }
-    return last;
-}
-
 std::optional<std::size_t> hit_to_trace(const std::vector<PixelHit>& hits, const TraceRequest& request) {
     if (request.hit && *request.hit >= hits.size())
         refuse_invocation(
@@ -145,11 +120,10 @@ std::optional<std::size_t> hit_to_trace(const std::vector<PixelHit>& hits, const
 
 Trace trace_pixel(const InspectedFrame& inspected, const TraceRequest& request) {
     const Plan& plan = *inspected.plan;
-    const std::optional<std::size_t> step =
-        request.draws.empty() ? step_that_draws_screen(plan)
-                              : last_step_over(plan, draws_with_stage(inspected, request).back());
+    const std::optional<std::size_t> draw =
+        request.draws.empty() ? std::nullopt : std::optional(draws_with_stage(inspected, request).back());
     const TextureShape& shape =
-        (step ? first_attachment(plan, std::get<Pass>(plan.steps[*step])) : plan.targets[plan.screen]).shape;
+        (draw ? first_attachment(plan, pass_of(plan, *draw)) : plan.targets[plan.screen]).shape;
     const glm::ivec2 pixel = request.pixel;
     if (pixel.x < 0 || pixel.y < 0 || pixel.x >= shape.width || pixel.y >= shape.height)
         refuse_invocation(
@@ -161,7 +135,19 @@ Trace trace_pixel(const InspectedFrame& inspected, const TraceRequest& request) 
                                       request.layer, counted(shape.layers, "layer")));
 
     std::vector<FoundFragment> fragments;
-    if (step) fragments = find_fragments(inspected, draws_into_target(plan, *step), pixel, request.layer);
+    PixelHistory history =
+        draw ? history_over_draw(plan, *draw, pixel, request.layer) : history_in_picture(plan, pixel);
+    const auto has_won = [](const FoundFragment& each) { return each.hit.fate == PixelHit::Fate::won; };
+    for (const PixelHistory::Stretch& stretch : history.stretches) {
+        // Each one draws the frame again.
+        if (std::ranges::any_of(fragments, has_won)) {
+            history.arrival.reset();
+            break;
+        }
+        const std::vector<FoundFragment> found =
+            find_fragments(inspected, stretch.draws, stretch.pixel, stretch.layer);
+        fragments.insert(fragments.begin(), found.begin(), found.end());
+    }
     std::vector<PixelHit> hits;
     hits.reserve(fragments.size());
     for (const FoundFragment& each : fragments) hits.push_back(each.hit);
@@ -177,6 +163,7 @@ Trace trace_pixel(const InspectedFrame& inspected, const TraceRequest& request) 
     }
     traced.hits = std::move(hits);
     traced.hit = hit;
+    traced.arrival = history.arrival;
     return traced;
 }
 

@@ -66,6 +66,9 @@ struct PixelHit {
 /// "won", "drawn over", "hidden", "discarded" or "masked".
 std::string_view name_of(PixelHit::Fate fate);
 
+/// How a value came to a pixel with no primitive: by a blit that moves or scales, or by an upload.
+enum class Arrival { blit, upload };
+
 struct TraceRequest {
     Stage stage = Stage::vertex;  ///< Vertex, geometry or fragment.
     /// Indices in `Plan::draws` to choose from, rising. With none, a vertex or primitive is of the first draw
@@ -95,6 +98,7 @@ struct Trace {
     bool cut = false;                  ///< The invocation went on after the last step.
     std::vector<PixelHit> hits{};      ///< In the order of drawing.
     std::optional<std::size_t> hit{};  ///< The one that the steps are of.
+    std::optional<Arrival> arrival{};  ///< Of what lay under the hits, where that cuts their list short.
 };
 
 /// Draws an instrumented copy of the frame on Vulkan, and leaves the inspected frame's plan loaded, with its
