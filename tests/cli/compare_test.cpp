@@ -311,6 +311,20 @@ TEST(HiddenParts, OfAModelGetOneWarningAndOnlyWhereNoneShows) {
     EXPECT_EQ(hidden[0]["cause"], "draw 2 leaves no sample");
 }
 
+TEST(UnseenDraws, GetNoWarningInAFrameOfMany) {
+    const SceneFolder folder;
+    const auto warnings_with = [&](int unseen) {
+        std::string draws;
+        for (int draw = 0; draw < unseen; ++draw)
+            draws +=
+                "[[draw]]\nshaders = ['fill.vert', 'fill.frag']\nattributes.position = [[5, 5], [6, 5], [5, "
+                "6]]\n";
+        return diagnostic_ids(scenes_of(compare_in(folder, {folder.scene("a.toml", "", draws)})).at(0));
+    };
+    EXPECT_EQ(warnings_with(15), std::vector<std::string>(15, "no-samples"));
+    EXPECT_THAT(warnings_with(16), IsEmpty());
+}
+
 TEST(JsonDiagnostics, HaveOneShapeInEveryCommand) {
     const SceneFolder folder;
     folder.scene("a.toml", "", "uniforms = { tint = [0, 0, 0, 1], spot = [0, 0, 0, 1] }");

@@ -15,6 +15,8 @@ namespace {
 
 /// The reasons of this many draws are enough to act on.
 constexpr std::size_t most_blank_draws = 8;
+/// With more, a frame is like a real program's, in which hidden draws are no mistake.
+constexpr std::size_t most_watched_draws = 16;
 
 /// The picture's pass draws into it, or into samples that are resolved to it.
 bool draws_into_picture(const Plan& plan, std::size_t draw) {
@@ -201,7 +203,8 @@ Diagnostics warn_of_unseen_draws(const Plan& plan, const Frame& frame,
     std::map<std::pair<std::string, int>, const Draw*> unseen;
     for (std::size_t index = 0; index < plan.draws.size(); ++index) {
         const Draw& draw = plan.draws[index];
-        if (draw.state.discard || (index < frame.culled.size() && frame.culled[index])) continue;
+        if (draw.state.discard || draw.built_in || (index < frame.culled.size() && frame.culled[index]))
+            continue;
         const auto shows = [&](const FrameStats& api) {
             return index < api.samples.size() && api.samples[index] > 0;
         };
@@ -209,6 +212,7 @@ Diagnostics warn_of_unseen_draws(const Plan& plan, const Frame& frame,
         if (std::ranges::any_of(stats, shows)) entry->second = nullptr;
     }
     Diagnostics warnings;
+    if (unseen.size() > most_watched_draws) return warnings;
     for (const auto& [place, draw] : unseen)
         if (draw != nullptr)
             warnings.warning(

@@ -13,7 +13,7 @@ Diagnostics why_blank(Session& session, const std::shared_ptr<const Plan>& plan,
 
 /// A warning for each draw that left no sample on either API. A draw of several objects or meshes is several
 /// draws of the plan at one place, and some of those may well be hidden. The warning is for a place where
-/// none shows.
+/// none shows. A frame with many places gets no warning.
 Diagnostics warn_of_unseen_draws(const Plan& plan, const Frame& frame,
                                  const std::array<FrameStats, 2>& stats);
 
