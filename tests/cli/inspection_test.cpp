@@ -116,6 +116,12 @@ TEST(ExplainCommand, ListsWhatTheHousesDependOnAndFailsWherePicturesDiffer) {
     EXPECT_EQ(first.at("stage"), "coverage");
 }
 
+TEST(ExplainCommand, CountsOnlyTheSideThatCoversMore) {
+    const Finished run = inspect_with(
+        {"explain", source_folder() / "docs/differences/point-size.toml", "--without", "point-size"});
+    EXPECT_THAT(run.out, testing::ContainsRegex("covers [0-9]+ pixels that [A-Za-z]+ does not")) << run;
+}
+
 TEST(ExplainCommand, DoesNotNameTheProvokingVertexWhereNothingIsFlat) {
     const Finished run = inspect_with({"explain", "particles", "--json"});
     EXPECT_THAT(json::parse(run.out).at("depends_on").get<std::vector<std::string>>(),

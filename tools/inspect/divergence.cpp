@@ -137,6 +137,10 @@ struct CoverageDifference {
     /// Rounding may move a few edge pixels of a draw whose real fault lies elsewhere.
     [[nodiscard]] bool accounts_for(std::size_t faults) const { return pixels() > faults / 20; }
     [[nodiscard]] std::string text() const {
+        if (only_gl == 0)
+            return fmt::format("Vulkan covers {} that OpenGL does not", counted(only_vk, "pixel"));
+        if (only_vk == 0)
+            return fmt::format("OpenGL covers {} that Vulkan does not", counted(only_gl, "pixel"));
         return fmt::format("only OpenGL covers {}, and only Vulkan {}", counted(only_gl, "pixel"), only_vk);
     }
 };
