@@ -208,8 +208,8 @@ void describe_feedback(GLuint program, RecordedProgram& described, ProgramAccess
         if (!type || output.type == GL_NONE) continue;
         strides.back() +=
             type->rows * type->columns * std::max(type->array_size, 1) * (type->scalar == GL_DOUBLE ? 8 : 4);
-        const std::string whole = output.name.substr(0, output.name.find('['));
-        if (std::ranges::count(described.captured, whole) == 0) described.captured.push_back(whole);
+        // A scene records whole arrays. The first element stands for one, and has lost its subscript.
+        if (output.name.find('[') == std::string::npos) described.captured.push_back(output.name);
     }
 }
 

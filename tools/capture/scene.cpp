@@ -192,7 +192,7 @@ private:
                          texture_value(frame_, targets_, texels_, draw.samplers[at],
                                        target_to_sample(draw, draw.samplers[at]), draw.state.seamless));
         if (!textures.items.empty()) entry.set("textures", std::move(textures));
-        if (draw.feedback_room > 0) write_feedback(draw, entry);
+        if (draw.feedback_room > 0 && !program.captured.empty()) write_feedback(draw, entry);
         end_entry(std::move(entry), &draw);
         ++scene_.draws;
         ++left_out_.draws;
