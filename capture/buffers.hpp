@@ -12,6 +12,9 @@ struct ByteRange {
     std::size_t end = 0;
 };
 
+/// Throws `CannotHold` for more than a scene can take from one buffer.
+void check_read_size(std::size_t size);
+
 std::size_t buffer_size(GLuint buffer);
 
 /// As many of the bytes as the buffer has now. Buffer 0 has none.
@@ -24,5 +27,11 @@ std::string read_pointed_to(GLuint buffer, std::size_t offset, std::size_t size)
 /// parts need be right. Draws share a copy of the whole buffer for as long as they find their parts of it
 /// unchanged, so no way of writing to a buffer needs a hook.
 Slice keep_range(Recording& recording, GLuint buffer, ByteRange range, std::span<const ByteRange> used);
+/// The same for the vertex array's indices, whose buffer may have been deleted.
+Slice keep_indices(Recording& recording, ByteRange range);
+
+/// A deleted buffer lives on in the vertex arrays that hold it. They still give its name, which then stands
+/// for nothing, or for a newer buffer. False where that cannot be so.
+bool may_be_deleted(GLuint buffer);
 
 }  // namespace gsplay::capture

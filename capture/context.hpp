@@ -21,6 +21,7 @@ struct ShareGroup {
     std::map<GLuint, std::shared_ptr<const Linked>> programs{};
     /// Each shader's text when it was last compiled. It may have been given another since.
     std::map<GLuint, std::string> compiled{};
+    std::map<GLuint, GLuint> fetching_programs{};  ///< Our own, by the location that each reads.
 };
 
 /// What is known of one of the program's contexts. Its methods need it to be current.

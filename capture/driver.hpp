@@ -46,6 +46,12 @@ inline GLint64 large_integer_at(GLenum name, GLuint index) {
     return value;
 }
 
+inline GLint attribute_integer(GLuint location, GLenum name) {
+    GLint value = 0;
+    GL(GetVertexAttribiv)(location, name, &value);
+    return value;
+}
+
 inline GLfloat real_number(GLenum name, GLfloat value = 0) {
     GL(GetFloatv)(name, &value);
     return value;

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "capture/buffers.hpp"
+#include "capture/fetching.hpp"
 
 namespace gsplay::capture {
 namespace {
@@ -20,6 +21,8 @@ struct Array {
     GLuint buffer = 0;
     ByteRange range{};
     std::vector<ByteRange> used{};
+    std::vector<Run> runs{};   ///< The elements in each of `used`.
+    std::int64_t skipped = 0;  ///< Those before `range`.
 };
 
 std::optional<std::uint32_t> restart_index(Context& context, std::size_t index_bytes) {
@@ -39,7 +42,7 @@ std::vector<Run> read_indices(Recording& recording, const DrawCall& call, Record
     const std::size_t bytes = bytes_of_type(call.index_type);
     const auto offset = reinterpret_cast<std::size_t>(call.indices);
     const ByteRange range{offset, offset + bytes * call.count};
-    draw.indices = keep_range(recording, buffer, range, {&range, 1});
+    draw.indices = keep_indices(recording, range);
     draw.index_type = call.index_type;
     draw.index_label = recording.context->label_of(GL_BUFFER, buffer);
     draw.restart = restart_index(*recording.context, bytes);
@@ -77,12 +80,6 @@ std::vector<double> current_value(GLuint location, Enum scalar) {
            : scalar == GL_UNSIGNED_INT ? read(GL(GetVertexAttribIuiv))
            : scalar == GL_DOUBLE       ? read(GL(GetVertexAttribLdv))
                                        : read(GL(GetVertexAttribfv));
-}
-
-GLint attribute_integer(GLuint location, GLenum name) {
-    GLint value = 0;
-    GL(GetVertexAttribiv)(location, name, &value);
-    return value;
 }
 
 /// Fills in the format, and gives the buffer and the place of element 0.
@@ -132,6 +129,39 @@ void find_used_bytes(const RecordedDraw& draw, std::vector<Run> runs, Array& arr
         array.used.push_back({start + run.first * attribute.stride,
                               start + run.last * attribute.stride + attribute.element_bytes});
     array.range = {start + skipped * attribute.stride, array.used.back().end};
+    array.runs = std::move(runs);
+    array.skipped = skipped;
+}
+
+/// Keeps an array whose buffer was deleted. False where its name serves to read it, or nothing else does.
+bool keep_nameless(Recording& recording, GLuint location, const Array& array) {
+    if (!may_be_deleted(array.buffer)) return false;
+    RecordedAttribute& attribute = *array.attribute;
+    const std::size_t size = attribute.element_bytes;
+    const std::size_t stride = attribute.stride;
+    bool name_serves = GL(IsBuffer)(array.buffer) == GL_TRUE;
+    std::vector<std::string> parts;
+    for (std::size_t at = 0; at < array.runs.size(); ++at) {
+        const auto count = static_cast<GLsizei>(array.runs[at].last - array.runs[at].first + 1);
+        std::optional<std::string> part = fetch_elements(*recording.context, location, size,
+                                                         static_cast<GLint>(array.runs[at].first), count);
+        if (!part) return false;
+        const auto [begin, end] = array.used[at];
+        const std::string named = name_serves ? read_pointed_to(array.buffer, begin, end - begin) : "";
+        for (GLsizei element = 0; name_serves && element < count; ++element)
+            name_serves = named.compare(element * stride, size, *part, element * size, size) == 0;
+        parts.push_back(std::move(*part));
+    }
+    if (name_serves) return false;
+    const std::size_t all = (array.runs.back().last + 1 - array.skipped) * size;
+    check_read_size(all);
+    std::string bytes(all, '\0');
+    for (std::size_t at = 0; at < parts.size(); ++at)
+        parts[at].copy(&bytes[(array.runs[at].first - array.skipped) * size], parts[at].size());
+    attribute.data = {recording.keep(std::move(bytes)), 0, all};
+    attribute.stride = attribute.element_bytes;
+    attribute.label.clear();
+    return true;
 }
 
 /// Arrays that overlap, as interleaved ones do, are kept as one range.
@@ -191,12 +221,13 @@ bool read_vertices(Recording& recording, const ProgramAccess& access, const Draw
     std::vector<Array> arrays;
     for (std::size_t at = 0; at < locations.size(); ++at) {
         const auto [location, scalar] = locations[at];
-        if (attribute_integer(location, GL_VERTEX_ATTRIB_ARRAY_ENABLED) == 0)
+        if (attribute_integer(location, GL_VERTEX_ATTRIB_ARRAY_ENABLED) == 0) {
             draw.attributes[at].value = current_value(location, scalar);
-        else
-            find_used_bytes(
-                draw, runs,
-                arrays.emplace_back(describe_array(*recording.context, location, draw.attributes[at])));
+            continue;
+        }
+        Array array = describe_array(*recording.context, location, draw.attributes[at]);
+        find_used_bytes(draw, runs, array);
+        if (!keep_nameless(recording, location, array)) arrays.push_back(std::move(array));
     }
     keep_arrays(recording, arrays);
     return true;
