@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "app/commands/commands.hpp"
@@ -76,21 +77,28 @@ void check_capture_folder(const Options& options) {
     StagedFiles().add(options.out / ".gsplay-trial", "");
 }
 
-std::string scene_text(const capture::CapturedScene& scene, const Diagnostics& faults) {
+/// The lines at the top of a scene that is not the program's frame.
+std::string mark_text(const Diagnostics& faults) {
+    if (faults.all().empty()) return {};
     std::string text;
     for (const Diagnostic& fault : faults.all())
         text += fmt::format("# Not the program's frame: {}.\n", one_line(fault.cause));
-    if (!faults.all().empty()) {
-        scene::Value mark{.kind = scene::Value::Kind::table};
-        mark.set("incomplete", scene::text_value(one_line(faults.all().front().cause)));
-        text += scene::to_toml(mark);
-    }
-    return text + scene::to_toml(scene.root);
+    scene::Value mark{.kind = scene::Value::Kind::table};
+    mark.set("incomplete", scene::text_value(one_line(faults.all().front().cause)));
+    return text + scene::to_toml(mark);
+}
+
+std::string scene_text(const capture::CapturedScene& scene, const Diagnostics& faults) {
+    return mark_text(faults) + scene::to_toml(scene.root);
+}
+
+Job job_on_capture(Task task, const Options& options) {
+    return {task, options, find_scene({path_text(options.out / capture::scene_file_name)})};
 }
 
 /// On the device that the program used, where the worker finds it.
 Reply run_proof(const Options& options, const std::string& device) {
-    Job job{Task::prove_capture, options, find_scene({path_text(options.out / capture::scene_file_name)})};
+    Job job = job_on_capture(Task::prove_capture, options);
     job.options.api = Api::gl;
     if (!options.device.name.empty() || options.device.software) return Worker().run(job);
     job.options.device.name = device;
@@ -116,6 +124,34 @@ Diagnostic difference_error(const Reply& proof, const capture::CapturedScene& sc
             : fmt::format("The program drew on {}, and the scene on {}.", device, proof.result.devices.gl)};
 }
 
+/// What `check` finds in the shaders. An undefined value is a likely reason for one picture to differ from
+/// the next.
+Diagnostics shader_warnings(const Options& options) {
+    const Reply checked = Worker().run(job_on_capture(Task::check, options));
+    Diagnostics warnings;
+    for (const Diagnostic& found : checked.result.diagnostics.all())
+        if (found.severity == Severity::warning && found.where.file.filename() != capture::scene_file_name)
+            warnings.add(found);
+    return warnings;
+}
+
+/// Writes at the top of the scene why it could not be drawn, and moves the messages' lines down to match.
+void mark_as_undrawn(const capture::CapturedScene& scene, const Options& options, Diagnostics& diagnostics) {
+    const auto error = std::ranges::find(diagnostics.all(), Severity::error, &Diagnostic::severity);
+    Diagnostics faults;
+    faults.error(
+        capture_differs, {},
+        "it could not be drawn again" + (error == diagnostics.all().end() ? "" : ": " + error->cause));
+    write_file(options.out / capture::scene_file_name, scene_text(scene, faults));
+    const auto added = static_cast<int>(std::ranges::count(mark_text(faults), '\n'));
+    const Diagnostics before = std::exchange(diagnostics, {});
+    for (Diagnostic each : before.all()) {
+        if (each.where.line > 0 && each.where.file.filename() == capture::scene_file_name)
+            each.where.line += added;
+        diagnostics.add(std::move(each));
+    }
+}
+
 /// Writes the folder, and holds the scene to the program's picture. It gets `as_window` only where it needs
 /// that.
 SceneResult save_and_prove(capture::CapturedScene& scene, const std::string& device, const Options& options) {
@@ -132,16 +168,14 @@ SceneResult save_and_prove(capture::CapturedScene& scene, const std::string& dev
     }
     SceneResult result = proof.result;
     if (!differs(proof)) {
-        if (result.targets.empty() && !scene.unheld.failed()) {
-            Diagnostics unproved;
-            unproved.error(capture_differs, {}, "it could not be drawn again and held to program.png");
-            write_file(options.out / capture::scene_file_name, scene_text(scene, unproved));
-        }
+        if (result.targets.empty() && !scene.unheld.failed())
+            mark_as_undrawn(scene, options, result.diagnostics);
         return result;
     }
 
     const Diagnostic error = difference_error(proof, scene, device, options);
     result.diagnostics.add(error);
+    if (!scene.unheld.failed()) result.diagnostics.add(shader_warnings(options));
     Diagnostics faults = scene.unheld;
     faults.add(error);
     const glm::ivec2 pixel = result.targets.front().difference.worst.value_or(glm::ivec2());
