@@ -544,7 +544,9 @@ Frames watchful() {
 /// A cell, and then what `then` names.
 Frames beyond() {
     bind_new_vertex_array();
-    const GLuint show = showing("uniform sampler2D image;", "texture(image, uv)");
+    const GLuint show = showing(
+        "uniform sampler2D image;\nvec4 unset() { vec4 never; return never; }",
+        setting("unset") == "1" ? "uv.x < 0.125 ? unset() : texture(image, uv)" : "texture(image, uv)");
     const GLuint texture = made(GL(GenTextures));
     GL(BindTexture)(GL_TEXTURE_2D, texture);
     GL(TexStorage2D)(GL_TEXTURE_2D, 1, GL_RGBA8, 1, 1);
@@ -571,6 +573,11 @@ Frames beyond() {
             GL(End)();
         }
         if (then == "quads") GL(DrawArrays)(GL_QUADS, 0, 4);
+        if (then == "far") {
+            framebuffer_of(texture);
+            GL(BindFramebuffer)(GL_DRAW_FRAMEBUFFER, 0);
+            GL(BlitFramebuffer)(0, 0, 1, 1, 0, 0, 1 << 20, 8, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+        }
         if (then == "view") {
             // The library cannot know that two textures are one.
             const GLuint view = made(GL(GenTextures));
@@ -582,6 +589,119 @@ Frames beyond() {
             GL(TexSubImage2D)(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, green.data());
             quad();
         }
+    };
+}
+
+/// Three cells from buffers that only their vertex arrays still hold. With `reused`, a new buffer has the
+/// name of one. It exits 7 if a draw changes the state that fetching them touches, or spoils the transform
+/// feedback that `records` asks for.
+Frames deleted() {
+    link(
+        "#version 330 core\nlayout(location = 1) in vec2 position;\nlayout(location = 2) in vec3 paint;\n"
+        "layout(location = 3) in int shift;\nout vec3 hue;\n"
+        "void main() { hue = paint; gl_Position = vec4(position + vec2(shift, 0), 0, 1); }",
+        "#version 330 core\nin vec3 hue;\nout vec4 color;\nvoid main() { color = vec4(hue, 1); }",
+        [](GLuint unlinked) {
+            const char* const name = "hue";
+            GL(TransformFeedbackVaryings)(unlinked, 1, &name, GL_INTERLEAVED_ATTRIBS);
+        });
+    GL(BindBufferBase)(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer_of(GL_ARRAY_BUFFER, std::vector<float>(72)));
+    const GLuint array = made(GL(GenVertexArrays));
+    GL(BindVertexArray)(array);
+    std::vector<GLuint> names{
+        buffer_of(GL_ARRAY_BUFFER, std::vector<float>{9, 9, 9, -1, -1, 9, 0, -1, 9, -1, 1, 9, 0, 1})};
+    GL(VertexAttribPointer)(1, 2, GL_FLOAT, GL_FALSE, 12, nullptr);
+    names.push_back(buffer_of(GL_ARRAY_BUFFER, std::vector<std::uint8_t>{0, 255, 0}));
+    GL(VertexAttribPointer)(2, 3, GL_UNSIGNED_BYTE, GL_TRUE, 0, nullptr);
+    GL(VertexAttribDivisor)(2, 2);
+    names.push_back(buffer_of(GL_ARRAY_BUFFER, std::vector<std::int16_t>{0, 1}));
+    GL(VertexAttribIPointer)(3, 1, GL_SHORT, 0, nullptr);
+    GL(VertexAttribDivisor)(3, 1);
+    for (const GLuint location : {1, 2, 3}) GL(EnableVertexAttribArray)(location);
+    names.push_back(buffer_of(GL_ELEMENT_ARRAY_BUFFER, std::vector<std::uint16_t>{1, 2, 3, 4}));
+    GL(BindVertexArray)(0);
+    GL(DeleteBuffers)(static_cast<GLsizei>(names.size()), names.data());
+    if (setting("reused") == "1")
+        for (const GLuint name : names) {
+            GL(BindBuffer)(GL_ARRAY_BUFFER, name);
+            GL(BufferData)(GL_ARRAY_BUFFER, 64, std::array<char, 64>{}.data(), GL_STATIC_DRAW);
+        }
+    GL(BindVertexArray)(array);
+    const auto state = [=] {
+        std::vector<GLint> values{static_cast<GLint>(GL(GetError)()), GL(IsBuffer)(names[0])};
+        for (const GLenum name : {GL_CURRENT_PROGRAM, GL_RASTERIZER_DISCARD, GL_TRANSFORM_FEEDBACK_BINDING,
+                                  GL_TRANSFORM_FEEDBACK_BUFFER_BINDING})
+            GL(GetIntegerv)(name, &values.emplace_back());
+        for (const GLuint location : {1, 2, 3})
+            for (const GLenum name : {GL_VERTEX_ATTRIB_ARRAY_SIZE, GL_VERTEX_ATTRIB_ARRAY_TYPE,
+                                      GL_VERTEX_ATTRIB_ARRAY_STRIDE, GL_VERTEX_ATTRIB_ARRAY_NORMALIZED,
+                                      GL_VERTEX_ATTRIB_ARRAY_INTEGER, GL_VERTEX_ATTRIB_ARRAY_DIVISOR})
+                GL(GetVertexAttribiv)(location, name, &values.emplace_back());
+        return values;
+    };
+    return [=](int) {
+        clear_window();
+        const std::vector<GLint> before = state();
+        cell(0);
+        GL(DrawElementsInstanced)(GL_TRIANGLE_STRIP, 4, GL_UNSIGNED_SHORT, nullptr, 2);
+        const bool records = setting("records") == "1";
+        if (records) GL(BeginTransformFeedback)(GL_TRIANGLES);
+        for (const int number : {1, 2}) {
+            cell(number);
+            GL(DrawArraysInstanced)(GL_TRIANGLE_STRIP, 1, 4, 2);
+        }
+        if (records) GL(EndTransformFeedback)();
+        std::array<float, 72> hues{};
+        GL(GetBufferSubData)(GL_TRANSFORM_FEEDBACK_BUFFER, 0, sizeof hues, hues.data());
+        if (state() != before || (hues[70] == 1) != records) std::exit(7);
+    };
+}
+
+/// One cell of two, since depth with no stencil is blitted to the window and hides the other.
+Frames deferred() {
+    bind_new_vertex_array();
+    const GLuint program = link(cover, tinted);
+    const GLuint gathered = framebuffer_of(texture_of(side, red));
+    const GLuint depth = made(GL(GenRenderbuffers));
+    GL(BindRenderbuffer)(GL_RENDERBUFFER, depth);
+    GL(RenderbufferStorage)(GL_RENDERBUFFER, GL_DEPTH_COMPONENT, side, side);
+    GL(FramebufferRenderbuffer)(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, depth);
+    GL(Enable)(GL_DEPTH_TEST);
+    tint(program, 0, 1, 0);
+    return [=](int) {
+        clear_window();
+        cell(0);
+        GL(BindFramebuffer)(GL_FRAMEBUFFER, gathered);
+        GL(Clear)(GL_DEPTH_BUFFER_BIT);
+        quad();
+        GL(BindFramebuffer)(GL_DRAW_FRAMEBUFFER, 0);
+        GL(BlitFramebuffer)(0, 0, side, side, 0, 0, side, side, GL_DEPTH_BUFFER_BIT, GL_NEAREST);
+        for (const int number : {0, 1}) {
+            cell(number);
+            quad();
+        }
+    };
+}
+
+/// One cell, whose draw records an output and the only element of an array that is written.
+Frames element() {
+    bind_new_vertex_array();
+    const GLuint program = link(
+        "#version 330 core\nout vec2 uv;\nout float pair[2];\n"
+        "void main() { uv = vec2(gl_VertexID & 1, gl_VertexID >> 1); pair[1] = 3.0; gl_Position = vec4(uv * "
+        "2.0 - 1.0, 0, 1); }",
+        tinted, [](GLuint unlinked) {
+            const std::array names{"uv", "pair[1]"};
+            GL(TransformFeedbackVaryings)(unlinked, names.size(), names.data(), GL_INTERLEAVED_ATTRIBS);
+        });
+    GL(BindBufferBase)(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer_of(GL_ARRAY_BUFFER, std::vector<float>(18)));
+    tint(program, 0, 1, 0);
+    return [](int) {
+        clear_window();
+        cell(0);
+        GL(BeginTransformFeedback)(GL_TRIANGLES);
+        quad();
+        GL(EndTransformFeedback)();
     };
 }
 
@@ -635,7 +755,8 @@ const std::map<std::string, Frames (*)()>& cases() {
     static const std::map<std::string, Frames (*)()> all{
         {"plain", plain},       {"buffers", buffers}, {"textures", textures}, {"partial", partial},
         {"shaded", shaded},     {"old", old_style},   {"threads", threads},   {"cached", cached},
-        {"watchful", watchful}, {"beyond", beyond},   {"heavy", heavy}};
+        {"watchful", watchful}, {"beyond", beyond},   {"heavy", heavy},       {"deleted", deleted},
+        {"deferred", deferred}, {"element", element}};
     return all;
 }
 

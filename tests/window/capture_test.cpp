@@ -146,6 +146,28 @@ TEST_F(Capturing, HoldsTexturesThatChangeAndWhatEarlierFramesLeft) {
     expect_cells(3, {"--frame", "2"}, {"case=partial"});
 }
 
+TEST_F(Capturing, HoldsBuffersThatWereDeletedEvenWhereOthersHaveTheirNames) {
+    expect_cells(3, {}, {"case=deleted"});
+    expect_cells(3, {}, {"case=deleted", "reused=1", "profile=compatibility"});
+    const Finished recording = capture({"--force"}, {"case=deleted", "records=1"});
+    EXPECT_EQ(recording.exit_code, 1) << recording;
+    EXPECT_THAT(recording.err, HasSubstr("glDrawArraysInstanced, uses a buffer that was deleted"));
+}
+
+TEST_F(Capturing, HoldsABlitOfDepthToAWindowThatHasStencilToo) {
+    expect_cells(1, {}, {"case=deferred"});
+    EXPECT_THAT(scene(), HasSubstr("blit = \"renderbuffer1\""));
+    const Finished compared = run_gsplay({"compare", folder, "--validate"});
+    EXPECT_EQ(compared.exit_code, 0) << compared;
+}
+
+TEST_F(Capturing, BlamesNoShaderForElementsThatTheProgramDoesNotRecord) {
+    expect_cells(1, {}, {"case=element"});
+    EXPECT_THAT(scene(), HasSubstr("outputs = [\"uv\"]"));
+    const Finished compared = run_gsplay({"compare", folder, "--strict"});
+    EXPECT_EQ(compared.exit_code, 0) << compared;
+}
+
 TEST_F(Capturing, HoldsCoreCallsInACompatibilityContext) {
     expect_cells(2, {}, {"case=old", "profile=compatibility"});
 }
@@ -213,6 +235,22 @@ TEST_F(Capturing, AWrongSceneIsFoundAndNeverPassesLater) {
         captured.err,
         HasSubstr("64 beyond tolerance, max delta 255 at (8, 56); draw 2 of the scene, glDrawArrays,"));
     EXPECT_EQ(run_gsplay({"compare", folder}).exit_code, 1);
+}
+
+TEST_F(Capturing, AFailedProofComesWithTheShadersFaults) {
+    const Finished captured = capture({}, {"case=beyond", "then=view", "unset=1"});
+    EXPECT_EQ(captured.exit_code, 1) << captured;
+    EXPECT_THAT(captured.err, testing::ContainsRegex("frag:[0-9]+: warning: .*never"));
+}
+
+TEST_F(Capturing, ASceneThatDoesNotLoadHasTheCauseAtItsTop) {
+    const Finished captured = capture({"--json"}, {"case=beyond", "then=far"});
+    EXPECT_EQ(captured.exit_code, 1) << captured;
+    const Json error = Json::parse(captured.out).at("diagnostics").at(0);
+    const std::string text = scene();
+    EXPECT_THAT(text, testing::StartsWith("# Not the program's frame: it could not be drawn again: " +
+                                          error.at("cause").get<std::string>()));
+    EXPECT_EQ(error.at("line"), 1 + std::ranges::count(text.substr(0, text.find("to_box =")), '\n'));
 }
 
 TEST_F(Capturing, AProgramThatGivesNoFrameLeavesAMessageAndNoFolder) {
