@@ -302,9 +302,11 @@ void show_stepper(WindowState& state, const Rect& area) {
     if (!state.stepper.failure().empty()) return paragraph(state.stepper.failure(), color::caution);
     if (trace == nullptr) return paragraph("Tracing…", color::dim);
     if (trace->steps.empty())
-        return paragraph(
-            trace->stage == Stage::fragment ? "No primitive reached this pixel." : "No line ran.",
-            color::dim);
+        return paragraph(trace->arrival
+                             ? "This pixel comes from a blit or an upload. D shows the draws before it."
+                         : trace->stage == Stage::fragment ? "No primitive reached this pixel."
+                                                           : "No line ran.",
+                         color::dim);
     show_step_buttons(state);
     show_value_columns(state, *trace);
 }
