@@ -118,8 +118,10 @@ void rewrite_program(Linked& program, const Options& options, const std::vector<
             apply_vertex_state(unit.module, options, program.interface.writes_point_size);
             if (unit.stage != Stage::geometry) return;
             fit_output_budget(unit.module);
-            if (options.workarounds.no_surplus_strips && program.interface.geometry.value().surplus_strips)
-                drop_surplus_strips(unit.module);
+            if (!options.workarounds.no_surplus_strips) return;
+            if (program.interface.geometry.value().surplus_strips) drop_surplus_strips(unit.module);
+            // lavapipe draws from uninitialised memory if its optimiser leaves no use of a vertex stream.
+            at_start(unit.module, [](Code& code) { code.statement(spv::OpEndPrimitive); });
         });
     }
     for (Unit& unit : units) unit.module.remove_unused_types();

@@ -57,6 +57,31 @@ void main() {{
     }
 }
 
+// Unguarded, lavapipe crashes on what earlier work left in its memory, so this takes a whole example.
+TEST(RunTimeFaults, OfAGeometryShaderThatNeverEmitsCrashNoDriver) {
+    const SceneFolder folder;
+    ASSERT_EQ(folder.gsplay({"new", "curves", "--from", "20"}).exit_code, 0);
+    for (const char* emit : {"", "int none = 0; if (none > 0) EmitVertex();"}) {
+        folder.write("curves/curve.geom", fmt::format(R"(#version 330 core
+layout(lines_adjacency) in;
+layout(line_strip, max_vertices = 65) out;
+uniform int segments;
+in float share[];
+out vec3 paint;
+void main() {{
+    for (int i = 0; i <= segments; ++i) {{
+        paint = vec3(share[0]);
+        gl_Position = gl_in[0].gl_Position * i;
+        {}
+    }}
+}})",
+                                                      emit));
+        const Finished run = folder.gsplay({"explain", "curves", "--software", "--size", "48x48"});
+        EXPECT_EQ(run.exit_code, 0) << run;
+        EXPECT_THAT(run.err, testing::Not(testing::HasSubstr("crashed"))) << run;
+    }
+}
+
 TEST(RunTimeFaults, AreNotFoundInTheGallery) {
     const Finished finished = SceneFolder().gsplay({"check", "--strict", "--size", "96x72", "--time", "2.5"});
     EXPECT_EQ(finished.exit_code, 0) << finished;
