@@ -1,6 +1,9 @@
 #include "glsl/trace/faults.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <tuple>
 
 #include "glsl/reflect/checks.hpp"
 #include "glsl/reflect/interface.hpp"
@@ -92,6 +95,34 @@ std::uint32_t invocations_of(const Unit& unit) {
     return unit.stage == Stage::geometry ? unit.module.mode_number(spv::ExecutionModeInvocations, 1) : 1;
 }
 
+/// Reports the first tessellation level that the patch needs and that no line of the control shader writes.
+void check_levels(Spirv& module, const Spirv& evaluation, const StageFacts& facts, FaultLog& log) {
+    const auto makes = [&](spv::ExecutionMode shape) { return module.mode(shape) || evaluation.mode(shape); };
+    const std::uint32_t inner = makes(spv::ExecutionModeQuads)       ? 2
+                                : makes(spv::ExecutionModeTriangles) ? 1
+                                                                     : 0;
+    const Usage usage(module);
+    for (const auto& [which, name, needed] :
+         {std::tuple(spv::BuiltInTessLevelOuter, "gl_TessLevelOuter", inner + 2),
+          std::tuple(spv::BuiltInTessLevelInner, "gl_TessLevelInner", inner)}) {
+        const auto slot = std::ranges::find(facts.outputs, which, &Slot::built_in);
+        const Id variable = slot == facts.outputs.end() ? 0 : slot->variable;
+        std::uint32_t level = 0;
+        while (level < needed && usage.writes(variable, {level})) ++level;
+        if (level == needed) continue;
+        Instruction at = module.main().body.back();
+        for (const Function& function : module.functions)
+            for (const Instruction& each : function.body)
+                if (each.op == spv::OpAccessChain && each[0] == variable) at = each;
+        const std::uint32_t place = log.add_site(
+            {.kind = FaultKind::unwritten_output, .name = fmt::format("{}[{}]", name, level), .size = 1}, at);
+        return at_start(module, [&](Code& plain) {
+            ShadowCode code{plain};
+            log.raise(code, code.word(place), code.truth(true), {code.word(1)});
+        });
+    }
+}
+
 /// What a stage leaves to the next.
 struct Handover {
     std::vector<Feed> feeds{};
@@ -141,6 +172,8 @@ Handover check_stage(StageLog& stage, const Unit* next, Handover from, const Fau
     ValueChecks values(unit, facts, taint, log);
     values.add();
     add_output_checks(unit, facts, uses, checks, to.hides_vertices, values, log);
+    if (unit.stage == Stage::tess_control && next != nullptr) check_levels(module, next->module, facts, log);
+    give_loops_exits(unit);
     add_loop_checks(module, checks.locate, log);
     log.finish();
     return to;

@@ -59,6 +59,35 @@ void count_laps(Spirv& module, Function& function, const LapCounters& counters, 
 
 }  // namespace
 
+void give_loops_exits(Unit& unit) {
+    constexpr std::uint32_t most_laps = 1U << 24;
+    // Optimised code may use a loop's values after it, which another way out would leave undefined.
+    if (!unit.text->files[0].spirv.empty()) return;
+    Spirv& module = unit.module;
+    Id laps = 0;
+    for (Function& function : module.functions) {
+        std::set<Id> merges;
+        Id is_over = 0;
+        edit_function(module, function, [&](Code& plain, Instruction& each) {
+            ShadowCode code{plain};
+            if (each.op == spv::OpLoopMerge) {
+                if (laps == 0)
+                    laps = module.add_variable(code.words_type(), spv::StorageClassPrivate, "laps",
+                                               code.word(0));
+                is_over = code.test(spv::OpUGreaterThan, code.plus_one(laps), code.word(most_laps));
+                merges.insert(each[0]);
+            } else if (each.op == spv::OpBranch && code.out.back().op == spv::OpLoopMerge) {
+                each.op = spv::OpBranchConditional;
+                each.operands = {is_over, code.out.back()[0], each[0]};
+            } else if (each.op == spv::OpUnreachable && merges.contains(code.out.back().id)) {
+                const bool gives_value = module.definition(function.head.type).op != spv::OpTypeVoid;
+                each.op = gives_value ? spv::OpReturnValue : spv::OpReturn;
+                if (gives_value) each.operands = {module.zero(function.head.type)};
+            }
+        });
+    }
+}
+
 void add_loop_checks(Spirv& module, bool locate, FaultLog& log) {
     const auto has_loop = [](const Function& function) {
         return std::ranges::count(function.body, spv::OpLoopMerge, &Instruction::op) > 0;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "glsl/trace/loop_checks.hpp"
+
 namespace gsplay::glsl {
 namespace {
 
@@ -125,6 +127,7 @@ public:
     StepSites run() {
         describe_stage();
         for (Function& function : module_.functions) record_function(function);
+        checks::give_loops_exits(log_.unit);
         before_ending(module_, [&](Code& code, bool discards) { end(code, discards); });
         at_start(module_, [&](Code& code) { start(code); });
         return std::move(sites_);
@@ -306,6 +309,7 @@ void record_fragments(StageLog& log, LogLayout& layout) {
     layout.chosen = log.reserve(coordinate_count);
     const std::optional<Slot> own_depth =
         find_built_in(module, spv::StorageClassOutput, spv::BuiltInFragDepth);
+    checks::give_loops_exits(log.unit);
     before_ending(module, [&](Code& code, bool discards) {
         const Id wanted = log.load(code, log.word(layout.chosen + static_cast<std::uint32_t>(instance)));
         const Id of_primitive =

@@ -43,6 +43,12 @@ std::string_view risky_operation(const Instruction& instruction) {
     }
 }
 
+Id operand_that_loses_nan(const Instruction& instruction) {
+    if (instruction.op == spv::OpConvertFToS || instruction.op == spv::OpConvertFToU) return instruction[0];
+    return image_mask_operand(instruction.op) != 0 && instruction.op != spv::OpImageFetch ? instruction[1]
+                                                                                          : 0;
+}
+
 bool divides_integers(const Spirv& module, const Instruction& instruction) {
     const spv::Op op = instruction.op;
     return (op == spv::OpSDiv || op == spv::OpUDiv || op == spv::OpSMod || op == spv::OpSRem ||
@@ -158,6 +164,7 @@ void Taint::follow(const Function& function, const Instruction& each) {
     if (facts_.locate && !risky_operation(each).empty()) kinds |= non_finite;
     if (facts_.locate && (divides_integers(module_, each) || each.op == spv::OpVectorExtractDynamic))
         kinds |= undefined;
+    if (has(operand_that_loses_nan(each), non_finite)) kinds |= undefined;
     add(each.id, kinds);
     for (const PointerUse& use : pointer_uses(each, facts_.pointers))
         if (use.writes) add(use.path->variable, of(each.id));

@@ -33,6 +33,9 @@ struct StageFacts {
 
 /// GLSL's name for an operation that can make a NaN or an infinity of ordinary numbers. Else empty.
 std::string_view risky_operation(const Instruction& instruction);
+/// The floats that an instruction makes integers of or takes as a texture coordinate, or 0. A NaN among them
+/// gives an ordinary number, which differs between drivers.
+Id operand_that_loses_nan(const Instruction& instruction);
 bool divides_integers(const Spirv& module, const Instruction& instruction);
 
 /// What may be wrong with each value and variable, and with what each function returns. The rest need no

@@ -35,6 +35,23 @@ bool opens_function(const Instruction& each) {
     return each.op == spv::OpFunctionParameter || each.op == spv::OpLabel || each.op == spv::OpVariable;
 }
 
+/// The passes remove an input that nothing reads, so no access chain to it may be left.
+void remove_unread_chains(Spirv& module) {
+    const Pointers pointers = trace_pointers(module);
+    for (Function& function : module.functions) {
+        std::set<Id> used;
+        for (auto each = function.body.rbegin(); each != function.body.rend(); ++each) {
+            for (const PointerUse& use : pointer_uses(*each, pointers)) used.insert((*each)[use.operand]);
+            if (each->op != spv::OpAccessChain && each->op != spv::OpInBoundsAccessChain) continue;
+            if (used.contains(each->id) || module.definition(each->type)[0] != spv::StorageClassInput)
+                used.insert((*each)[0]);
+            else
+                each->op = spv::OpNop;
+        }
+        std::erase_if(function.body, [](const Instruction& each) { return each.op == spv::OpNop; });
+    }
+}
+
 }  // namespace
 
 ValueChecks::ValueChecks(Unit& unit, const StageFacts& facts, const Taint& taint, FaultLog& log)
@@ -63,6 +80,8 @@ ValueChecks::ValueChecks(Unit& unit, const StageFacts& facts, const Taint& taint
 
 void ValueChecks::add() {
     for (Function& function : module_.functions) edit(function);
+    if (std::ranges::any_of(facts_.feeds, [](const Feed& feed) { return !feed.sink; }))
+        remove_unread_chains(module_);
 }
 
 void ValueChecks::edit(Function& function) {
@@ -454,6 +473,22 @@ Id ValueChecks::check_division(ShadowCode& code, const Instruction& division) {
     return code.choose(by_zero, code.word(place | undefined_bit, size), 0, size);
 }
 
+/// The result is undefined where the operand is a NaN, and keeps that NaN's site.
+Id ValueChecks::check_lost_nan(ShadowCode& code, const Instruction& each, Id operand) {
+    const Id type = facts_.types.at(operand);
+    const Piece piece = pieces_of(module_, type).at(0);
+    if (!facts_.locate) log_.suspect_unless_finite(code, operand, piece, ~0U);
+    const Id words = shadows_.of(operand);
+    if (words == 0 || !taint_.has(operand, Taint::non_finite)) return 0;
+    const std::uint32_t size = piece.size;
+    const Id is_lost = code.both(code.value(spv::OpIsNan, code.bools_type(size), {operand}),
+                                 code.test(spv::OpINotEqual, words, code.word(0, size), size), size);
+    const Id marked =
+        code.value(spv::OpBitwiseOr, code.words_type(size), {words, code.word(undefined_bit, size)});
+    const Id lost = code.choose(is_lost, marked, 0, size);
+    return image_mask_operand(each.op) == 0 ? lost : code.filled(each.type, code.worst(lost, type));
+}
+
 void ValueChecks::check_result(ShadowCode& code, const Instruction& each) {
     Id shadow = 0;
     if (each.op == spv::OpVectorExtractDynamic) {
@@ -464,6 +499,9 @@ void ValueChecks::check_result(ShadowCode& code, const Instruction& each) {
     } else if (taint_.any(each.id)) {
         shadow = shadows_.inherited(code, each);
     }
+    if (const Id operand = operand_that_loses_nan(each))
+        shadow = code.worse(shadow, check_lost_nan(code, each, operand),
+                            std::max(module_.length_of(each.type), 1U));
 
     if (divides_integers(module_, each)) {
         const std::uint32_t size = std::max(module_.length_of(each.type), 1U);

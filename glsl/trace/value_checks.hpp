@@ -39,6 +39,7 @@ private:
     void pass_arguments(ShadowCode& code, const Instruction& call);
     void take_results(ShadowCode& code, const Instruction& call);
     void check_result(ShadowCode& code, const Instruction& each);
+    Id check_lost_nan(ShadowCode& code, const Instruction& each, Id operand);
     Id check_division(ShadowCode& code, const Instruction& division);
     Id name_unwritten(ShadowCode& code, const Instruction& read, Id shadow, FaultSite site,
                       std::vector<Id> evidence);

@@ -79,9 +79,14 @@ std::shared_ptr<const Plan> without_unseen_colors(const Plan& whole) {
     return plan;
 }
 
-/// Only a fault of the same sort can be another's cause.
+/// Undefined values, then NaNs and infinities, then the rest.
 int sort_of(glsl::FaultKind kind) {
     return kind <= glsl::FaultKind::division ? 0 : kind <= glsl::FaultKind::input ? 1 : 2;
+}
+
+/// A cause is of its effect's sort, but for a NaN that became an undefined integer or texel on the way.
+bool may_cause(glsl::FaultKind cause, glsl::FaultKind effect, bool by_lost_nan) {
+    return by_lost_nan ? sort_of(cause) == 1 && sort_of(effect) == 0 : sort_of(cause) == sort_of(effect);
 }
 
 /// A fault in one draw's log.
@@ -94,9 +99,10 @@ struct Sighting {
 void add_origins(const DrawLog& log, const Sighting& seen, std::vector<Sighting>& origins) {
     const glsl::FaultSite& site = *seen.facts.site;
     const std::size_t before = origins.size();
-    if (site.fed_by) {
+    for (const bool by_lost_nan : {false, true}) {
+        if (!site.fed_by || origins.size() > before) break;
         for (const glsl::FaultSite& source : seen.facts.sites->sites) {
-            if (source.stage + 1 != site.stage || sort_of(source.kind) != sort_of(site.kind) ||
+            if (source.stage + 1 != site.stage || !may_cause(source.kind, site.kind, by_lost_nan) ||
                 (log.words[source.place + glsl::passed_sinks] >> *site.fed_by & 1U) == 0)
                 continue;
             Sighting earlier = seen;
