@@ -112,7 +112,7 @@ void rebuild_per_vertex(Spirv& module, spv::StorageClass storage, const PerVerte
         if (arrayed) type = module.array_type(type, before[0].vertices);
         const Id block = module.add_variable(type, storage, !arrayed ? "" : module.name(before[0].variable));
         for (const Slot& slot : before) {
-            if (!slot.used() || !slot.built_in) continue;
+            if (!slot.built_in) continue;
             const auto index =
                 static_cast<std::uint32_t>(std::distance(members.begin(), members.find(*slot.built_in)));
             rewrite_uses(
@@ -125,11 +125,6 @@ void rebuild_per_vertex(Spirv& module, spv::StorageClass storage, const PerVerte
                 });
         }
     }
-    // An access chain may be left that nothing reads or writes through.
-    rewrite_uses(
-        module,
-        [&](const Path& path) { return std::ranges::count(before, path.variable, &Slot::variable) > 0; },
-        [](Code&, Instruction&, const PointerUse&) {});
     for (const Slot& slot : before) module.remove_variable(slot.variable);
 }
 
