@@ -59,6 +59,8 @@ public:
             add("no-colour", {}, "with no fragment shader it writes no colour");
         else if (!mask[0] && !mask[1] && !mask[2])
             add("no-colour", {}, "`color_mask` lets no colour through");
+        else if (!program_.interface.color_where)
+            add_unwritten_color();
         else if (!blame_fragments())
             add("clear-coloured", program_.interface.color_where,
                 "it covers pixels, but they end up in the clear colour",
@@ -117,6 +119,15 @@ private:
             return fault.harmed_stage == Stage::fragment &&
                    !is_among(fault.warning.id, "depth-not-written varying-index");
         });
+    }
+
+    void add_unwritten_color() {
+        for (const auto& [stage, found] : program_.interface.findings)
+            if (stage == Stage::fragment && found.id == "output-never-written") return reasons_.add(found);
+        if (blame_fragments()) return;
+        const auto shader = std::ranges::find(program_.source.shaders, Stage::fragment, &ShaderSource::stage);
+        add("output-never-written", Location{shader->file}, "the fragment shader writes no colour",
+            "declare an `out vec4`, and write it");
     }
 
     /// Whether the draw leaves a sample once `change` has been made to it.

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <numeric>
+#include <sstream>
+#include <utility>
 
 #include "common/plan/primitives.hpp"
 #include "tools/inspect/emit_counts.hpp"
@@ -39,6 +41,23 @@ Primitives slice(const Primitives& all, std::uint64_t first, std::uint64_t count
     const std::size_t size = static_cast<std::size_t>(all.corners) * all.stride;
     const std::uint32_t* const start = all.words.data() + first * size;
     return {all.kind, all.corners, all.columns, all.stride, {start, start + count * size}};
+}
+
+bool has_whole_patch(const Draw& draw) {
+    return draw.instances > 0 && std::cmp_greater_equal(points_in(draw).value_or(0), draw.patch_vertices);
+}
+
+/// The last line of the control shader that names the outer levels.
+std::optional<Location> outer_levels_where(const ProgramSource& source) {
+    std::optional<Location> where;
+    for (const ShaderSource& shader : source.shaders) {
+        if (shader.stage != Stage::tess_control) continue;
+        std::istringstream lines(shader.text);
+        int number = 1;
+        for (std::string line; std::getline(lines, line); ++number)
+            if (line.find("gl_TessLevelOuter") < line.find("//")) where = shader.locate(number);
+    }
+    return where;
 }
 
 Draw draw_in_view(Api api, const Draw& whole, std::optional<std::uint32_t> view) {
@@ -265,7 +284,12 @@ private:
             notices.warning("not-captured", draw_.where,
                             name + ": it is too large to capture whole, and the counts cover only its start");
         if (counts_) add_emit_notices(*counts_, draw_, *geometry_, notices);
-        if (result_.primitives_in == 0) {
+        if (result_.primitives_in == 0 && program_.interface.tessellated && has_whole_patch(draw_)) {
+            notices.warning(
+                "nothing-emitted", outer_levels_where(program_.source).value_or(draw_.where),
+                name + ": tessellation discards every patch, for an outer level that is not above 0",
+                "give each gl_TessLevelOuter that the patch uses a value of 1 or more");
+        } else if (result_.primitives_in == 0) {
             notices.warning("nothing-emitted", draw_.where,
                             fmt::format("{}: its vertices make no whole {}", name,
                                         noun_for(assembled_primitive(draw_.topology))),
