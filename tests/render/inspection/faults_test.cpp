@@ -213,6 +213,47 @@ TEST(Faults, NameTheLoopThatTheDriverCutsShort) {
                 IsEmpty());
 }
 
+TEST(Faults, NameALoopThatTheCompilerCanProveEndless) {
+    if (!session().vk()->device().software) GTEST_SKIP() << "a GPU does not cut loops";
+    expect_one_fault_each(
+        {{"", "int i = 0;\nwhile (i < 4) // the fault\npixel.g *= 0.5;", "loop-cut-short: "},
+         {"", "for (uint i = 3u; i >= 0u; --i) // the fault\npixel.g *= 0.5;", "loop-cut-short: "},
+         {"", "while (true) // the fault\npixel.g *= 0.5;", "loop-cut-short: "},
+         {"float f() {\nfor (;;) {} // the fault\nreturn 1.0;\n}", "pixel.g = f();", "loop-cut-short: "}});
+    EXPECT_THAT(faults_of(checked_geometry("for (float a = 0; a < 1; a += 1 / 8) // the fault\nat(a, 0);")),
+                testing::Contains(testing::StartsWith("loop-cut-short: ")));
+    EXPECT_THAT(faults_of(checked_fragment("pixel.g = f(x);",
+                                           "float f(int n) { while (true) if (++n > 5) return 1.0; }")),
+                IsEmpty());
+}
+
+TEST(Faults, FollowANanIntoAnIntegerOrATextureCoordinate) {
+    expect_one_fault_each(
+        {{"", "float a = sqrt(x - 1.0); // the fault\npixel.g = int(a);", "nan-output: sqrt of -1 is NaN"}});
+    EXPECT_THAT(
+        faults_of(checked_fragment("vec2 uv = normalize(vec2(x)); // the fault\npixel = texture(map, uv);",
+                                   "uniform sampler2D map;", "textures.map = { texels = [[0, 1, 0]] }")),
+        ElementsAre(testing::StartsWith("nan-output: normalize of (0, 0) is NaN")));
+    EXPECT_THAT(faults_of(checked_fragment("int n = int(sqrt(x - 1.0)); if (x > 0) pixel.g = n;")),
+                IsEmpty());
+    const Files passed = checked_geometry(
+        "shade = int(sqrt(-gl_in[0].gl_Position.w)); // the fault\n" + one_triangle, "out float shade;");
+    EXPECT_THAT(
+        faults_of(with_file(
+            passed, "a.frag",
+            "#version 400 core\nin float shade;\nout vec4 pixel;\nvoid main() { pixel = vec4(shade); }")),
+        ElementsAre(testing::StartsWith("nan-output: sqrt of -1 is NaN")));
+}
+
+TEST(Faults, NameAnArrayedInputThatTheStageBeforeNeverWrites) {
+    const Files files = checked_geometry(
+        "float size = sizes[0]; // the fault\nat(0, 0); at(size, 0); at(0, 0.4);", "in float sizes[];");
+    EXPECT_THAT(faults_of(with_file(files, "a.vert",
+                                    "#version 400 core\nin vec4 position;\nout float sizes;\nvoid main() { "
+                                    "gl_Position = position; }")),
+                ElementsAre(testing::StartsWith("output-never-written: sizes[0] is read")));
+}
+
 TEST(Faults, LeaveAloneWhatIsNeverUsedOrIsSelectedAway) {
     const char* const before =
         "uniform sampler2D maps[2];\nvoid set(out float v) { v = 1.0; }\nvoid reset(inout float v) { v = "
@@ -362,6 +403,48 @@ TEST(Faults, AreFoundInAPortAndInItsOriginal) {
         "the fault\n}";
     EXPECT_THAT(faults_of(files), ElementsAre(testing::StartsWith("nan-output: log of 0 is infinite"),
                                               testing::StartsWith("uninitialised-value: u is read")));
+}
+
+std::vector<std::string> blank_reasons_of(const Files& files) {
+    const auto plan = plan_of(files);
+    return marked(inspection::why_blank(session(), plan, {}, {}, inspection::find_faults({session(), plan})));
+}
+
+TEST(ABlankPicture, IsBlamedOnTheTessellationLevelThatDiscardsItsPatches) {
+    const auto with_levels = [](const std::string& levels, const std::string& corners = ", [0, 1]") {
+        return Files{
+            {"scene.toml",
+             "size = [8, 8]\n[[draw]]\nshaders = ['a.vert', 'a.tesc', 'a.tese', 'a.frag']\ntopology = "
+             "'patches'\n"
+             "patch_vertices = 3\nattributes.position = [[-1, -1], [1, -1]" +
+                 corners + "]\n"},
+            {"a.vert", passing_vertex_shader},
+            {"a.tesc",
+             "#version 400 core\nlayout(vertices = 3) out;\nvoid main() {\ngl_TessLevelInner[0] = 1.0;\n" +
+                 levels + " // the fault\n}"},
+            {"a.tese",
+             "#version 400 core\nlayout(triangles) in;\nvoid main() { gl_Position = vec4(gl_TessCoord, 1); "
+             "}"},
+            {"a.frag", green_fragment_shader}};
+    };
+    const std::string zero = "gl_TessLevelOuter = float[](1.0, 0.0, 1.0, 1.0);";
+    EXPECT_THAT(
+        blank_reasons_of(with_levels(zero)),
+        ElementsAre(testing::StartsWith("nothing-emitted: draw 1: tessellation discards every patch")));
+    EXPECT_THAT(blank_reasons_of(with_levels(zero, "")), ElementsAre(HasSubstr("no whole patch")));
+    EXPECT_THAT(faults_of(with_levels("gl_TessLevelOuter[0] = gl_TessLevelOuter[1] = 1.0;")),
+                ElementsAre(testing::StartsWith(
+                    "output-never-written: the output gl_TessLevelOuter[2] is left unwritten")));
+}
+
+TEST(ABlankPicture, IsBlamedOnAColourThatIsNeverWritten) {
+    Files files =
+        with_file(checked_fragment(""), "a.frag",
+                  "#version 400 core\nout vec4 pixel; // the fault\nvoid main() { vec4 pixel = vec4(1); }");
+    EXPECT_THAT(blank_reasons_of(files),
+                ElementsAre(testing::StartsWith("output-never-written: output 'pixel'")));
+    files["a.frag"] = "#version 400 core\nvoid main() {}";
+    EXPECT_THAT(blank_reasons_of(files), ElementsAre(HasSubstr("the fragment shader writes no colour")));
 }
 
 TEST(ABlankPicture, IsBlamedOnAFaultOnlyWhereThatIsTheCause) {

@@ -145,6 +145,20 @@ void main() {
     EXPECT_EQ(values_line(first_steps.outputs), " gl_Position=(499500, 0, 0, 1)");
 }
 
+TEST(Trace, ListsTheFirstLapsOfAnEndlessLoop) {
+    if (!session().vk()->device().software) GTEST_SKIP() << "a GPU takes too long over it";
+    Files files = small::small_scene(
+        "[[draw]]\nshaders = ['a.vert', 'a.frag']\ntopology = 'triangles'\n"
+        "attributes.position = [[-1, -1], [3, -1], [-1, 3]]\n",
+        {{"a.vert", passing_vertex_shader}});
+    files["a.frag"] =
+        "#version 330 core\nout vec4 pixel;\nvoid main() {\nint i = 0;\nwhile (i < 4)\npixel = vec4(1);\n}";
+    const Trace trace = trace_of(plan_of(files), {.stage = Stage::fragment, .most_steps = 3});
+    EXPECT_THAT(step_lines(trace),
+                ElementsAre("a.frag:4 i=0", "a.frag:5 yes", "a.frag:6 pixel=(1, 1, 1, 1)"));
+    EXPECT_TRUE(trace.cut);
+}
+
 TEST(Trace, FollowsOneInvocationOfAGeometryShaderOnEachRoute) {
     Plan plan = *plan_of(
         {{"scene.toml",
