@@ -72,7 +72,8 @@ LoadedPlan::LoadedPlan(std::shared_ptr<const Plan> plan, Caches& caches, const L
         const std::size_t index = targets.size();
         const bool fits = previous != nullptr && index < previous->targets.size() &&
                           previous->targets[index]->description.is_like(target);
-        targets.push_back(fits ? previous->targets[index] : std::make_shared<Target>(target));
+        targets.push_back(fits ? previous->targets[index]
+                               : for_place(target.where, [&] { return std::make_shared<Target>(target); }));
     }
     for (const FeedbackBuffer& buffer : plan_->buffers) feedback.emplace_back(buffer);
     for (std::size_t step = 0; step < plan_->steps.size(); ++step)
@@ -113,7 +114,7 @@ void LoadedPlan::load_pass(const Pass& pass, FramebufferObject& framebuffer, Cac
                             before->state == draw.state &&
                             before->bindings.textures == draw.bindings.textures &&
                             setups_.back().block_offsets.empty() && setups_.back().input.serves(draw);
-        if (!shares) add_setup(draw, pass, before, caches);
+        if (!shares) for_place(draw.where, [&] { add_setup(draw, pass, before, caches); });
         const auto first_uniform = static_cast<std::uint32_t>(uniforms_.size());
         locate_uniforms(draw.bindings, setups_.back());
         draws_[index].emplace(LoadedDraw{&setups_.back(), DrawCall(draw), first_uniform,

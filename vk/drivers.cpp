@@ -44,10 +44,11 @@ std::vector<Workaround> workarounds_for(VkDriverId driver) {
          .reason =
              "lavapipe writes past its memory when a geometry shader ends more strips than max_vertices "
              "could make primitives. So a strip that has no room for a primitive is not started."},
-        {.name = "filtered-depth",
+        {.name = "unlisted-features",
          .drivers = {VK_DRIVER_ID_MESA_LLVMPIPE},
-         .pass = &glsl::Workarounds::filtered_depth,
-         .reason = "lavapipe filters depth textures as llvmpipe does, though Mesa 22's does not list that."},
+         .pass = &glsl::Workarounds::unlisted_features,
+         .reason = "lavapipe filters depth textures and blits into r11f_g11f_b10f as llvmpipe does, though "
+                   "it may not list that."},
     };
     std::erase_if(table,
                   [&](const Workaround& each) { return std::ranges::count(each.drivers, driver) == 0; });

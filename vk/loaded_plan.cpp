@@ -29,7 +29,9 @@ LoadedPlan::LoadedPlan(std::shared_ptr<const Plan> plan, Conventions conventions
         const std::size_t index = targets.size();
         const bool fits = previous != nullptr && index < previous->targets.size() &&
                           previous->targets[index]->description.is_like(target);
-        targets.push_back(fits ? previous->targets[index] : std::make_shared<Target>(context.device, target));
+        targets.push_back(fits ? previous->targets[index] : for_place(target.where, [&] {
+            return std::make_shared<Target>(context.device, target);
+        }));
     }
     for (const FeedbackBuffer& buffer : plan_->buffers) feedback.emplace_back(context.device, buffer);
 
@@ -38,13 +40,15 @@ LoadedPlan::LoadedPlan(std::shared_ptr<const Plan> plan, Conventions conventions
     for (std::size_t step = 0; step < plan_->steps.size(); ++step) {
         const auto* const pass = std::get_if<Pass>(&plan_->steps[step]);
         if (const auto* copy = std::get_if<Copy>(&plan_->steps[step]))
-            targets[copy->to]->prepare_copy(targets[copy->from], copy->part);
+            for_place(copy->where, [&] { targets[copy->to]->prepare_copy(targets[copy->from], copy->part); });
         if (pass == nullptr) continue;
         RenderPass& render_pass = passes_[step].emplace(context.device, *pass, targets);
         const LoadedDraw* before = nullptr;
         for (const std::size_t index : pass->draws) {
-            LoadedDraw& draw = draws_[index].emplace(load_draw(
-                plan_->draws[index], *pass, render_pass, router.route(plan_->draws[index], *pass), context));
+            LoadedDraw& draw = draws_[index].emplace(for_place(plan_->draws[index].where, [&] {
+                return load_draw(plan_->draws[index], *pass, render_pass,
+                                 router.route(plan_->draws[index], *pass), context);
+            }));
             // A barrier, which a capture needs on both sides, cannot stand inside a render pass. Nor can a
             // change of row order, or on some devices of the provoking vertex.
             draw.continues = before != nullptr && !before->capture && !draw.capture && before->views == 0 &&

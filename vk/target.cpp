@@ -128,7 +128,8 @@ void Target::prepare_copy(const std::shared_ptr<const Target>& source,
                           const std::optional<CopiedPart>& part) {
     if (part && part->way != CopiedPart::Way::bits) {
         device_.require(source->format, vk::FormatFeatureFlagBits::eBlitSrc, "scale, mirror or convert");
-        device_.require(format, vk::FormatFeatureFlagBits::eBlitDst, "scale, mirror or convert into");
+        if (shape.format != Format::r11f_g11f_b10f || !device_.features.workarounds.unlisted_features)
+            device_.require(format, vk::FormatFeatureFlagBits::eBlitDst, "scale, mirror or convert into");
         if (part->way != CopiedPart::Way::nearest)
             device_.require(source->format, vk::FormatFeatureFlagBits::eSampledImageFilterLinear, "filter");
     }

@@ -130,7 +130,7 @@ vk::raii::Sampler make_sampler(const Device& device, const Sampling& sampling, F
     const vk::Format stored = image_format(format, device.features);
     const bool filters = sampling.filter == Filter::linear || sampling.min_filter == Filter::linear ||
                          sampling.mip_filter == Filter::linear;
-    if (filters && !sampling.compare && !(is_depth(format) && device.features.workarounds.filtered_depth))
+    if (filters && !sampling.compare && !(is_depth(format) && device.features.workarounds.unlisted_features))
         device.require(stored, vk::FormatFeatureFlagBits::eSampledImageFilterLinear, "filter",
                        "Use the nearest filter.");
     vk::SamplerCreateInfo info = describe_sampler(sampling, format, device.features);

@@ -25,6 +25,7 @@ struct Target {
     int levels = 1;
     /// What it holds for good, in place of zero. Such a target is only copied from.
     std::shared_ptr<const Texture> texels{};
+    Location where{};
 
     /// Whether it can be among the attachments of a pass. Any other is written by copies.
     [[nodiscard]] bool is_attachable() const {
@@ -199,6 +200,7 @@ struct Copy {
     std::size_t to = 0;
     std::optional<CopiedPart> part{};
     bool ends_pass = false;  ///< It takes what the pass before it drew to where that belongs.
+    Location where{};
 };
 
 using Step = std::variant<Pass, Copy>;

@@ -114,6 +114,17 @@ const void* readback_pixels(const TextureShape& shape, Format stored, const void
 /// Adds a renderer's refusal under the name of its API.
 void report(const Refusal& refusal, Api api, Diagnostics& diagnostics);
 
+/// Does work, and gives this place to a refusal that names none.
+template <typename Work>
+auto for_place(const Location& where, const Work& work) {
+    try {
+        return work();
+    } catch (Refusal& refusal) {
+        if (refusal.diagnostic.where.file.empty()) refusal.diagnostic.where = where;
+        throw;
+    }
+}
+
 /// By UUID where both have one, else by name.
 bool is_same_device(const DeviceInfo& gl, const DeviceInfo& vk);
 

@@ -121,6 +121,10 @@ public:
                 add_port(*port, draw);
         }
         if (how_.allowance.pixels > 0) allow(how_.allowance, table_in(root, "compare"));
+        for (const std::string& name : how_.allowance.left_out)
+            (name == scene::screen_depth_name ? table_in(root, "depth_buffer")
+                                              : table_in(table_in(root, "targets"), name))
+                .set("compare", {.kind = Value::Kind::boolean});
         collector_.contents["scene.toml"] = to_toml(root);
         return std::move(collector_.contents);
     }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include <map>
 #include <optional>
 
@@ -29,6 +31,7 @@ struct PortEntry {
 struct Allowance {
     std::size_t pixels = 0;
     std::string reason{};
+    std::set<std::string> left_out{};  ///< The targets that it does not compare.
 };
 
 struct CopyOptions {

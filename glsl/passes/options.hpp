@@ -17,7 +17,7 @@ struct Workarounds {
     bool tables_as_uniforms = false;
     bool wider_viewports = false;
     bool no_surplus_strips = false;
-    bool filtered_depth = false;
+    bool unlisted_features = false;
     bool operator==(const Workarounds&) const = default;
 };
 

@@ -397,6 +397,21 @@ void main() {
         "attributes.p = [[-0.9, -0.9], [-0.8, 0.11], [0.13, -0.8], [0.2, 0.3], [0.3, -0.3]]\n"));
 }
 
+TEST_P(ExportingPlainly, LeavesOutATargetOfSamplesAndAllowsThePictureNothingForIt) {
+    folder.write("slope.vert",
+                 "#version 330 core\nvoid main() {\n    vec2 at = vec2(gl_VertexID & 1, gl_VertexID >> 1) * "
+                 "4.0 - 1.0;\n"
+                 "    gl_Position = vec4(at, at.y * 0.3, 1);\n}\n");
+    folder.write("white.frag", "#version 330 core\nout vec4 c;\nvoid main() { c = vec4(1); }\n");
+    const fs::path scene =
+        filled_by("#version 330 core\nin vec2 place;\nout vec4 c;\nvoid main() { c = vec4(place, 0, 1); }\n",
+                  "[[draw]]\nshaders = ['slope.vert', 'white.frag']\ncount = 3\ndepth_test = true\ntarget = "
+                  "['color', 'z']\n"
+                  "[targets]\ncolor = { samples = 4 }\nz = { samples = 4, format = 'depth' }\n");
+    EXPECT_THAT(exported(scene, {"--flip", GetParam()}), HasSubstr("comparing no 'z'"));
+    EXPECT_THAT(port("scene.toml"), Not(HasSubstr("max_pixels")));
+}
+
 TEST_P(ExportingPlainly, NamesTheLineRuleAsWhatRemains) {
     EXPECT_THAT(exported(source_folder() / "tests/cases/thin-lines/scene.toml", {"--flip", GetParam()}),
                 HasSubstr("(line-rule)"));

@@ -36,6 +36,33 @@ TEST(DepthTextures, AreFilteredWithNoComparison) {
     EXPECT_EQ(run.exit_code, 0) << run;
 }
 
+TEST(Blits, ScaleIntoASliceAndIntoPackedFloats) {
+    const SceneFolder folder;
+    for (const std::string keys :
+         {"kind = '3d', layers = 3", "kind = 'array', layers = 3, format = 'r11f_g11f_b10f'"}) {
+        folder.write("a.toml",
+                     "size = [8, 8]\nprobe = [{ at = [4, 4], color = [1, 0, 0] }]\n"
+                     "targets.small = { size = 4, " +
+                         keys +
+                         " }\n[[draw]]\nclear = [1, 0, 0]\n"
+                         "[[draw]]\nblit = 'screen'\ntarget = { name = 'small', layer = 2 }\n"
+                         "[[draw]]\nclear = [0, 0, 1]\n[[draw]]\nblit = { name = 'small', layer = 2 }\n");
+        const Finished run = folder.gsplay({"compare", "a.toml", "--software"});
+        EXPECT_EQ(run.exit_code, 0) << run;
+    }
+}
+
+TEST(Targets, ThatTheDeviceCannotMakeAreRefusedAtTheirLine) {
+    const SceneFolder folder;
+    folder.scene("a.toml", "targets.smooth = { samples = 16 }");
+    for (const char* api : {"gl", "vk"}) {
+        const Finished run = folder.gsplay({"shot", "a.toml", "--software", "--api", api, "-o", "a.png"});
+        EXPECT_EQ(run.exit_code, 2) << run;
+        EXPECT_THAT(run.err, testing::AllOf(testing::HasSubstr("cannot draw with 16 samples"),
+                                            testing::HasSubstr("| targets.smooth")));
+    }
+}
+
 TEST(TextureScenes, StillDoAsAPortWithItsRowsTheOtherWayUp) {
     for (const char* name : {"attachments", "clears", "contents", "srgb"}) {
         const Scratch folder;

@@ -27,7 +27,7 @@ TEST(Drivers, GetOnlyTheirOwnWorkarounds) {
     using testing::ElementsAre;
     EXPECT_THAT(names(VK_DRIVER_ID_MESA_LLVMPIPE),
                 ElementsAre("unsigned-remainders", "components-in-turn", "tables-as-uniforms",
-                            "wider-viewports", "no-surplus-strips", "filtered-depth"));
+                            "wider-viewports", "no-surplus-strips", "unlisted-features"));
     EXPECT_THAT(names(VK_DRIVER_ID_MESA_RADV), ElementsAre("unsigned-remainders"));
     EXPECT_THAT(names(VK_DRIVER_ID_NVIDIA_PROPRIETARY), ElementsAre());
 }

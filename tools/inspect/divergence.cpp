@@ -318,7 +318,9 @@ Divergence trace_draws(const InspectedFrame& inspected, const ComparedImages& im
     const Snapshot after = snapshot_of(inspected, unchanged, images, found.draw);
     if (!after.difference.fails()) {
         found.detail =
-            "every draw agreed when the frame was drawn again, so the result varies from run to run";
+            snapshot_of(inspected, unchanged, images, {}).difference.fails()
+                ? "every draw agrees, so look at the blits, uploads and mipmaps after this one"
+                : "every draw agreed when the frame was drawn again, so the result varies from run to run";
     } else {
         found.faults = after.difference.faults();
         if (const std::optional<std::size_t> image = after.difference.deciding_image)

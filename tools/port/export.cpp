@@ -75,9 +75,11 @@ public:
         if (!result_.diagnostics.failed()) allowance = account_for_differences(drawn, inspected_.input);
         // `compare` looks at the first frame unless it is told otherwise.
         if (!result_.diagnostics.failed() && plan_.animated &&
-            (inspected_.input.time != 0 || inspected_.input.index != 0))
-            allowance =
-                std::ranges::max(allowance, account_for_differences(drawn, {}), {}, &Allowance::pixels);
+            (inspected_.input.time != 0 || inspected_.input.index != 0)) {
+            Allowance other = account_for_differences(drawn, {});
+            if (other.pixels > allowance.pixels) std::swap(allowance, other);
+            allowance.left_out.merge(other.left_out);
+        }
         result_.contents = with_scene(attempt, allowance);
         Description description = describe(port);
         if (request_.project)
@@ -259,6 +261,8 @@ private:
         if (of_arithmetic.difference.faults() > own.difference.faults() || !is_reshaped())
             causes.emplace_back("plain arithmetic, whose last bit may not be OpenGL's (arithmetic-order)");
         bool is_slight = of_arithmetic.is_slight;
+        const TextureShape& screen = plan_.targets[plan_.screen].shape;
+        const std::size_t area = std::size_t(screen.width) * screen.height;
         if (is_reshaped()) {
             const bool flips = request_.flip != Flip::none;
             Experiment ruled(port);
@@ -289,14 +293,25 @@ private:
                 causes.emplace_back(
                     "ties on edges, and rounding, fall the other way in a flipped picture (row-order)");
             // A tie moves an edge by one pixel at most, and rounding changes only a few others.
-            const TextureShape& screen = plan_.targets[plan_.screen].shape;
-            const std::size_t area = std::size_t(screen.width) * screen.height;
             is_slight = is_slight && ties.is_slight && ties.strays <= ties.pixels() / 4 + area / 20'000;
             // With no flip there are no ties either, and the route must draw what gsplay's own does.
             if (!flips) is_slight = is_slight && ties.most_in_one_image * 1000 <= area;
         }
-        const std::string reason = fmt::format("{}", fmt::join(causes, "; "));
-        if (!is_slight) {
+        Allowance allowance{.reason = fmt::format("{}", fmt::join(causes, "; "))};
+        // To allow for whole areas would let any picture pass, so a target that has them is left out.
+        for (const std::size_t target : gap.targets_with_areas)
+            if (target != plan_.screen) allowance.left_out.insert(name_in_scene(target));
+        std::size_t most = gap.most_in_one_image;
+        if (!allowance.left_out.empty()) {
+            ComparedImages rest = images_;
+            std::erase_if(rest, [&](const ComparedImage& image) {
+                return allowance.left_out.contains(name_in_scene(image.target));
+            });
+            most = gap_between(plan_, rest, output_of(original, Experiment(original), reference, rest),
+                               output_of(port, Experiment(port), Api::vk, rest))
+                       .most_in_one_image;
+        }
+        if (!is_slight || most * 2 > area) {
             result_.diagnostics.add(
                 {"port-differs",
                  {request_.scene.files.at(0)},
@@ -304,18 +319,24 @@ private:
                              pixels_text(gap.pixels())),
                  std::string("`gsplay explain` on the exported scene finds the first difference.") +
                      (request_.flip == Flip::none ? ""
-                                                  : " A flip reads the other texel where `textureGather` or "
-                                                    "a `nearest` filter samples "
-                                                    "a target exactly between two choices."),
+                                                  : " A flip may read other texels of a target with "
+                                                    "`textureGather`, with a `nearest` "
+                                                    "filter exactly between two, or with anisotropy."),
                  of_arithmetic.is_slight ? Severity::error : Severity::warning});
             return {};
         }
-        const bool allows = has_scene_ && gap.most_in_one_image > plan_.tolerance.max_pixels;
-        result_.notes.warning(
-            "port-differs", {request_.scene.files.at(0)},
-            fmt::format("the port differs from OpenGL in {}{}: {}", pixels_text(gap.pixels()),
-                        has_scene_ ? ", which scene.toml allows" : "", reason));
-        return allows ? Allowance{gap.most_in_one_image, reason} : Allowance();
+        std::string text = "the port differs from OpenGL in " + pixels_text(gap.pixels());
+        if (has_scene_) text += ", which scene.toml allows";
+        if (!allowance.left_out.empty())
+            text += fmt::format(", comparing no '{}'", fmt::join(allowance.left_out, "' and no '"));
+        result_.notes.warning("port-differs", {request_.scene.files.at(0)}, text + ": " + allowance.reason);
+        if (most > plan_.tolerance.max_pixels) allowance.pixels = most;
+        return allowance;
+    }
+
+    [[nodiscard]] std::string name_in_scene(std::size_t target) const {
+        const std::string& name = plan_.targets[target].name;
+        return name.ends_with(" samples") ? name.substr(0, name.rfind(' ')) : name;
     }
 
     const InspectedFrame& inspected_;

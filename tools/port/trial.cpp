@@ -120,9 +120,13 @@ Gap gap_between(const Plan& plan, const ComparedImages& images, const FrameOutpu
     gap.is_slight = gap.difference.captures.beyond_tolerance == 0;
     for (std::size_t i = 0; i < images.size(); ++i) {
         const std::size_t beyond = gap.difference.images[i].beyond_tolerance;
-        gap.most_in_one_image = std::max(gap.most_in_one_image, beyond);
+        const auto samples = static_cast<std::size_t>(plan.targets[images[i].target].samples);
+        gap.most_in_one_image = std::max(gap.most_in_one_image, (beyond + samples - 1) / samples);
         if (beyond <= images[i].max_pixels) continue;
-        gap.is_slight &= surrounded_pixels(a.images[i], b.images[i], images[i].threshold) * 10 <= beyond;
+        if (surrounded_pixels(a.images[i], b.images[i], images[i].threshold) * 10 > beyond) {
+            gap.targets_with_areas.insert(images[i].target);
+            gap.is_slight = false;
+        }
         if (gap.is_slight) gap.strays += stray_pixels(a.images[i], b.images[i], images[i].threshold);
     }
     return gap;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "common/scene/copy.hpp"
 #include "tools/inspect/experiment.hpp"
 
@@ -24,7 +26,9 @@ private:
 /// How two pictures of a frame differ.
 struct Gap {
     FrameDifference difference{};
-    std::size_t most_in_one_image = 0;  ///< Of the pixels beyond the tolerance.
+    /// Of the pixels beyond the tolerance, as `max_pixels` counts them.
+    std::size_t most_in_one_image = 0;
+    std::set<std::size_t> targets_with_areas{};  ///< Where whole areas differ.
     /// Whether those are few, and lie alone or along edges: no area has another colour.
     bool is_slight = true;
     /// Of a slight gap: the pixels that no move by one pixel accounts for.

@@ -211,7 +211,8 @@ void read_pass_keys(DrawEntry& draw, Description& scene) {
         if (draw.state.color(slot++).blend && color && is_integer(scene.targets[color->target].shape.format))
             refuse(
                 "conflicting-keys", draw.where("blend"),
-                fmt::format("the integer target '{}' cannot be blended", scene.targets[color->target].name));
+                fmt::format("the integer target '{}' cannot be blended", scene.targets[color->target].name),
+                R"(Give each target its own, as in blend = ["alpha", "none"].)");
 }
 
 std::optional<FrustumCull> read_frustum_cull(const Value& value, const Description& scene) {

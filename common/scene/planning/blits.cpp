@@ -113,7 +113,10 @@ private:
                                     : blit_.filter == Filter::linear ? CopiedPart::Way::linear
                                                                      : CopiedPart::Way::nearest;
         from = readable(from);
-        if (!needs_draws && is_apart && to == kept && stored(destination_) == destination_.shape.format)
+        // lavapipe blits into the first slice of a 3D image, whichever it is given.
+        const bool into_slice = destination_.shape.kind == TextureKind::d3;
+        if (!needs_draws && is_apart && !into_slice && to == kept &&
+            stored(destination_) == destination_.shape.format)
             return copy(from, destination(to), way);
 
         TextureShape shape = to_.within(destination_.shape);

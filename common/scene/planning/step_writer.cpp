@@ -22,6 +22,7 @@ std::size_t StepWriter::add_target(Target target) {
         refuse(
             "past-limit", where_,
             fmt::format("the scene's targets take more than the limit of {} bytes", limits::texture_bytes));
+    target.where = where_;
     builder_.plan.targets.push_back(std::move(target));
     return builder_.plan.targets.size() - 1;
 }
@@ -124,6 +125,7 @@ void StepWriter::end() {
 
 void StepWriter::copy(Copy copy) {
     end();
+    copy.where = where_;
     builder_.plan.steps.emplace_back(copy);
     written(copy.to, false);
 }
