@@ -21,5 +21,19 @@ TEST(Manual, LinksToSourceLinesThatHoldTheirWords) {
     EXPECT_GE(links, 10);
 }
 
+TEST(Manual, LinksOnlyToFilesThatExist) {
+    std::vector<std::filesystem::path> pages{source_folder() / "README.md", source_folder() / "CHANGELOG.md"};
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(source_folder() / "docs"))
+        if (entry.path().extension() == ".md") pages.push_back(entry.path());
+    const std::regex link(R"(\]\(([^#):]+)[#)])");
+    int links = 0;
+    for (const std::filesystem::path& page : pages) {
+        const std::string text = contents(page);
+        for (std::sregex_iterator found(text.begin(), text.end(), link), end; found != end; ++found, ++links)
+            EXPECT_TRUE(exists(page.parent_path() / found->str(1))) << page << ": " << found->str(1);
+    }
+    EXPECT_GE(links, 100);
+}
+
 }  // namespace
 }  // namespace gsplay::test
