@@ -120,7 +120,11 @@ private:
                 return follow_fork(*fork);
         if (const auto indices = differing_indices(pair))
             return through(pair, [&] { return follow(*indices); });
-        if (!path_.empty() && picks_wrongly(stored)) return {.path = path_, .input = input_in(stored.port)};
+        const bool loads_alike =
+            pair.port.origin >= 0 && pair.original.origin >= 0 &&
+            like_.same(port_[pair.port.origin].results, original_[pair.original.origin].results);
+        if (!path_.empty() && (loads_alike || picks_wrongly(stored)))
+            return {.path = path_, .input = input_in(stored.port)};
 
         const bool port_stores = is_store(port_, stored.port);
         if (port_stores && port_[stored.port.origin].instruction->op == spv::OpReturnValue)
@@ -158,6 +162,13 @@ private:
     }
 
     Blame follow_operation(const CellPair& results) {
+        // An operation that changes nothing in the original, as adding 0 does, is not one that it lacks.
+        if (is_operation(original_, results.original) && like_.same_operation(results) &&
+            std::ranges::any_of(operands_behind(original_, results.original), [&](const Cells& operand) {
+                return like_.same(operand, {results.original});
+            }))
+            return through(results, [&] { return follow_operands(results); });
+
         // The port may have operations that the original has not, such as a flip.
         int best = like_.score(results);
         std::vector<Cell> way_to_best;

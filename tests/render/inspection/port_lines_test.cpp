@@ -43,6 +43,24 @@ TEST(PortLine, NamesBothDeclarationsOfAVaryingWhoseLocationsDisagree) {
     EXPECT_EQ(file_and_line(line.other), "port.vert:3");
 }
 
+TEST(PortLine, IsNotOneThatOnlyAddsToAWrongStartOrFillsAWronglyPickedComponent) {
+    const std::string body =
+        "void main() {\nvec3 sum = vec3(0.0);\nsum += gl_FragCoord.xxx / 64.0;\nsum.b += 0.25;\n"
+        "color = vec4(sum.rgb, 1);\n}\n";
+    for (const auto& [right, wrong, line] :
+         {std::tuple("vec3(0.0)", "vec3(0.2)", 4), {"sum.rgb", "sum.bgr", 7}}) {
+        const Files files{{"a.frag", "#version 330 core\nout vec4 color;\n" + body},
+                          {"port.vert",
+                           "#version 450\nvoid main() { gl_Position = vec4(vec2(gl_VertexIndex & 1, "
+                           "gl_VertexIndex >> 1) * 2.0 - 1.0, 0.5, 1); }\n"},
+                          {"port.frag", "#version 450\nlayout(location = 0) out vec4 color;\n" +
+                                            replaced(body, right, wrong)}};
+        const auto plan = plan_of(
+            small::small_scene(small::box("vk_shaders = ['port.vert', 'port.frag']", "'a.frag'"), files));
+        EXPECT_EQ(file_and_line(line_found_in(plan).where), fmt::format("port.frag:{}", line));
+    }
+}
+
 struct PortMistake {
     const char* file;
     int line;
