@@ -112,7 +112,7 @@ void rebuild_per_vertex(Spirv& module, spv::StorageClass storage, const PerVerte
         if (arrayed) type = module.array_type(type, before[0].vertices);
         const Id block = module.add_variable(type, storage, !arrayed ? "" : module.name(before[0].variable));
         for (const Slot& slot : before) {
-            if (!slot.built_in) continue;
+            if (!slot.used() || !slot.built_in) continue;
             const auto index =
                 static_cast<std::uint32_t>(std::distance(members.begin(), members.find(*slot.built_in)));
             rewrite_uses(
