@@ -38,17 +38,6 @@ void count_up(Code& code, Id counter) {
     code.store({counter}, code.with_constant(spv::OpIAdd, code.load({counter}), 1));
 }
 
-void only_if(Code& code, Id condition, const std::function<void()>& body) {
-    const Id start = code.module.new_id();
-    const Id end = code.module.new_id();
-    code.statement(spv::OpSelectionMerge, {end, spv::SelectionControlMaskNone});
-    code.statement(spv::OpBranchConditional, {condition, start, end});
-    code.label(start);
-    body();
-    code.statement(spv::OpBranch, {end});
-    code.label(end);
-}
-
 /// Has the shader call a new function in place of each `EmitVertex` or `EndPrimitive`.
 void replace_with_function(Spirv& module, spv::Op op, const std::string& name, const Insertion& body) {
     const Id nothing = module.intern(spv::OpTypeVoid, 0, {});
@@ -68,7 +57,7 @@ void replace_with_function(Spirv& module, spv::Op op, const std::string& name, c
 
 void emit_up_to(Code& code, std::uint32_t limit) {
     const Id counter = add_counter(code.module, "emitted_vertices");
-    only_if(code, holds(code, spv::OpSLessThan, code.load({counter}), code.module.int_constant(limit)), [&] {
+    code.only_if(holds(code, spv::OpSLessThan, code.load({counter}), code.module.int_constant(limit)), [&] {
         count_up(code, counter);
         code.statement(spv::OpEmitVertex);
     });
@@ -107,7 +96,7 @@ void emit_own_share(Spirv& module, Id own_share, std::uint32_t size, std::uint32
             holds(code, spv::OpSGreaterThanEqual, code.load({in_share}), module.int_constant(size));
         const Id even =
             holds(code, spv::OpIEqual, code.with_constant(spv::OpSMod, code.load({in_strip}), 2), zero);
-        only_if(code, holds(code, spv::OpLogicalAnd, full, even), [&] {
+        code.only_if(holds(code, spv::OpLogicalAnd, full, even), [&] {
             count_up(code, share);
             code.store({in_share}, zero);
         });
@@ -116,8 +105,8 @@ void emit_own_share(Spirv& module, Id own_share, std::uint32_t size, std::uint32
         const Id overlaps =
             holds(code, spv::OpLogicalAnd, holds(code, spv::OpIEqual, ahead, module.int_constant(1)),
                   holds(code, spv::OpSLessThan, code.load({in_share}), module.int_constant(overlap)));
-        only_if(code, holds(code, spv::OpLogicalOr, holds(code, spv::OpIEqual, ahead, zero), overlaps),
-                [&] { code.statement(spv::OpEmitVertex); });
+        code.only_if(holds(code, spv::OpLogicalOr, holds(code, spv::OpIEqual, ahead, zero), overlaps),
+                     [&] { code.statement(spv::OpEmitVertex); });
         count_up(code, in_share);
         count_up(code, in_strip);
     });
@@ -150,7 +139,7 @@ void drop_surplus_strips(Spirv& module) {
         const Id needed = code.with_constant(spv::OpIAdd, code.load({emitted}), output_corners(module));
         const Id has_room = holds(code, spv::OpSLessThanEqual, needed, module.int_constant(limit));
         const Id goes_on = holds(code, spv::OpINotEqual, code.load({in_strip}), zero);
-        only_if(code, holds(code, spv::OpLogicalOr, has_room, goes_on), [&] {
+        code.only_if(holds(code, spv::OpLogicalOr, has_room, goes_on), [&] {
             count_up(code, emitted);
             count_up(code, in_strip);
             code.statement(spv::OpEmitVertex);

@@ -45,6 +45,17 @@ void Code::label(Id id) {
     out.push_back({spv::OpLabel, 0, id});
 }
 
+void Code::only_if(Id condition, const std::function<void()>& body) {
+    const Id start = module.new_id();
+    const Id end = module.new_id();
+    statement(spv::OpSelectionMerge, {end, spv::SelectionControlMaskNone});
+    statement(spv::OpBranchConditional, {condition, start, end});
+    label(start);
+    body();
+    if (out.back().op != spv::OpKill) statement(spv::OpBranch, {end});
+    label(end);
+}
+
 void Code::replace(Instruction& edited) {
     out.back().id = edited.id;
     edited.op = spv::OpNop;

@@ -26,6 +26,8 @@ struct Code {
     Id with_constant(spv::Op op, Id number, std::uint32_t constant);
     void statement(spv::Op op, Operands operands = {});
     void label(Id id);
+    /// What `body` adds runs only where the condition holds.
+    void only_if(Id condition, const std::function<void()>& body);
     /// The value that was added last takes the id and the place of an instruction that is being edited.
     void replace(Instruction& edited);
     /// The path, with constant indices added.

@@ -57,17 +57,6 @@ Id variable_named(const Spirv& module, std::string_view name) {
     return 0;
 }
 
-void branch_on(Code& code, Id condition, const std::function<void()>& body) {
-    const Id start = code.module.new_id();
-    const Id end = code.module.new_id();
-    code.statement(spv::OpSelectionMerge, {end, spv::SelectionControlMaskNone});
-    code.statement(spv::OpBranchConditional, {condition, start, end});
-    code.label(start);
-    body();
-    if (code.out.back().op != spv::OpKill) code.statement(spv::OpBranch, {end});
-    code.label(end);
-}
-
 }  // namespace
 
 Id load_built_in(Code& code, spv::BuiltIn which, Id type, spv::BuiltIn or_else) {

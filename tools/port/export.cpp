@@ -312,16 +312,17 @@ private:
                        .most_in_one_image;
         }
         if (!is_slight || most * 2 > area) {
+            std::string remedy = "`gsplay explain` on the exported scene finds the first difference.";
+            if (request_.flip != Flip::none)
+                remedy +=
+                    " A flip may read other texels of a target with `textureGather`, with a `nearest` filter "
+                    "exactly between two, or with anisotropy.";
             result_.diagnostics.add(
                 {"port-differs",
                  {request_.scene.files.at(0)},
                  fmt::format("the port differs from OpenGL in {}, and not only along edges",
                              pixels_text(gap.pixels())),
-                 std::string("`gsplay explain` on the exported scene finds the first difference.") +
-                     (request_.flip == Flip::none ? ""
-                                                  : " A flip may read other texels of a target with "
-                                                    "`textureGather`, with a `nearest` "
-                                                    "filter exactly between two, or with anisotropy."),
+                 remedy,
                  of_arithmetic.is_slight ? Severity::error : Severity::warning});
             return {};
         }
