@@ -182,7 +182,7 @@ Id StageLog::call_if(Code& code, std::pair<spv::Op, std::size_t> kind, const std
                               module.intern(spv::OpTypePointer, 0, {spv::StorageClassFunction, result}),
                               {spv::StorageClassFunction});
         if (gives_word) inner.statement(spv::OpStore, {given, word(UINT32_MAX)});
-        branch_on(inner, parameters[0], [&] {
+        inner.only_if(parameters[0], [&] {
             const Id value = body(inner, {parameters.begin() + 1, parameters.end()});
             if (gives_word) inner.statement(spv::OpStore, {given, value});
         });

@@ -49,7 +49,7 @@ bool StepWriter::attaches_itself(const scene::Attachments& into, const scene::Su
     return whole.is_attachable() && whole.shape == area;
 }
 
-void StepWriter::keep_up(Copy copy) {
+void StepWriter::keep_up(const Copy& copy) {
     kept_up_[copy.from] = copy;
 }
 

@@ -28,7 +28,7 @@ public:
     /// Whether a pass into `into` has the target itself among its attachments, and no working copy.
     [[nodiscard]] bool attaches_itself(const scene::Attachments& into, const scene::Surface& surface) const;
     /// Has the copy made whenever its source has been written.
-    void keep_up(Copy copy);
+    void keep_up(const Copy& copy);
 
     /// Goes on in the open pass, or begins one. `into` has no gaps.
     void begin(const scene::Attachments& into, const scene::Clears& clears = {});
