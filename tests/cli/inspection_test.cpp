@@ -119,7 +119,9 @@ TEST(ExplainCommand, ListsWhatTheHousesDependOnAndFailsWherePicturesDiffer) {
 TEST(ExplainCommand, CountsOnlyTheSideThatCoversMore) {
     const Finished run = inspect_with(
         {"explain", source_folder() / "docs/differences/point-size.toml", "--without", "point-size"});
-    EXPECT_THAT(run.out, testing::ContainsRegex("covers [0-9]+ pixels that [A-Za-z]+ does not")) << run;
+    EXPECT_THAT(run.out,
+                testing::AllOf(HasSubstr("but OpenGL covers "), HasSubstr(" pixels that Vulkan does not")))
+        << run;
 }
 
 TEST(ExplainCommand, DoesNotNameTheProvokingVertexWhereNothingIsFlat) {
