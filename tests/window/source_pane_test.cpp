@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <csignal>
+#include <thread>
 
 #include "tests/window/support/playing.hpp"
 
@@ -211,11 +212,19 @@ TEST_F(SourcePane, AFaultTurnsTheBadgeAmberAndChecksThatHangHoldUpNoSave) {
     EXPECT_TRUE(shows_at({11, middle_of(7)}, mark_amber));
 
     ASSERT_EQ(workers().size(), 2);
-    kill(workers().back(), SIGSTOP);
+    const int hanging = workers().back();
+    kill(hanging, SIGSTOP);
     write({{"a.geom", good}});
     EXPECT_TRUE(shows(mark_amber, 0));
     write({{"a.frag", squares_fragment("color = vec4(0, 1, 0, 1);")}});
     EXPECT_TRUE(shows_some(lime));
+    // Quick saves may all come before any checks start. One that overtakes them replaces their worker.
+    int saves = 0;
+    EXPECT_TRUE(eventually([&] {
+        write({{"a.geom", fmt::format("{}\n// {}\n", good, ++saves)}});
+        std::this_thread::sleep_for(std::chrono::seconds(1));
+        return !process_is_alive(hanging);
+    }));
     write({{"a.geom", files.at("a.geom")}});
     EXPECT_TRUE(prints("a.geom:7: warning: ", 2));
 }
